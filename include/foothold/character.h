@@ -1,0 +1,124 @@
+/* A kinematic character: the upright capsule that spans its two spheres.
+ *
+ * It walks, slides along walls, climbs steps, jumps, crouches and rides platforms in an fh_world.
+ * No function here allocates, locks or changes the world, so a crowd may step on many threads.
+ */
+#ifndef FOOTHOLD_CHARACTER_H
+#define FOOTHOLD_CHARACTER_H
+
+#include <foothold/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Start from fh_character_default_def or fh_character_scaled_def, then set fields by name. The
+ * numbers are the defaults, in metres and seconds. */
+typedef struct fh_character_def {
+    float radius;            /* 0.3 */
+    float height;            /* 1.8, sole to crown; at least 2 * radius */
+    float crouch_height;     /* 1.0; 2 * radius leaves the lower sphere alone */
+    float step_height;       /* 0.35: of the obstacle itself, whatever the radius */
+    float snap_distance;     /* 0.35: the deepest drop that is walked down and not fallen */
+    float max_slope_degrees; /* 45; from 0 to 90 */
+    float skin;              /* 0.01: the gap kept from surfaces */
+    float braking;           /* 8: grounded, momentum is divided by 1 + braking * dt a step */
+    fh_vec3 gravity;         /* 0, -9.81, 0 */
+    fh_vec3 up; /* zero: opposite to gravity; unchanged, at first +Y, if that is zero */
+    fh_filter filter;
+    fh_collider body; /* the capsule by which others see this character; always skipped */
+} fh_character_def;
+
+/* What a character remembers between steps. Its fields may change in any version. */
+typedef struct fh_character_internal {
+    double remainder[3]; /* the exact position, less the rounded one */
+    fh_pose ground_pose; /* where the ground's collider was when the character last stood on it */
+} fh_character_internal;
+
+/* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write
+ * def and momentum between steps; the rest is output. A step depends only on this struct, the
+ * input, dt and the colliders as they are now. When up changes, the capsule turns on its centre. */
+typedef struct fh_character {
+    fh_character_def def;
+    fh_vec3 position; /* the capsule's lowest point: skin above flat ground */
+    fh_vec3 velocity; /* as achieved in the world, by the last step */
+    fh_vec3 momentum; /* from gravity, jumps, impulses and a platform just left */
+    fh_vec3 up;       /* unit */
+    fh_hit ground;    /* while grounded or sliding */
+    fh_vec3 ground_velocity;
+    bool grounded; /* held by a walkable surface, or wedged between steep ones */
+    bool sliding;  /* on a surface that is too steep */
+    bool hit_wall, hit_ceiling;
+    bool crouched;
+    bool stuck; /* in overlap with no way out, as when crushed */
+    fh_character_internal internal;
+} fh_character;
+
+/* All zero stands still. */
+typedef struct fh_character_input {
+    fh_vec3 walk;    /* velocity for this step, on ground or in air; its part along up is ignored */
+    fh_vec3 impulse; /* added to momentum; an upward one leaves the ground */
+    float jump_speed; /* if positive: the upward speed, relative to the ground, to leave with */
+    bool jump_in_air; /* lets jump_speed act when not grounded: coyote time, a double jump */
+    bool crouch;      /* false stands up as soon as there is room */
+} fh_character_input;
+
+#define FH_MAX_CONTACTS 16
+
+typedef struct fh_move_report {
+    /* What stopped, turned, pushed or held the character, walls and ceilings included. Normals
+     * point toward it; depth is 0 unless they overlapped. The earliest are kept. */
+    fh_contact contacts[FH_MAX_CONTACTS];
+    uint32_t contact_count;
+    float stepped;  /* height gained or lost on steps, for smoothing a camera */
+    fh_quat turned; /* how the platform underfoot turned */
+} fh_move_report;
+
+/* A person 1.8 m tall, in metres with Y up. */
+FH_API fh_character_def fh_character_default_def(void);
+
+/* The same person in another unit and convention: 100 and FH_UP_Z for centimetres with Z up. */
+FH_API fh_character_def fh_character_scaled_def(float units_per_metre, fh_up up);
+
+/* Starts a character at rest, with its lowest point at position. A start or teleport in overlap is
+ * fine: where free room is within about its height, the character reaches it in a few steps.
+ * A NULL def means the defaults. False, with the field at fault named in error, for an unusable
+ * def or a position that is not finite or lies past FH_MAX_COORDINATE. */
+FH_API bool fh_character_init(fh_character *character, const fh_character_def *def,
+                              fh_vec3 position, fh_error *error);
+
+/* One tick. A grounded character first keeps its place in its ground collider's frame, then moves
+ * by (walk + momentum) * dt; surfaces clip momentum. The velocity of a platform that it leaves
+ * joins its momentum after that step. Moving colliders are not swept: they push by overlap.
+ * A NULL input stands still, and report may be NULL.
+ * False, with nothing changed, for input that is not finite, a negative dt or an unusable def. */
+FH_API bool fh_character_step(fh_character *character, const fh_world *world,
+                              const fh_character_input *input, float dt, fh_move_report *report);
+
+/* The same collision response for a displacement of the caller's own: root motion, a ladder,
+ * flight. No gravity, platform or crouch. It updates the flags and clips momentum, and steps and
+ * snaps only if it starts grounded and the displacement has no upward part.
+ * False, with nothing changed, for a displacement that is not finite or an unusable def. */
+FH_API bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 displacement,
+                              fh_move_report *report);
+
+/* Puts the lowest point at position, and forgets the ground and the momentum. False, with nothing
+ * changed, for a position that is not finite or lies past FH_MAX_COORDINATE. */
+FH_API bool fh_character_teleport(fh_character *character, fh_vec3 position);
+
+/* The capsule in the world, as it is now, without the skin. a is the lower end. */
+FH_API fh_capsule fh_character_capsule(const fh_character *character);
+
+/* The capsule's two end spheres as it is now; crouched only where they coincide. */
+FH_API fh_two_spheres fh_character_two_spheres(const fh_character *character);
+
+/* Of the whole state, padding aside: for spotting a desync. The same on every platform. */
+FH_API uint64_t fh_character_hash(const fh_character *character);
+
+/* sizeof(fh_character), for bindings. */
+FH_API size_t fh_character_size(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
