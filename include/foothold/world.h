@@ -1,0 +1,143 @@
+/* A world: placed meshes, solid boxes and solid capsules that come, go and move.
+ *
+ * Queries never allocate or lock, and may run on any number of threads. Changing a world, or a mesh
+ * that it holds, needs exclusive access. Adding, moving and removing a collider each cost about
+ * log n. An answer depends only on the colliders as they are now and on the order in which they
+ * were added: ties go to the collider added first, then to the lower triangle.
+ *
+ * Every function accepts a NULL world, and a handle that is 0 or stale: a change is then refused,
+ * and a query misses.
+ */
+#ifndef FOOTHOLD_WORLD_H
+#define FOOTHOLD_WORLD_H
+
+#include <foothold/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The most colliders that one world holds at a time. */
+#define FH_MAX_COLLIDERS (1u << 24)
+
+typedef struct fh_world fh_world;
+
+/* Zero is the default of every field. */
+typedef struct fh_world_def {
+    fh_up up; /* the axis along which heights are measured */
+    fh_allocator allocator;
+} fh_world_def;
+
+/* Zero is the default of every field. Shapes are local: scale, then rotation, then position. A
+ * world never turns a mesh to its up: give a Z-up mesh in a Y-up world a quarter turn about X. */
+typedef struct fh_collider_def {
+    fh_pose pose;
+    float scale;       /* uniform and positive; 0 means 1 */
+    uint32_t layers;   /* bits; 0 means 1 */
+    uint16_t material; /* of a box, a capsule, or a mesh that has none */
+    bool one_way;      /* stops a character only as it lands from above; queries see it as usual */
+    bool sensor;       /* water, a trigger: seen only by a filter whose only_layers names it */
+    void *user;        /* the caller's own; fh_world_describe returns it */
+} fh_collider_def;
+
+/* Which colliders a query sees. NULL or all zero sees every enabled collider that is no sensor. */
+typedef struct fh_filter {
+    uint32_t only_layers; /* a collider must be on one of these; 0 means any */
+    uint32_t skip_layers; /* and on none of these */
+    fh_collider skip;     /* and not this one */
+} fh_filter;
+
+/* An empty world, or NULL with the cause in error. A NULL def means the defaults. */
+FH_API fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
+
+/* Frees the world and its colliders, but not their meshes. */
+FH_API void fh_world_destroy(fh_world *world);
+
+/* The three functions that add a collider return its handle, or 0 with the cause in error and the
+ * world as it was. A NULL def means the defaults. The pose, the scale and the shape must be finite,
+ * and the shape must lie within FH_MAX_COORDINATE, both as given and as placed. */
+
+/* Places a mesh without copying it. A mesh may be placed many times, in many worlds, and must
+ * outlive its colliders. Heights are fastest where the pose keeps the mesh's up along the world's.
+ */
+FH_API fh_collider fh_world_add_mesh(fh_world *world, const fh_mesh *mesh,
+                                     const fh_collider_def *def, fh_error *error);
+
+/* Adds a solid box, which turns with its pose. It may be flat, but not inverted. */
+FH_API fh_collider fh_world_add_box(fh_world *world, fh_aabb box, const fh_collider_def *def,
+                                    fh_error *error);
+
+/* Adds a solid capsule or sphere. Its radius may be 0, but not negative. */
+FH_API fh_collider fh_world_add_capsule(fh_world *world, fh_capsule capsule,
+                                        const fh_collider_def *def, fh_error *error);
+
+/* The functions that change a collider never allocate. They return false, and change nothing, for a
+ * handle that names no collider or for a value that adding would refuse. */
+
+/* Removes a collider. Its handle never names another in this world. */
+FH_API bool fh_world_remove(fh_world *world, fh_collider collider);
+
+/* Puts a collider at a pose, at once: nothing on the way is swept. */
+FH_API bool fh_world_set_pose(fh_world *world, fh_collider collider, fh_pose pose);
+
+/* Replaces the local shape of a capsule collider. False for a collider of another kind. */
+FH_API bool fh_world_set_capsule(fh_world *world, fh_collider collider, fh_capsule capsule);
+
+/* Replaces a collider's layers; 0 means 1. */
+FH_API bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t layers);
+
+/* No query sees a disabled collider. It can still be changed, and keeps its place in the order of
+ * adding. A collider starts enabled. */
+FH_API bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled);
+
+/* Reads the bounds of a collider's mesh again, after an edit of a grid that enlarged them. For a
+ * box or a capsule it does nothing, and returns true. */
+FH_API bool fh_world_refresh(fh_world *world, fh_collider collider);
+
+/* Whether the handle names a collider. If so def, unless NULL, gets its def as it is now: the pose
+ * as it was last given, and 1 for a scale or layers given as 0. */
+FH_API bool fh_world_describe(const fh_world *world, fh_collider collider, fh_collider_def *def);
+
+/* The highest surface at or below a point, along the world's up, as fh_mesh_ground: asking again
+ * from a hit finds the same floor, and the point's height may be FLT_MAX. A point below the top of
+ * a solid and within it is its own ground: the hit is at distance 0, with started_inside and a
+ * normal that points up. */
+FH_API bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
+                            const fh_filter *filter, fh_hit *hit);
+
+/* fh_world_ground, at any distance, for many points of three floats. stride is in bytes; 0 means
+ * packed. A miss gives FH_NO_HEIGHT, a zero normal and material 0. heights, normals and materials
+ * may each be NULL. Returns how many hit. */
+FH_API size_t fh_world_heights(const fh_world *world, const void *points, size_t count,
+                               size_t stride, const fh_filter *filter, float *heights,
+                               fh_vec3 *normals, uint16_t *materials);
+
+/* The first surface along a ray. A ray that starts within a solid hits it at 0, with started_inside
+ * and a normal against the ray. With hit NULL, it stops at the first surface it finds: a
+ * line-of-sight test. */
+FH_API bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction,
+                             float max_distance, const fh_filter *filter, fh_hit *hit);
+
+/* The first surface that a moving capsule or sphere touches. One that starts touching a surface,
+ * within rounding, is stopped by it only when moving into it, so a sweep can go on from where the
+ * last one ended. A deeper start hits at 0, with started_inside and the deepest contact's normal.
+ * With hit NULL, it stops at the first surface it finds. */
+FH_API bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
+                           float max_distance, const fh_filter *filter, fh_hit *hit);
+
+/* One contact for each triangle and each solid that a capsule touches, deepest first. Returns how
+ * many exist; if they exceed capacity, the deepest are kept. */
+FH_API size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule,
+                                       const fh_filter *filter, fh_contact *contacts,
+                                       size_t capacity);
+
+/* Each collider that a capsule touches, once, in the order of adding. Returns how many exist; if
+ * they exceed capacity, the earliest are kept. */
+FH_API size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
+                                         const fh_filter *filter, fh_collider *colliders,
+                                         size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
