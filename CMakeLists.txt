@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.18...3.31)
+project(foothold VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Heights, rays, sweeps and a character controller for games")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" foothold_top_level)
+
+# Inside a host's build, nothing is set here but on foothold's own target.
+set(foothold_can_test OFF)
+if(foothold_top_level)
+  include(cmake/development.cmake)
+endif()
+
+set(FOOTHOLD_SIMD best CACHE STRING
+  "Instruction sets: best (adds AVX2, chosen at run time), baseline (SSE2 or NEON) or none")
+set_property(CACHE FOOTHOLD_SIMD PROPERTY STRINGS best baseline none)
+option(FOOTHOLD_SHARED "Build a shared library instead of a static one" OFF)
+option(FOOTHOLD_INSTALL "Add the install and package rules" ${foothold_top_level})
+option(FOOTHOLD_BUILD_TESTS "Build the tests (cmocka, assimp, stb)" ${foothold_can_test})
+option(FOOTHOLD_BUILD_EXAMPLES "Build the examples" ${foothold_top_level})
+option(FOOTHOLD_BUILD_TOOLS "Build survey (assimp, stb)" OFF)
+option(FOOTHOLD_BUILD_BENCH "Build the benchmark (assimp, stb; Embree and Jolt if found)" OFF)
+option(FOOTHOLD_BUILD_PLAYGROUND "Build the playground (SDL2, OpenGL, assimp, stb)" OFF)
+option(FOOTHOLD_BUILD_FUZZERS "Build the fuzz targets (clang's libFuzzer)" OFF)
+
+include(cmake/cglm.cmake)
+include(cmake/library.cmake)
+
+if(FOOTHOLD_SHARED)
+  foothold_add_library(foothold ${FOOTHOLD_SIMD} SHARED)
+else()
+  foothold_add_library(foothold ${FOOTHOLD_SIMD} STATIC)
+endif()
+add_library(foothold::foothold ALIAS foothold)
+
+if(FOOTHOLD_BUILD_TESTS OR FOOTHOLD_BUILD_BENCH)
+  foothold_add_simd_variants()
+endif()
+if(FOOTHOLD_BUILD_TESTS OR FOOTHOLD_BUILD_TOOLS OR FOOTHOLD_BUILD_BENCH
+   OR FOOTHOLD_BUILD_PLAYGROUND)
+  add_subdirectory(examples/common)
+endif()
+
+macro(foothold_add_folder option folder)
+  if(${option} AND EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endmacro()
+
+if(FOOTHOLD_BUILD_TESTS)
+  enable_testing()
+  include(cmake/cmocka.cmake)
+endif()
+foothold_add_folder(FOOTHOLD_BUILD_EXAMPLES examples)
+foothold_add_folder(FOOTHOLD_BUILD_TOOLS examples/survey)
+foothold_add_folder(FOOTHOLD_BUILD_PLAYGROUND examples/playground)
+foothold_add_folder(FOOTHOLD_BUILD_TESTS tests)
+foothold_add_folder(FOOTHOLD_BUILD_TESTS examples/recipes)
+foothold_add_folder(FOOTHOLD_BUILD_FUZZERS tests/fuzz)
+foothold_add_folder(FOOTHOLD_BUILD_BENCH bench)
+
+if(FOOTHOLD_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -1,0 +1,31 @@
+# Settings for a build of foothold by itself. A host's build never reads this file.
+
+get_property(foothold_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(NOT foothold_multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# One folder for every program, which on Windows also puts the DLL beside them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(MSVC)
+  add_compile_options(/W3)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
+  add_compile_options(-Wall -Wextra)
+endif()
+
+# The tests are on by default only where they can be built, so that the library alone needs none
+# of their packages.
+if(NOT DEFINED FOOTHOLD_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
+  find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+  find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h)
+  find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+  if(CMOCKA_INCLUDE_DIR AND ASSIMP_INCLUDE_DIR AND STB_INCLUDE_DIR)
+    set(foothold_can_test ON)
+  else()
+    message(STATUS "foothold: the tests are off, since they need cmocka, assimp and stb")
+  endif()
+endif()

@@ -1,0 +1,19 @@
+# foothold_level reads level files. It links no build of the library, so a test may choose one.
+
+# Not find_package: assimp's config file needs C++ enabled and its private dependencies installed.
+find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h REQUIRED)
+find_library(ASSIMP_LIBRARY NAMES assimp assimp-vc143-mt assimp-vc142-mt REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+add_library(foothold_stb STATIC stb.c)
+target_include_directories(foothold_stb SYSTEM PUBLIC "${STB_INCLUDE_DIR}")
+target_compile_options(foothold_stb PRIVATE -w)
+if(UNIX)
+  target_link_libraries(foothold_stb PUBLIC m)
+endif()
+
+add_library(foothold_level STATIC
+  level.c level_file.c level_heightmap.c level_model.c level_obj.c level_options.c)
+target_include_directories(foothold_level PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(foothold_level SYSTEM PRIVATE "${ASSIMP_INCLUDE_DIR}")
+target_link_libraries(foothold_level PUBLIC foothold_stb PRIVATE "${ASSIMP_LIBRARY}")

@@ -1,0 +1,72 @@
+/* Reads level files for the tools, tests and benchmark. The library itself does no I/O. */
+#ifndef FOOTHOLD_LEVEL_H
+#define FOOTHOLD_LEVEL_H
+
+#include <foothold/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How to read a file. Zero is the default of every field. */
+typedef struct level_options {
+    float scale;            /* of the whole level; 0 means 1 */
+    fh_up up;               /* the file's up axis; coordinates are kept as they are */
+    float cell_x, cell_z;   /* a heightmap's sample spacing; 0 means 1, and cell_x for cell_z */
+    float height_scale;     /* a heightmap's sample unit; 0 means 1 */
+    uint32_t columns, rows; /* of a .r16; 0 means a _COLUMNSxROWS in its name, else square */
+} level_options;
+
+/* Either a triangle soup or, if samples is not NULL, a heightmap. */
+typedef struct level {
+    fh_up up;
+
+    fh_vec3 *positions; /* welded, with node transforms and the scale applied */
+    size_t vertex_count;
+    uint32_t *indices;
+    size_t index_count;
+
+    uint16_t *samples; /* row by row, in the file's order */
+    uint32_t columns, rows;
+    fh_vec3 grid_scale; /* as in fh_grid_def */
+} level;
+
+/* Reads a .png or .r16 as a heightmap, and anything else through assimp. options may be NULL.
+ * On failure, error says why, without the path, and there is nothing to free. */
+bool level_load(level *loaded, const char *path, const level_options *options, fh_error *error);
+void level_free(level *loaded);
+
+/* Turns a Z-up level to Y up, without mirroring a soup. Does nothing to a Y-up level. */
+void level_turn_y_up(level *loaded);
+
+/* The defs point into the level. */
+fh_mesh_def level_mesh_def(const level *soup);
+fh_grid_def level_grid_def(const level *heightmap);
+
+/* Inline, so that it calls whichever build of the library the program links. */
+static inline fh_mesh *level_create_mesh(const level *loaded, fh_error *error) {
+    if (loaded->samples) {
+        const fh_grid_def def = level_grid_def(loaded);
+        return fh_mesh_create_grid(&def, error);
+    }
+    const fh_mesh_def def = level_mesh_def(loaded);
+    return fh_mesh_create(&def, error);
+}
+
+/* ---- The command line ---- */
+
+/* One line an option, for a program's usage text. */
+extern const char level_options_help[];
+
+/* If arguments[0] is one of the level options, reads it and its values and returns how many
+ * arguments that took. Returns 0 for any other argument, and -1 with an error for a bad value.
+ * arguments ends with NULL, as argv does. */
+int level_parse_option(level_options *options, char *const *arguments, fh_error *error);
+
+/* True if all of text, which may be NULL, is one finite number. */
+bool level_parse_number(const char *text, float *number);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

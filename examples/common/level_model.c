@@ -1,0 +1,89 @@
+/* Triangle soups, through assimp. */
+#include "level_internal.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const unsigned import_steps =
+    aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+
+static size_t count_corners(const struct aiScene *scene) {
+    size_t count = 0;
+    for (unsigned m = 0; m < scene->mNumMeshes; m++)
+        for (unsigned f = 0; f < scene->mMeshes[m]->mNumFaces; f++)
+            count += scene->mMeshes[m]->mFaces[f].mNumIndices == 3 ? 3 : 0;
+    return count;
+}
+
+/* A hash set of positions. assimp's own welding is by tolerance, and so would move vertices. */
+typedef struct welder {
+    uint32_t *slots; /* a vertex's index + 1, or 0 */
+    size_t slot_count;
+} welder;
+
+static uint32_t weld(const welder *set, level *soup, fh_vec3 position) {
+    uint32_t bits[3];
+    memcpy(bits, &position, sizeof bits);
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++)
+        hash = (hash + bits[axis]) * 0x9E3779B97F4A7C15u;
+
+    size_t slot = (size_t)(hash >> 32) % set->slot_count;
+    for (; set->slots[slot]; slot = (slot + 1) % set->slot_count)
+        if (memcmp(&soup->positions[set->slots[slot] - 1], bits, sizeof bits) == 0)
+            return set->slots[slot] - 1;
+    soup->positions[soup->vertex_count++] = position;
+    set->slots[slot] = (uint32_t)soup->vertex_count;
+    return set->slots[slot] - 1;
+}
+
+static void add_triangles(const welder *set, level *soup, const struct aiMesh *mesh, float scale) {
+    for (unsigned f = 0; f < mesh->mNumFaces; f++) {
+        if (mesh->mFaces[f].mNumIndices != 3)
+            continue; /* a point or a line */
+        for (int corner = 0; corner < 3; corner++) {
+            const struct aiVector3D p = mesh->mVertices[mesh->mFaces[f].mIndices[corner]];
+            /* Adding zero turns -0 into 0, so that the two weld. */
+            const fh_vec3 scaled = {p.x * scale + 0.0f, p.y * scale + 0.0f, p.z * scale + 0.0f};
+            soup->indices[soup->index_count++] = weld(set, soup, scaled);
+        }
+    }
+}
+
+static bool copy_scene(level *soup, const struct aiScene *scene, float scale, fh_error *error) {
+    const size_t corners = count_corners(scene);
+    if (corners == 0)
+        return level_fail(error, "no triangles: it holds no faces");
+    if (corners / 3 > FH_MAX_TRIANGLES)
+        return level_fail(error, "%zu triangles are more than one mesh may have", corners / 3);
+
+    const welder set = {calloc(2 * corners, sizeof *set.slots), 2 * corners};
+    soup->positions = malloc(corners * sizeof *soup->positions);
+    soup->indices = malloc(corners * sizeof *soup->indices);
+    const bool allocated = set.slots && soup->positions && soup->indices;
+    for (unsigned m = 0; allocated && m < scene->mNumMeshes; m++)
+        add_triangles(&set, soup, scene->mMeshes[m], scale);
+    free(set.slots);
+    return allocated || level_out_of_memory(error);
+}
+
+bool level_read_model(level *loaded, const char *path, level_bytes *file,
+                      const level_options *options, fh_error *error) {
+    const struct aiScene *scene;
+    if (level_has_extension(path, ".obj")) {
+        level_decode_text(file);
+        if (!level_clean_obj(file, error))
+            return false;
+        scene = aiImportFileFromMemory(file->data, (unsigned)file->size, import_steps, "obj");
+    } else {
+        scene = aiImportFile(path, import_steps);
+    }
+    if (!scene)
+        return level_fail(error, "%s", aiGetErrorString());
+    const bool copied = copy_scene(loaded, scene, options->scale, error);
+    aiReleaseImport(scene);
+    return copied;
+}
