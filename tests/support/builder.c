@@ -1,0 +1,75 @@
+#include "support/builder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void *checked_realloc(void *memory, size_t count, size_t size) {
+    void *grown = realloc(memory, count > 0 ? count * size : 1);
+    if (grown == NULL) {
+        (void)fprintf(stderr, "the test itself is out of memory\n");
+        abort();
+    }
+    return grown;
+}
+
+void builder_free(builder *list) {
+    free(list->triangles);
+    *list = (builder){0};
+}
+
+void builder_triangle(builder *list, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 16;
+        list->triangles = checked_realloc(list->triangles, list->capacity, sizeof(fh_triangle));
+    }
+    list->triangles[list->count++] = (fh_triangle){a, b, c};
+}
+
+void builder_quad(builder *list, fh_vec3 a, fh_vec3 b, fh_vec3 c, fh_vec3 d) {
+    builder_triangle(list, a, b, c);
+    builder_triangle(list, a, c, d);
+}
+
+void builder_floor(builder *list, double y, double half_width) {
+    builder_quad(list, v3(-half_width, y, -half_width), v3(-half_width, y, half_width),
+                 v3(half_width, y, half_width), v3(half_width, y, -half_width));
+}
+
+static fh_vec3 box_corner(fh_aabb box, int corner) {
+    return (fh_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
+void builder_box(builder *list, fh_aabb box) {
+    static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    for (int i = 0; i < 6; i++) {
+        builder_quad(list, box_corner(box, faces[i][0]), box_corner(box, faces[i][1]),
+                     box_corner(box, faces[i][2]), box_corner(box, faces[i][3]));
+    }
+}
+
+void builder_place(builder *list, fh_pose pose, double scale) {
+    for (size_t i = 0; i < list->count; i++) {
+        fh_triangle *triangle = &list->triangles[i];
+        triangle->a = narrow(dplace(pose, scale, widen(triangle->a)));
+        triangle->b = narrow(dplace(pose, scale, widen(triangle->b)));
+        triangle->c = narrow(dplace(pose, scale, widen(triangle->c)));
+    }
+}
+
+fh_mesh_def builder_def(const builder *list) {
+    return (fh_mesh_def){.positions = list->triangles, .vertex_count = 3 * list->count};
+}
+
+fh_mesh *builder_mesh(const builder *list, fh_up up) {
+    fh_mesh_def def = builder_def(list);
+    def.up = up;
+    fh_error error;
+    fh_mesh *mesh = fh_mesh_create(&def, &error);
+    if (mesh == NULL) {
+        (void)fprintf(stderr, "fh_mesh_create: %s\n", error.message);
+        abort();
+    }
+    return mesh;
+}
