@@ -1,0 +1,35 @@
+/* foothold: how high the ground is, and characters that walk on it.
+ *
+ * Conventions of the whole library
+ *  - Lengths are in the caller's unit; no tolerance assumes metres. Y is up unless a def says Z.
+ *  - Triangles are two-sided and closed: edges and vertices belong to them. Touching overlaps.
+ *    A triangle with no area is never hit. Boxes, capsules and cylinders are solid; a mesh has no
+ *    inside.
+ *  - Watertight: no height query or ray passes between triangles of one mesh that share
+ *    bit-identical vertices.
+ *  - A direction may have any non-zero length. Every distance is a length, never a fraction.
+ *  - A query with a NaN, a zero direction, an inverted box or a negative radius or distance
+ *    misses. max_distance may be FLT_MAX or infinity.
+ *  - A result pointer (fh_hit, fh_contact, fh_error, ...) may be NULL. A miss leaves it untouched.
+ *  - A function that fills an array returns how many results exist. If they exceed capacity, the
+ *    first in the stated order are kept. The array may be NULL when capacity is 0.
+ *  - Ties go to the collider added first, then to the lower triangle. The same calls give the
+ *    same bits on every supported compiler, processor and instruction set, also where the host
+ *    flushes denormals, if no input is one: the library rounds vanishing values to zero itself.
+ *  - A call that fails changes nothing.
+ *  - Queries and character calls never allocate or lock, and may run on any number of threads.
+ *    Changing a world, or a mesh that it holds, needs exclusive access.
+ *  - Vectors, poses, shapes and fh_allocator never grow. Other structs may, at their end: zero
+ *    them or use their default function, then set fields by name. A new field's zero keeps the
+ *    old behaviour. Padding is unspecified.
+ */
+#ifndef FOOTHOLD_FOOTHOLD_H
+#define FOOTHOLD_FOOTHOLD_H
+
+#include <foothold/base.h>
+#include <foothold/character.h>
+#include <foothold/geometry.h>
+#include <foothold/mesh.h>
+#include <foothold/world.h>
+
+#endif

@@ -1,0 +1,39 @@
+/* SIMD lanes: one set of operations over AVX2, SSE2, NEON and plain C.
+ *
+ * fh_f8 is eight floats, for culling. Its operations may differ in the last bit between instruction
+ * sets, and must not be given a NaN.
+ *   splat, load, store, load_halves(low, high)    no alignment is needed
+ *   add, sub, mul, div, min, max, abs
+ *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
+ *   less, less_equal                              bit i is set where lane i compares true
+ *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
+ *
+ * fh_d4 is four doubles, for deciding. Every operation gives the same bits everywhere.
+ *   splat, set, load, store, load_floats
+ *   add, sub, mul, div, sqrt
+ *   min, max                                      exactly fh_min and fh_max in each lane
+ *   less                                          bit i is set where lane i compares true
+ *
+ * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
+ * word i exceeds the same byte of limit. */
+#ifndef FH_BASE_LANES_H
+#define FH_BASE_LANES_H
+
+#include "base/platform.h"
+
+#if defined(FH_COMPILING_AVX2)
+#include "base/lanes/avx2.h"
+#else
+
+#if defined(FH_X86_64) && !defined(FH_SIMD_NONE)
+#include "base/lanes/sse2.h"
+#elif defined(FH_ARM64) && !defined(FH_SIMD_NONE)
+#include "base/lanes/neon.h"
+#else
+#include "base/lanes/plain.h"
+#endif
+
+#include "base/lanes/halves.h"
+
+#endif
+#endif

@@ -1,0 +1,109 @@
+/* The lanes of base/lanes.h in AVX2. */
+#ifndef FH_BASE_LANES_AVX2_H
+#define FH_BASE_LANES_AVX2_H
+
+#include "base/platform.h"
+
+#include <immintrin.h>
+
+typedef __m256 fh_f8;
+typedef __m256d fh_d4;
+
+#define FLOAT_LANES(op)                            \
+    FH_INLINE fh_f8 fh_f8_##op(fh_f8 a, fh_f8 b) { \
+        return _mm256_##op##_ps(a, b);             \
+    }
+#define DOUBLE_LANES(op)                           \
+    FH_INLINE fh_d4 fh_d4_##op(fh_d4 a, fh_d4 b) { \
+        return _mm256_##op##_pd(a, b);             \
+    }
+// clang-format off
+FLOAT_LANES(add) FLOAT_LANES(sub) FLOAT_LANES(mul) FLOAT_LANES(div)
+FLOAT_LANES(min) FLOAT_LANES(max)
+DOUBLE_LANES(add) DOUBLE_LANES(sub) DOUBLE_LANES(mul) DOUBLE_LANES(div)
+DOUBLE_LANES(min) DOUBLE_LANES(max)
+#undef FLOAT_LANES
+#undef DOUBLE_LANES
+
+FH_INLINE fh_f8 fh_f8_splat(float value) {
+    return _mm256_set1_ps(value);
+}
+
+// clang-format on
+
+FH_INLINE fh_f8 fh_f8_load(const float *from) {
+    return _mm256_loadu_ps(from);
+}
+
+FH_INLINE void fh_f8_store(float *to, fh_f8 a) {
+    _mm256_storeu_ps(to, a);
+}
+
+FH_INLINE fh_f8 fh_f8_abs(fh_f8 a) {
+    return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a);
+}
+
+FH_INLINE uint32_t fh_f8_less(fh_f8 a, fh_f8 b) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+FH_INLINE uint32_t fh_f8_less_equal(fh_f8 a, fh_f8 b) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
+
+FH_INLINE fh_f8 fh_f8_next(fh_f8 a) {
+    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(0, 3, 2, 1));
+}
+
+FH_INLINE fh_f8 fh_f8_opposite(fh_f8 a) {
+    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2));
+}
+
+FH_INLINE fh_d4 fh_d4_splat(double value) {
+    return _mm256_set1_pd(value);
+}
+
+FH_INLINE fh_d4 fh_d4_set(double a, double b, double c, double d) {
+    return _mm256_setr_pd(a, b, c, d);
+}
+
+FH_INLINE void fh_d4_store(double *to, fh_d4 a) {
+    _mm256_storeu_pd(to, a);
+}
+
+FH_INLINE fh_d4 fh_d4_sqrt(fh_d4 a) {
+    return _mm256_sqrt_pd(a);
+}
+
+FH_INLINE uint32_t fh_d4_less(fh_d4 a, fh_d4 b) {
+    return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ));
+}
+
+FH_INLINE fh_f8 fh_f8_load_halves(const float *low, const float *high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+}
+
+FH_INLINE fh_f8 fh_f8_mul_add(fh_f8 a, fh_f8 b, fh_f8 c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+FH_INLINE fh_f8 fh_f8_mul_sub(fh_f8 a, fh_f8 b, fh_f8 c) {
+    return _mm256_fmsub_ps(a, b, c);
+}
+
+FH_INLINE fh_d4 fh_d4_load(const double *from) {
+    return _mm256_loadu_pd(from);
+}
+
+FH_INLINE fh_d4 fh_d4_load_floats(const float *from) {
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
+
+FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
+    const __m256i excess = _mm256_subs_epu8(_mm256_loadu_si256((const __m256i *)words),
+                                            _mm256_set1_epi32((int32_t)limit));
+    const __m256i none = _mm256_cmpeq_epi32(excess, _mm256_setzero_si256());
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none));
+}
+
+#endif

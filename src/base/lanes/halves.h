@@ -1,0 +1,111 @@
+/* The lanes of base/lanes.h, each made of two halves of 128 bits. */
+#ifndef FH_BASE_LANES_HALVES_H
+#define FH_BASE_LANES_HALVES_H
+
+#include "base/platform.h"
+
+typedef struct fh_f8 {
+    fh_f4 low, high;
+} fh_f8;
+
+typedef struct fh_d4 {
+    fh_d2 low, high;
+} fh_d4;
+
+#define FLOAT_LANES(op)                                                       \
+    FH_INLINE fh_f8 fh_f8_##op(fh_f8 a, fh_f8 b) {                            \
+        return (fh_f8){fh_f4_##op(a.low, b.low), fh_f4_##op(a.high, b.high)}; \
+    }
+#define DOUBLE_LANES(op)                                                      \
+    FH_INLINE fh_d4 fh_d4_##op(fh_d4 a, fh_d4 b) {                            \
+        return (fh_d4){fh_d2_##op(a.low, b.low), fh_d2_##op(a.high, b.high)}; \
+    }
+// clang-format off
+FLOAT_LANES(add) FLOAT_LANES(sub) FLOAT_LANES(mul) FLOAT_LANES(div)
+FLOAT_LANES(min) FLOAT_LANES(max)
+DOUBLE_LANES(add) DOUBLE_LANES(sub) DOUBLE_LANES(mul) DOUBLE_LANES(div)
+DOUBLE_LANES(min) DOUBLE_LANES(max)
+#undef FLOAT_LANES
+#undef DOUBLE_LANES
+
+FH_INLINE fh_f8 fh_f8_splat(float value) {
+    return (fh_f8){fh_f4_splat(value), fh_f4_splat(value)};
+}
+
+// clang-format on
+
+FH_INLINE fh_f8 fh_f8_load_halves(const float *low, const float *high) {
+    return (fh_f8){fh_f4_load(low), fh_f4_load(high)};
+}
+
+FH_INLINE fh_f8 fh_f8_load(const float *from) {
+    return fh_f8_load_halves(from, from + 4);
+}
+
+FH_INLINE void fh_f8_store(float *to, fh_f8 a) {
+    fh_f4_store(to, a.low);
+    fh_f4_store(to + 4, a.high);
+}
+
+FH_INLINE fh_f8 fh_f8_abs(fh_f8 a) {
+    return (fh_f8){fh_f4_abs(a.low), fh_f4_abs(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_next(fh_f8 a) {
+    return (fh_f8){fh_f4_next(a.low), fh_f4_next(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_opposite(fh_f8 a) {
+    return (fh_f8){fh_f4_opposite(a.low), fh_f4_opposite(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_mul_add(fh_f8 a, fh_f8 b, fh_f8 c) {
+    return fh_f8_add(fh_f8_mul(a, b), c);
+}
+
+FH_INLINE fh_f8 fh_f8_mul_sub(fh_f8 a, fh_f8 b, fh_f8 c) {
+    return fh_f8_sub(fh_f8_mul(a, b), c);
+}
+
+FH_INLINE uint32_t fh_f8_less(fh_f8 a, fh_f8 b) {
+    return fh_f4_less(a.low, b.low) | fh_f4_less(a.high, b.high) << 4;
+}
+
+FH_INLINE uint32_t fh_f8_less_equal(fh_f8 a, fh_f8 b) {
+    return fh_f4_less_equal(a.low, b.low) | fh_f4_less_equal(a.high, b.high) << 4;
+}
+
+FH_INLINE fh_d4 fh_d4_splat(double value) {
+    return (fh_d4){fh_d2_splat(value), fh_d2_splat(value)};
+}
+
+FH_INLINE fh_d4 fh_d4_set(double a, double b, double c, double d) {
+    return (fh_d4){fh_d2_set(a, b), fh_d2_set(c, d)};
+}
+
+FH_INLINE fh_d4 fh_d4_load(const double *from) {
+    return fh_d4_set(from[0], from[1], from[2], from[3]);
+}
+
+FH_INLINE fh_d4 fh_d4_load_floats(const float *from) {
+    return fh_d4_set(from[0], from[1], from[2], from[3]);
+}
+
+FH_INLINE void fh_d4_store(double *to, fh_d4 a) {
+    fh_d2_store(to, a.low);
+    fh_d2_store(to + 2, a.high);
+}
+
+FH_INLINE fh_d4 fh_d4_sqrt(fh_d4 a) {
+    return (fh_d4){fh_d2_sqrt(a.low), fh_d2_sqrt(a.high)};
+}
+
+FH_INLINE uint32_t fh_d4_less(fh_d4 a, fh_d4 b) {
+    return fh_d2_less(a.low, b.low) | fh_d2_less(a.high, b.high) << 2;
+}
+
+FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
+    return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
+}
+
+#endif

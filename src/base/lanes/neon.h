@@ -1,0 +1,104 @@
+/* Half lanes in NEON, which every AArch64 processor has. */
+#ifndef FH_BASE_LANES_NEON_H
+#define FH_BASE_LANES_NEON_H
+
+#include "base/platform.h"
+
+#include <arm_neon.h>
+
+#define FH_LANES_NAME "neon"
+
+typedef float32x4_t fh_f4;
+typedef float64x2_t fh_d2;
+
+#define FLOAT_LANES(op)                            \
+    FH_INLINE fh_f4 fh_f4_##op(fh_f4 a, fh_f4 b) { \
+        return v##op##q_f32(a, b);                 \
+    }
+#define DOUBLE_LANES(op)                           \
+    FH_INLINE fh_d2 fh_d2_##op(fh_d2 a, fh_d2 b) { \
+        return v##op##q_f64(a, b);                 \
+    }
+// clang-format off
+FLOAT_LANES(add) FLOAT_LANES(sub) FLOAT_LANES(mul) FLOAT_LANES(div)
+FLOAT_LANES(min) FLOAT_LANES(max)
+DOUBLE_LANES(add) DOUBLE_LANES(sub) DOUBLE_LANES(mul) DOUBLE_LANES(div)
+#undef FLOAT_LANES
+#undef DOUBLE_LANES
+
+FH_INLINE fh_f4 fh_f4_splat(float value) {
+    return vdupq_n_f32(value);
+}
+
+// clang-format on
+
+FH_INLINE uint32_t fh_lane_bits(uint32x4_t mask) {
+    const uint32_t bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
+}
+
+FH_INLINE fh_f4 fh_f4_load(const float *from) {
+    return vld1q_f32(from);
+}
+
+FH_INLINE void fh_f4_store(float *to, fh_f4 a) {
+    vst1q_f32(to, a);
+}
+
+FH_INLINE fh_f4 fh_f4_abs(fh_f4 a) {
+    return vabsq_f32(a);
+}
+
+FH_INLINE uint32_t fh_f4_less(fh_f4 a, fh_f4 b) {
+    return fh_lane_bits(vcltq_f32(a, b));
+}
+
+FH_INLINE uint32_t fh_f4_less_equal(fh_f4 a, fh_f4 b) {
+    return fh_lane_bits(vcleq_f32(a, b));
+}
+
+FH_INLINE fh_f4 fh_f4_next(fh_f4 a) {
+    return vextq_f32(a, a, 1);
+}
+
+FH_INLINE fh_f4 fh_f4_opposite(fh_f4 a) {
+    return vextq_f32(a, a, 2);
+}
+
+FH_INLINE fh_d2 fh_d2_splat(double value) {
+    return vdupq_n_f64(value);
+}
+
+FH_INLINE fh_d2 fh_d2_set(double a, double b) {
+    return vsetq_lane_f64(b, vdupq_n_f64(a), 1);
+}
+
+FH_INLINE void fh_d2_store(double *to, fh_d2 a) {
+    vst1q_f64(to, a);
+}
+
+FH_INLINE fh_d2 fh_d2_sqrt(fh_d2 a) {
+    return vsqrtq_f64(a);
+}
+
+/* NEON's own minimum and maximum treat signed zeros differently from fh_min and fh_max. */
+FH_INLINE fh_d2 fh_d2_min(fh_d2 a, fh_d2 b) {
+    return vbslq_f64(vcltq_f64(a, b), a, b);
+}
+
+FH_INLINE fh_d2 fh_d2_max(fh_d2 a, fh_d2 b) {
+    return vbslq_f64(vcgtq_f64(a, b), a, b);
+}
+
+FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
+    const uint64x2_t mask = vcltq_f64(a, b);
+    return (uint32_t)((vgetq_lane_u64(mask, 0) & 1u) | (vgetq_lane_u64(mask, 1) & 2u));
+}
+
+FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
+    const uint8x16_t excess =
+        vqsubq_u8(vreinterpretq_u8_u32(vld1q_u32(words)), vreinterpretq_u8_u32(vdupq_n_u32(limit)));
+    return fh_lane_bits(vceqzq_u32(vreinterpretq_u32_u8(excess)));
+}
+
+#endif

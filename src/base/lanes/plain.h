@@ -1,0 +1,113 @@
+/* Half lanes in plain C. */
+#ifndef FH_BASE_LANES_PLAIN_H
+#define FH_BASE_LANES_PLAIN_H
+
+#include "base/platform.h"
+
+#include <math.h>
+
+#define FH_LANES_NAME "c"
+
+typedef struct fh_f4 {
+    float x, y, z, w;
+} fh_f4;
+
+typedef struct fh_d2 {
+    double x, y;
+} fh_d2;
+
+#define FH_ONE_add(a, b) ((a) + (b))
+#define FH_ONE_sub(a, b) ((a) - (b))
+#define FH_ONE_mul(a, b) ((a) * (b))
+#define FH_ONE_div(a, b) ((a) / (b))
+#define FH_ONE_min(a, b) ((a) < (b) ? (a) : (b))
+#define FH_ONE_max(a, b) ((a) > (b) ? (a) : (b))
+#define FLOAT_LANES(op)                                                                     \
+    FH_INLINE fh_f4 fh_f4_##op(fh_f4 a, fh_f4 b) {                                          \
+        return (fh_f4){FH_ONE_##op(a.x, b.x), FH_ONE_##op(a.y, b.y), FH_ONE_##op(a.z, b.z), \
+                       FH_ONE_##op(a.w, b.w)};                                              \
+    }
+#define DOUBLE_LANES(op)                                              \
+    FH_INLINE fh_d2 fh_d2_##op(fh_d2 a, fh_d2 b) {                    \
+        return (fh_d2){FH_ONE_##op(a.x, b.x), FH_ONE_##op(a.y, b.y)}; \
+    }
+// clang-format off
+FLOAT_LANES(add) FLOAT_LANES(sub) FLOAT_LANES(mul) FLOAT_LANES(div)
+FLOAT_LANES(min) FLOAT_LANES(max)
+DOUBLE_LANES(add) DOUBLE_LANES(sub) DOUBLE_LANES(mul) DOUBLE_LANES(div)
+DOUBLE_LANES(min) DOUBLE_LANES(max)
+#undef FLOAT_LANES
+#undef DOUBLE_LANES
+
+FH_INLINE fh_f4 fh_f4_splat(float value) {
+    return (fh_f4){value, value, value, value};
+}
+
+// clang-format on
+
+FH_INLINE fh_f4 fh_f4_load(const float *from) {
+    return (fh_f4){from[0], from[1], from[2], from[3]};
+}
+
+FH_INLINE void fh_f4_store(float *to, fh_f4 a) {
+    to[0] = a.x;
+    to[1] = a.y;
+    to[2] = a.z;
+    to[3] = a.w;
+}
+
+FH_INLINE fh_f4 fh_f4_abs(fh_f4 a) {
+    return (fh_f4){fabsf(a.x), fabsf(a.y), fabsf(a.z), fabsf(a.w)};
+}
+
+FH_INLINE uint32_t fh_f4_less(fh_f4 a, fh_f4 b) {
+    return (uint32_t)(a.x < b.x) | (uint32_t)(a.y < b.y) << 1 | (uint32_t)(a.z < b.z) << 2 |
+           (uint32_t)(a.w < b.w) << 3;
+}
+
+FH_INLINE uint32_t fh_f4_less_equal(fh_f4 a, fh_f4 b) {
+    return fh_f4_less(b, a) ^ 15u;
+}
+
+FH_INLINE fh_f4 fh_f4_next(fh_f4 a) {
+    return (fh_f4){a.y, a.z, a.w, a.x};
+}
+
+FH_INLINE fh_f4 fh_f4_opposite(fh_f4 a) {
+    return (fh_f4){a.z, a.w, a.x, a.y};
+}
+
+FH_INLINE fh_d2 fh_d2_splat(double value) {
+    return (fh_d2){value, value};
+}
+
+FH_INLINE fh_d2 fh_d2_set(double a, double b) {
+    return (fh_d2){a, b};
+}
+
+FH_INLINE void fh_d2_store(double *to, fh_d2 a) {
+    to[0] = a.x;
+    to[1] = a.y;
+}
+
+FH_INLINE fh_d2 fh_d2_sqrt(fh_d2 a) {
+    return (fh_d2){sqrt(a.x), sqrt(a.y)};
+}
+
+FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
+    return (uint32_t)(a.x < b.x) | (uint32_t)(a.y < b.y) << 1;
+}
+
+FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t within = 1;
+        for (uint32_t byte = 0xffu; byte != 0; byte <<= 8) {
+            within &= (uint32_t)((words[i] & byte) <= (limit & byte));
+        }
+        bits |= within << i;
+    }
+    return bits;
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* Half lanes in SSE2, which every x86-64 processor has. */
+#ifndef FH_BASE_LANES_SSE2_H
+#define FH_BASE_LANES_SSE2_H
+
+#include "base/platform.h"
+
+#include <emmintrin.h>
+
+#define FH_LANES_NAME "sse2"
+
+typedef __m128 fh_f4;
+typedef __m128d fh_d2;
+
+#define FLOAT_LANES(op)                            \
+    FH_INLINE fh_f4 fh_f4_##op(fh_f4 a, fh_f4 b) { \
+        return _mm_##op##_ps(a, b);                \
+    }
+#define DOUBLE_LANES(op)                           \
+    FH_INLINE fh_d2 fh_d2_##op(fh_d2 a, fh_d2 b) { \
+        return _mm_##op##_pd(a, b);                \
+    }
+// clang-format off
+FLOAT_LANES(add) FLOAT_LANES(sub) FLOAT_LANES(mul) FLOAT_LANES(div)
+FLOAT_LANES(min) FLOAT_LANES(max)
+DOUBLE_LANES(add) DOUBLE_LANES(sub) DOUBLE_LANES(mul) DOUBLE_LANES(div)
+DOUBLE_LANES(min) DOUBLE_LANES(max)
+#undef FLOAT_LANES
+#undef DOUBLE_LANES
+
+FH_INLINE fh_f4 fh_f4_splat(float value) {
+    return _mm_set1_ps(value);
+}
+
+// clang-format on
+
+FH_INLINE fh_f4 fh_f4_load(const float *from) {
+    return _mm_loadu_ps(from);
+}
+
+FH_INLINE void fh_f4_store(float *to, fh_f4 a) {
+    _mm_storeu_ps(to, a);
+}
+
+FH_INLINE fh_f4 fh_f4_abs(fh_f4 a) {
+    return _mm_andnot_ps(_mm_set1_ps(-0.0f), a);
+}
+
+FH_INLINE uint32_t fh_f4_less(fh_f4 a, fh_f4 b) {
+    return (uint32_t)_mm_movemask_ps(_mm_cmplt_ps(a, b));
+}
+
+FH_INLINE uint32_t fh_f4_less_equal(fh_f4 a, fh_f4 b) {
+    return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b));
+}
+
+FH_INLINE fh_f4 fh_f4_next(fh_f4 a) {
+    return _mm_shuffle_ps(a, a, _MM_SHUFFLE(0, 3, 2, 1));
+}
+
+FH_INLINE fh_f4 fh_f4_opposite(fh_f4 a) {
+    return _mm_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2));
+}
+
+FH_INLINE fh_d2 fh_d2_splat(double value) {
+    return _mm_set1_pd(value);
+}
+
+FH_INLINE fh_d2 fh_d2_set(double a, double b) {
+    return _mm_setr_pd(a, b);
+}
+
+FH_INLINE void fh_d2_store(double *to, fh_d2 a) {
+    _mm_storeu_pd(to, a);
+}
+
+FH_INLINE fh_d2 fh_d2_sqrt(fh_d2 a) {
+    return _mm_sqrt_pd(a);
+}
+
+FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
+    return (uint32_t)_mm_movemask_pd(_mm_cmplt_pd(a, b));
+}
+
+FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
+    const __m128i excess =
+        _mm_subs_epu8(_mm_loadu_si128((const __m128i *)words), _mm_set1_epi32((int32_t)limit));
+    const __m128i none = _mm_cmpeq_epi32(excess, _mm_setzero_si128());
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none));
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* Everything that depends on the compiler, the processor or the operating system. */
+#ifndef FH_BASE_PLATFORM_H
+#define FH_BASE_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define FH_X86_64
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define FH_ARM64
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+
+#define FH_INLINE static inline __attribute__((always_inline))
+#define FH_NOINLINE __attribute__((noinline))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FH_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define FH_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+
+FH_INLINE void fh_prefetch(const void *address) {
+    __builtin_prefetch(address);
+}
+
+/* bits must not be 0. */
+FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
+    return (uint32_t)__builtin_ctz(bits);
+}
+
+FH_INLINE int32_t fh_load_relaxed(const volatile int32_t *shared) {
+    return __atomic_load_n(shared, __ATOMIC_RELAXED);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
+FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
+    __atomic_store_n(shared, value, __ATOMIC_RELAXED);
+}
+
+#else /* MSVC */
+
+#define FH_INLINE static __forceinline
+#define FH_NOINLINE __declspec(noinline)
+#define FH_PRINTF(text, first)
+
+FH_INLINE void fh_prefetch(const void *address) {
+#if defined(FH_X86_64)
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+#else
+    (void)address;
+#endif
+}
+
+FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
+    unsigned long index;
+    _BitScanForward(&index, bits);
+    return (uint32_t)index;
+}
+
+/* MSVC makes aligned volatile accesses of 32 bits atomic. */
+FH_INLINE int32_t fh_load_relaxed(const volatile int32_t *shared) {
+    return *shared;
+}
+
+FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
+    *shared = value;
+}
+
+#endif
+
+#if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
+#if defined(_MSC_VER) && !defined(__clang__)
+
+static inline void fh_cpuid(uint32_t leaf, uint32_t registers[4]) {
+    __cpuidex((int *)registers, (int)leaf, 0);
+}
+
+static inline uint32_t fh_registers_saved_by_system(void) {
+    return (uint32_t)_xgetbv(0);
+}
+
+#else
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through it
+static inline void fh_cpuid(uint32_t leaf, uint32_t registers[4]) {
+    __asm__ volatile("cpuid"
+                     : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]),
+                       "=d"(registers[3])
+                     : "a"(leaf), "c"(0));
+}
+
+static inline uint32_t fh_registers_saved_by_system(void) {
+    uint32_t low = 0;
+    uint32_t high = 0;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+
+#endif
+#endif
+
+#if defined(FH_PLATFORM_PAGES)
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
+/* Asks for huge pages inside a large block, since random queries on a large mesh otherwise spend
+ * much of their time on page-table walks. Only a hint: a refusal changes nothing. */
+static inline void fh_advise_huge_pages(void *memory, size_t size) {
+#if defined(MADV_HUGEPAGE)
+    const size_t page = (size_t)2 << 20;
+    const size_t skipped = (page - (uintptr_t)memory % page) % page;
+    if (size >= skipped + page) {
+        (void)madvise((char *)memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+    }
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+#endif
+
+#endif

@@ -1,0 +1,141 @@
+/* Vectors in double precision, which decide every answer.
+ *
+ * Floats go in and come out, and between the two they may only rule candidates out. The difference
+ * of two floats is nearly always exact in a double, and products of up to six of them neither
+ * overflow nor vanish. So an answer needs no epsilon in the caller's unit, and is the same with any
+ * index, instruction set or handling of denormals. */
+#ifndef FH_BASE_VECTOR_H
+#define FH_BASE_VECTOR_H
+
+#include "base/platform.h"
+
+#include <foothold/base.h>
+
+#include <math.h>
+#include <string.h>
+
+typedef struct fh_dvec {
+    double x, y, z;
+} fh_dvec;
+
+FH_INLINE double fh_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+FH_INLINE double fh_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+/* A NaN becomes low. */
+FH_INLINE double fh_clamp(double value, double low, double high) {
+    return fh_min(fh_max(value, low), high);
+}
+
+FH_INLINE bool fh_is_finite(float value) {
+    return fabsf(value) <= FLT_MAX;
+}
+
+FH_INLINE bool fh_is_finite3(fh_vec3 v) {
+    return fh_is_finite(v.x) && fh_is_finite(v.y) && fh_is_finite(v.z);
+}
+
+/* Reads one of the caller's points, which may lie at any alignment. */
+FH_INLINE fh_vec3 fh_point_at(const void *points, size_t stride, size_t index) {
+    fh_vec3 point;
+    memcpy(&point, (const char *)points + index * stride, sizeof point);
+    return point;
+}
+
+FH_INLINE fh_dvec fh_widen(fh_vec3 v) {
+    return (fh_dvec){v.x, v.y, v.z};
+}
+
+/* Rounds an answer. What would be a denormal becomes 0, as on a host that flushes them. */
+FH_INLINE float fh_narrow(double value) {
+    return fabs(value) < (double)FLT_MIN ? 0.0f : (float)value;
+}
+
+FH_INLINE fh_vec3 fh_narrow3(fh_dvec v) {
+    return (fh_vec3){fh_narrow(v.x), fh_narrow(v.y), fh_narrow(v.z)};
+}
+
+/* fh_narrow without a branch, for a part of a unit vector or a barycentric, which is often 0. The
+ * sum has no digit below FLT_MIN, so the difference is 0 or a normal float. */
+FH_INLINE float fh_narrow_fraction(double value) {
+    const double absorbs_denormals = 0x1p-73;
+    return (float)((value + absorbs_denormals) - absorbs_denormals);
+}
+
+FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
+    return (fh_vec3){fh_narrow_fraction(v.x), fh_narrow_fraction(v.y), fh_narrow_fraction(v.z)};
+}
+
+FH_INLINE fh_dvec fh_add(fh_dvec a, fh_dvec b) {
+    return (fh_dvec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+FH_INLINE fh_dvec fh_sub(fh_dvec a, fh_dvec b) {
+    return (fh_dvec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+FH_INLINE fh_dvec fh_scale(fh_dvec v, double factor) {
+    return (fh_dvec){v.x * factor, v.y * factor, v.z * factor};
+}
+
+FH_INLINE fh_dvec fh_negate(fh_dvec v) {
+    return (fh_dvec){-v.x, -v.y, -v.z};
+}
+
+/* from + direction * amount */
+FH_INLINE fh_dvec fh_advance(fh_dvec from, fh_dvec direction, double amount) {
+    return fh_add(from, fh_scale(direction, amount));
+}
+
+FH_INLINE double fh_dot(fh_dvec a, fh_dvec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+FH_INLINE fh_dvec fh_cross(fh_dvec a, fh_dvec b) {
+    return (fh_dvec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+FH_INLINE fh_dvec fh_min3(fh_dvec a, fh_dvec b) {
+    return (fh_dvec){fh_min(a.x, b.x), fh_min(a.y, b.y), fh_min(a.z, b.z)};
+}
+
+FH_INLINE fh_dvec fh_max3(fh_dvec a, fh_dvec b) {
+    return (fh_dvec){fh_max(a.x, b.x), fh_max(a.y, b.y), fh_max(a.z, b.z)};
+}
+
+FH_INLINE fh_dvec fh_abs3(fh_dvec v) {
+    return (fh_dvec){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+FH_INLINE double fh_length(fh_dvec v) {
+    return sqrt(fh_dot(v, v));
+}
+
+/* The largest magnitude of a coordinate. */
+FH_INLINE double fh_magnitude(fh_dvec v) {
+    return fh_max(fh_max(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+/* v at unit length, or fallback if it has no length. */
+FH_INLINE fh_dvec fh_unit_or(fh_dvec v, fh_dvec fallback) {
+    const double squared = fh_dot(v, v);
+    return squared >= DBL_MIN ? fh_scale(v, 1.0 / sqrt(squared)) : fallback;
+}
+
+FH_INLINE double fh_component(fh_dvec v, uint32_t axis) {
+    const double parts[3] = {v.x, v.y, v.z};
+    return parts[axis];
+}
+
+/* The axis of the largest magnitude; Y wins a tie, then Z. */
+FH_INLINE uint32_t fh_longest_axis(fh_dvec v) {
+    const fh_dvec size = fh_abs3(v);
+    const uint32_t y_or_z = size.z > size.y ? 2u : 1u;
+    return size.x > fh_max(size.y, size.z) ? 0u : y_or_z;
+}
+
+#endif

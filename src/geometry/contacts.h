@@ -1,0 +1,23 @@
+/* Keeping the deepest of any number of contacts in the caller's array, without allocating. */
+#ifndef FH_GEOMETRY_CONTACTS_H
+#define FH_GEOMETRY_CONTACTS_H
+
+#include <foothold/base.h>
+
+/* Start with count 0. The order is: deeper, then lower collider handle, then lower triangle. */
+typedef struct fh_contact_list {
+    fh_contact *contacts;
+    size_t capacity;
+    size_t count; /* of all that were added, kept or not */
+} fh_contact_list;
+
+static inline fh_contact_list fh_contact_list_in(fh_contact *contacts, size_t capacity) {
+    return (fh_contact_list){contacts, contacts == NULL ? 0 : capacity, 0};
+}
+
+void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact);
+
+/* Puts the kept contacts in order and returns count. */
+size_t fh_contact_list_finish(fh_contact_list *list);
+
+#endif

@@ -1,0 +1,38 @@
+#include "geometry/shapes.h"
+
+void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit) {
+    const fh_dvec area = fh_area_normal(triangle);
+    const double per_area = 1.0 / fh_max(fh_dot(area, area), DBL_MIN);
+    const fh_dvec offset = fh_sub(hit->point, triangle->a);
+    const double u = fh_dot(fh_cross(offset, fh_sub(triangle->c, triangle->a)), area);
+    const double v = fh_dot(fh_cross(fh_sub(triangle->b, triangle->a), offset), area);
+    const fh_dvec face = fh_unit_or(area, hit->normal);
+    hit->u = fh_clamp(u * per_area, 0.0, 1.0);
+    hit->v = fh_clamp(v * per_area, 0.0, 1.0 - hit->u);
+    hit->face_normal = fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
+}
+
+int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b) {
+    if (a->started_inside != b->started_inside) {
+        return a->started_inside ? -1 : 1;
+    }
+    const float first = fh_narrow(a->started_inside ? -a->depth : a->distance);
+    const float second = fh_narrow(b->started_inside ? -b->depth : b->distance);
+    return (first > second) - (first < second);
+}
+
+bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit) {
+    if (hit != NULL) {
+        hit->point = fh_narrow3(found->point);
+        hit->normal = fh_narrow_unit(found->normal);
+        hit->face_normal = fh_narrow_unit(found->face_normal);
+        hit->distance = fh_narrow(found->distance);
+        hit->u = fh_narrow_fraction(found->u);
+        hit->v = fh_narrow_fraction(found->v);
+        hit->triangle = found->triangle;
+        hit->material = found->material;
+        hit->started_inside = found->started_inside;
+        hit->collider = collider;
+    }
+    return true;
+}

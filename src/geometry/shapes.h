@@ -1,0 +1,97 @@
+/* The shapes and results of the public headers in double precision, and checks of query input. */
+#ifndef FH_GEOMETRY_SHAPES_H
+#define FH_GEOMETRY_SHAPES_H
+
+#include "base/box.h"
+
+typedef struct fh_dtriangle {
+    fh_dvec a, b, c;
+} fh_dtriangle;
+
+typedef struct fh_dcapsule {
+    fh_dvec a, b;
+    double radius;
+} fh_dcapsule;
+
+/* An fh_hit before rounding. */
+typedef struct fh_dhit {
+    fh_dvec point, normal, face_normal;
+    double distance;
+    double depth; /* of a sweep that started inside; otherwise 0 */
+    double u, v;
+    uint32_t triangle;
+    uint16_t material;
+    bool started_inside;
+} fh_dhit;
+
+FH_INLINE fh_dtriangle fh_widen_triangle(fh_triangle t) {
+    return (fh_dtriangle){fh_widen(t.a), fh_widen(t.b), fh_widen(t.c)};
+}
+
+FH_INLINE fh_dcapsule fh_widen_capsule(fh_capsule capsule) {
+    return (fh_dcapsule){fh_widen(capsule.a), fh_widen(capsule.b), capsule.radius};
+}
+
+FH_INLINE fh_capsule fh_sphere_as_capsule(fh_sphere sphere) {
+    return (fh_capsule){sphere.center, sphere.center, sphere.radius};
+}
+
+FH_INLINE bool fh_capsule_is_usable(fh_capsule capsule) {
+    return fh_is_finite3(capsule.a) && fh_is_finite3(capsule.b) && capsule.radius >= 0.0f &&
+           capsule.radius <= FLT_MAX;
+}
+
+/* Not inverted and free of NaN. Its sides may be infinite. */
+FH_INLINE bool fh_aabb_is_usable(fh_aabb box) {
+    return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
+}
+
+FH_INLINE fh_box fh_capsule_box(const fh_dcapsule *capsule) {
+    return fh_box_around(capsule->a, capsule->b, capsule->radius);
+}
+
+/* Along the normal of the winding, and twice the area long. */
+FH_INLINE fh_dvec fh_area_normal(const fh_dtriangle *t) {
+    return fh_cross(fh_sub(t->b, t->a), fh_sub(t->c, t->a));
+}
+
+FH_INLINE bool fh_has_area(const fh_dtriangle *t) {
+    return fh_magnitude(fh_area_normal(t)) > 0.0;
+}
+
+FH_INLINE bool fh_triangle_is_usable(fh_triangle t) {
+    const fh_dtriangle wide = fh_widen_triangle(t);
+    return fh_is_finite3(t.a) && fh_is_finite3(t.b) && fh_is_finite3(t.c) && fh_has_area(&wide);
+}
+
+/* The bound for the rest of a search once a hit at distance is known. It lets in what rounds to the
+ * same float, so that ties are settled by index and not by the order of the search. */
+FH_INLINE double fh_tie_limit(double distance) {
+    return distance * (1.0 + 2.0 * (double)FLT_EPSILON) + (double)FLT_MIN;
+}
+
+/* The largest distance that rounds to at most max_distance, so that asking again with a hit's own
+ * distance finds it again. */
+FH_INLINE double fh_rounding_limit(float max_distance) {
+    if (max_distance >= FLT_MAX) {
+        return FLT_MAX;
+    }
+    float next = fabsf(max_distance);
+    uint32_t bits = 0;
+    memcpy(&bits, &next, sizeof bits);
+    bits = bits == 0 ? 0 : bits + 1;
+    memcpy(&next, &bits, sizeof next);
+    return (double)max_distance + ((double)next - (double)max_distance) * (0.5 - 0x1p-20);
+}
+
+/* Sets face_normal, on the side of normal, and the barycentrics of point. */
+void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit);
+
+/* Negative if a is the better hit, 0 for a tie: a start inside before any other, the deeper first,
+ * then the nearer. Compares what the caller will see, the rounded values. */
+int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b);
+
+/* Rounds into *hit, unless that is NULL. Returns true. */
+bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit);
+
+#endif

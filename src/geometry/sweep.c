@@ -1,0 +1,132 @@
+/* Conservative advancement (van den Bergen, Ray Casting against General Convex Objects, 2004).
+ * The gap to a convex shape is convex along a straight move, so Newton's steps reach the time of
+ * impact from the safe side, and a gap that is not closing never will. */
+#include "geometry/sweep.h"
+
+/* The slop: a few ulps of the coordinates, for the rounding of a position; and a part of the
+ * radius, for that of the long sweep that may have ended there. */
+#define SLOP_OF_COORDINATE (4.0 * (double)FLT_EPSILON)
+#define SLOP_OF_RADIUS 0x1p-13
+
+/* A direction made parallel to a surface in floats still points into it by up to this sine. */
+#define PARALLEL (8.0 * (double)FLT_EPSILON)
+
+/* Newton stops at this part of the slop. */
+#define CONVERGED 0x1p-16
+
+/* A tangent approach, the slowest, quarters the gap in each step. */
+#define MAX_STEPS 64
+
+typedef struct approach {
+    const fh_sweep *sweep;
+    fh_gap_function *gap_to;
+    const void *shape;
+    double distance; /* travelled so far */
+    fh_gap gap;      /* there */
+} approach;
+
+bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh_sweep *sweep) {
+    const fh_dvec along = fh_widen(direction);
+    if (!fh_capsule_is_usable(capsule) || !fh_is_finite3(direction) || !(max_distance >= 0.0f) ||
+        fh_magnitude(along) == 0.0) {
+        return false;
+    }
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    const double coordinate = fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b));
+    *sweep = (fh_sweep){.capsule = wide,
+                        .direction = fh_unit_or(along, along),
+                        .max_distance = fh_rounding_limit(max_distance),
+                        .slop = SLOP_OF_COORDINATE * coordinate + SLOP_OF_RADIUS * wide.radius};
+    return true;
+}
+
+static double closing_speed(const approach *at) {
+    return -fh_dot(at->sweep->direction, at->gap.normal);
+}
+
+static fh_gap gap_after(const approach *at, double distance) {
+    const fh_sweep *sweep = at->sweep;
+    const fh_dvec a = fh_advance(sweep->capsule.a, sweep->direction, distance);
+    const fh_dvec b = fh_advance(sweep->capsule.b, sweep->direction, distance);
+    return at->gap_to(at->shape, &a, &b);
+}
+
+/* Moves on until the axis is radius from the shape. False if it never is within limit. */
+static bool advance(approach *at, double radius, double limit) {
+    for (uint32_t step = 0; step < MAX_STEPS; step++) {
+        const double clearance = at->gap.distance - radius;
+        const double closing = closing_speed(at);
+        const double converged = CONVERGED * (at->sweep->slop + SLOP_OF_COORDINATE * at->distance);
+        if (clearance <= converged) {
+            break;
+        }
+        if (!(closing > 0.0) || clearance > closing * (limit - at->distance)) {
+            return false;
+        }
+        at->distance += clearance / closing;
+        const fh_gap next = gap_after(at, at->distance);
+        /* With no radius the shapes meet, and only the approach tells from which side. */
+        const bool met = next.distance <= converged;
+        at->gap = (fh_gap){next.point, met ? at->gap.normal : next.normal, next.distance};
+    }
+    return true;
+}
+
+static double seam_depth(const fh_sweep *sweep) {
+    return fh_min(sweep->slop, 0.5 * sweep->capsule.radius);
+}
+
+/* An edge that rises d into a sphere of radius r meets it at a sine of about sqrt(2 d / r). */
+static bool may_be_seam(const fh_sweep *sweep, fh_dvec normal) {
+    const double closing = fh_dot(sweep->direction, normal);
+    return closing * closing * sweep->capsule.radius < 4.0 * seam_depth(sweep);
+}
+
+static bool is_seam(approach at) {
+    return may_be_seam(at.sweep, at.gap.normal) &&
+           !advance(&at, at.sweep->capsule.radius - seam_depth(at.sweep), FLT_MAX);
+}
+
+/* Is a capsule that does not start inside the shape stopped by it? */
+static bool is_stopped(approach *at) {
+    const fh_sweep *sweep = at->sweep;
+    const bool touching = at->gap.distance <= sweep->capsule.radius + sweep->slop;
+    if (touching && closing_speed(at) <= PARALLEL) {
+        return false;
+    }
+    return advance(at, sweep->capsule.radius, sweep->max_distance) &&
+           !(sweep->sliding && is_seam(*at));
+}
+
+bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+                    fh_dhit *hit) {
+    approach at = {sweep, gap_to, shape, 0.0, gap_to(shape, &sweep->capsule.a, &sweep->capsule.b)};
+    const double depth = sweep->capsule.radius - at.gap.distance;
+    const bool inside = depth > sweep->slop;
+    if (!inside && !is_stopped(&at)) {
+        return false;
+    }
+    *hit = (fh_dhit){.point = at.gap.point,
+                     .normal = at.gap.normal,
+                     .face_normal = at.gap.normal,
+                     .distance = at.distance,
+                     .depth = inside ? depth : 0.0,
+                     .triangle = FH_NO_TRIANGLE,
+                     .started_inside = inside};
+    return true;
+}
+
+bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit) {
+    if (!scene->cast(scene->shapes, sweep, hit)) {
+        return false;
+    }
+    const fh_dcapsule grown = {sweep->capsule.a, sweep->capsule.b,
+                               sweep->capsule.radius + sweep->slop};
+    if (hit->started_inside || !may_be_seam(sweep, hit->normal) ||
+        !scene->touches(scene->shapes, &grown)) {
+        return true;
+    }
+    fh_sweep sliding = *sweep;
+    sliding.sliding = true;
+    return scene->cast(scene->shapes, &sliding, hit);
+}

@@ -1,0 +1,36 @@
+/* Moving a capsule in a straight line until it touches something. */
+#ifndef FH_GEOMETRY_SWEEP_H
+#define FH_GEOMETRY_SWEEP_H
+
+#include "geometry/gap.h"
+
+/* To sweep in a placed shape's own frame, transform every length here, slop included. */
+typedef struct fh_sweep {
+    fh_dcapsule capsule;
+    fh_dvec direction; /* unit */
+    double max_distance;
+    double slop;  /* a gap or an overlap this small is the rounding of the caller's floats */
+    bool sliding; /* it starts touching something, so a graze no deeper than slop is a seam */
+    bool any;     /* any hit will do, not only the first */
+} fh_sweep;
+
+/* False for input that misses by convention. */
+bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh_sweep *sweep);
+
+/* Sweeps against one convex shape. The hit has no triangle, and face_normal equal to normal. A miss
+ * leaves it untouched. The distance does not depend on max_distance. */
+bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+                    fh_dhit *hit);
+
+/* Many shapes: a mesh or a world. */
+typedef struct fh_sweep_scene {
+    const void *shapes;
+    bool (*cast)(const void *shapes, const fh_sweep *sweep, fh_dhit *hit);
+    bool (*touches)(const void *shapes, const fh_dcapsule *capsule);
+} fh_sweep_scene;
+
+/* Casts, and casts again as sliding if the capsule starts on a surface and hit what may be a seam
+ * in it. */
+bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit);
+
+#endif

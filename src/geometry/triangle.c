@@ -1,0 +1,61 @@
+/* The public tests against one triangle. */
+#include "geometry/gap.h"
+#include "geometry/ray.h"
+#include "geometry/weights.h"
+
+#include <foothold/geometry.h>
+
+static fh_flat seen_from(fh_vec3 corner, double x, double z) {
+    return (fh_flat){(double)corner.x - x, (double)corner.z - z};
+}
+
+bool fh_triangle_height(fh_triangle triangle, float x, float z, float *height) {
+    const fh_dtriangle t = fh_widen_triangle(triangle);
+    const fh_weights w = fh_weights_of(seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
+                                       seen_from(triangle.c, x, z));
+    if (!fh_triangle_is_usable(triangle) || !fh_is_finite(x) || !fh_is_finite(z) ||
+        !fh_weights_inside(&w) || fh_area_normal(&t).y == 0.0) {
+        return false;
+    }
+    if (height != NULL) {
+        *height = fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, w.b / w.total, w.c / w.total));
+    }
+    return true;
+}
+
+bool fh_point_in_triangle_xz(float x, float z, fh_triangle triangle) {
+    return fh_triangle_height(triangle, x, z, NULL);
+}
+
+bool fh_ray_triangle(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_triangle triangle,
+                     fh_hit *hit) {
+    const fh_dtriangle wide = fh_widen_triangle(triangle);
+    fh_ray ray;
+    fh_crossing crossing;
+    if (!fh_make_ray(origin, direction, max_distance, &ray) || !fh_triangle_is_usable(triangle) ||
+        !fh_ray_crosses(&ray, &wide, &crossing) || crossing.distance > ray.max_distance) {
+        return false;
+    }
+    const fh_dhit found = fh_crossing_hit(&ray, &wide, crossing);
+    return fh_report_hit(&found, 0, hit);
+}
+
+bool fh_capsule_triangle(fh_capsule capsule, fh_triangle triangle, fh_contact *contact) {
+    if (!fh_capsule_is_usable(capsule) || !fh_triangle_is_usable(triangle)) {
+        return false;
+    }
+    const fh_dcapsule body = fh_widen_capsule(capsule);
+    const fh_dtriangle wide = fh_widen_triangle(triangle);
+    const fh_gap gap = FH_DISPATCH(fh_triangle_gap)(&wide, &body.a, &body.b);
+    if (!fh_gap_touches(&gap, body.radius)) {
+        return false;
+    }
+    if (contact != NULL) {
+        *contact = fh_gap_contact(&gap, body.radius);
+    }
+    return true;
+}
+
+bool fh_sphere_triangle(fh_sphere sphere, fh_triangle triangle, fh_contact *contact) {
+    return fh_capsule_triangle(fh_sphere_as_capsule(sphere), triangle, contact);
+}
