@@ -1,0 +1,10 @@
+add_library(foothold_stage STATIC
+  stage/actor.c stage/checks.c stage/convention.c stage/run.c stage/scenery.c)
+target_link_libraries(foothold_stage PUBLIC foothold_test_support foothold)
+
+# The scenes run at one instruction-set level: the golden hash shows that all levels agree.
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/test_(.*)\\.c" "character_\\1" name "${source}")
+  foothold_add_test(${name} ONCE SOURCES "${source}" LIBRARIES foothold_stage)
+endforeach()

@@ -1,0 +1,244 @@
+/* Getting out of overlap: being pushed, being crushed, and starting inside something. */
+#include "stage/stage.h"
+
+/* Its face is at x = 0 until it moves. */
+static fh_collider add_door(stage *s) {
+    return add_prop(s, dv(-0.5, 0, -9), dv(0, 3, 9), (fh_collider_def){0});
+}
+
+static void pushed(stage *s) {
+    for (double speed = 0.1; speed < 20; speed *= 10) {
+        for (int against = 0; against <= 3; against += 3) {
+            begin(s, "door at %g m/s, walking against it at %d", speed, against);
+            add_floor(s, 20);
+            const fh_collider door = add_door(s);
+            stand(s, dv(0.33, 0.01, 0));
+            s->carried = true;
+            for (int i = ticks_in(s, 1); i > 0; i--) {
+                move_prop(s, door, (placement){.position = {speed * (s->time + s->dt), 0, 0}});
+                tick(s, (action){.walk = {-against, 0, 0}});
+                expect_on_floor(s, 0);
+            }
+            expect_between(s, s->feet.x - speed, 0.298, 0.312);
+            expect_near(s, s->feet.z, 0, 0.002);
+            expect(s, touched(s, dv(1, 0, 0)));
+        }
+    }
+}
+
+static void pushed_by_a_swinging_door(stage *s) {
+    add_floor(s, 20);
+    const fh_collider door = add_prop(s, dv(0, 0, -0.1), dv(2, 3, 0), (fh_collider_def){0});
+    stand(s, dv(1, 0.01, 0.5));
+    s->carried = true;
+    for (int i = 1; i <= 240; i++) {
+        move_prop(s, door, (placement){.axis = {0, -1, 0}, .angle = i / 60.0});
+        tick(s, (action){0});
+        expect_on_floor(s, 0);
+    }
+    expect_above(s, level_length(s->feet), 1.1);
+}
+
+static void pushed_up_a_slope(stage *s) {
+    const dvec points[] = {{-5, 0, 0}, {1, 0, 0}, {5, 2, 0}};
+    add_profile(s, points, COUNT_OF(points), 5);
+    const fh_collider door = add_door(s);
+    stand(s, dv(0.5, 0.01, 0));
+    s->carried = true;
+    for (int i = 1; i <= 180; i++) {
+        move_prop(s, door, (placement){.position = {i / 60.0, 0, 0}});
+        tick(s, (action){0});
+        expect(s, s->character.grounded);
+    }
+    expect_between(s, s->feet.x, 3.298, 3.312);
+}
+
+static void crush(stage *s, double speed, double least_room) {
+    add_floor(s, 20);
+    add_box(s, dv(2, 0, -9), dv(2.02, 3, 9));
+    const fh_collider door = add_door(s);
+    stand(s, dv(1, 0.01, 0));
+    s->overlapping = true;
+    const double closed = (2 - least_room) / speed;
+    while (s->time < 2 * closed + 1) {
+        const double room = least_room + speed * fmax(0, fabs(s->time - closed - 0.5) - 0.5);
+        move_prop(s, door, (placement){.position = {2 - room, 0, 0}});
+        tick(s, (action){0});
+        expect_below(s, s->feet.x, 2);
+        expect(s, s->character.stuck ? room < 0.625 : room > 0.55);
+    }
+    expect_at_rest(s, 0);
+    expect_below(s, s->feet.x, 1.702);
+}
+
+static void crushed(stage *s) {
+    const double cases[][2] = {{1, 0.4}, {0.3, 0.5}, {5, 0.35}, {1, 0.15}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        begin(s, "closing at %g m/s to %g", cases[i][0], cases[i][1]);
+        crush(s, cases[i][0], cases[i][1]);
+    }
+}
+
+static void press(stage *s) {
+    for (double speed = 0.25; speed < 5; speed *= 4) {
+        begin(s, "%g m/s", speed);
+        add_floor(s, 20);
+        const fh_collider slab = add_prop(s, dv(-5, 0, -5), dv(5, 1, 5), (fh_collider_def){0});
+        move_prop(s, slab, (placement){.position = {0, 2.5, 0}});
+        stand(s, dv(0.2, 0.01, 0.1));
+        s->overlapping = true;
+        while (s->time < 2 / speed + 1) {
+            const double room = 1.5 + speed * fmax(0, fabs(s->time - 1 / speed - 0.5) - 0.5);
+            move_prop(s, slab, (placement){.position = {0, room, 0}});
+            tick(s, (action){0});
+            expect(s, s->character.stuck ? room <= 1.83 : room >= 1.75);
+            expect_below(s, level_length(dsub(s->feet, dv(0.2, 0, 0.1))), 0.1);
+        }
+        expect_at_rest(s, 0);
+    }
+}
+
+static void crouching_escapes_a_press(stage *s) {
+    add_floor(s, 20);
+    const fh_collider slab = add_prop(s, dv(-5, 2, -5), dv(5, 3, 5), (fh_collider_def){0});
+    stand(s, dv(0, 0.01, 0));
+    s->overlapping = true;
+    for (int i = 1; i <= 50; i++) {
+        move_prop(s, slab, (placement){.position = {0, -0.01 * i, 0}});
+        tick(s, (action){0});
+    }
+    expect(s, s->character.stuck);
+    act_for(s, (action){.crouch = true}, 0.05);
+    s->overlapping = false;
+    act_for(s, (action){.walk = {3, 0, 0}, .crouch = true}, 1);
+    expect_on_floor(s, 0);
+    expect_near(s, s->feet.x, 3, 0.1);
+}
+
+static void lift_into_a_ceiling(stage *s) {
+    add_box(s, dv(-9, 2.5, -9), dv(9, 2.52, 9));
+    const fh_collider lift = add_prop(s, dv(-5, -1, -5), dv(5, 0, 5), (fh_collider_def){0});
+    stand(s, dv(0, 0.01, 0));
+    s->overlapping = true;
+    for (int i = 1; i <= 120; i++) {
+        const double room = 1.5 + fabs(i - 60.0) / 60;
+        move_prop(s, lift, (placement){.position = {0, 2.5 - room, 0}});
+        tick(s, (action){0});
+        expect(s, s->character.stuck ? room <= 1.83 : room >= 1.75);
+    }
+    expect_at_rest(s, 0);
+    expect_below(s, level_length(s->feet), 0.1);
+}
+
+/* Within a few steps the character is free and near where it began, and it is not flung. */
+static void expect_recovery(stage *s, dvec feet) {
+    for (int teleported = 0; teleported <= 1; teleported++) {
+        if (teleported)
+            teleport(s, feet);
+        else
+            spawn(s, feet);
+        s->overlapping = true;
+        idle_for(s, 8 * s->dt);
+        s->overlapping = false;
+        tick(s, (action){0});
+        expect_below(s, ddistance(s->feet, feet), 2.2);
+        expect_below(s, level_length(s->momentum), 1);
+        expect_below(s, s->momentum.y, 0.001);
+    }
+}
+
+static void start_in_the_floor(stage *s) {
+    const double depths[] = {0.1, 0.3, 0.31, 0.5, 0.85};
+    for (size_t d = 0; d < COUNT_OF(depths); d++) {
+        begin(s, "%g deep", depths[d]);
+        add_floor(s, 20);
+        expect_recovery(s, dv(0, -depths[d], 0));
+        expect_at_rest(s, 0);
+    }
+}
+
+static void start_in_a_wall(stage *s) {
+    const double places[] = {-0.2, 0, 0.05, 0.1};
+    for (size_t p = 0; p < COUNT_OF(places); p++) {
+        begin(s, "at %g", places[p]);
+        add_floor(s, 20);
+        add_box(s, dv(0, 0, -9), dv(0.2, 5, 9));
+        expect_recovery(s, dv(places[p], 0.01, 0));
+        expect_on_floor(s, 0);
+    }
+}
+
+static void start_in_a_corner(stage *s) {
+    add_floor(s, 20);
+    add_wall(s, heading(165, 9), dv(0, 0, 0), 5);
+    add_wall(s, dv(0, 0, 0), heading(195, 9), 5);
+    expect_recovery(s, dv(-0.7, -0.1, 0));
+    expect_on_floor(s, 0);
+}
+
+static void start_in_a_crate(stage *s) {
+    for (double half = 0.1; half < 1.3; half += 0.35) {
+        begin(s, "%g wide", 2 * half);
+        add_floor(s, 20);
+        add_box(s, dv(-half, 0, -half), dv(half, 1.2, half));
+        expect_recovery(s, dv(0, 0.01, 0));
+        expect_above(s, s->feet.y, 0);
+    }
+}
+
+/* Each box pushes the character into the other. */
+static void start_between_abutting_boxes(stage *s) {
+    add_floor(s, 20);
+    add_box(s, dv(-3, 0, -0.8), dv(0, 4, 0.8));
+    add_box(s, dv(0, 0, -0.8), dv(3, 4, 0.8));
+    expect_recovery(s, dv(0.05, 0.01, 0.1));
+    expect_on_floor(s, 0);
+}
+
+static void start_on_a_pole(stage *s) {
+    add_floor(s, 20);
+    add_capsule(s, dv(0, 0, 0), dv(0, 5, 0), 0.2);
+    expect_recovery(s, dv(0, 0.01, 0));
+    expect_on_floor(s, 0);
+}
+
+static void start_in_stairs(stage *s) {
+    add_floor(s, 20);
+    add_stairs(s, 10, 0.3, 0.3, 5);
+    expect_recovery(s, dv(1.3, 1, 0));
+    fly(s, (action){0});
+}
+
+static void start_with_no_way_out(stage *s) {
+    add_box(s, dv(-50, -50, -50), dv(50, 50, 50));
+    s->overlapping = true;
+    spawn(s, dv(0, 0, 0));
+    tick(s, (action){0});
+    expect(s, s->character.stuck);
+    expect_below(s, dlength(s->feet), 2.2);
+    teleport(s, dv(0, 51, 0));
+    s->overlapping = false;
+    fly(s, (action){0});
+    expect_on_floor(s, 50);
+}
+
+int main(int argc, char **argv) {
+    const scene scenes[] = {
+        SCENE(pushed, ALL_FORMS),
+        SCENE(pushed_by_a_swinging_door, SOLIDS),
+        SCENE(pushed_up_a_slope, ALL_FORMS),
+        SCENE(crushed, ALL_FORMS),
+        SCENE(press, ALL_FORMS),
+        SCENE(crouching_escapes_a_press, ALL_FORMS),
+        SCENE(lift_into_a_ceiling, SOLIDS),
+        SCENE(start_in_the_floor, ALL_FORMS),
+        SCENE(start_in_a_wall, SOLIDS),
+        SCENE(start_in_a_corner, SOLIDS),
+        SCENE(start_in_a_crate, SOLIDS),
+        SCENE(start_between_abutting_boxes, BOXES),
+        SCENE(start_on_a_pole, BOXES),
+        SCENE(start_in_stairs, SOLIDS),
+        SCENE(start_with_no_way_out, BOXES),
+    };
+    return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
+}
