@@ -1,0 +1,31 @@
+/* One kind of query, raced among peers. */
+#ifndef BENCH_CONTEST_H
+#define BENCH_CONTEST_H
+
+#include "harness/catalog.h"
+#include "harness/goals.h"
+
+#define MAX_RIVALS 4
+
+typedef struct Rival {
+    PeerId peer; /* FOOTHOLD ends a list */
+    Goal goal;   /* with no name, the peer is there for context and a quick run leaves it out */
+} Rival;
+
+typedef struct Contest {
+    const char *id, *title;
+    Work work;
+    Use use;
+    size_t query_count; /* a quick run has a quarter */
+    float length;
+    bool cache_line; /* adds the time that merely reading memory takes */
+    Rival rivals[MAX_RIVALS];
+} Contest;
+
+/* Adds one mesh's cells to the open row of the open table, and returns foothold's seconds a query.
+ */
+double contest_run_on(const Contest *contest, Subject *subject);
+/* A table with a row for each mesh of the contest's use. */
+void contest_run(const Contest *contest);
+
+#endif

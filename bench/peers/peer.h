@@ -1,0 +1,71 @@
+/* What each library is asked to do. An adapter runs a whole array of queries in one call, so that
+ * no library pays for an indirect call a query. */
+#ifndef BENCH_PEER_H
+#define BENCH_PEER_H
+
+#include "scenes/queries.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Sweeps use the default character's upright capsule, centred on the query's origin, which leaves
+ * it 0.1 m above level ground. Overlaps fatten it until it is 0.05 m in the ground. */
+#define CAPSULE_HALF_AXIS 0.6f
+#define CAPSULE_RADIUS 0.3f
+#define OVERLAP_RADIUS 0.45f
+#define OVERLAP_CAPACITY 64
+#define TICK (1.0f / 60)
+
+/* Each kind of work, with the value that answers it. */
+typedef enum Work {
+    WORK_GROUND,          /* the height or FH_NO_HEIGHT, and a normal */
+    WORK_HEIGHTS,         /* the same in a batch, with no normals */
+    WORK_HEIGHTS_NORMALS, /* the same in a batch, with normals */
+    WORK_CLOSEST_RAY,     /* the distance, or FH_NO_HEIGHT */
+    WORK_ANY_RAY,         /* zero, or FH_NO_HEIGHT */
+    WORK_SWEEP,           /* the distance travelled, which is the whole length on a miss */
+    WORK_OVERLAP,         /* the greatest depth of all contacts, or zero */
+    WORK_COUNT
+} Work;
+
+typedef struct Answers {
+    float *values;
+    fh_vec3 *normals;
+} Answers;
+
+typedef void Query(const void *mesh, const Queries *queries, Answers answers);
+
+typedef struct WalkerState {
+    fh_vec3 feet;
+    bool grounded;
+} WalkerState;
+
+/* Characters of the default size on one mesh, which do not see each other. */
+typedef struct Controller {
+    void *(*create)(const void *mesh, size_t count);
+    void (*destroy)(void *walkers);
+    /* Starts a character afresh, at rest. */
+    void (*place)(void *walkers, size_t index, fh_vec3 feet);
+    WalkerState (*step)(void *walkers, size_t index, fh_vec3 walk);
+} Controller;
+
+typedef struct Peer {
+    const char *name;
+    const char *(*version)(void);
+    void *(*build)(const Scene *scene);
+    void (*destroy)(void *mesh);
+    size_t (*bytes)(const void *mesh);
+    /* How far lossy storage may move the surface; NULL if the storage is exact. */
+    float (*storage_error)(const void *mesh);
+    Query *queries[WORK_COUNT];
+    const Controller *controller;
+    bool linear; /* visits every triangle, and so gets only the first few queries */
+} Peer;
+
+extern const Peer foothold_peer, embree_peer, embree_robust_peer, jolt_peer, loop_peer;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,121 @@
+/* The sections that race one kind of query over many meshes, with their targets. */
+#include "sections/sections.h"
+
+#include "harness/contest.h"
+
+/* Enough that neither the caches nor the branch predictor can learn a large mesh's queries. */
+#define HEIGHT_QUERIES 200000
+#define RAY_QUERIES 100000
+#define SHAPE_QUERIES 20000
+
+void section_ground(void) {
+    static const Contest ground = {
+        "ground",
+        "Ground with its normal on a soup, ns a query",
+        WORK_GROUND,
+        USE_SOUP,
+        HEIGHT_QUERIES,
+        .cache_line = true,
+        .rivals = {{EMBREE, {"Ground on a soup / Embree", .floor = 3, .goal = 5, .each = 2}},
+                   {.peer = JOLT},
+                   {.peer = PLAIN_LOOP}}};
+    contest_run(&ground);
+}
+
+void section_heights(void) {
+    static const Contest heights = {
+        "heights",
+        "Batched heights on a soup, ns a point",
+        WORK_HEIGHTS,
+        USE_SOUP,
+        HEIGHT_QUERIES,
+        .rivals = {{EMBREE, {"Batched heights on a soup / Embree", .floor = 6, .goal = 15}}}};
+    static const Contest normals = {
+        "heights-normals",
+        "Batched heights with normals on a soup, ns a point",
+        WORK_HEIGHTS_NORMALS,
+        USE_SOUP,
+        HEIGHT_QUERIES,
+        .rivals = {{EMBREE, {.name = "Batched heights and normals / Embree"}}}};
+    contest_run(&heights);
+    contest_run(&normals);
+}
+
+void section_rays(void) {
+    static const Contest closest = {
+        "closest-ray",
+        "Closest-hit rays, ns a ray",
+        WORK_CLOSEST_RAY,
+        USE_CASTS,
+        RAY_QUERIES,
+        .rivals = {{EMBREE, {"Closest-hit ray / Embree", .goal = 1.2}},
+                   {EMBREE_ROBUST, {"Closest-hit ray / Embree robust", .floor = 1}}}};
+    static const Contest any = {
+        "any-ray",
+        "Any-hit rays, ns a ray",
+        WORK_ANY_RAY,
+        USE_CASTS,
+        RAY_QUERIES,
+        .rivals = {{EMBREE, {"Any-hit ray / Embree", .goal = 1.2}},
+                   {EMBREE_ROBUST, {"Any-hit ray / Embree robust", .floor = 1}}}};
+    contest_run(&closest);
+    contest_run(&any);
+}
+
+void section_sweeps(void) {
+    static const Contest short_sweep = {
+        "short-sweep",
+        "Capsule sweeps of 0.1 m, ns a sweep",
+        WORK_SWEEP,
+        USE_CASTS,
+        SHAPE_QUERIES,
+        .length = 0.1f,
+        .rivals = {{JOLT, {"Capsule sweep of 0.1 m / Jolt", .floor = 3, .goal = 5}}}};
+    static const Contest long_sweep = {
+        "long-sweep",
+        "Capsule sweeps of 5 m, ns a sweep",
+        WORK_SWEEP,
+        USE_CASTS,
+        SHAPE_QUERIES / 2,
+        .length = 5,
+        .rivals = {{JOLT, {"Capsule sweep of 5 m / Jolt", .floor = 3, .goal = 5}}}};
+    contest_run(&short_sweep);
+    contest_run(&long_sweep);
+}
+
+void section_overlap(void) {
+    static const Contest overlap = {
+        "overlap",     "Capsule overlap with all contacts, ns a query",
+        WORK_OVERLAP,  USE_CASTS,
+        SHAPE_QUERIES, .rivals = {{JOLT, {"Capsule overlap / Jolt", .floor = 3, .goal = 5}}}};
+    contest_run(&overlap);
+}
+
+void section_grids(void) {
+    static const Contest ground = {
+        "grid-ground",
+        "Ground with its normal on a grid, ns a query",
+        WORK_GROUND,
+        USE_GRID,
+        HEIGHT_QUERIES,
+        .cache_line = true,
+        .rivals = {{JOLT, {"Ground on a grid / Jolt", .floor = 8, .goal = 15}},
+                   {.peer = PLAIN_LOOP}}};
+    static const Contest heights = {
+        "grid-heights",
+        "Batched heights on a grid, ns a point",
+        WORK_HEIGHTS,
+        USE_GRID,
+        HEIGHT_QUERIES,
+        .rivals = {{JOLT, {"Batched heights on a grid / Jolt", .floor = 25, .goal = 60}}}};
+    static const Contest normals = {
+        "grid-heights-normals",
+        "Batched heights with normals on a grid, ns a point",
+        WORK_HEIGHTS_NORMALS,
+        USE_GRID,
+        HEIGHT_QUERIES,
+        .rivals = {{JOLT, {.name = "Batched grid heights and normals / Jolt"}}}};
+    contest_run(&ground);
+    contest_run(&heights);
+    contest_run(&normals);
+}

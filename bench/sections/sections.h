@@ -1,0 +1,20 @@
+/* Each section prints one or more tables and records its goals. */
+#ifndef BENCH_SECTIONS_H
+#define BENCH_SECTIONS_H
+
+void section_ground(void);
+void section_heights(void);
+void section_leaks(void);
+void section_rays(void);
+void section_sweeps(void);
+void section_overlap(void);
+void section_grids(void);
+void section_build(void);
+void section_memory(void);
+void section_scaling(void);
+void section_stress(void);
+void section_world(void);
+void section_characters(void);
+void section_crowd(void);
+
+#endif
