@@ -1,0 +1,107 @@
+/* The public tests of boxes, spheres and capsules. */
+#include "geometry/solids.h"
+
+#include <foothold/geometry.h>
+
+bool fh_ray_aabb(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_aabb box, fh_hit *hit) {
+    const fh_dbox wide = fh_widen_aabb(box);
+    fh_ray ray;
+    fh_span span;
+    fh_dhit found;
+    return fh_make_ray(origin, direction, max_distance, &ray) && fh_aabb_is_usable(box) &&
+           fh_box_span(&wide, ray.origin, ray.direction, &span) &&
+           fh_span_hit(&ray, &span, &found) && fh_report_hit(&found, 0, hit);
+}
+
+static bool has_nan(fh_vec3 point) {
+    return isnan(point.x) || isnan(point.y) || isnan(point.z);
+}
+
+fh_aabb fh_aabb_of_points(const void *positions, size_t count, size_t stride) {
+    const size_t step = stride == 0 ? sizeof(fh_vec3) : stride;
+    const size_t readable = positions == NULL || step < sizeof(fh_vec3) ? 0 : count;
+    fh_box bounds = fh_box_empty();
+    for (size_t i = 0; i < readable; i++) {
+        const fh_vec3 point = fh_point_at(positions, step, i);
+        if (!has_nan(point)) {
+            bounds = fh_box_merge(bounds, fh_box_from_aabb((fh_aabb){point, point}));
+        }
+    }
+    return fh_box_to_aabb(bounds);
+}
+
+bool fh_point_in_aabb(fh_vec3 point, fh_aabb box) {
+    return fh_aabb_is_usable((fh_aabb){box.min, point}) &&
+           fh_aabb_is_usable((fh_aabb){point, box.max});
+}
+
+static fh_gap gap_to_aabb(fh_vec3 a, fh_vec3 b, fh_aabb box) {
+    const fh_dbox wide = fh_widen_aabb(box);
+    const fh_dvec ends[2] = {fh_widen(a), fh_widen(b)};
+    return fh_box_gap(&wide, &ends[0], &ends[1]);
+}
+
+/* Rules most boxes out before any gap is measured. The gap decides all that are near. */
+FH_INLINE bool may_touch(fh_capsule capsule, fh_aabb box) {
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    const fh_box reach = fh_capsule_box(&wide);
+    const fh_box bounds = fh_box_from_aabb(box);
+    return fh_box_overlaps(&reach, &bounds) && fh_capsule_is_usable(capsule) &&
+           fh_aabb_is_usable(box);
+}
+
+bool fh_capsule_aabb(fh_capsule capsule, fh_aabb box, fh_contact *contact) {
+    if (!may_touch(capsule, box)) {
+        return false;
+    }
+    const fh_gap gap = gap_to_aabb(capsule.a, capsule.b, box);
+    return fh_report_contact(&gap, capsule.radius, contact);
+}
+
+bool fh_sphere_aabb(fh_sphere sphere, fh_aabb box, fh_contact *contact) {
+    return fh_capsule_aabb(fh_sphere_as_capsule(sphere), box, contact);
+}
+
+/* The capsule around the spheres that a body now has. */
+static fh_capsule hull_of(fh_two_spheres body) {
+    return (fh_capsule){body.lower, body.crouched ? body.lower : body.upper, body.radius};
+}
+
+bool fh_two_spheres_aabb(fh_two_spheres body, fh_aabb box, fh_contact *contact) {
+    const fh_capsule hull = hull_of(body);
+    if (!may_touch(hull, box)) {
+        return false;
+    }
+    const fh_gap lower = gap_to_aabb(hull.a, hull.a, box);
+    const fh_gap upper = gap_to_aabb(hull.b, hull.b, box);
+    return fh_report_contact(upper.distance < lower.distance ? &upper : &lower, body.radius,
+                             contact);
+}
+
+size_t fh_two_spheres_aabbs(fh_two_spheres body, const fh_aabb *boxes, size_t count,
+                            uint32_t *touched, size_t capacity) {
+    const fh_dcapsule hull = fh_widen_capsule(hull_of(body));
+    const fh_box reach = fh_capsule_box(&hull);
+    size_t found = 0;
+    for (size_t i = 0; boxes != NULL && i < count; i++) {
+        const fh_box bounds = fh_box_from_aabb(boxes[i]);
+        if (fh_box_overlaps(&reach, &bounds) && fh_two_spheres_aabb(body, boxes[i], NULL)) {
+            if (touched != NULL && found < capacity) {
+                touched[found] = (uint32_t)i;
+            }
+            found++;
+        }
+    }
+    return found;
+}
+
+bool fh_sphere_sphere(fh_sphere a, fh_sphere b, fh_contact *contact) {
+    const fh_capsule second = fh_sphere_as_capsule(b);
+    if (!fh_capsule_is_usable(fh_sphere_as_capsule(a)) || !fh_capsule_is_usable(second)) {
+        return false;
+    }
+    const fh_dcapsule wide = fh_widen_capsule(second);
+    const fh_dvec center = fh_widen(a.center);
+    const fh_gap gap = fh_capsule_gap(&wide, &center, &center);
+    return fh_report_contact(&gap, a.radius, contact);
+}
