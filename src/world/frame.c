@@ -1,0 +1,49 @@
+#include "world/frame.h"
+
+/* Floats cannot state a half turn or most quarter turns: a quaternion made by sinf and cosf, or by
+ * a product of two, is off by up to this angle. Taking it for the turn that was meant keeps turned
+ * tiles watertight and a turned mesh upright. Every query sees the same frame, so all agree. */
+#define QUATERNION_ROUNDING (4.0 * (double)FLT_EPSILON)
+
+/* Each entry is divided by the squared length, which normalises without a square root. */
+static void fill_rotation(fh_quat rotation, double axes[3][3]) {
+    const double x = rotation.x;
+    const double y = rotation.y;
+    const double z = rotation.z;
+    const double w = x == 0.0 && y == 0.0 && z == 0.0 ? 1.0 : (double)rotation.w;
+    const double twice = 2.0 / (x * x + y * y + z * z + w * w);
+    const double turned[3][3] = {
+        {1.0 - twice * (y * y + z * z), twice * (x * y + w * z), twice * (x * z - w * y)},
+        {twice * (x * y - w * z), 1.0 - twice * (x * x + z * z), twice * (y * z + w * x)},
+        {twice * (x * z + w * y), twice * (y * z - w * x), 1.0 - twice * (x * x + y * y)}};
+    memcpy(axes, turned, sizeof turned);
+}
+
+/* Puts a local axis on the world's axis that it all but follows, if there is one. The other two
+ * stay unit and at right angles to within the square of the rounding. */
+static void straighten(double axes[3][3], uint32_t local) {
+    const double *axis = axes[local];
+    const uint32_t along = fh_longest_axis((fh_dvec){axis[0], axis[1], axis[2]});
+    if (fh_max(fabs(axis[(along + 1) % 3]), fabs(axis[(along + 2) % 3])) > QUATERNION_ROUNDING) {
+        return;
+    }
+    const double sign = axis[along] > 0.0 ? 1.0 : -1.0;
+    for (uint32_t i = 0; i < 3; i++) {
+        axes[local][i] = 0.0;
+        axes[i][along] = 0.0;
+    }
+    axes[local][along] = sign;
+}
+
+fh_frame fh_frame_of(fh_pose pose, double scale) {
+    double axes[3][3];
+    fill_rotation(pose.rotation, axes);
+    for (uint32_t local = 0; local < 3; local++) {
+        straighten(axes, local);
+    }
+    return (fh_frame){fh_widen(pose.position),
+                      scale,
+                      {{axes[0][0], axes[0][1], axes[0][2]},
+                       {axes[1][0], axes[1][1], axes[1][2]},
+                       {axes[2][0], axes[2][1], axes[2][2]}}};
+}
