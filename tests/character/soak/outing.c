@@ -1,0 +1,184 @@
+#include "outing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const fault_names[FAULT_COUNT] = {"none",   "NaN",     "inside",  "through",
+                                              "stride", "trapped", "shaking", "hanging"};
+
+static const double allowance = 0.002;
+static const double least_shake = 0.001;
+static const double least_fall_speed = 0.01;
+static const double escape_distance = 0.1;
+static const double fall_below_level = 5;
+enum { SHAKE_TICKS = 10, ESCAPE_HEADINGS = 8 };
+
+typedef struct play {
+    const arena *ground;
+    int rate;
+    fh_character character;
+    dvec last_move;
+    int reversals, hanging_ticks;
+} play;
+
+fh_character outing_character(const outing *plan) {
+    fh_character_def def = fh_character_default_def();
+    def.radius = plan->radius;
+    def.step_height = plan->step_height;
+    def.max_slope_degrees = plan->max_slope_degrees;
+    fh_character character;
+    if (!fh_character_init(&character, &def, plan->start, NULL))
+        abort();
+    character.momentum = plan->momentum;
+    return character;
+}
+
+/* From the def and the position alone. */
+static dsegment axis_of(const fh_character *character) {
+    const fh_character_def *def = &character->def;
+    const double height = character->crouched ? def->crouch_height : def->height;
+    const dvec feet = widen(character->position), up = {0, 1, 0};
+    return (dsegment){dmove(feet, up, def->radius), dmove(feet, up, height - def->radius)};
+}
+
+static bool is_finite(const fh_character *c) {
+    return isfinite(dlength(widen(c->position)) + dlength(widen(c->velocity)) +
+                    dlength(widen(c->momentum)) + dlength(widen(c->up)) +
+                    dlength(widen(c->ground.point)) + dlength(widen(c->ground.normal)));
+}
+
+static double level_length(dvec v) {
+    return hypot(v.x, v.z);
+}
+
+static bool strode_too_far(const play *p, const fh_character *before,
+                           const fh_character_input *input) {
+    const dvec walk = widen(input->walk);
+    const dvec momentum = dadd(widen(before->momentum), widen(input->impulse));
+    const dvec braked = dscale(momentum, 1 / (1 + before->def.braking / (double)p->rate));
+    const double speed = fmax(level_length(dadd(walk, momentum)), level_length(dadd(walk, braked)));
+    const dvec moved = dsub(widen(p->character.position), widen(before->position));
+    return level_length(moved) > speed / p->rate + allowance;
+}
+
+/* A path that bends round a corner may have a chord through it, but then not at both ends of the
+ * body. A body that is only partly through is in penetration. */
+static bool passed_through(const play *p, const fh_character *before) {
+    const dsegment from = axis_of(before), to = axis_of(&p->character);
+    return arena_crosses(p->ground, (dsegment){from.a, to.a}) &&
+           arena_crosses(p->ground, (dsegment){from.b, to.b});
+}
+
+static fault judge_rest(play *p, dvec move) {
+    const bool reversed =
+        dlength(move) > least_shake && ddot(move, p->last_move) < -0.5 * ddot(move, move);
+    const bool hanging = !p->character.grounded && dlength(move) * p->rate < least_fall_speed;
+    p->last_move = move;
+    p->reversals = reversed ? p->reversals + 1 : 0;
+    p->hanging_ticks = hanging ? p->hanging_ticks + 1 : 0;
+    if (p->reversals >= SHAKE_TICKS)
+        return FAULT_SHAKING;
+    return p->hanging_ticks > p->rate / 2 ? FAULT_HANGING : FAULT_NONE;
+}
+
+static bool step(const play *p, fh_character *character, const fh_character_input *input) {
+    return fh_character_step(character, p->ground->world, input, 1.0f / (float)p->rate, NULL);
+}
+
+static fault judged_step(play *p, const fh_character_input *input) {
+    const fh_character before = p->character, *after = &p->character;
+    if (!step(p, &p->character, input) || !is_finite(after))
+        return FAULT_NOT_FINITE;
+    if (arena_touches(p->ground, axis_of(after), after->def.radius - allowance))
+        return FAULT_PENETRATION;
+    if (passed_through(p, &before))
+        return FAULT_PASSED_THROUGH;
+    if (before.grounded && after->grounded && strode_too_far(p, &before, input))
+        return FAULT_LONG_STRIDE;
+    if (after->stuck)
+        return FAULT_TRAPPED;
+    return judge_rest(p, dsub(widen(after->position), widen(before.position)));
+}
+
+static bool escapes(const play *p, fh_character_input input) {
+    fh_character copy = p->character;
+    for (int i = 0; i < p->rate / 2; i++) {
+        step(p, &copy, &input);
+        if (ddistance(widen(copy.position), widen(p->character.position)) > escape_distance)
+            return true;
+    }
+    return false;
+}
+
+static bool way_is_open(const play *p, dvec heading) {
+    const fh_character_def *def = &p->character.def;
+    for (int i = 1; i <= 10; i++) {
+        const dsegment axis =
+            segment_moved(axis_of(&p->character), heading, i * escape_distance / 5);
+        if (arena_touches(p->ground, axis, def->radius + def->skin / 2))
+            return false;
+    }
+    return true;
+}
+
+/* Where the oracle sees an open way it must be able to walk off; in a pit, a jump will do. */
+static bool is_trapped(const play *p) {
+    bool walled_in = true, jumps_out = false;
+    for (int i = 0; i < ESCAPE_HEADINGS; i++) {
+        const double angle = 2 * PI * i / ESCAPE_HEADINGS;
+        const dvec heading = {cos(angle), 0, sin(angle)};
+        fh_character_input input = {.walk = narrow(dscale(heading, 3)),
+                                    .crouch = p->character.crouched};
+        if (escapes(p, input))
+            return false;
+        input.jump_speed = 5;
+        input.crouch = true;
+        jumps_out = jumps_out || escapes(p, input);
+        walled_in = walled_in && !way_is_open(p, heading);
+    }
+    return !(walled_in && jumps_out);
+}
+
+static bool fell_off(const play *p) {
+    return p->character.position.y < arena_bounds(p->ground).min.y - fall_below_level;
+}
+
+outcome outing_play(const arena *ground, const outing *plan, tick_observer *observe,
+                    void *context) {
+    play p = {.ground = ground, .rate = plan->rate, .character = outing_character(plan)};
+    outcome result = {0};
+    for (int l = 0; l < MAX_LEGS && plan->legs[l].ticks > 0 && !result.fault && !fell_off(&p);
+         l++) {
+        fh_character_input input = plan->legs[l].input;
+        const dvec start = widen(p.character.position);
+        for (int i = 0; i < plan->legs[l].ticks && !result.fault; i++) {
+            result.fault = judged_step(&p, &input);
+            result.ticks++;
+            result.grounded_ticks += p.character.grounded;
+            input = (fh_character_input){.walk = input.walk, .crouch = input.crouch};
+            if (observe)
+                observe(&p.character, context);
+        }
+        const bool stayed = ddistance(start, widen(p.character.position)) < escape_distance;
+        if (!result.fault && stayed && is_trapped(&p))
+            result.fault = FAULT_TRAPPED;
+    }
+    result.character = p.character;
+    return result;
+}
+
+static void print_tick(const fh_character *c, void *context) {
+    (void)context;
+    printf("feet %.5f %.5f %.5f, momentum %.3f %.3f %.3f%s%s%s%s\n", c->position.x, c->position.y,
+           c->position.z, c->momentum.x, c->momentum.y, c->momentum.z,
+           c->grounded ? ", grounded" : "", c->sliding ? ", sliding" : "",
+           c->crouched ? ", crouched" : "", c->stuck ? ", stuck" : "");
+}
+
+fault outing_replay(const fh_triangle *triangles, size_t count, const outing *plan) {
+    arena ground = arena_create(triangles, count, NULL);
+    const outcome result =
+        outing_play(&ground, plan, getenv("FOOTHOLD_TRACE") ? print_tick : NULL, NULL);
+    arena_destroy(&ground);
+    return result.fault;
+}
