@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.18...3.31)
-project(foothold VERSION 0.1.0 LANGUAGES C
+
+# The version is written once, in the header.
+file(STRINGS include/foothold/base.h foothold_version REGEX "^#define FH_VERSION_")
+list(TRANSFORM foothold_version REPLACE "[^0-9]" "")
+list(JOIN foothold_version . foothold_version)
+
+project(foothold VERSION ${foothold_version} LANGUAGES C
   DESCRIPTION "Heights, rays, sweeps and a character controller for games")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" foothold_top_level)

@@ -14,7 +14,7 @@ install(EXPORT foothold NAMESPACE foothold:: FILE footholdTargets.cmake
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/package/footholdConfig.cmake" @ONLY
   CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/footholdTargets.cmake\")\n")
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/footholdConfigVersion.cmake"
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/package/footholdConfig.cmake"
   "${PROJECT_BINARY_DIR}/package/footholdConfigVersion.cmake"

@@ -99,7 +99,7 @@ function(foothold_add_library target simd kind)
   endif()
   if(kind STREQUAL "SHARED")
     target_compile_definitions(${target} PUBLIC FH_SHARED)
-    # Before 1.0, a minor version may change the ABI.
+    # A minor version may add fields to structs, which changes the ABI.
     set_target_properties(${target} PROPERTIES
       VERSION ${foothold_VERSION} SOVERSION ${foothold_VERSION_MAJOR}.${foothold_VERSION_MINOR})
   endif()
