@@ -23,6 +23,9 @@ void level_decode_text(level_bytes *file);
 /* Replaces an OBJ's text with the same geometry in the one spelling that assimp reads reliably. */
 bool level_clean_obj(level_bytes *file, fh_error *error);
 
+/* aiImportFile, with the given bytes in place of those at path. */
+const struct aiScene *level_import(const char *path, const level_bytes *file, unsigned steps);
+
 /* The options have their defaults filled in. After a failure the caller frees the level. */
 bool level_read_model(level *loaded, const char *path, level_bytes *file,
                       const level_options *options, fh_error *error);

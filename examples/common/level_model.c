@@ -72,15 +72,12 @@ static bool copy_scene(level *soup, const struct aiScene *scene, float scale, fh
 
 bool level_read_model(level *loaded, const char *path, level_bytes *file,
                       const level_options *options, fh_error *error) {
-    const struct aiScene *scene;
-    if (level_has_extension(path, ".obj")) {
-        level_decode_text(file);
-        if (!level_clean_obj(file, error))
-            return false;
-        scene = aiImportFileFromMemory(file->data, (unsigned)file->size, import_steps, "obj");
-    } else {
-        scene = aiImportFile(path, import_steps);
-    }
+    level_decode_text(file);
+    if (file->size == 0)
+        return level_fail(error, "no triangles: the file is empty");
+    if (level_has_extension(path, ".obj") && !level_clean_obj(file, error))
+        return false;
+    const struct aiScene *scene = level_import(path, file, import_steps);
     if (!scene)
         return level_fail(error, "%s", aiGetErrorString());
     const bool copied = copy_scene(loaded, scene, options->scale, error);

@@ -1,0 +1,169 @@
+/* Reports on a level or heightmap: its size and cost, the floors at a point, and a map. */
+#include "level.h"
+#include "picture.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
+
+typedef struct request {
+    const char *path, *picture_path;
+    level_options options;
+    bool has_point, wants_help;
+    float x, z;
+} request;
+
+static void print_usage(FILE *stream) {
+    fputs("usage: survey FILE [OPTIONS]\n"
+          "FILE is a mesh (OBJ, glTF, FBX, STL, PLY, ...) or a heightmap (.png, .r16).\n\n"
+          "  --at X Z              list every floor at this point (X Y with --z-up)\n"
+          "  --png OUT             draw a shaded height map, with steep ground in red\n",
+          stream);
+    fputs(level_options_help, stream);
+}
+
+static int refuse(const char *problem, const char *argument) {
+    fprintf(stderr, "survey: %s%s\n", problem, argument);
+    return -1;
+}
+
+/* Returns how many arguments it took, or -1 after printing why it cannot. */
+static int parse_argument(request *asked, char *const *arguments) {
+    const char *name = arguments[0];
+    fh_error error;
+    const int taken = level_parse_option(&asked->options, arguments, &error);
+    if (taken != 0)
+        return taken > 0 ? taken : refuse(error.message, "");
+
+    if (strcmp(name, "--at") == 0) {
+        asked->has_point = level_parse_number(arguments[1], &asked->x) &&
+                           level_parse_number(arguments[2], &asked->z);
+        return asked->has_point ? 3 : refuse("--at needs two numbers, as in --at 1.5 -2", "");
+    }
+    if (strcmp(name, "--png") == 0) {
+        asked->picture_path = arguments[1];
+        const bool named = arguments[1] && strncmp(arguments[1], "--", 2) != 0;
+        return named ? 2 : refuse("--png needs the name of a file to write", "");
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
+        asked->wants_help = true;
+    else if (name[0] == '-')
+        return refuse("there is no option ", name);
+    else if (asked->path)
+        return refuse("one file at a time; unexpected: ", name);
+    else
+        asked->path = name;
+    return 1;
+}
+
+static bool parse_arguments(request *asked, char *const *arguments) {
+    while (*arguments) {
+        const int taken = parse_argument(asked, arguments);
+        if (taken < 0)
+            return false;
+        arguments += taken;
+    }
+    return asked->path || asked->wants_help;
+}
+
+static void print_summary(const level *loaded, fh_mesh_info info, double build_seconds) {
+    printf("triangles: %zu\n", info.triangle_count);
+    if (info.degenerate_count)
+        printf("degenerate: %zu (they have no area, and are never hit)\n", info.degenerate_count);
+    if (loaded->samples)
+        printf("samples: %u x %u\n", loaded->columns, loaded->rows);
+    const fh_vec3 min = info.bounds.min, max = info.bounds.max;
+    printf("bounds: (%.7g, %.7g, %.7g) to (%.7g, %.7g, %.7g)\n", min.x, min.y, min.z, max.x, max.y,
+           max.z);
+    printf("memory: %zu bytes, %.1f a triangle\n", info.bytes,
+           (double)info.bytes / (double)info.triangle_count);
+    printf("build time: %.2f ms\n", 1000 * build_seconds);
+}
+
+static float upward(fh_vec3 v, fh_up up) {
+    return up == FH_UP_Z ? v.z : v.y;
+}
+
+static bool find_floor(const fh_mesh *mesh, const request *asked, float ceiling, fh_hit *hit) {
+    const fh_vec3 point = asked->options.up == FH_UP_Z ? (fh_vec3){asked->x, asked->z, ceiling}
+                                                       : (fh_vec3){asked->x, ceiling, asked->z};
+    return fh_mesh_ground(mesh, point, INFINITY, hit);
+}
+
+static void print_floors(const fh_mesh *mesh, const request *asked) {
+    const fh_up up = asked->options.up;
+    int count = 0;
+    fh_hit hit;
+    for (float ceiling = FLT_MAX; find_floor(mesh, asked, ceiling, &hit); count++) {
+        const float height = upward(hit.point, up);
+        const float slope = acosf(fminf(upward(hit.normal, up), 1)) * 180 / 3.14159265f;
+        printf("%s: %.7g\n  triangle %u, slope %.1f degrees\n", count ? "below" : "height", height,
+               hit.triangle, slope);
+        /* Surfaces that differ only by rounding are one floor. */
+        ceiling = height - fmaxf(4 * FLT_EPSILON * fabsf(height), FLT_MIN);
+    }
+    if (count == 0)
+        printf("no floor at %.7g, %.7g\n", asked->x, asked->z);
+}
+
+static int fail(const char *path, const char *problem) {
+    fprintf(stderr, "survey: %s: %s\n", path, problem);
+    return STATUS_FAILED;
+}
+
+static int survey(const level *loaded, const request *asked) {
+    const level_options *options = &asked->options;
+    if (!loaded->samples && (options->cell_x > 0 || options->height_scale > 0 || options->columns))
+        return fail(asked->path, "--cell, --height-scale and --size are for heightmaps only");
+
+    fh_error error;
+    const clock_t start = clock();
+    fh_mesh *mesh = level_create_mesh(loaded, &error);
+    if (!mesh)
+        return fail(asked->path, error.message);
+    print_summary(loaded, fh_mesh_describe(mesh), (double)(clock() - start) / CLOCKS_PER_SEC);
+
+    int status = STATUS_DONE;
+    if (asked->has_point)
+        print_floors(mesh, asked);
+    if (asked->picture_path && !write_picture(mesh, loaded->up, asked->picture_path))
+        status = fail(asked->picture_path, strerror(errno));
+    fh_mesh_destroy(mesh);
+    return status;
+}
+
+/* Windows gives every file the number 0, so there only the names tell. */
+static bool is_same_file(const char *path, const char *other_path) {
+    struct stat file, other;
+    if (stat(path, &file) != 0 || stat(other_path, &other) != 0)
+        return false;
+    return file.st_ino ? file.st_ino == other.st_ino && file.st_dev == other.st_dev
+                       : strcmp(path, other_path) == 0;
+}
+
+int main(int argc, char **argv) {
+    request asked = {0};
+    if (argc < 2 || !parse_arguments(&asked, argv + 1)) {
+        print_usage(stderr);
+        return STATUS_USAGE;
+    }
+    if (asked.wants_help) {
+        print_usage(stdout);
+        return STATUS_DONE;
+    }
+    if (asked.picture_path && is_same_file(asked.picture_path, asked.path))
+        return fail(asked.path, "--png would overwrite the level; choose another name");
+
+    level loaded;
+    fh_error error;
+    if (!level_load(&loaded, asked.path, &asked.options, &error))
+        return fail(asked.path, error.message);
+    const int status = survey(&loaded, &asked);
+    level_free(&loaded);
+    return status;
+}
