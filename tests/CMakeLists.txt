@@ -24,6 +24,16 @@ function(foothold_link_test name suffix)
   add_test(NAME ${name}${suffix} COMMAND ${program})
 endfunction()
 
+# Makes each test_<topic>.c of the current folder a program named <folder>_<topic>.
+function(foothold_add_tests_here)
+  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c)
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^test_(.*)\\.c$" "${folder}_\\1" name "${source}")
+    foothold_add_test(${name} SOURCES ${source} ${ARGN})
+  endforeach()
+endfunction()
+
 add_subdirectory(support)
 foreach(folder IN ITEMS base geometry mesh world character robustness embed platform tools)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")

@@ -7,3 +7,7 @@ if(NOT MSVC)
   # The oracles rely on equal products cancelling exactly, which a fused multiply-add undoes.
   target_compile_options(foothold_test_support PUBLIC -ffp-contract=off)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 drops the rounding when it vectorises a conversion from double to float and back.
+  target_compile_options(foothold_test_support PUBLIC -fno-tree-vectorize)
+endif()

@@ -35,17 +35,11 @@ void builder_floor(builder *list, double y, double half_width) {
                  v3(half_width, y, half_width), v3(half_width, y, -half_width));
 }
 
-static fh_vec3 box_corner(fh_aabb box, int corner) {
-    return (fh_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                     corner & 4 ? box.max.z : box.min.z};
-}
-
 void builder_box(builder *list, fh_aabb box) {
-    static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
-                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
     for (int i = 0; i < 6; i++) {
-        builder_quad(list, box_corner(box, faces[i][0]), box_corner(box, faces[i][1]),
-                     box_corner(box, faces[i][2]), box_corner(box, faces[i][3]));
+        const int *face = aabb_face(i);
+        builder_quad(list, aabb_corner(box, face[0]), aabb_corner(box, face[1]),
+                     aabb_corner(box, face[2]), aabb_corner(box, face[3]));
     }
 }
 

@@ -1,16 +1,39 @@
 #include "support/check.h"
 
+#include <stdio.h>
+
+static char context[512];
+
+void check_context(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(context, sizeof context, format, arguments);
+    va_end(arguments);
+}
+
+static void fail_at(check_site site) {
+    print_error("at %s:%d, in %s\n", site.file, site.line, context);
+    _fail(site.file, site.line);
+}
+
+void check_that(bool condition, check_site site) {
+    if (!condition) {
+        print_error("not true: %s\n", site.text);
+        fail_at(site);
+    }
+}
+
 void check_between(double actual, double low, double high, check_site site) {
     if (!(actual >= low && actual <= high)) {
         print_error("%s is %.12g, outside %.12g to %.12g\n", site.text, actual, low, high);
-        _fail(site.file, site.line);
+        fail_at(site);
     }
 }
 
 void check_near(double actual, double expected, double tolerance, check_site site) {
     if (!(fabs(actual - expected) <= tolerance)) {
         print_error("%s is %.12g, not %.12g within %.3g\n", site.text, actual, expected, tolerance);
-        _fail(site.file, site.line);
+        fail_at(site);
     }
 }
 
@@ -19,6 +42,6 @@ void check_vec_near(dvec actual, dvec expected, double tolerance, check_site sit
     if (!(fabs(error.x) <= tolerance && fabs(error.y) <= tolerance && fabs(error.z) <= tolerance)) {
         print_error("%s is (%.9g, %.9g, %.9g), not (%.9g, %.9g, %.9g) within %.3g\n", site.text,
                     actual.x, actual.y, actual.z, expected.x, expected.y, expected.z, tolerance);
-        _fail(site.file, site.line);
+        fail_at(site);
     }
 }

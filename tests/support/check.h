@@ -18,6 +18,7 @@
     static void name##_body(void);   \
     static void name(void **state) { \
         (void)state;                 \
+        check_context("%s", #name);  \
         name##_body();               \
     }                                \
     static void name##_body(void)
@@ -29,6 +30,7 @@ typedef struct check_site {
 
 #define CHECK_SITE(text) ((check_site){text, __FILE__, __LINE__})
 
+#define assert_that(condition) check_that(condition, CHECK_SITE(#condition))
 #define assert_near(actual, expected, tolerance) \
     check_near(actual, expected, tolerance, CHECK_SITE(#actual))
 #define assert_between(actual, low, high) check_between(actual, low, high, CHECK_SITE(#actual))
@@ -40,6 +42,10 @@ typedef struct check_site {
 #define assert_unit(vector) \
     check_near(dlength(widen(vector)), 1, ulps(2, 1), CHECK_SITE("length of " #vector))
 
+/* Says what is being tried, for the assertions above to print if they fail. Not for threads. */
+void check_context(const char *format, ...);
+
+void check_that(bool condition, check_site site);
 void check_between(double actual, double low, double high, check_site site);
 void check_near(double actual, double expected, double tolerance, check_site site);
 void check_vec_near(dvec actual, dvec expected, double tolerance, check_site site);

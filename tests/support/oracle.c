@@ -12,11 +12,6 @@ bool oracle_has_area(dtriangle triangle) {
     return dlargest(oracle_normal(triangle)) > 0;
 }
 
-static dsegment edge_of(dtriangle triangle, int edge) {
-    const dvec corners[] = {triangle.a, triangle.b, triangle.c, triangle.a};
-    return (dsegment){corners[edge], corners[edge + 1]};
-}
-
 /* Whether the point is in the prism that stands on the triangle. */
 static bool is_over(dvec point, dtriangle triangle, dvec normal) {
     for (int i = 0; i < 3; i++) {
@@ -135,4 +130,38 @@ double oracle_swept_segment_triangle(dsegment segment, dvec move, dtriangle tria
     const dsegment end = segment_moved(segment, move, 1);
     return fmin(triangle_triangle((dtriangle){segment.a, segment.b, end.b}, triangle),
                 triangle_triangle((dtriangle){segment.a, end.b, end.a}, triangle));
+}
+
+/* Each of six cuts adds one corner to a convex polygon; the rest is room for rounding. */
+typedef struct polygon {
+    dvec corners[24];
+    int count;
+} polygon;
+
+/* Keeps the part where dot(point, outward) <= limit. */
+static polygon cut(const polygon *whole, dvec outward, double limit) {
+    polygon kept = {.count = 0};
+    for (int i = 0; i < whole->count; i++) {
+        const dvec from = whole->corners[i];
+        const dvec to = whole->corners[(i + 1) % whole->count];
+        const double from_over = ddot(from, outward) - limit;
+        const double to_over = ddot(to, outward) - limit;
+        if (from_over <= 0) {
+            kept.corners[kept.count++] = from;
+        }
+        if ((from_over < 0 && to_over > 0) || (from_over > 0 && to_over < 0)) {
+            kept.corners[kept.count++] =
+                dmove(from, dsub(to, from), from_over / (from_over - to_over));
+        }
+    }
+    return kept;
+}
+
+bool oracle_triangle_in_box(dtriangle triangle, dvec low, dvec high) {
+    polygon left = {{triangle.a, triangle.b, triangle.c}, 3};
+    for (int i = 0; i < 3; i++) {
+        left = cut(&left, daxis(i), ddot(high, daxis(i)));
+        left = cut(&left, dscale(daxis(i), -1), -ddot(low, daxis(i)));
+    }
+    return left.count > 0;
 }

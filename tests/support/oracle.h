@@ -24,6 +24,16 @@ static inline dsegment segment_moved(dsegment segment, dvec along, double amount
     return (dsegment){dmove(segment.a, along, amount), dmove(segment.b, along, amount)};
 }
 
+static inline dsegment point_segment(dvec point) {
+    return (dsegment){point, point};
+}
+
+/* Edge 0 runs from a to b, edge 1 from b to c and edge 2 from c to a. */
+static inline dsegment edge_of(dtriangle triangle, int edge) {
+    const dvec corners[] = {triangle.a, triangle.b, triangle.c, triangle.a};
+    return (dsegment){corners[edge], corners[edge + 1]};
+}
+
 /* As long as twice the area. */
 dvec oracle_normal(dtriangle triangle);
 bool oracle_has_area(dtriangle triangle);
@@ -40,5 +50,8 @@ double oracle_swept_segment_triangle(dsegment segment, dvec move, dtriangle tria
 
 /* Whether the segment goes through the triangle, rather than missing it or lying in its plane. */
 bool oracle_crosses(dsegment segment, dtriangle triangle);
+
+/* Whether any of the triangle is in the box from low to high. */
+bool oracle_triangle_in_box(dtriangle triangle, dvec low, dvec high);
 
 #endif

@@ -70,6 +70,49 @@ static inline double dlargest(dvec v) {
     return fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
 }
 
+static inline dvec dlower(dvec a, dvec b) {
+    return dv(fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z));
+}
+
+static inline dvec dupper(dvec a, dvec b) {
+    return dv(fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z));
+}
+
+/* X, Y or Z for 0, 1 or 2. */
+static inline dvec daxis(int axis) {
+    return dv(axis == 0, axis == 1, axis == 2);
+}
+
+static inline dvec up_axis(fh_up up) {
+    return daxis(up == FH_UP_Z ? 2 : 1);
+}
+
+static inline float height_of(fh_vec3 point, fh_up up) {
+    return up == FH_UP_Z ? point.z : point.y;
+}
+
+/* The horizontal coordinate that is not x. */
+static inline float depth_of(fh_vec3 point, fh_up up) {
+    return up == FH_UP_Z ? point.y : point.z;
+}
+
+static inline fh_vec3 at_height(fh_vec3 point, fh_up up, float height) {
+    return up == FH_UP_Z ? (fh_vec3){point.x, point.y, height}
+                         : (fh_vec3){point.x, height, point.z};
+}
+
+static inline fh_vec3 aabb_corner(fh_aabb box, int corner) {
+    return (fh_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
+/* The four corners of one of a box's six faces, anticlockwise from outside. */
+static inline const int *aabb_face(int face) {
+    static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    return faces[face];
+}
+
 static inline fh_quat quat_about(dvec axis, double radians) {
     const fh_vec3 v = narrow(dscale(dunit(axis), sin(radians / 2)));
     return (fh_quat){v.x, v.y, v.z, (float)cos(radians / 2)};

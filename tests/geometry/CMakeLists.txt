@@ -1,0 +1,1 @@
+foothold_add_tests_here()

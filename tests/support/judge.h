@@ -1,0 +1,52 @@
+/* Judges of the library's answers.
+ *
+ * A grazing ray or sweep has no one right distance to compare with: the last bit of its input moves
+ * it a long way. So a judge checks what an answer claims instead. The shape touches the piece that
+ * is named, where it is said to, and on the way there it went through no other.
+ *
+ * A NULL hit is a miss. */
+#ifndef TESTS_SUPPORT_JUDGE_H
+#define TESTS_SUPPORT_JUDGE_H
+
+#include "support/answers.h"
+#include "support/check.h"
+
+void judge_ground(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit);
+void judge_ray(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_closest(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit);
+
+/* contacts holds all that there are. */
+void judge_contacts(const reference *scene, fh_capsule capsule, const fh_contact *contacts,
+                    size_t count);
+void judge_triangles_in_box(const reference *scene, fh_aabb box, const uint32_t *triangles,
+                            size_t count);
+
+/* The ground, ray, sweep and contacts. */
+void judge_answers(const reference *scene, const probe *query, const answers *given);
+
+/* Puts the probe to every query, and judges each answer and how the answers agree. */
+void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query);
+void judge_world(const reference *scene, const fh_world *world, const fh_filter *filter,
+                 const probe *query);
+
+/* ---- Shared by the judges ---- */
+
+/* How far double precision may be off, in the library or here, for shapes this far out. It is a
+ * hundredth of a float's last place; thin triangles use up the rest of a double's digits. */
+static inline double double_noise(const piece *shape, dsegment near) {
+    const dbox bounds = piece_bounds(shape);
+    return 1e-9 * fmax(fmax(dlargest(bounds.low), dlargest(bounds.high)),
+                       fmax(dlargest(near.a), dlargest(near.b)));
+}
+
+static inline double piece_size(const piece *shape) {
+    const dbox bounds = piece_bounds(shape);
+    return ddistance(bounds.low, bounds.high);
+}
+
+/* Fails unless there is such a piece, with that material. */
+const piece *judge_name(const reference *scene, fh_collider collider, uint32_t index,
+                        uint16_t material);
+
+#endif

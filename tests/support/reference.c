@@ -1,0 +1,112 @@
+#include "support/reference.h"
+
+#include <stdlib.h>
+
+static void add(reference *scene, piece shape) {
+    if (scene->count == scene->capacity) {
+        scene->capacity = 2 * scene->capacity + 4;
+        scene->pieces = checked_realloc(scene->pieces, scene->capacity, sizeof(piece));
+        scene->bounds = checked_realloc(scene->bounds, scene->capacity, sizeof(dbox));
+    }
+    const dbox bounds = piece_bounds(&shape);
+    const dbox before = scene->count > 0 ? scene->whole : bounds;
+    scene->whole = (dbox){dlower(before.low, bounds.low), dupper(before.high, bounds.high)};
+    scene->bounds[scene->count] = bounds;
+    scene->pieces[scene->count++] = shape;
+}
+
+static double scale_of(const fh_collider_def *def) {
+    return def->scale == 0 ? 1 : def->scale;
+}
+
+static dvec placed(const fh_collider_def *def, fh_vec3 local) {
+    return dplace(def->pose, scale_of(def), widen(local));
+}
+
+void reference_add_mesh(reference *scene, const builder *list, const uint16_t *materials,
+                        const fh_collider_def *def, fh_collider collider) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        const fh_triangle local = list->triangles[i];
+        if (oracle_has_area(widen_triangle(local))) {
+            add(scene, (piece){.kind = PIECE_TRIANGLE,
+                               .triangle = {placed(def, local.a), placed(def, local.b),
+                                            placed(def, local.c)},
+                               .collider = collider,
+                               .index = i,
+                               .material = materials != NULL ? materials[i] : def->material});
+        }
+    }
+}
+
+void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,
+                       fh_collider collider) {
+    add(scene, (piece){.kind = PIECE_BOX,
+                       .box = {box, def->pose, scale_of(def)},
+                       .collider = collider,
+                       .index = FH_NO_TRIANGLE,
+                       .material = def->material});
+}
+
+void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collider_def *def,
+                           fh_collider collider) {
+    add(scene, (piece){.kind = PIECE_CAPSULE,
+                       .axis = {placed(def, capsule.a), placed(def, capsule.b)},
+                       .radius = scale_of(def) * capsule.radius,
+                       .collider = collider,
+                       .index = FH_NO_TRIANGLE,
+                       .material = def->material});
+}
+
+reference reference_of_mesh(const builder *list, const uint16_t *materials, fh_up up) {
+    reference scene = {.up = up};
+    reference_add_mesh(&scene, list, materials, &(fh_collider_def){0}, 0);
+    return scene;
+}
+
+void reference_free(reference *scene) {
+    free(scene->pieces);
+    free(scene->bounds);
+    *scene = (reference){0};
+}
+
+zone zone_around(dsegment path, double reach) {
+    const double padded = reach + 1e-6 * (reach + dlargest(path.a) + dlargest(path.b));
+    const dvec pad = dv(padded, padded, padded);
+    return (zone){
+        path, padded, {dsub(dlower(path.a, path.b), pad), dadd(dupper(path.a, path.b), pad)}};
+}
+
+static bool may_be_in(const zone *area, const dbox *box) {
+    const dbox *bounds = &area->bounds;
+    if (box->low.x > bounds->high.x || box->high.x < bounds->low.x || box->low.z > bounds->high.z ||
+        box->high.z < bounds->low.z || box->low.y > bounds->high.y || box->high.y < bounds->low.y) {
+        return false;
+    }
+    const dvec center = dscale(dadd(box->low, box->high), 0.5);
+    return oracle_point_segment(center, area->path) <=
+           area->reach + 0.51 * ddistance(box->low, box->high);
+}
+
+const piece *reference_next(const reference *scene, const zone *area, const piece *last) {
+    for (size_t i = last == NULL ? 0 : (size_t)(last - scene->pieces) + 1; i < scene->count; i++) {
+        if (may_be_in(area, &scene->bounds[i])) {
+            return &scene->pieces[i];
+        }
+    }
+    return NULL;
+}
+
+const piece *reference_find(const reference *scene, fh_collider collider, uint32_t index) {
+    /* In a lone mesh it is at its own index, or a little before: so search from there backwards. */
+    const size_t end = collider == 0 && index < scene->count ? (size_t)index + 1 : scene->count;
+    for (size_t i = end; i-- > 0;) {
+        if (scene->pieces[i].collider == collider && scene->pieces[i].index == index) {
+            return &scene->pieces[i];
+        }
+    }
+    return NULL;
+}
+
+double reference_horizon(const reference *scene, dvec from) {
+    return ddistance(from, scene->whole.low) + 2 * ddistance(scene->whole.low, scene->whole.high);
+}
