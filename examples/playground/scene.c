@@ -1,0 +1,83 @@
+#include "scene.h"
+
+#include "spawn.h"
+
+#include <stdio.h>
+#include <string.h>
+
+fh_pose prop_pose(const prop *placed, double time) {
+    return placed->motion ? placed->motion(time) : (fh_pose){0};
+}
+
+bool scene_add(scene *growing, prop added, fh_error *error) {
+    const fh_collider_def def = {.pose = prop_pose(&added, 0),
+                                 .layers = added.one_way ? ONE_WAY_LAYER : SOLID_LAYER,
+                                 .one_way = added.one_way};
+    if (growing->prop_count == MAX_PROPS)
+        *error = (fh_error){FH_ERROR_LIMIT, "the scene has too many props"};
+    else if (added.mesh)
+        added.collider = fh_world_add_mesh(growing->world, added.mesh, &def, error);
+    else
+        added.collider = fh_world_add_box(growing->world, added.box, &def, error);
+    if (!added.collider) {
+        fh_mesh_destroy(added.mesh);
+        return false;
+    }
+    growing->props[growing->prop_count++] = added;
+    return true;
+}
+
+void scene_move_props(scene *moving, double time) {
+    for (size_t i = 0; i < moving->prop_count; i++) {
+        const prop *moved = &moving->props[i];
+        if (moved->motion)
+            fh_world_set_pose(moving->world, moved->collider, moved->motion(time));
+    }
+}
+
+void scene_free(scene *old) {
+    fh_world_destroy(old->world);
+    for (size_t i = 0; i < old->prop_count; i++)
+        fh_mesh_destroy(old->props[i].mesh);
+    *old = (scene){0};
+}
+
+static fh_mesh *load_mesh(const char *path, const level_options *options, fh_error *error) {
+    level loaded;
+    if (!level_load(&loaded, path, options, error))
+        return NULL;
+    level_turn_y_up(&loaded);
+    fh_mesh *mesh = level_create_mesh(&loaded, error);
+    level_free(&loaded);
+    return mesh;
+}
+
+static const char *file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+/* The size in the title shows at a glance whether the level needs --scale or --z-up. */
+static void describe_level(scene *made, const char *path, const fh_mesh *mesh) {
+    const fh_mesh_info info = fh_mesh_describe(mesh);
+    const fh_vec3 size = towards(info.bounds.min, info.bounds.max);
+    snprintf(made->title, sizeof made->title, "%.40s: %lu triangles, %.5g x %.5g m, %.4g m high",
+             file_name(path), (unsigned long)info.triangle_count, size.x, size.z, size.y);
+    made->lowest = info.bounds.min.y;
+    made->view_range = fminf(fmaxf(length_of(size), 200), 6000);
+}
+
+bool scene_load(scene *made, const char *path, const level_options *options, fh_error *error) {
+    *made = (scene){.world = fh_world_create(NULL, error)};
+    fh_mesh *mesh = made->world ? load_mesh(path, options, error) : NULL;
+    if (!mesh || !scene_add(made, (prop){mesh, .colour = {0.74f, 0.76f, 0.7f, 1}}, error)) {
+        scene_free(made);
+        return false;
+    }
+    describe_level(made, path, mesh);
+    made->spawn = find_spawn(mesh);
+    made->spawn_yaw = longest_view(mesh, made->spawn);
+    return true;
+}
