@@ -31,6 +31,13 @@ FH_INLINE fh_box fh_box_merge(fh_box a, fh_box b) {
     return merged;
 }
 
+FH_INLINE fh_box fh_box_intersect(fh_box a, fh_box b) {
+    fh_box common;
+    glm_vec3_maxv(a.min, b.min, common.min);
+    glm_vec3_minv(a.max, b.max, common.max);
+    return common;
+}
+
 FH_INLINE bool fh_box_overlaps(const fh_box *a, const fh_box *b) {
     return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] &&
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];

@@ -3,6 +3,7 @@
  * fh_f8 is eight floats, for culling. Its operations may differ in the last bit between instruction
  * sets, and must not be given a NaN.
  *   splat, load, store, load_halves(low, high)    no alignment is needed
+ *   load_shorts(low, high)                        four 16-bit integers from each
  *   add, sub, mul, div, min, max, abs
  *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
@@ -15,7 +16,8 @@
  *   less                                          bit i is set where lane i compares true
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
- * word i exceeds the same byte of limit. */
+ * word i exceeds the same byte of limit. fh_words_below(words, limit) sets it where word i is less
+ * than limit; both must be under 2^31. */
 #ifndef FH_BASE_LANES_H
 #define FH_BASE_LANES_H
 

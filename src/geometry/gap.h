@@ -23,6 +23,21 @@ FH_DECLARE_KERNEL(fh_gap, fh_triangle_gap, const void *shape, const fh_dvec *a, 
 /* The gap of a segment that touches or pierces the triangle at point. */
 fh_gap fh_pierced_gap(const fh_dtriangle *triangle, fh_dvec a, fh_dvec b, fh_dvec point);
 
+/* A cheap test before the kernel: does the capsule stay clearly off the triangle's plane throughout
+ * a move? */
+FH_INLINE bool fh_clears_plane(const fh_dtriangle *triangle, const fh_dcapsule *capsule,
+                               fh_dvec move) {
+    const double clearly = 1.0 + 0x1p-20;
+    const fh_dvec area = fh_area_normal(triangle);
+    const double a = fh_dot(area, fh_sub(capsule->a, triangle->a));
+    const double b = fh_dot(area, fh_sub(capsule->b, triangle->a));
+    const double rise = fh_dot(area, move);
+    const double least = fh_min(a, b) + fh_min(rise, 0.0);
+    const double most = fh_max(a, b) + fh_max(rise, 0.0);
+    const double height = fh_max(fh_max(least, -most), 0.0);
+    return height * height > clearly * capsule->radius * capsule->radius * fh_dot(area, area);
+}
+
 /* Does a capsule of this radius touch? The allowance is for the rounding of doubles alone, so that
  * shapes placed to touch exactly do. */
 FH_INLINE bool fh_gap_touches(const fh_gap *gap, double radius) {

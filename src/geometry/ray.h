@@ -9,7 +9,8 @@ typedef struct fh_ray {
     fh_dvec direction; /* not made unit, which would turn it off a vertex that it is aimed at */
     double length;     /* of direction */
     double max_distance;
-    bool any; /* any hit will do, not only the first */
+    bool any;            /* any hit will do, not only the first */
+    double min_distance; /* a mesh's nearer surfaces are passed over */
 } fh_ray;
 
 /* False for input that misses by convention. */
@@ -18,8 +19,10 @@ FH_INLINE bool fh_make_ray(fh_vec3 origin, fh_vec3 direction, float max_distance
     if (!fh_is_finite3(origin) || !(length > 0.0 && length <= DBL_MAX) || !(max_distance >= 0.0f)) {
         return false;
     }
-    *ray = (fh_ray){fh_widen(origin), fh_widen(direction), length, fh_rounding_limit(max_distance),
-                    false};
+    *ray = (fh_ray){.origin = fh_widen(origin),
+                    .direction = fh_widen(direction),
+                    .length = length,
+                    .max_distance = fh_rounding_limit(max_distance)};
     return true;
 }
 

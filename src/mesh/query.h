@@ -30,6 +30,7 @@ typedef struct fh_floor {
 /* The highest surface that counts. */
 bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
 
+/* hit may be NULL. */
 bool fh_mesh_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 
 /* One pass, for the cast of an fh_sweep_scene. */

@@ -106,4 +106,16 @@ FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none));
 }
 
+FH_INLINE uint32_t fh_words_below(const uint32_t *words, uint32_t limit) {
+    const __m256i below = _mm256_cmpgt_epi32(_mm256_set1_epi32((int32_t)limit),
+                                             _mm256_loadu_si256((const __m256i *)words));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(below));
+}
+
+FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
+    const __m128i both = _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)low),
+                                            _mm_loadl_epi64((const __m128i *)high));
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(both));
+}
+
 #endif

@@ -108,4 +108,12 @@ FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
 }
 
+FH_INLINE uint32_t fh_words_below(const uint32_t *words, uint32_t limit) {
+    return fh_four_below(words, limit) | fh_four_below(words + 4, limit) << 4;
+}
+
+FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
+    return (fh_f8){fh_f4_load_shorts(low), fh_f4_load_shorts(high)};
+}
+
 #endif

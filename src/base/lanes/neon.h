@@ -101,4 +101,12 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return fh_lane_bits(vceqzq_u32(vreinterpretq_u32_u8(excess)));
 }
 
+FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
+    return fh_lane_bits(vcltq_u32(vld1q_u32(words), vdupq_n_u32(limit)));
+}
+
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
+}
+
 #endif

@@ -110,4 +110,13 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return bits;
 }
 
+FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
+    return (uint32_t)(words[0] < limit) | (uint32_t)(words[1] < limit) << 1 |
+           (uint32_t)(words[2] < limit) << 2 | (uint32_t)(words[3] < limit) << 3;
+}
+
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return (fh_f4){from[0], from[1], from[2], from[3]};
+}
+
 #endif

@@ -88,4 +88,15 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none));
 }
 
+FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
+    const __m128i below =
+        _mm_cmpgt_epi32(_mm_set1_epi32((int32_t)limit), _mm_loadu_si128((const __m128i *)words));
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(below));
+}
+
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return _mm_cvtepi32_ps(
+        _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
+}
+
 #endif

@@ -1,0 +1,35 @@
+/* The public height queries, each passed to the kernel for the mesh's kind. */
+#include "mesh/floor.h"
+
+bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
+    return mesh != NULL && (mesh->is_grid ? FH_DISPATCH(fh_grid_height)(mesh, x, z, height)
+                                          : FH_DISPATCH(fh_soup_height)(mesh, x, z, height));
+}
+
+bool fh_mesh_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    return mesh != NULL &&
+           (mesh->is_grid ? FH_DISPATCH(fh_grid_ground)(mesh, point, max_distance, hit)
+                          : FH_DISPATCH(fh_soup_ground)(mesh, point, max_distance, hit));
+}
+
+bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+    return mesh->is_grid ? FH_DISPATCH(fh_grid_floor)(mesh, plumb, floor)
+                         : FH_DISPATCH(fh_soup_floor)(mesh, plumb, floor);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): they are written through the batch
+size_t fh_mesh_heights(const fh_mesh *mesh, const void *points, size_t count, size_t stride,
+                       float *heights, fh_vec3 *normals, uint16_t *materials) {
+    // NOLINTEND(readability-non-const-parameter)
+    const fh_batch batch = {points,  count,   stride == 0 ? sizeof(fh_vec3) : stride,
+                            heights, normals, materials};
+    if (mesh != NULL && points != NULL && batch.stride >= sizeof(fh_vec3)) {
+        return mesh->is_grid ? FH_DISPATCH(fh_grid_heights)(mesh, &batch)
+                             : FH_DISPATCH(fh_soup_heights)(mesh, &batch);
+    }
+    const fh_surface none = fh_no_surface();
+    for (size_t index = 0; index < count; index++) {
+        fh_report_in_batch(mesh, &none, &batch, index);
+    }
+    return 0;
+}

@@ -1,0 +1,185 @@
+/* A height grid: its samples as given, and a pyramid of their ranges that stands in for a tree. */
+#ifndef FH_MESH_GRID_GRID_H
+#define FH_MESH_GRID_GRID_H
+
+#include "mesh/node.h"
+#include "mesh/pair.h"
+
+/* A node of an even level has 4 x 2 children and one of an odd level 2 x 4. Those of level 0 are
+ * cells. A child names its first cell, and its kind is its level + 1, or 0 for a cell. */
+#define FH_GRID_LEVELS 15u
+
+/* A node reads whole rows of four samples, which may run this far past the last. */
+#define FH_GRID_SPARE_SAMPLES 8u
+
+/* The columns or the rows. */
+typedef struct fh_grid_axis {
+    float *lines;    /* the coordinate of each sample, times sign, so that they rise */
+    double per_cell; /* about 1 / the distance between lines */
+    float sign;
+    float start, step, blur; /* line i is at start + i step, give or take blur */
+    uint32_t cells;
+    uint32_t axis; /* of the mesh */
+} fh_grid_axis;
+
+typedef struct fh_grid_level {
+    size_t first;     /* node in the pyramid */
+    uint32_t columns; /* of nodes */
+} fh_grid_level;
+
+typedef struct fh_grid {
+    fh_grid_axis across[2];
+    void *samples; /* uint16_t or float */
+    uint16_t *materials;
+    bool is_16_bit;
+    float height_scale, height_origin;
+    /* Cell (column, row) has the diagonal 10_01 if ((column + row) & alternates) != flips. */
+    uint32_t alternates, flips;
+    /* For each node above level 0, its children's 8 lowest samples and then their 8 highest. */
+    void *pyramid;
+    size_t node_count;
+    uint32_t column_bits; /* a child names cell row << column_bits | column */
+    uint32_t top_level;
+    fh_grid_level levels[FH_GRID_LEVELS];
+} fh_grid;
+
+/* A rectangle of cells or of samples, by axis. */
+typedef struct fh_grid_area {
+    uint32_t first[2], end[2];
+} fh_grid_area;
+
+void fh_grid_release(fh_mesh *mesh);
+
+/* Allocates the pyramid and sets the root. */
+bool fh_grid_make_pyramid(fh_mesh *mesh, fh_error *error);
+
+/* Brings the pyramid and the bounds up to date with these samples. */
+void fh_grid_refresh(fh_mesh *mesh, fh_grid_area samples);
+
+/* Is a sample finite and, once placed, within the limit? */
+bool fh_grid_check_height(const fh_grid *grid, float sample, uint32_t column, uint32_t row,
+                          fh_error *error);
+
+/* A child of a level's node is 1 << this many cells long. */
+FH_INLINE uint32_t fh_grid_child_bits(uint32_t level, uint32_t side) {
+    return (3 * level + 1 - side) / 2;
+}
+
+/* How many children along a side come before a lane's. Lanes run along a row first. */
+FH_INLINE uint32_t fh_grid_lane_place(uint32_t level, uint32_t side, uint32_t lane) {
+    const uint32_t bits = 2 - level % 2;
+    return side == 0 ? lane & ((1u << bits) - 1) : lane >> bits;
+}
+
+/* Where in the pyramid the node over a cell starts. */
+FH_INLINE size_t fh_grid_node_at(const fh_grid *grid, uint32_t level, uint32_t column,
+                                 uint32_t row) {
+    const fh_grid_level *own = &grid->levels[level];
+    const size_t node = own->first +
+                        (size_t)(row >> fh_grid_child_bits(level + 1, 1)) * own->columns +
+                        (column >> fh_grid_child_bits(level + 1, 0));
+    return node * 2 * FH_NODE_WIDTH;
+}
+
+FH_INLINE bool fh_grid_has_cell(const fh_grid *grid, uint32_t column, uint32_t row) {
+    return column < grid->across[0].cells && row < grid->across[1].cells;
+}
+
+FH_INLINE size_t fh_grid_sample_size(const fh_grid *grid) {
+    return grid->is_16_bit ? sizeof(uint16_t) : sizeof(float);
+}
+
+FH_INLINE size_t fh_grid_index(const fh_grid *grid, uint32_t column, uint32_t row) {
+    return (size_t)row * (grid->across[0].cells + 1) + column;
+}
+
+FH_INLINE size_t fh_grid_cell_count(const fh_grid *grid) {
+    return (size_t)grid->across[0].cells * grid->across[1].cells;
+}
+
+/* values is the samples or the pyramid. */
+FH_INLINE float fh_grid_read(const fh_grid *grid, const void *values, size_t index) {
+    return grid->is_16_bit ? (float)((const uint16_t *)values)[index]
+                           : ((const float *)values)[index];
+}
+
+/* For a 16-bit grid, value is a whole number in range. */
+FH_INLINE void fh_grid_write(const fh_grid *grid, void *values, size_t index, float value) {
+    if (grid->is_16_bit) {
+        ((uint16_t *)values)[index] = (uint16_t)value;
+    } else {
+        ((float *)values)[index] = value;
+    }
+}
+
+/* Adding and subtracting this rounds away the digits that could make a later sum a denormal. It
+ * leaves any value over 1e-22 as it is. */
+#define FH_GRID_ABSORBER 0x1p-100f
+
+FH_INLINE float fh_grid_absorb(float value) {
+    return (value + FH_GRID_ABSORBER) - FH_GRID_ABSORBER;
+}
+
+/* In floats, as the caller's renderer would do it. origin has been through fh_grid_absorb. */
+FH_INLINE float fh_grid_place(float origin, float scale, float value) {
+    return origin + fh_grid_absorb(scale * value);
+}
+
+FH_INLINE float fh_grid_placed_sample(const fh_grid *grid, size_t index) {
+    return fh_grid_place(grid->height_origin, grid->height_scale,
+                         fh_grid_read(grid, grid->samples, index));
+}
+
+FH_INLINE float fh_grid_line(const fh_grid_axis *across, uint32_t index) {
+    return across->sign * across->lines[index];
+}
+
+/* The cell from whose first line up to its next the key lies, or the nearest cell. A key is a
+ * coordinate times sign. */
+FH_INLINE uint32_t fh_grid_cell_at(const fh_grid_axis *across, double key) {
+    const double guess = (key - (double)across->lines[0]) * across->per_cell;
+    uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)across->cells - 1);
+    while (key < (double)across->lines[cell] && cell > 0) {
+        cell--;
+    }
+    while (key >= (double)across->lines[cell + 1] && cell + 1 < across->cells) {
+        cell++;
+    }
+    return cell;
+}
+
+FH_INLINE uint32_t fh_grid_is_flipped(const fh_grid *grid, uint32_t column, uint32_t row) {
+    return ((column + row) & grid->alternates) ^ grid->flips;
+}
+
+FH_INLINE uint16_t fh_grid_material(const fh_grid *grid, uint32_t cell) {
+    return grid->materials != NULL ? grid->materials[cell] : (uint16_t)0;
+}
+
+/* A cell's triangles, with their a at the right angle. For the diagonal 00_11, pair corners 0 to 3
+ * are samples 00, 10, 11 and 01; for 10_01 they are 01, 00, 10 and 11. False for a hole. */
+FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, fh_pair *pair) {
+    const uint32_t cell = row * grid->across[0].cells + column;
+    const uint16_t material = fh_grid_material(grid, cell);
+    const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
+    const uint32_t side_axis = grid->across[1].axis;
+    for (uint32_t turn = 0; turn < 4; turn++) {
+        const uint32_t corner = (turn + flipped) & 3u;
+        const uint32_t x = column + ((turn ^ turn >> 1) & 1u);
+        const uint32_t z = row + (turn >> 1);
+        pair->corners[0][corner] = fh_grid_line(&grid->across[0], x);
+        pair->corners[side_axis][corner] = fh_grid_line(&grid->across[1], z);
+        pair->corners[3 - side_axis][corner] =
+            fh_grid_placed_sample(grid, fh_grid_index(grid, x, z));
+    }
+    pair->triangle[0] = 2 * cell;
+    pair->triangle[1] = 2 * cell + 1;
+    pair->material[0] = pair->material[1] = material;
+    /* Anticlockwise from above, for a positive scale. */
+    pair->order[0] = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
+    pair->order[1] = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
+    pair->halves = pair->floors = FH_BOTH_HALVES;
+    return material != FH_HOLE;
+}
+
+#endif

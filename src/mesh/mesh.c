@@ -1,0 +1,80 @@
+/* What soups and grids share: their life, and what they tell of themselves. */
+#include "mesh/mesh.h"
+
+#include "base/error.h"
+
+fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error) {
+    if (!fh_check_up(up, error) || !fh_check_allocator(allocator, error)) {
+        return NULL;
+    }
+    fh_heap heap = {*allocator, 0};
+    fh_mesh *mesh = fh_allocate(&heap, 1, sizeof *mesh, error);
+    if (mesh != NULL) {
+        memset(mesh, 0, sizeof *mesh);
+        mesh->is_grid = is_grid;
+        mesh->up_axis = up == FH_UP_Z ? 2 : 1;
+        mesh->side_axis = 3 - mesh->up_axis;
+        mesh->bounds = fh_box_empty();
+        mesh->heap = heap;
+    }
+    return mesh;
+}
+
+fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error) {
+    if (!built) {
+        fh_mesh_destroy(mesh);
+        return NULL;
+    }
+    fh_succeed(error);
+    return mesh;
+}
+
+void fh_mesh_destroy(fh_mesh *mesh) {
+    if (mesh == NULL) {
+        return;
+    }
+    if (mesh->is_grid) {
+        fh_grid_release(mesh);
+    } else {
+        fh_soup_release(mesh);
+    }
+    fh_heap heap = mesh->heap;
+    fh_release(&heap, mesh, 1, sizeof *mesh);
+}
+
+fh_mesh_info fh_mesh_describe(const fh_mesh *mesh) {
+    if (mesh == NULL) {
+        return (fh_mesh_info){.bounds = fh_box_to_aabb(fh_box_empty())};
+    }
+    return (fh_mesh_info){fh_box_to_aabb(mesh->bounds), mesh->triangle_count,
+                          mesh->degenerate_count, mesh->heap.bytes};
+}
+
+bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle) {
+    if (mesh == NULL || index >= mesh->triangle_count) {
+        return false;
+    }
+    fh_pair cell;
+    const fh_pair *pair = &cell;
+    if (mesh->is_grid) {
+        const fh_grid *grid = &mesh->as.grid;
+        const uint32_t columns = grid->across[0].cells;
+        if (!fh_grid_pair(grid, index / 2 % columns, index / 2 / columns, &cell)) {
+            return false;
+        }
+    } else {
+        pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[index]];
+    }
+    if (triangle != NULL) {
+        *triangle = fh_pair_triangle(pair, pair->triangle[1] == index);
+    }
+    return true;
+}
+
+fh_up fh_mesh_up(const fh_mesh *mesh) {
+    return mesh->up_axis == 2 ? FH_UP_Z : FH_UP_Y;
+}
+
+bool fh_mesh_has_materials(const fh_mesh *mesh) {
+    return mesh->has_materials;
+}

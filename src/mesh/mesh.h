@@ -1,0 +1,30 @@
+/* What an fh_mesh holds. */
+#ifndef FH_MESH_MESH_H
+#define FH_MESH_MESH_H
+
+#include "base/memory.h"
+#include "mesh/grid/grid.h"
+#include "mesh/soup/soup.h"
+
+struct fh_mesh {
+    bool is_grid;
+    bool has_materials;
+    uint32_t up_axis;   /* 1 or 2 */
+    uint32_t side_axis; /* the other of the two: with x, it spans the ground */
+    uint32_t root;      /* of the tree, as a node's child */
+    uint32_t triangle_count, degenerate_count;
+    fh_box bounds;
+    union {
+        fh_soup soup;
+        fh_grid grid;
+    } as;
+    fh_heap heap;
+};
+
+/* A zeroed mesh, which fh_mesh_destroy accepts at any stage of its making. */
+fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error);
+
+/* Returns the mesh if it was built, and otherwise destroys it. */
+fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error);
+
+#endif

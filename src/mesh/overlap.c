@@ -1,0 +1,97 @@
+/* The queries that list what a shape touches. */
+#include "geometry/contacts.h"
+#include "geometry/triangle_box.h"
+#include "mesh/kernels.h"
+#include "mesh/mesh.h"
+
+bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_box *box, fh_face_visitor *visit,
+                         void *context) {
+    return FH_DISPATCH(fh_mesh_visit_faces)(mesh, box, visit, context);
+}
+
+bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_touch_visitor *visit,
+                           void *context) {
+    return FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, visit, context);
+}
+
+typedef struct overlap {
+    fh_contact_list list;
+    fh_dcapsule capsule;
+} overlap;
+
+static bool add_contact(void *context, const fh_face *face, const fh_gap *gap) {
+    overlap *o = context;
+    fh_contact contact = fh_gap_contact(gap, o->capsule.radius);
+    contact.triangle = face->triangle;
+    contact.material = face->material;
+    fh_contact_list_add(&o->list, &contact);
+    return true;
+}
+
+size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_contact *contacts,
+                               size_t capacity) {
+    if (mesh == NULL || !fh_capsule_is_usable(capsule)) {
+        return 0;
+    }
+    overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(capsule)};
+    fh_mesh_visit_touched(mesh, &o.capsule, add_contact, &o);
+    return fh_contact_list_finish(&o.list);
+}
+
+size_t fh_mesh_overlap_sphere(const fh_mesh *mesh, fh_sphere sphere, fh_contact *contacts,
+                              size_t capacity) {
+    return fh_mesh_overlap_capsule(mesh, fh_sphere_as_capsule(sphere), contacts, capacity);
+}
+
+/* The capsule's ends are the two spheres. */
+static bool add_deeper_end(void *context, const fh_face *face) {
+    const fh_dcapsule *ends = &((const overlap *)context)->capsule;
+    const fh_gap lower = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->a, &ends->a);
+    const fh_gap upper = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->b, &ends->b);
+    const fh_gap *deeper = upper.distance < lower.distance ? &upper : &lower;
+    return !fh_gap_touches(deeper, ends->radius) || add_contact(context, face, deeper);
+}
+
+size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_contact *contacts,
+                                   size_t capacity) {
+    const fh_capsule ends = {body.lower, body.crouched ? body.lower : body.upper, body.radius};
+    if (mesh == NULL || !fh_capsule_is_usable(ends)) {
+        return 0;
+    }
+    overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(ends)};
+    const fh_box box = fh_capsule_box(&o.capsule);
+    fh_mesh_visit_faces(mesh, &box, add_deeper_end, &o);
+    return fh_contact_list_finish(&o.list);
+}
+
+typedef struct box_overlap {
+    fh_dvec min, max;
+    uint32_t *triangles;
+    size_t capacity, count;
+} box_overlap;
+
+static bool add_if_in_box(void *context, const fh_face *face) {
+    box_overlap *o = context;
+    if (fh_triangle_touches_box(&face->corners, o->min, o->max)) {
+        if (o->count < o->capacity) {
+            o->triangles[o->count] = face->triangle;
+        }
+        o->count++;
+    }
+    return true;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): triangles is written through the box_overlap
+size_t fh_mesh_overlap_aabb(const fh_mesh *mesh, fh_aabb box, uint32_t *triangles,
+                            size_t capacity) {
+    if (mesh == NULL || !fh_aabb_is_usable(box)) {
+        return 0;
+    }
+    /* Cut to the mesh's bounds, the box is finite and touches the same triangles. */
+    const fh_box whole = fh_box_from_aabb(box);
+    const fh_aabb part = fh_box_to_aabb(fh_box_intersect(whole, mesh->bounds));
+    box_overlap o = {fh_widen(part.min), fh_widen(part.max), triangles,
+                     triangles == NULL ? 0 : capacity, 0};
+    fh_mesh_visit_faces(mesh, &whole, add_if_in_box, &o);
+    return o.count;
+}

@@ -1,0 +1,50 @@
+/* The unit that every query of a mesh works on: two triangles that share an edge, in one cache
+ * line. A soup stores pairs; a grid makes one from a cell when asked. */
+#ifndef FH_MESH_PAIR_H
+#define FH_MESH_PAIR_H
+
+#include "mesh/query.h"
+
+/* Half 0 has corners 0, 1, 2 and half 1 has 0, 2, 3. A lone triangle repeats corner 2 as 3. */
+typedef struct fh_pair {
+    float corners[3][4];  /* by axis, so that an axis fills four lanes */
+    uint32_t triangle[2]; /* the caller's indices; the second may be FH_NO_TRIANGLE */
+    uint16_t material[2];
+    uint8_t order[2]; /* which corners are the caller's a, b and c: two bits each */
+    /* A set of halves has bit 0 for half 0 and bit 2 for half 1, as corner lanes give them. */
+    uint8_t halves; /* those that exist */
+    uint8_t floors; /* those with an area seen from above */
+} fh_pair;
+
+#define FH_BOTH_HALVES 5u
+#define FH_CORNER_ORDER(a, b, c) ((a) | (b) << 2 | (c) << 4)
+
+FH_INLINE uint32_t fh_corner_of(const fh_pair *pair, uint32_t half, uint32_t letter) {
+    return (uint32_t)pair->order[half] >> 2 * letter & 3u;
+}
+
+FH_INLINE fh_vec3 fh_pair_corner(const fh_pair *pair, uint32_t corner) {
+    return (fh_vec3){pair->corners[0][corner], pair->corners[1][corner], pair->corners[2][corner]};
+}
+
+FH_INLINE fh_triangle fh_pair_triangle(const fh_pair *pair, uint32_t half) {
+    return (fh_triangle){fh_pair_corner(pair, fh_corner_of(pair, half, 0)),
+                         fh_pair_corner(pair, fh_corner_of(pair, half, 1)),
+                         fh_pair_corner(pair, fh_corner_of(pair, half, 2))};
+}
+
+FH_INLINE fh_face fh_pair_face(const fh_pair *pair, uint32_t half) {
+    return (fh_face){fh_widen_triangle(fh_pair_triangle(pair, half)), pair->triangle[half],
+                     pair->material[half]};
+}
+
+FH_INLINE fh_box fh_pair_box(const fh_pair *pair) {
+    fh_box box = fh_box_empty();
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const fh_vec3 point = fh_pair_corner(pair, corner);
+        box = fh_box_merge(box, fh_box_from_aabb((fh_aabb){point, point}));
+    }
+    return box;
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* Making a soup: pair the triangles, build the tree, store the pairs in its order, and index them
+ * from above. */
+#include "mesh/soup/bvh.h"
+#include "mesh/soup/pairing.h"
+
+/* A pair is listed under its lower triangle. */
+static bool leads_pair(const uint32_t *partners, uint32_t triangle) {
+    return partners[triangle] > triangle && partners[triangle] != FH_DEGENERATE;
+}
+
+static void count_pairs(fh_mesh *mesh, const uint32_t *partners) {
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        mesh->as.soup.pair_count += partners[triangle] > triangle;
+        mesh->degenerate_count += partners[triangle] == FH_DEGENERATE;
+    }
+}
+
+static fh_box add_triangle(fh_box box, const fh_source *source, uint32_t triangle) {
+    fh_vec3 corners[3];
+    fh_source_corners(source, triangle, corners);
+    for (uint32_t letter = 0; letter < 3; letter++) {
+        box = fh_box_merge(box, fh_box_from_aabb((fh_aabb){corners[letter], corners[letter]}));
+    }
+    return box;
+}
+
+static void list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
+    for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
+        if (leads_pair(partners, triangle)) {
+            fh_box box = add_triangle(fh_box_empty(), source, triangle);
+            if (partners[triangle] != FH_ALONE) {
+                box = add_triangle(box, source, partners[triangle]);
+            }
+            *items++ = fh_bvh_item_of(box, triangle);
+        }
+    }
+}
+
+/* Until now pair_of has held the triangle's partner. */
+static void store_pair(fh_mesh *mesh, const fh_source *source, uint32_t triangle, uint32_t slot) {
+    fh_soup *soup = &mesh->as.soup;
+    const uint32_t partner = soup->pair_of[triangle];
+    soup->pairs[slot] = fh_make_pair(source, triangle, partner);
+    soup->pair_of[triangle] = slot;
+    if (partner < FH_DEGENERATE) {
+        soup->pair_of[partner] = slot;
+    }
+    mesh->bounds = fh_box_merge(mesh->bounds, fh_pair_box(&soup->pairs[slot]));
+}
+
+static bool store_pairs(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
+                        uint32_t count, fh_error *error) {
+    fh_soup *soup = &mesh->as.soup;
+    soup->pairs = fh_allocate(&mesh->heap, soup->pair_count, sizeof *soup->pairs, error);
+    if (soup->pairs == NULL) {
+        return false;
+    }
+    for (uint32_t slot = 0; slot < count; slot++) {
+        store_pair(mesh, source, items[slot].index, slot);
+    }
+    for (uint32_t triangle = 0, slot = count; slot < soup->pair_count; triangle++) {
+        if (soup->pair_of[triangle] == FH_DEGENERATE) {
+            store_pair(mesh, source, triangle, slot++);
+        }
+    }
+    return true;
+}
+
+static bool build_tree_and_pairs(fh_mesh *mesh, const fh_source *source, fh_error *error) {
+    const uint32_t *partners = mesh->as.soup.pair_of;
+    count_pairs(mesh, partners);
+    const uint32_t count = mesh->as.soup.pair_count - mesh->degenerate_count;
+    fh_bvh_item *items = fh_allocate(&mesh->heap, count, sizeof *items, error);
+    if (items == NULL) {
+        return false;
+    }
+    list_items(source, partners, items);
+    const bool built =
+        fh_build_bvh(mesh, items, count, error) && store_pairs(mesh, source, items, count, error);
+    fh_release(&mesh->heap, items, count, sizeof *items);
+    return built;
+}
+
+static bool build(fh_mesh *mesh, const fh_source *source, fh_error *error) {
+    fh_soup *soup = &mesh->as.soup;
+    mesh->triangle_count = source->triangle_count;
+    mesh->has_materials = source->def->materials != NULL;
+    soup->pair_of = fh_allocate(&mesh->heap, mesh->triangle_count, sizeof *soup->pair_of, error);
+    return soup->pair_of != NULL && fh_find_partners(source, soup->pair_of, &mesh->heap, error) &&
+           build_tree_and_pairs(mesh, source, error) && fh_build_plan(mesh, error);
+}
+
+fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
+    fh_source source;
+    if (!fh_open_source(def, &source, error)) {
+        return NULL;
+    }
+    fh_mesh *mesh = fh_mesh_begin(false, def->up, &def->allocator, error);
+    return fh_mesh_finish(mesh, mesh != NULL && build(mesh, &source, error), error);
+}
+
+void fh_soup_release(fh_mesh *mesh) {
+    fh_soup *soup = &mesh->as.soup;
+    fh_heap *heap = &mesh->heap;
+    fh_release(heap, soup->pairs, soup->pair_count, sizeof *soup->pairs);
+    fh_release(heap, soup->nodes, soup->node_count, sizeof *soup->nodes);
+    fh_release(heap, soup->pair_of, mesh->triangle_count, sizeof *soup->pair_of);
+    fh_release(heap, soup->plan.cells, soup->plan.cell_count, sizeof *soup->plan.cells);
+    fh_release(heap, soup->plan.words, soup->plan.word_count, sizeof *soup->plan.words);
+}

@@ -1,0 +1,35 @@
+/* The steps of building a plan. */
+#ifndef FH_MESH_SOUP_PLAN_BUILD_H
+#define FH_MESH_SOUP_PLAN_BUILD_H
+
+#include "mesh/soup/outline.h"
+
+#define FH_PLAN_ENTRY_BYTES (FH_PLAN_RUNS * sizeof(uint32_t))
+
+/* A cell yet to be made, and the pairs that may reach into it. */
+typedef struct fh_patch {
+    fh_window window;
+    uint32_t *pairs;
+    uint32_t count;
+} fh_patch;
+
+/* A patch cut into a grid. Cell i has pairs[starts[i]] up to pairs[starts[i + 1]]. */
+typedef struct fh_division {
+    fh_window window; /* to columns and rows */
+    uint32_t columns, rows;
+    uint32_t *starts, *pairs;
+    uint32_t entries;
+} fh_division;
+
+/* Cuts a patch as finely as pays, into lists and cells that together take at most budget bytes;
+ * or, where nothing pays, into one cell. False if memory ran out. */
+bool fh_divide_patch(fh_mesh *mesh, const fh_patch *patch, double budget, fh_division *division,
+                     fh_error *error);
+
+fh_patch fh_division_patch(const fh_division *division, uint32_t column, uint32_t row);
+
+double fh_division_bytes(const fh_division *division);
+
+void fh_release_division(fh_mesh *mesh, fh_division *division);
+
+#endif

@@ -1,0 +1,174 @@
+/* Cutting one patch of the plan into a grid.
+ *
+ * A pair w wide, h deep and a in area, as parts of the patch, reaches into about
+ * 1 + w columns + h rows + a columns rows cells. Summed over the pairs, that prices any grid before
+ * it is made, so long slivers get a coarse one and never a quadratic cost. */
+#include "mesh/soup/plan_build.h"
+
+/* The mean length of a list to aim for, beyond the floors that lie over each other. */
+#define WANTED_LENGTH 9.0
+
+/* A grid must make the mean list this much shorter, or it is not worth a level. */
+#define WORTHWHILE 0.75
+
+/* Rows and columns each fit 15 bits. */
+#define MAX_SIDE 32767.0
+
+typedef struct load {
+    double count, widths, depths, areas;
+} load;
+
+static load load_of(const fh_mesh *mesh, const fh_patch *patch) {
+    load sum = {patch->count, 0.0, 0.0, 0.0};
+    for (uint32_t i = 0; i < patch->count; i++) {
+        const fh_outline outline =
+            fh_outline_of(mesh, &patch->window, &mesh->as.soup.pairs[patch->pairs[i]]);
+        const fh_interval x = fh_interval_of(outline.x, 0.0);
+        const fh_interval z = fh_interval_of(outline.z, 0.0);
+        const double width = fh_clamp(x.max, 0.0, 1.0) - fh_clamp(x.min, 0.0, 1.0);
+        const double depth = fh_clamp(z.max, 0.0, 1.0) - fh_clamp(z.min, 0.0, 1.0);
+        const double box_area = fh_max((x.max - x.min) * (z.max - z.min), DBL_MIN);
+        sum.widths += width;
+        sum.depths += depth;
+        sum.areas += width * depth * fh_min(fh_outline_area(&outline) / box_area, 1.0);
+    }
+    return sum;
+}
+
+/* Shapes about `cells` cells like the pairs, which makes the fewest entries. */
+static void shape_grid(const load *l, double cells, fh_division *d) {
+    const double aspect = sqrt((l->depths + DBL_EPSILON) / (l->widths + DBL_EPSILON));
+    const double columns = fh_clamp(sqrt(cells) * aspect, 1.0, fh_min(cells, MAX_SIDE));
+    d->columns = (uint32_t)(columns + 0.5);
+    d->rows = (uint32_t)(fh_clamp(cells / d->columns, 1.0, MAX_SIDE) + 0.5);
+}
+
+static uint32_t cell_count(const fh_division *d) {
+    return d->columns * d->rows;
+}
+
+static double expected_entries(const load *l, const fh_division *d) {
+    return l->count + l->widths * (d->columns - 1) + l->depths * (d->rows - 1) +
+           l->areas * (d->columns - 1) * (d->rows - 1);
+}
+
+static double bytes_of(double entries, const fh_division *d) {
+    return entries * FH_PLAN_ENTRY_BYTES + (double)cell_count(d) * sizeof(fh_plan_cell);
+}
+
+double fh_division_bytes(const fh_division *division) {
+    return bytes_of(division->entries, division);
+}
+
+/* Solves count / cells + 2 sqrt(widths depths / cells) = WANTED_LENGTH, and steps down from there
+ * to what the budget buys. */
+static void choose_grid(const load *l, double budget, fh_division *d) {
+    const double rims = sqrt(l->widths * l->depths);
+    const double side = (rims + sqrt(rims * rims + l->count * WANTED_LENGTH)) / WANTED_LENGTH;
+    double cells = fh_clamp(side * side, 1.0, l->count + 1.0);
+    shape_grid(l, cells, d);
+    while (cells > 1.0 && bytes_of(expected_entries(l, d), d) > budget) {
+        cells = fh_max(0.8 * cells, 1.0);
+        shape_grid(l, cells, d);
+    }
+    if (expected_entries(l, d) > WORTHWHILE * l->count * cell_count(d)) {
+        d->columns = d->rows = 1;
+    }
+}
+
+static fh_window magnify(fh_window window, uint32_t columns, uint32_t rows) {
+    return (fh_window){{window.per_length[0] * columns, window.per_length[1] * rows},
+                       {window.offset[0] * columns, window.offset[1] * rows},
+                       window.blur * fh_max(columns, rows)};
+}
+
+/* Counts the pair in each cell that it may reach or, once there is room, lists it there. Returns
+ * how many cells those are. */
+static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) {
+    const double blur = d->window.blur;
+    const fh_outline outline = fh_outline_of(mesh, &d->window, &mesh->as.soup.pairs[pair]);
+    const fh_interval z = fh_interval_of(outline.z, blur);
+    fh_interval x = fh_interval_of(outline.x, 0.0);
+    /* Its box says nearly as much about a small pair as slicing it would. */
+    const bool large = fh_min(x.max - x.min, z.max - z.min) > 1.0;
+    const uint32_t last_row = fh_step_at(z.max, d->rows);
+    uint32_t reached = 0;
+    for (uint32_t row = fh_step_at(z.min, d->rows); row <= last_row; row++) {
+        if (large) {
+            x = fh_outline_slice(&outline, row - blur, row + 1.0 + blur);
+        }
+        if (x.max + blur < 0.0 || x.min - blur > d->columns) {
+            continue;
+        }
+        const uint32_t first = row * d->columns + fh_step_at(x.min - blur, d->columns);
+        const uint32_t last = row * d->columns + fh_step_at(x.max + blur, d->columns);
+        for (uint32_t cell = first; cell <= last; cell++) {
+            if (d->pairs == NULL) {
+                d->starts[cell]++;
+            } else {
+                d->pairs[--d->starts[cell]] = pair;
+            }
+        }
+        reached += last + 1 - first;
+    }
+    return reached;
+}
+
+/* Leaves each cell's end in starts. False as soon as the grid proves too dear. */
+static bool count_entries(const fh_mesh *mesh, const fh_patch *patch, double budget,
+                          fh_division *d) {
+    memset(d->starts, 0, (cell_count(d) + 1) * sizeof *d->starts);
+    d->entries = 0;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        d->entries += spread_pair(mesh, d, patch->pairs[i]);
+        if (cell_count(d) > 1 && fh_division_bytes(d) > budget) {
+            return false;
+        }
+    }
+    for (uint32_t cell = 1; cell <= cell_count(d); cell++) {
+        d->starts[cell] += d->starts[cell - 1];
+    }
+    return true;
+}
+
+bool fh_divide_patch(fh_mesh *mesh, const fh_patch *patch, double budget, fh_division *division,
+                     fh_error *error) {
+    fh_division *d = division;
+    const load l = load_of(mesh, patch);
+    *d = (fh_division){.starts = NULL};
+    /* The price is an estimate: a grid that overruns it is tried again, coarser. */
+    double aim = budget;
+    do {
+        fh_release_division(mesh, d);
+        aim *= 0.8;
+        choose_grid(&l, aim, d);
+        d->window = magnify(patch->window, d->columns, d->rows);
+        d->starts = fh_allocate(&mesh->heap, cell_count(d) + 1, sizeof *d->starts, error);
+        if (d->starts == NULL) {
+            return false;
+        }
+    } while (!count_entries(mesh, patch, budget, d));
+    d->pairs = fh_allocate(&mesh->heap, d->entries, sizeof *d->pairs, error);
+    if (d->pairs == NULL) {
+        fh_release_division(mesh, d);
+        return false;
+    }
+    for (uint32_t i = 0; i < patch->count; i++) {
+        spread_pair(mesh, d, patch->pairs[i]);
+    }
+    return true;
+}
+
+fh_patch fh_division_patch(const fh_division *division, uint32_t column, uint32_t row) {
+    const uint32_t *start = &division->starts[row * division->columns + column];
+    fh_patch patch = {division->window, division->pairs + start[0], start[1] - start[0]};
+    patch.window.offset[0] += column;
+    patch.window.offset[1] += row;
+    return patch;
+}
+
+void fh_release_division(fh_mesh *mesh, fh_division *division) {
+    fh_release(&mesh->heap, division->starts, cell_count(division) + 1, sizeof *division->starts);
+    fh_release(&mesh->heap, division->pairs, division->entries, sizeof *division->pairs);
+    division->starts = division->pairs = NULL;
+}

@@ -1,0 +1,22 @@
+/* A triangle soup: its pairs, and the two indexes that share them. */
+#ifndef FH_MESH_SOUP_SOUP_H
+#define FH_MESH_SOUP_SOUP_H
+
+#include "mesh/node.h"
+#include "mesh/pair.h"
+#include "mesh/soup/plan.h"
+
+/* A child of kind 0 is a node. Any other is a leaf of that many pairs. */
+#define FH_LEAF_PAIRS 4u
+
+typedef struct fh_soup {
+    fh_plan plan;
+    fh_pair *pairs; /* in the order of the tree's leaves; then each degenerate triangle, alone */
+    fh_node *nodes;
+    uint32_t *pair_of; /* by the caller's triangle index */
+    uint32_t pair_count, node_count;
+} fh_soup;
+
+void fh_soup_release(fh_mesh *mesh);
+
+#endif
