@@ -76,7 +76,7 @@ function(foothold_add_library target simd kind)
     message(FATAL_ERROR "FOOTHOLD_SIMD is '${simd}', but must be best, baseline or none")
   endif()
 
-  file(GLOB sources CONFIGURE_DEPENDS "${foothold_SOURCE_DIR}/src/*/*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${foothold_SOURCE_DIR}/src/*.c")
   add_library(${target} ${kind} ${ARGN} ${sources})
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11
