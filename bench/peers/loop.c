@@ -16,7 +16,8 @@ static float height_at(fh_triangle triangle, fh_vec3 point) {
     const double a = area_xz(point, triangle.b, triangle.c);
     const double b = area_xz(point, triangle.c, triangle.a);
     const double c = area_xz(point, triangle.a, triangle.b);
-    if (a * b < 0 || b * c < 0 || c * a < 0 || a + b + c == 0) {
+    const int negative = (a < 0) + (b < 0) + (c < 0), positive = (a > 0) + (b > 0) + (c > 0);
+    if ((negative > 0) == (positive > 0)) {
         return FH_NO_HEIGHT;
     }
     return (float)((a * triangle.a.y + b * triangle.b.y + c * triangle.c.y) / (a + b + c));

@@ -5,7 +5,8 @@
 
 #include "scenes/scene.h"
 
-#define START_HEIGHT 1.0f
+/* The extra millimetre keeps a start off a floor that is exactly 1 m higher. */
+#define START_HEIGHT 1.001f
 
 typedef struct Queries {
     fh_vec3 *origins;
