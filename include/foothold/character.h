@@ -31,8 +31,11 @@ typedef struct fh_character_def {
 
 /* What a character remembers between steps. Its fields may change in any version. */
 typedef struct fh_character_internal {
-    double remainder[3]; /* the exact position, less the rounded one */
-    fh_pose ground_pose; /* where the ground's collider was when the character last stood on it */
+    fh_vec3 remainder;   /* the exact position, less the rounded one */
+    fh_vec3 tread;       /* the ground's point, from the centre of the lower sphere */
+    fh_vec3 support;     /* the direction in which the ground holds the character */
+    fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
+    bool wedged, just_landed, just_placed;
 } fh_character_internal;
 
 /* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write

@@ -1,0 +1,189 @@
+/* A character during one step, in double precision, and the parts of the controller.
+ *
+ * The capsule, grown by its skin, only ever moves by casts, so it never enters what stands still.
+ * On the ground it takes strides: along the ground's plane, up over a step, down to the ground
+ * again. In the air it flies. From the top down:
+ *
+ *   tick.c      the order of a step; momentum and crouching
+ *   platform.c  riding the ground's collider
+ *   recover.c   getting out of overlaps
+ *   travel.c    strides and flight
+ *   walk.c      level motion along floors and walls
+ *   ground.c    what counts as ground
+ *   step.c      finding and climbing steps
+ *   slide.c     motion along any surfaces, and the report of them
+ *   mover.c     loading and storing the fh_character */
+#ifndef FH_CHARACTER_MOVER_H
+#define FH_CHARACTER_MOVER_H
+
+#include "character/planes.h"
+#include "character/surroundings.h"
+
+/* How a grounded character stands. */
+typedef struct fh_footing {
+    fh_dvec tread;  /* the point that steps are measured from, less the character's centre */
+    fh_dvec face;   /* the normal of the surface there */
+    fh_dvec normal; /* the direction in which the character is held: steep on the edge of a step */
+    bool wedged;
+} fh_footing;
+
+/* All that a move changes. A copy takes the move back. */
+typedef struct fh_progress {
+    fh_dvec centre; /* of the lower sphere */
+    fh_dvec momentum;
+    fh_footing footing;
+    fh_touch ground;
+    bool grounded, sliding, hit_wall, hit_ceiling;
+    bool climbed; /* in this stride */
+    uint32_t contact_count;
+    double stepped;
+} fh_progress;
+
+typedef struct fh_mover {
+    fh_character *character;
+    fh_move_report *report; /* or NULL */
+    fh_dvec up;
+    fh_dvec axis;    /* from the lower sphere to the upper */
+    double radius;   /* with the skin, or as much of it as there is room for */
+    fh_dvec heading; /* the level motion that is wanted */
+    fh_dvec base;    /* in a stride: the tread last stood on or climbed */
+    fh_progress now;
+    fh_surroundings around;
+} fh_mover;
+
+/* A part this small of a vector is the rounding of the caller's floats. */
+#define FH_FLOAT_NOISE 0x1p-18
+
+FH_INLINE double fh_rise(const fh_mover *m, fh_dvec v) {
+    return fh_dot(v, m->up);
+}
+
+FH_INLINE fh_dvec fh_level(const fh_mover *m, fh_dvec v) {
+    return fh_advance(v, m->up, -fh_rise(m, v));
+}
+
+/* Has v more than rounding along a unit direction? */
+FH_INLINE bool fh_points_along(const fh_mover *m, fh_dvec v, fh_dvec direction) {
+    return fh_dot(v, direction) > FH_FLOAT_NOISE * fh_magnitude(v) + m->around.slop;
+}
+
+FH_INLINE bool fh_points_up(const fh_mover *m, fh_dvec v) {
+    return fh_points_along(m, v, m->up);
+}
+
+/* How far a walkable plane rises over the level part of v. */
+FH_INLINE double fh_plane_rise(const fh_mover *m, fh_dvec normal, fh_dvec v) {
+    return fh_rise(m, v) - fh_dot(normal, v) / fh_rise(m, normal);
+}
+
+/* The normal if it is walkable, or else up. */
+FH_INLINE fh_dvec fh_walkable_or_up(const fh_mover *m, fh_dvec normal) {
+    return fh_is_walkable(&m->around, normal) ? normal : m->up;
+}
+
+FH_INLINE fh_dcapsule fh_body_at(const fh_mover *m, fh_dvec centre) {
+    return (fh_dcapsule){centre, fh_add(centre, m->axis), m->radius};
+}
+
+/* ---- def.c ----------------------------------------------------------------------------------- */
+
+bool fh_check_character_def(const fh_character_def *def, fh_error *error);
+
+/* The up that a def asks for, or the former one if it asks for none. */
+fh_dvec fh_character_def_up(const fh_character_def *def, fh_vec3 former);
+
+/* The least part along up of a walkable normal. */
+double fh_character_def_walkable(const fh_character_def *def);
+
+/* ---- mover.c --------------------------------------------------------------------------------- */
+
+/* The lowest point, with its remainder. */
+fh_dvec fh_exact_position(const fh_character *character);
+
+/* The distance between the two spheres. */
+double fh_axis_length(const fh_character *character);
+
+/* Rounds, within the range of a float. */
+fh_vec3 fh_narrow_velocity(fh_dvec v);
+
+/* Also turns the capsule to its def's up. */
+void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
+                   fh_move_report *report);
+void fh_store_mover(const fh_mover *m);
+void fh_set_crouched(fh_mover *m, bool crouched);
+
+/* ---- slide.c --------------------------------------------------------------------------------- */
+
+/* A move that goes on along whatever it meets. */
+typedef struct fh_slide {
+    fh_dvec wanted;     /* what is left of it, in its first direction */
+    fh_planes touching; /* all that it has met at the place where it is */
+    fh_touch touch;     /* the last of them */
+    uint32_t passes;
+} fh_slide;
+
+FH_INLINE void fh_start_slide(fh_slide *slide, fh_dvec wanted) {
+    slide->wanted = wanted;
+    slide->touching.count = 0;
+    slide->passes = 0;
+}
+
+/* Moves straight as far as is free. True if something stopped the character. */
+bool fh_move_to_touch(fh_mover *m, fh_dvec move, fh_touch *touch);
+
+/* One pass of a slide, by the given move. True if it met something, which is not yet a plane. */
+bool fh_slide_by(fh_mover *m, fh_slide *slide, fh_dvec move);
+
+/* One pass of a slide, as near to its direction as its planes allow. True if it met another. */
+bool fh_slide_on(fh_mover *m, fh_slide *slide);
+
+void fh_clip_momentum(fh_mover *m, const fh_planes *planes);
+void fh_report_touch(fh_mover *m, const fh_touch *touch);
+
+/* Also sets hit_wall or hit_ceiling, unless the surface is walkable. */
+void fh_report_obstacle(fh_mover *m, const fh_touch *touch);
+
+/* ---- step.c ---------------------------------------------------------------------------------- */
+
+/* How much higher than a point the character could step there. Negative if the point is too high.
+ */
+double fh_step_room(const fh_mover *m, fh_dvec point);
+
+/* The walkable top of what a steep touch is on, if that is at most room above the touch. */
+bool fh_find_tread(fh_mover *m, const fh_touch *touch, double room, fh_touch *tread);
+
+/* Is there a floor within snap_distance under a steep touch, on the character's side? */
+bool fh_has_floor_below(fh_mover *m, const fh_touch *touch);
+
+/* Does the surface drop at once by more than depth, beside a point that is touched along normal? */
+bool fh_is_ledge(fh_mover *m, fh_dvec point, fh_dvec normal, double depth);
+
+/* If a walk has met a step, lifts the character to the level of its tread. */
+bool fh_climb(fh_mover *m, fh_slide *walk);
+
+/* ---- ground.c -------------------------------------------------------------------------------- */
+
+/* The one normal by which several planes hold up a weight. False unless it is walkable. */
+bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal);
+
+/* If what a falling slide has just met is ground, makes it the character's footing. */
+bool fh_take_footing(fh_mover *m, const fh_slide *slide);
+
+/* ---- walk.c, travel.c, recover.c, platform.c ------------------------------------------------- */
+
+/* Moves by a level vector: over floors, along walls and, if it may climb, up steps. */
+void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb);
+
+/* Tells the surroundings about the first stride of a coming move. */
+void fh_expect_travel(fh_mover *m, fh_dvec move);
+
+/* Moves by walk, which is level and never lifts the character up steep ground, and by drift. */
+void fh_travel(fh_mover *m, fh_dvec walk, fh_dvec drift);
+
+/* Moves out of overlaps, or else sets stuck or gives up some of the skin. */
+void fh_recover(fh_mover *m);
+
+/* Keeps a grounded character's place on its ground's collider, and sets ground_velocity. */
+void fh_ride_platform(fh_mover *m, double dt);
+
+#endif

@@ -1,0 +1,83 @@
+/* Riding a collider that moves. The world keeps no velocities: the character remembers the pose
+ * that it last stood on, and compares. */
+#include "character/mover.h"
+
+/* A quaternion in doubles. */
+typedef struct turn {
+    fh_dvec v;
+    double w;
+} turn;
+
+static turn turn_of(fh_quat rotation) {
+    const fh_dvec v = {rotation.x, rotation.y, rotation.z};
+    return (turn){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
+}
+
+/* to * conjugate(from), at unit length and by the shorter way round. */
+static fh_quat turn_between(fh_quat from, fh_quat to) {
+    const turn a = turn_of(from);
+    const turn b = turn_of(to);
+    const fh_dvec v = fh_add(fh_advance(fh_scale(b.v, a.w), a.v, -b.w), fh_cross(a.v, b.v));
+    const double w = a.w * b.w + fh_dot(a.v, b.v);
+    const double to_unit = (w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(v, v) + w * w);
+    const fh_vec3 unit = fh_narrow_unit(fh_scale(v, to_unit));
+    return (fh_quat){unit.x, unit.y, unit.z, fh_narrow_fraction(w * to_unit)};
+}
+
+/* The ride is cast, so a wall scrapes the rider off. It passes through the platform itself and
+ * whatever else overlaps the character where it was, for those have moved too. */
+static void carry(fh_mover *m, const fh_placed *platform, fh_dvec shift) {
+    fh_slide slide;
+    fh_start_slide(&slide, shift);
+    m->around.carrier = platform;
+    while (fh_slide_on(m, &slide)) {
+        fh_report_obstacle(m, &slide.touch);
+    }
+    m->around.carrier = NULL;
+}
+
+/* A character that jumps on a train has the train's speed as momentum, and hands it back on
+ * landing. That speed is first known now, a step later. */
+static void match_speed(fh_mover *m, fh_dvec velocity) {
+    const fh_dvec level = fh_level(m, velocity);
+    const double squared = fh_dot(level, level);
+    if (squared >= DBL_MIN) {
+        const double shared = fh_clamp(fh_dot(m->now.momentum, level) / squared, 0.0, 1.0);
+        m->now.momentum = fh_advance(m->now.momentum, level, -shared);
+    }
+}
+
+/* Returns how far the character's place on the platform has moved. */
+static fh_dvec follow(fh_mover *m, const fh_placed *platform) {
+    fh_pose *former = &m->character->internal.ground_pose;
+    if (memcmp(former, &platform->pose, sizeof *former) == 0) {
+        return (fh_dvec){0.0, 0.0, 0.0};
+    }
+    const fh_frame frame = fh_frame_of(*former, platform->frame.scale);
+    const fh_dvec place = fh_point_to_local(&frame, m->now.centre);
+    const fh_dvec shift = fh_sub(fh_point_to_world(&platform->frame, place), m->now.centre);
+    if (m->report != NULL) {
+        m->report->turned = turn_between(former->rotation, platform->pose.rotation);
+    }
+    *former = platform->pose;
+    carry(m, platform, shift);
+    return shift;
+}
+
+void fh_ride_platform(fh_mover *m, double dt) {
+    fh_character *character = m->character;
+    const fh_placed *platform =
+        character->grounded ? fh_world_find(m->around.world, character->ground.collider) : NULL;
+    if (platform == NULL || !fh_filter_sees(&character->def.filter, platform)) {
+        character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
+        return;
+    }
+    const fh_dvec shift = follow(m, platform);
+    if (dt > 0.0) {
+        character->ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
+        if (character->internal.just_landed) {
+            match_speed(m, fh_widen(character->ground_velocity));
+            character->internal.just_landed = false;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+/* The order of a step, and what the input does to momentum and posture. */
+#include "character/mover.h"
+
+/* Braking ends at this speed, in parts of the slack a second. */
+#define STANDSTILL 0.25
+/* Standing up may graze a surface by this part of the slack: a wall is never exactly upright. */
+#define GRAZE 0.25
+
+static bool is_usable(const fh_character *character) {
+    return character != NULL && fh_check_character_def(&character->def, NULL) &&
+           fh_is_finite3(character->momentum) && fh_is_finite3(character->position);
+}
+
+static bool is_finite_input(const fh_character_input *input, float dt) {
+    return fh_is_finite3(input->walk) && fh_is_finite3(input->impulse) &&
+           fh_is_finite(input->jump_speed) && fh_is_finite(dt);
+}
+
+/* No move needs to be longer than the world is wide. */
+static fh_dvec within_world(fh_dvec move) {
+    const double width = 2.0 * (double)FH_MAX_COORDINATE;
+    const double size = fh_magnitude(move);
+    return size > width ? fh_scale(move, width / size) : move;
+}
+
+static void try_to_stand(fh_mover *m) {
+    const fh_character_def *def = &m->character->def;
+    const fh_dvec head = fh_add(m->now.centre, m->axis);
+    const fh_dcapsule sphere = {head, head, m->radius - GRAZE * m->around.slack};
+    const double growth = (double)def->height - (double)def->crouch_height;
+    fh_touch ceiling;
+    if (!fh_first_touch(&m->around, &sphere, fh_scale(m->up, growth), &ceiling)) {
+        fh_set_crouched(m, false);
+    }
+}
+
+static void brake(fh_mover *m, double dt) {
+    const double slowing = (double)m->character->def.braking * dt;
+    const fh_dvec level = fh_level(m, m->now.momentum);
+    const bool stops = slowing > 0.0 && fh_magnitude(level) < STANDSTILL * m->around.slack;
+    m->now.momentum = stops ? (fh_dvec){0.0, 0.0, 0.0} : fh_scale(level, 1.0 / (1.0 + slowing));
+}
+
+/* Updates the momentum, and returns the move that it makes. In the air that is by its mean over the
+ * step, which gives the same arc at any tick rate. */
+static fh_dvec accelerate(fh_mover *m, const fh_character_input *input, double dt) {
+    fh_progress *now = &m->now;
+    const fh_dvec gravity = fh_widen(m->character->def.gravity);
+    if (input->jump_speed > 0.0f && (now->grounded || input->jump_in_air)) {
+        now->momentum = fh_advance(fh_level(m, now->momentum), m->up, input->jump_speed);
+        now->grounded = false;
+    }
+    now->momentum = fh_add(now->momentum, fh_widen(input->impulse));
+    if (now->grounded && !fh_points_up(m, now->momentum) && !fh_points_up(m, gravity)) {
+        brake(m, dt);
+        return fh_scale(now->momentum, dt);
+    }
+    now->grounded = false;
+    const fh_dvec mean = fh_advance(now->momentum, gravity, 0.5 * dt);
+    now->momentum = fh_advance(now->momentum, gravity, dt);
+    return fh_scale(mean, dt);
+}
+
+/* A character cannot land while it rises: by its move or, if that is level, by its momentum. */
+static bool is_rising(const fh_mover *m, fh_dvec move) {
+    return fh_points_up(m, move) ||
+           (!fh_points_up(m, fh_negate(move)) && fh_points_up(m, m->now.momentum));
+}
+
+static void prepare_move(fh_mover *m, fh_dvec walk, fh_dvec drift) {
+    m->around.rising = !m->now.grounded && is_rising(m, drift);
+    fh_expect_travel(m, fh_add(walk, drift));
+    fh_recover(m);
+}
+
+bool fh_character_step(fh_character *character, const fh_world *world,
+                       const fh_character_input *input, float dt, fh_move_report *report) {
+    const fh_character_input asked = input != NULL ? *input : (fh_character_input){.crouch = false};
+    if (!is_usable(character) || !is_finite_input(&asked, dt) || dt < 0.0f) {
+        return false;
+    }
+    fh_mover m;
+    fh_load_mover(&m, character, world, report);
+    const fh_dvec start = m.now.centre;
+    if (asked.crouch) {
+        fh_set_crouched(&m, true);
+    }
+    fh_ride_platform(&m, dt);
+    const fh_dvec walk = within_world(fh_scale(fh_level(&m, fh_widen(asked.walk)), dt));
+    const fh_dvec drift = within_world(accelerate(&m, &asked, dt));
+    prepare_move(&m, walk, drift);
+    if (character->crouched && !asked.crouch) {
+        try_to_stand(&m);
+    }
+    fh_travel(&m, walk, drift);
+    if (!m.now.grounded) {
+        m.now.momentum = fh_add(m.now.momentum, fh_widen(character->ground_velocity));
+    }
+    if (dt > 0.0f) {
+        character->velocity =
+            fh_narrow_velocity(fh_scale(fh_sub(m.now.centre, start), 1.0 / (double)dt));
+    }
+    fh_store_mover(&m);
+    return true;
+}
+
+bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 displacement,
+                       fh_move_report *report) {
+    if (!is_usable(character) || !fh_is_finite3(displacement)) {
+        return false;
+    }
+    fh_mover m;
+    fh_load_mover(&m, character, world, report);
+    const fh_dvec move = within_world(fh_widen(displacement));
+    const bool level = !fh_points_up(&m, move) && !fh_points_up(&m, fh_negate(move));
+    const fh_dvec walk = fh_level(&m, move);
+    const fh_dvec drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
+    m.now.grounded = m.now.grounded && !fh_points_up(&m, move);
+    prepare_move(&m, walk, drift);
+    fh_travel(&m, walk, drift);
+    fh_store_mover(&m);
+    return true;
+}
