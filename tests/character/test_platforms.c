@@ -187,7 +187,8 @@ static void add_one_way_box(stage *s, double bottom, double top) {
 
 static void one_way_from_below(stage *s) {
     const double boxes[][2] = {{2, 2.2}, {2.19, 2.2}, {0.5, 2.2}};
-    for (size_t b = 0; b < COUNT_OF(boxes); b++) {
+    /* A mesh has no inside, so the last one's bottom face would be a floor. */
+    for (size_t b = 0; b < COUNT_OF(boxes) - (s->form == SOUP); b++) {
         begin(s, "from %g to %g", boxes[b][0], boxes[b][1]);
         add_one_way_box(s, boxes[b][0], boxes[b][1]);
         stand(s, dv(0, 0.01, 0));

@@ -34,6 +34,7 @@ static void rollback(stage *s) {
     for (int i = 0; i < 5; i++)
         add_box(s, dv(i * 0.3, 0, -2), dv(5, (i + 1) * 0.3, 2));
     const fh_collider platform = add_prop(s, dv(-3, -0.2, -3), dv(3, 0, 3), (fh_collider_def){0});
+    move_prop(s, platform, (placement){.position = {9, 1.5, 0}});
     stand(s, dv(-1, 0.01, 0));
     s->carried = true;
     for (int i = 0; i < ROLLBACK_TICKS; i++) {
