@@ -5,6 +5,9 @@
  * tiles watertight and a turned mesh upright. Every query sees the same frame, so all agree. */
 #define QUATERNION_ROUNDING (4.0 * (double)FLT_EPSILON)
 
+/* Far more than the error of mapping a point, as a part of the largest number involved. */
+#define MAPPING_ERROR 0x1p-36
+
 /* Each entry is divided by the squared length, which normalises without a square root. */
 static void fill_rotation(fh_quat rotation, double axes[3][3]) {
     const double x = rotation.x;
@@ -46,4 +49,44 @@ fh_frame fh_frame_of(fh_pose pose, double scale) {
                       {{axes[0][0], axes[0][1], axes[0][2]},
                        {axes[1][0], axes[1][1], axes[1][2]},
                        {axes[2][0], axes[2][1], axes[2][2]}}};
+}
+
+typedef struct centred_box {
+    fh_dvec center, half;
+} centred_box;
+
+static centred_box centred(const fh_box *box) {
+    const fh_aabb corners = fh_box_to_aabb(*box);
+    const fh_dvec low = fh_widen(corners.min);
+    const fh_dvec high = fh_widen(corners.max);
+    return (centred_box){fh_scale(fh_add(low, high), 0.5), fh_scale(fh_sub(high, low), 0.5)};
+}
+
+static fh_box with_margin(centred_box box, double offset) {
+    const double largest = fh_magnitude(box.center) + fh_magnitude(box.half) + offset;
+    return fh_box_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
+                         MAPPING_ERROR * largest);
+}
+
+/* Maps the half sizes of a box as the frame maps a direction. */
+static fh_frame without_signs(const fh_frame *frame) {
+    return (fh_frame){
+        .axes = {fh_abs3(frame->axes[0]), fh_abs3(frame->axes[1]), fh_abs3(frame->axes[2])}};
+}
+
+fh_box fh_box_to_world(const fh_frame *frame, const fh_box *local) {
+    const centred_box given = centred(local);
+    const fh_frame sizes = without_signs(frame);
+    const centred_box mapped = {fh_point_to_world(frame, given.center),
+                                fh_scale(fh_direction_to_world(&sizes, given.half), frame->scale)};
+    return with_margin(mapped, fh_magnitude(frame->position));
+}
+
+fh_box fh_box_to_local(const fh_frame *frame, const fh_box *box) {
+    const centred_box given = centred(box);
+    const fh_frame sizes = without_signs(frame);
+    const double shrink = 1.0 / frame->scale;
+    const centred_box mapped = {fh_point_to_local(frame, given.center),
+                                fh_scale(fh_direction_to_local(&sizes, given.half), shrink)};
+    return with_margin(mapped, fh_magnitude(frame->position) * shrink);
 }

@@ -2,7 +2,7 @@
 #ifndef FH_WORLD_FRAME_H
 #define FH_WORLD_FRAME_H
 
-#include "base/vector.h"
+#include "base/box.h"
 
 typedef struct fh_frame {
     fh_dvec position;
@@ -13,6 +13,19 @@ typedef struct fh_frame {
 /* The pose is finite, and its rotation of any length. An axis that it leaves within float rounding
  * of one of the world's is put exactly on it. */
 fh_frame fh_frame_of(fh_pose pose, double scale);
+
+/* Boxes that hold the given one, on the other side of the map. */
+fh_box fh_box_to_world(const fh_frame *frame, const fh_box *local);
+fh_box fh_box_to_local(const fh_frame *frame, const fh_box *box);
+
+/* The axis that is up, and the one that is level besides X. */
+FH_INLINE uint32_t fh_up_axis(fh_up up) {
+    return 1u + (uint32_t)up;
+}
+
+FH_INLINE uint32_t fh_level_axis(fh_up up) {
+    return 2u - (uint32_t)up;
+}
 
 FH_INLINE fh_dvec fh_direction_to_world(const fh_frame *frame, fh_dvec local) {
     const fh_dvec *axes = frame->axes;

@@ -25,7 +25,8 @@ typedef struct fh_placed {
     fh_shape_kind kind;
     uint16_t material;
     bool sensor, one_way, enabled;
-    bool upright; /* a mesh whose up is the world's */
+    bool upright;  /* a mesh whose up is the world's */
+    bool as_built; /* a mesh with no pose, scale or material of the collider's to apply */
     fh_up mesh_up;
     fh_shape shape;
     fh_frame frame;
@@ -33,6 +34,10 @@ typedef struct fh_placed {
     fh_pose pose; /* as given */
     void *user;
 } fh_placed;
+
+/* Checks the shape, the pose and frame.scale, and works out the rest of the frame, the bounds and
+ * the flags that follow from them. On failure those are unspecified. */
+bool fh_place(fh_placed *placed, fh_up up, fh_error *error);
 
 /* The material of a triangle of a placed mesh. */
 FH_INLINE uint16_t fh_placed_material(const fh_placed *placed, uint16_t of_triangle) {

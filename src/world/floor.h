@@ -1,0 +1,38 @@
+/* The floor that one collider offers under a point. */
+#ifndef FH_WORLD_FLOOR_H
+#define FH_WORLD_FLOOR_H
+
+#include "world/placed.h"
+
+/* A point that asks for its ground, split along the world's up. */
+typedef struct fh_drop {
+    float x, z; /* x and y with Z up */
+    float top;
+    fh_up up;
+} fh_drop;
+
+FH_INLINE fh_drop fh_drop_from(fh_vec3 point, fh_up up) {
+    return up == FH_UP_Z ? (fh_drop){point.x, point.y, point.z, up}
+                         : (fh_drop){point.x, point.z, point.y, up};
+}
+
+/* The point of the drop's vertical line at a height. */
+FH_INLINE fh_dvec fh_drop_at(const fh_drop *drop, double height) {
+    return drop->up == FH_UP_Z ? (fh_dvec){drop->x, drop->z, height}
+                               : (fh_dvec){drop->x, height, drop->z};
+}
+
+FH_INLINE fh_dvec fh_down(fh_up up) {
+    return up == FH_UP_Z ? (fh_dvec){0.0, 0.0, -1.0} : (fh_dvec){0.0, -1.0, 0.0};
+}
+
+typedef struct fh_placed_floor {
+    fh_floor floor; /* with its normal in the world's frame and its material resolved */
+    bool inside;    /* the point is within a solid, and is its own floor */
+} fh_placed_floor;
+
+/* The highest surface whose rounded height is at most the drop's top. Which surfaces lie on the
+ * line, and at what heights, never depends on top, so asking again from a hit finds it again. */
+bool fh_placed_floor_under(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found);
+
+#endif

@@ -1,0 +1,121 @@
+#include "world/index.h"
+
+#include "world/frame.h"
+
+/* A moved item's reach is wider on every side by this part of its size, and reaches ahead for this
+ * many more such moves, though never by more than its size. */
+#define SLACK 0.125f
+#define MOVES_AHEAD 8.0f
+
+/* The columns are built again when the cells that would suit differ by more than this factor. */
+#define STALE_CELLS 1.3
+
+fh_index fh_index_start(fh_up up) {
+    return (fh_index){.columns = {.level_axis = fh_level_axis(up), .steps_per_unit = 1.0}};
+}
+
+/* Reviews come a fixed share of the capacity apart, so their cost an insert is constant. */
+static void review_columns(fh_index *index, bool must_build) {
+    fh_columns *columns = &index->columns;
+    const double steps = fh_columns_choose_steps(columns, index->reaches, index->items_seen);
+    if (must_build || steps > STALE_CELLS * columns->steps_per_unit ||
+        STALE_CELLS * steps < columns->steps_per_unit) {
+        columns->steps_per_unit = steps;
+        fh_columns_build(columns, index->reaches, index->items_seen);
+    }
+    index->inserts_to_review = index->capacity / 4;
+}
+
+void fh_index_release(const fh_index *index, fh_heap *heap) {
+    fh_release(heap, index->tree.nodes, fh_tree_nodes_for(index->capacity), sizeof(fh_tree_node));
+    fh_release(heap, index->tree.leaves, index->capacity, sizeof(uint32_t));
+    fh_release(heap, index->columns.buckets, index->columns.bucket_count, sizeof(fh_bucket));
+    fh_release(heap, index->reaches, index->capacity, sizeof(fh_box));
+}
+
+static bool allocate_arrays(fh_index *index, fh_heap *heap, fh_error *error) {
+    const uint32_t capacity = index->capacity;
+    index->columns.bucket_count = fh_buckets_for(capacity);
+    index->tree.nodes = fh_allocate(heap, fh_tree_nodes_for(capacity), sizeof(fh_tree_node), error);
+    index->tree.leaves = fh_allocate(heap, capacity, sizeof(uint32_t), error);
+    index->columns.buckets =
+        fh_allocate(heap, index->columns.bucket_count, sizeof(fh_bucket), error);
+    index->reaches = fh_allocate(heap, capacity, sizeof(fh_box), error);
+    return index->tree.nodes != NULL && index->tree.leaves != NULL &&
+           index->columns.buckets != NULL && index->reaches != NULL;
+}
+
+bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *error) {
+    fh_index grown = *index;
+    grown.capacity = capacity;
+    if (!allocate_arrays(&grown, heap, error)) {
+        fh_index_release(&grown, heap);
+        return false;
+    }
+    if (index->capacity == 0) {
+        fh_tree_clear(&grown.tree);
+    } else {
+        memcpy(grown.tree.nodes, index->tree.nodes, index->tree.used * sizeof(fh_tree_node));
+        memcpy(grown.tree.leaves, index->tree.leaves, index->items_seen * sizeof(uint32_t));
+        memcpy(grown.reaches, index->reaches, index->items_seen * sizeof(fh_box));
+    }
+    fh_index_release(index, heap);
+    *index = grown;
+    review_columns(index, true);
+    return true;
+}
+
+static void list(fh_index *index, uint32_t item, const fh_box *reach) {
+    index->reaches[item] = *reach;
+    fh_tree_insert(&index->tree, item, reach);
+    fh_columns_insert(&index->columns, item, reach);
+}
+
+void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds) {
+    index->items_seen += item == index->items_seen;
+    list(index, item, bounds);
+    if (--index->inserts_to_review == 0) {
+        review_columns(index, false);
+    }
+}
+
+void fh_index_remove(fh_index *index, uint32_t item) {
+    fh_tree_remove(&index->tree, item);
+    fh_columns_remove(&index->columns, item, &index->reaches[item]);
+    index->reaches[item] = fh_box_empty();
+}
+
+static float longest_side(const fh_box *box) {
+    return glm_max(glm_max(box->max[0] - box->min[0], box->max[1] - box->min[1]),
+                   box->max[2] - box->min[2]);
+}
+
+/* A jump of more than the item's size is a teleport, and says nothing of the next move. */
+static fh_box reach_after(const fh_box *from, const fh_box *to) {
+    const float size = longest_side(to);
+    fh_box reach;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float moved = to->min[axis] - from->min[axis];
+        const float ahead =
+            fabsf(moved) > size ? 0.0f : glm_clamp(MOVES_AHEAD * moved, -size, size);
+        reach.min[axis] = to->min[axis] - SLACK * size + glm_min(ahead, 0.0f);
+        reach.max[axis] = to->max[axis] + SLACK * size + glm_max(ahead, 0.0f);
+    }
+    return reach;
+}
+
+static bool holds(const fh_box *outer, const fh_box *inner) {
+    return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
+           outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
+           outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
+}
+
+void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to) {
+    const fh_box *reach = &index->reaches[item];
+    const bool has_shrunk = longest_side(reach) > 4.0f * longest_side(to);
+    if (!holds(reach, to) || has_shrunk) {
+        const fh_box wider = reach_after(from, to);
+        fh_index_remove(index, item);
+        list(index, item, &wider);
+    }
+}

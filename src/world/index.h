@@ -1,0 +1,31 @@
+/* Where the enabled colliders are: a tree and columns over the same boxes. An item's box, its
+ * reach, holds its bounds. Once it has moved, its reach is wider, so that most moves change nothing
+ * here. The index only rules colliders out: no answer depends on its shape. */
+#ifndef FH_WORLD_INDEX_H
+#define FH_WORLD_INDEX_H
+
+#include "base/memory.h"
+#include "world/columns.h"
+#include "world/tree.h"
+
+typedef struct fh_index {
+    fh_tree tree;
+    fh_columns columns;
+    fh_box *reaches; /* empty for an item that is not in the index */
+    uint32_t capacity;
+    uint32_t items_seen;        /* no item is as high as this */
+    uint32_t inserts_to_review; /* until the size of the columns' cells is judged again */
+} fh_index;
+
+/* An index with no room yet. */
+fh_index fh_index_start(fh_up up);
+
+/* Makes room for the items below capacity. Nothing else allocates. A failure changes nothing. */
+bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *error);
+void fh_index_release(const fh_index *index, fh_heap *heap);
+
+void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds);
+void fh_index_remove(fh_index *index, uint32_t item);
+void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to);
+
+#endif

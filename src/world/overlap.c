@@ -1,0 +1,149 @@
+/* The colliders in a box, and those that a capsule touches. */
+#include "world/world.h"
+
+/* A visit in order sorts this many colliders at a time, and searches again for any more. */
+#define PAGE_HANDLES 256
+
+typedef struct search {
+    const fh_world *world;
+    const fh_box *box;
+    const fh_filter *filter;
+    fh_placed_visitor *visit;
+    void *context;
+} search;
+
+static bool visit_if_seen(void *context, uint32_t item) {
+    const search *s = context;
+    const fh_placed *placed = &s->world->slots[item].placed;
+    return !fh_filter_sees(s->filter, placed) || !fh_box_overlaps(&placed->bounds, s->box) ||
+           s->visit(s->context, placed);
+}
+
+bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
+                     fh_placed_visitor *visit, void *context) {
+    search s = {world, box, filter, visit, context};
+    return world == NULL ||
+           FH_DISPATCH(fh_tree_overlap)(&world->index.tree, box, visit_if_seen, &s);
+}
+
+/* The lowest of any number of handles, in a heap with the highest of them on top. */
+typedef struct earliest {
+    fh_collider *handles;
+    size_t capacity;
+    size_t count; /* of all that were offered, kept or not */
+} earliest;
+
+/* Puts a handle in the place of the top of a heap of count. */
+static void replace_top(fh_collider *heap, size_t count, fh_collider handle) {
+    size_t place = 0;
+    for (size_t child = 1; child < count; child = 2 * place + 1) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] < handle) {
+            break;
+        }
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = handle;
+}
+
+static void offer(earliest *kept, fh_collider handle) {
+    fh_collider *heap = kept->handles;
+    size_t place = kept->count++;
+    if (place < kept->capacity) {
+        for (; place > 0 && heap[(place - 1) / 2] < handle; place = (place - 1) / 2) {
+            heap[place] = heap[(place - 1) / 2];
+        }
+        heap[place] = handle;
+    } else if (kept->capacity > 0 && handle < heap[0]) {
+        replace_top(heap, kept->capacity, handle);
+    }
+}
+
+/* Returns how many were kept. */
+static size_t put_in_order(const earliest *kept) {
+    const size_t count = kept->count < kept->capacity ? kept->count : kept->capacity;
+    for (size_t left = count; left-- > 1;) {
+        const fh_collider highest = kept->handles[0];
+        replace_top(kept->handles, left, kept->handles[left]);
+        kept->handles[left] = highest;
+    }
+    return count;
+}
+
+typedef struct page {
+    earliest kept;
+    fh_collider after;
+} page;
+
+static bool add_to_page(void *context, const fh_placed *placed) {
+    page *next = context;
+    if (placed->handle > next->after) {
+        offer(&next->kept, placed->handle);
+    }
+    return true;
+}
+
+bool fh_world_visit(const fh_world *world, const fh_box *box, const fh_filter *filter,
+                    fh_placed_visitor *visit, void *context) {
+    fh_collider handles[PAGE_HANDLES];
+    page next = {{handles, PAGE_HANDLES, 0}, 0};
+    do {
+        next.kept.count = 0;
+        fh_world_search(world, box, filter, add_to_page, &next);
+        const size_t count = put_in_order(&next.kept);
+        for (size_t i = 0; i < count; i++) {
+            next.after = handles[i];
+            if (!visit(context, &world->slots[fh_slot_of(handles[i])].placed)) {
+                return false;
+            }
+        }
+    } while (next.kept.count > PAGE_HANDLES);
+    return true;
+}
+
+typedef struct touched {
+    fh_dcapsule capsule;
+    fh_contact_list contacts;
+    earliest colliders;
+} touched;
+
+static bool add_contacts(void *context, const fh_placed *placed) {
+    touched *found = context;
+    fh_placed_overlap(placed, &found->capsule, &found->contacts);
+    return true;
+}
+
+static bool add_collider(void *context, const fh_placed *placed) {
+    touched *found = context;
+    if (fh_placed_overlap(placed, &found->capsule, NULL)) {
+        offer(&found->colliders, placed->handle);
+    }
+    return true;
+}
+
+static void search_capsule(const fh_world *world, fh_capsule capsule, const fh_filter *filter,
+                           fh_placed_visitor *visit, touched *found) {
+    if (fh_capsule_is_usable(capsule)) {
+        found->capsule = fh_widen_capsule(capsule);
+        const fh_box box = fh_capsule_box(&found->capsule);
+        fh_world_search(world, &box, filter, visit, found);
+    }
+}
+
+size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const fh_filter *filter,
+                                fh_contact *contacts, size_t capacity) {
+    touched found = {.contacts = fh_contact_list_in(contacts, capacity)};
+    search_capsule(world, capsule, filter, add_contacts, &found);
+    return fh_contact_list_finish(&found.contacts);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the heap
+size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
+                                  const fh_filter *filter, fh_collider *colliders,
+                                  size_t capacity) {
+    touched found = {.colliders = {colliders, colliders == NULL ? 0 : capacity, 0}};
+    search_capsule(world, capsule, filter, add_collider, &found);
+    put_in_order(&found.colliders);
+    return found.colliders.count;
+}

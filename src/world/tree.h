@@ -1,0 +1,68 @@
+/* A balanced tree of boxes, eight to a node: an R-tree (Guttman, R-Trees: A Dynamic Index Structure
+ * for Spatial Searching, 1984). Every item is at the same depth, whatever the boxes and their
+ * order, so a change costs log n and a search needs a small fixed stack. */
+#ifndef FH_WORLD_TREE_H
+#define FH_WORLD_TREE_H
+
+#include "base/box.h"
+#include "base/dispatch.h"
+
+enum {
+    FH_TREE_WIDTH = 8,
+    FH_TREE_MIN_FILL = 3,   /* of every node but the root */
+    FH_TREE_MAX_LEVELS = 16 /* 2 * 3^15 items need more, and a world holds fewer */
+};
+
+/* The first count lanes are in use, and the rest hold empty boxes. */
+typedef struct fh_tree_node {
+    float min[3][FH_TREE_WIDTH], max[3][FH_TREE_WIDTH];
+    uint32_t children[FH_TREE_WIDTH]; /* items at level 0, otherwise nodes */
+    uint32_t count;
+    uint32_t level;
+    uint32_t parent;     /* of a free node, the next free one */
+    uint32_t padding[5]; /* to whole cache lines */
+} fh_tree_node;
+
+/* Items are small numbers. The arrays are the owner's, who may move them to larger ones. */
+typedef struct fh_tree {
+    fh_tree_node *nodes; /* room for fh_tree_nodes_for(items) */
+    uint32_t *leaves;    /* the node that holds each item */
+    uint32_t root;
+    uint32_t used; /* nodes that were ever in use */
+    uint32_t free;
+} fh_tree;
+
+/* A third of the items, a ninth, and so on, and the root. With these no change can fail. */
+FH_INLINE size_t fh_tree_nodes_for(size_t items) {
+    return items / (FH_TREE_MIN_FILL - 1) + 1;
+}
+
+/* Makes the tree empty, once it has its arrays. */
+void fh_tree_clear(fh_tree *tree);
+void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_box *box);
+void fh_tree_remove(fh_tree *tree, uint32_t item);
+
+/* Of all items; empty if there are none. */
+fh_box fh_tree_bounds(const fh_tree *tree);
+
+/* A visitor returns false to stop, and then so does the search. The order of a search follows the
+ * tree's history, so no answer may depend on it. */
+typedef bool fh_item_visitor(void *context, uint32_t item);
+
+/* Each item whose box touches the given one. */
+FH_DECLARE_KERNEL(bool, fh_tree_overlap, const fh_tree *tree, const fh_box *box,
+                  fh_item_visitor *visit, void *context);
+
+/* A box on a straight move. The visitor may shorten *max_distance. */
+typedef struct fh_tree_path {
+    fh_dvec a, b; /* the box is the one that these span, grown by margin */
+    double margin;
+    fh_dvec direction; /* unit */
+    const double *max_distance;
+} fh_tree_path;
+
+/* At least each item whose box the moving one touches, the nearer ones first as a rule. */
+FH_DECLARE_KERNEL(bool, fh_tree_cast, const fh_tree *tree, const fh_tree_path *path,
+                  fh_item_visitor *visit, void *context);
+
+#endif

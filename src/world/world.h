@@ -1,0 +1,39 @@
+/* What a world holds. */
+#ifndef FH_WORLD_WORLD_H
+#define FH_WORLD_WORLD_H
+
+#include "world/index.h"
+#include "world/query.h"
+
+/* A handle is a serial number, counted from 1 and never used again, above the collider's slot. */
+#define FH_SLOT_BITS 24
+
+/* A collider's slot is also its item in the index. */
+typedef union fh_slot {
+    fh_placed placed;
+    struct {
+        fh_collider handle; /* 0 */
+        uint32_t next;
+    } vacant;
+    char cache_lines[4 * FH_ALIGNMENT];
+} fh_slot;
+
+struct fh_world {
+    fh_slot *slots; /* as many as the index's capacity */
+    fh_up up;
+    fh_index index;
+    uint32_t used;   /* slots that ever held a collider */
+    uint32_t vacant; /* the first of those that now holds none, or FH_MAX_COLLIDERS */
+    uint64_t serial; /* of the last collider added */
+    fh_heap heap;
+};
+
+FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
+    return (uint32_t)collider & (FH_MAX_COLLIDERS - 1);
+}
+
+/* Each collider that the filter sees and whose bounds touch the box, in no fixed order. */
+bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
+                     fh_placed_visitor *visit, void *context);
+
+#endif
