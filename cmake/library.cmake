@@ -20,6 +20,10 @@ function(foothold_use_exact_arithmetic target)
     # host's setting, and again since -fno-fast-math resets it. -fno-math-errno makes sqrt one
     # instruction. Link-time optimisation would recompile the library with the host's flags.
     set(flags -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+      # GCC 12's vectoriser drops the rounding from a double made a float and widened again.
+      list(APPEND flags -fno-tree-slp-vectorize)
+    endif()
     foothold_compiler_targets(foothold_targets_i386 "defined(__i386__)")
     if(foothold_targets_i386)
       list(APPEND flags -msse2 -mfpmath=sse) # x87 registers round differently
