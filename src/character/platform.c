@@ -47,19 +47,27 @@ static void match_speed(fh_mover *m, fh_dvec velocity) {
     }
 }
 
+/* A character that a hollow mesh has run over stands on its bottom, but is no passenger. */
+static bool is_crushed_by(fh_mover *m, const fh_placed *platform) {
+    const fh_dcapsule body = fh_body_at(m, m->now.centre);
+    fh_touch overlap;
+    return m->character->stuck && fh_deepest_touch(&m->around, &body, &overlap) &&
+           overlap.owner == platform;
+}
+
 /* Returns how far the character's place on the platform has moved. */
 static fh_dvec follow(fh_mover *m, const fh_placed *platform) {
-    fh_pose *former = &m->character->internal.ground_pose;
-    if (memcmp(former, &platform->pose, sizeof *former) == 0) {
+    const fh_pose former = m->character->internal.ground_pose;
+    m->character->internal.ground_pose = platform->pose;
+    if (memcmp(&former, &platform->pose, sizeof former) == 0 || is_crushed_by(m, platform)) {
         return (fh_dvec){0.0, 0.0, 0.0};
     }
-    const fh_frame frame = fh_frame_of(*former, platform->frame.scale);
+    const fh_frame frame = fh_frame_of(former, platform->frame.scale);
     const fh_dvec place = fh_point_to_local(&frame, m->now.centre);
     const fh_dvec shift = fh_sub(fh_point_to_world(&platform->frame, place), m->now.centre);
     if (m->report != NULL) {
-        m->report->turned = turn_between(former->rotation, platform->pose.rotation);
+        m->report->turned = turn_between(former.rotation, platform->pose.rotation);
     }
-    *former = platform->pose;
     carry(m, platform, shift);
     return shift;
 }
