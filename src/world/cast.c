@@ -63,8 +63,9 @@ bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, 
         return false;
     }
     c.ray.any = hit == NULL;
-    const fh_tree_path path = {c.ray.origin, c.ray.origin, 0.0,
-                               fh_scale(c.ray.direction, 1.0 / c.ray.length), &c.ray.max_distance};
+    const fh_tree_path path = {{c.ray.origin, c.ray.origin, 0.0},
+                               fh_scale(c.ray.direction, 1.0 / c.ray.length),
+                               &c.ray.max_distance};
     FH_DISPATCH(fh_tree_cast)(&world->index.tree, &path, try_ray, &c);
     return c.collider != 0 && fh_report_hit(&best, c.collider, hit);
 }
@@ -73,8 +74,9 @@ static bool cast_capsule(const void *shapes, const fh_sweep *sweep, fh_dhit *hit
     const scene *in = shapes;
     cast c = {.in = in, .best = hit, .sweep = *sweep};
     const fh_dcapsule *capsule = &sweep->capsule;
-    const fh_tree_path path = {capsule->a, capsule->b, capsule->radius + sweep->slop,
-                               sweep->direction, &c.sweep.max_distance};
+    const fh_tree_path path = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
+                               sweep->direction,
+                               &c.sweep.max_distance};
     FH_DISPATCH(fh_tree_cast)(&in->world->index.tree, &path, try_capsule, &c);
     *in->collider = c.collider;
     return c.collider != 0;

@@ -10,7 +10,7 @@
  * also at least one cell wide, so that tiles side by side fit a bucket. */
 #define MAX_ITEM_STEPS (CELL_STEPS << FH_LEVEL_BITS)
 
-/* Keeps the steps within FH_COLUMNS_REACH below 2^62, and their level below FH_COLUMN_LEVELS. */
+/* Keeps the steps within FH_INDEX_REACH below 2^62, and their level below FH_COLUMN_LEVELS. */
 #define MAX_STEPS_PER_UNIT 0x1p18
 
 /* Cells are made as small as this many listings an item allow, which makes them about as wide as a

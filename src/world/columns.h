@@ -8,7 +8,7 @@
 #ifndef FH_WORLD_COLUMNS_H
 #define FH_WORLD_COLUMNS_H
 
-#include "base/box.h"
+#include "world/tree.h"
 
 enum {
     FH_BUCKET_LANES = 8,
@@ -39,9 +39,7 @@ typedef struct fh_steps {
 } fh_steps;
 
 /* Never reverses the order of two places, which is all that the index needs of it. x and z are
- * within FH_COLUMNS_REACH. */
-#define FH_COLUMNS_REACH (8.0f * FH_MAX_COORDINATE)
-
+ * within FH_INDEX_REACH. */
 FH_INLINE fh_steps fh_steps_at(const fh_columns *columns, float x, float z) {
     const int64_t middle = INT64_C(1) << 62;
     return (fh_steps){(uint64_t)((int64_t)((double)x * columns->steps_per_unit) + middle),

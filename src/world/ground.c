@@ -10,8 +10,8 @@ size_t fh_world_heights(const fh_world *world, const void *points, size_t count,
                         const fh_filter *filter, float *heights, fh_vec3 *normals,
                         uint16_t *materials) {
     // NOLINTEND(readability-non-const-parameter)
-    const fh_height_batch batch = {points,  count,   stride == 0 ? sizeof(fh_vec3) : stride,
-                                   heights, normals, materials};
+    const fh_batch batch = {points,  count,   stride == 0 ? sizeof(fh_vec3) : stride,
+                            heights, normals, materials};
     if (world != NULL && points != NULL && batch.stride >= sizeof(fh_vec3)) {
         return FH_DISPATCH(fh_find_heights)(world, filter, &batch);
     }

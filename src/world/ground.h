@@ -2,19 +2,11 @@
 #ifndef FH_WORLD_GROUND_H
 #define FH_WORLD_GROUND_H
 
+#include "mesh/floor.h"
 #include "world/world.h"
 
-/* Each array of results may be NULL. */
-typedef struct fh_height_batch {
-    const void *points;
-    size_t count, stride;
-    float *heights;
-    fh_vec3 *normals;
-    uint16_t *materials;
-} fh_height_batch;
-
 /* floor is NULL for a miss. */
-FH_INLINE void fh_height_batch_set(const fh_height_batch *batch, size_t i, const fh_floor *floor) {
+FH_INLINE void fh_height_batch_set(const fh_batch *batch, size_t i, const fh_floor *floor) {
     if (batch->heights != NULL) {
         batch->heights[i] = floor != NULL ? floor->height : FH_NO_HEIGHT;
     }
@@ -29,6 +21,6 @@ FH_INLINE void fh_height_batch_set(const fh_height_batch *batch, size_t i, const
 FH_DECLARE_KERNEL(bool, fh_find_ground, const fh_world *world, fh_vec3 point, float max_distance,
                   const fh_filter *filter, fh_hit *hit);
 FH_DECLARE_KERNEL(size_t, fh_find_heights, const fh_world *world, const fh_filter *filter,
-                  const fh_height_batch *batch);
+                  const fh_batch *batch);
 
 #endif

@@ -51,12 +51,12 @@ static FH_NOINLINE void search_tree(search *s) {
     const double start = fh_min(s->drop.top, fh_tree_bounds(tree).max[fh_up_axis(s->drop.up)]);
     const fh_dvec from = fh_drop_at(&s->drop, start);
     descent down = {s, start, FLT_MAX};
-    const fh_tree_path path = {from, from, 0.0, fh_down(s->drop.up), &down.max_distance};
+    const fh_tree_path path = {{from, from, 0.0}, fh_down(s->drop.up), &down.max_distance};
     FH_KERNEL(fh_tree_cast)(tree, &path, try_on_descent, &down);
 }
 
 FH_INLINE bool is_on_map(const fh_drop *drop) {
-    return fabsf(drop->x) <= FH_COLUMNS_REACH && fabsf(drop->z) <= FH_COLUMNS_REACH;
+    return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH;
 }
 
 FH_INLINE void search_columns(search *s) {
@@ -85,7 +85,7 @@ FH_INLINE bool find_ground(search *s, const fh_world *world, const fh_filter *fi
     s->collider = 0;
     s->height = FH_NO_HEIGHT;
     s->best = 0;
-    if (is_on_map(&s->drop) && fh_is_finite(s->drop.top)) {
+    if (is_on_map(&s->drop) && s->drop.top >= -FLT_MAX) {
         search_columns(s);
     }
     return s->collider != 0;
@@ -97,7 +97,7 @@ bool FH_KERNEL(fh_find_ground)(const fh_world *world, fh_vec3 point, float max_d
     if (world == NULL || !find_ground(&s, world, filter, point)) {
         return false;
     }
-    const float distance = fh_narrow((double)s.drop.top - (double)s.height);
+    const float distance = fh_narrow(fh_min((double)s.drop.top - (double)s.height, FLT_MAX));
     if (!(distance <= max_distance)) {
         return false;
     }
@@ -128,7 +128,7 @@ FH_INLINE void prefetch_buckets(const fh_columns *columns, fh_drop drop) {
 }
 
 size_t FH_KERNEL(fh_find_heights)(const fh_world *world, const fh_filter *filter,
-                                  const fh_height_batch *batch) {
+                                  const fh_batch *batch) {
     size_t hits = 0;
     for (size_t i = 0; i < batch->count; i++) {
         if (i + POINTS_AHEAD < batch->count) {

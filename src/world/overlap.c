@@ -1,6 +1,8 @@
 /* The colliders in a box, and those that a capsule touches. */
 #include "world/world.h"
 
+#include "base/ranking.h"
+
 /* A visit in order sorts this many colliders at a time, and searches again for any more. */
 #define PAGE_HANDLES 256
 
@@ -26,48 +28,30 @@ bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *
            FH_DISPATCH(fh_tree_overlap)(&world->index.tree, box, visit_if_seen, &s);
 }
 
-/* The lowest of any number of handles, in a heap with the highest of them on top. */
+/* The lowest of any number of handles. */
 typedef struct earliest {
     fh_collider *handles;
     size_t capacity;
     size_t count; /* of all that were offered, kept or not */
 } earliest;
 
-/* Puts a handle in the place of the top of a heap of count. */
-static void replace_top(fh_collider *heap, size_t count, fh_collider handle) {
-    size_t place = 0;
-    for (size_t child = 1; child < count; child = 2 * place + 1) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] < handle) {
-            break;
-        }
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = handle;
+static bool was_added_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return *(const fh_collider *)a < *(const fh_collider *)b;
 }
 
+static const fh_order order_of_adding = {sizeof(fh_collider), was_added_before, NULL};
+
 static void offer(earliest *kept, fh_collider handle) {
-    fh_collider *heap = kept->handles;
-    size_t place = kept->count++;
-    if (place < kept->capacity) {
-        for (; place > 0 && heap[(place - 1) / 2] < handle; place = (place - 1) / 2) {
-            heap[place] = heap[(place - 1) / 2];
-        }
-        heap[place] = handle;
-    } else if (kept->capacity > 0 && handle < heap[0]) {
-        replace_top(heap, kept->capacity, handle);
-    }
+    fh_collider spare = 0;
+    fh_rank(order_of_adding, kept->handles, kept->capacity, kept->count++, &handle, &spare);
 }
 
 /* Returns how many were kept. */
 static size_t put_in_order(const earliest *kept) {
     const size_t count = kept->count < kept->capacity ? kept->count : kept->capacity;
-    for (size_t left = count; left-- > 1;) {
-        const fh_collider highest = kept->handles[0];
-        replace_top(kept->handles, left, kept->handles[left]);
-        kept->handles[left] = highest;
-    }
+    fh_collider spare = 0;
+    fh_sort(order_of_adding, kept->handles, count, &spare);
     return count;
 }
 

@@ -14,7 +14,7 @@ typedef struct entry {
     uint32_t child;
 } entry;
 
-enum { OVERFULL = FH_TREE_WIDTH + 1 };
+enum { OVERFULL = FH_NODE_WIDTH + 1 };
 
 /* Half the area, which follows the chance that a query touches the box, and a little for length,
  * which ranks boxes that lie on one line. */
@@ -26,24 +26,26 @@ FH_INLINE float size_of(fh_box box) {
 }
 
 FH_INLINE fh_box box_at(const fh_tree_node *node, uint32_t lane) {
-    return (fh_box){{node->min[0][lane], node->min[1][lane], node->min[2][lane]},
-                    {node->max[0][lane], node->max[1][lane], node->max[2][lane]}};
+    const float(*min)[FH_NODE_WIDTH] = node->lanes.sides[0];
+    const float(*max)[FH_NODE_WIDTH] = node->lanes.sides[1];
+    return (fh_box){{min[0][lane], min[1][lane], min[2][lane]},
+                    {max[0][lane], max[1][lane], max[2][lane]}};
 }
 
 FH_INLINE void set_box(fh_tree_node *node, uint32_t lane, fh_box box) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        node->min[axis][lane] = box.min[axis];
-        node->max[axis][lane] = box.max[axis];
+        node->lanes.sides[0][axis][lane] = box.min[axis];
+        node->lanes.sides[1][axis][lane] = box.max[axis];
     }
 }
 
 static entry entry_at(const fh_tree_node *node, uint32_t lane) {
-    return (entry){box_at(node, lane), node->children[lane]};
+    return (entry){box_at(node, lane), node->lanes.children[lane]};
 }
 
 static fh_box bounds_of(const fh_tree_node *node) {
     fh_box bounds = box_at(node, 0);
-    for (uint32_t lane = 1; lane < FH_TREE_WIDTH; lane++) {
+    for (uint32_t lane = 1; lane < FH_NODE_WIDTH; lane++) {
         bounds = fh_box_merge(bounds, box_at(node, lane));
     }
     return bounds;
@@ -55,7 +57,7 @@ fh_box fh_tree_bounds(const fh_tree *tree) {
 
 static uint32_t lane_of(const fh_tree_node *node, uint32_t child) {
     uint32_t lane = 0;
-    while (node->children[lane] != child) {
+    while (node->lanes.children[lane] != child) {
         lane++;
     }
     return lane;
@@ -63,7 +65,7 @@ static uint32_t lane_of(const fh_tree_node *node, uint32_t child) {
 
 static void empty_node(fh_tree_node *node) {
     node->count = 0;
-    for (uint32_t lane = 0; lane < FH_TREE_WIDTH; lane++) {
+    for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
         set_box(node, lane, fh_box_empty());
     }
 }
@@ -95,7 +97,7 @@ void fh_tree_clear(fh_tree *tree) {
 static void append(fh_tree *tree, uint32_t index, const entry *added) {
     fh_tree_node *node = &tree->nodes[index];
     set_box(node, node->count, added->box);
-    node->children[node->count++] = added->child;
+    node->lanes.children[node->count++] = added->child;
     if (node->level == 0) {
         tree->leaves[added->child] = index;
     } else {
@@ -149,10 +151,10 @@ static void choose_cut(partition *cut) {
 static uint32_t split(fh_tree *tree, uint32_t index, const entry *added) {
     fh_tree_node *node = &tree->nodes[index];
     entry entries[OVERFULL];
-    for (uint32_t lane = 0; lane < FH_TREE_WIDTH; lane++) {
+    for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
         entries[lane] = entry_at(node, lane);
     }
-    entries[FH_TREE_WIDTH] = *added;
+    entries[FH_NODE_WIDTH] = *added;
 
     partition cuts[3];
     const partition *best = &cuts[0];
@@ -209,9 +211,9 @@ static void insert(fh_tree *tree, entry added, uint32_t level) {
         fh_tree_node *node = &tree->nodes[index];
         const uint32_t lane = cheapest_lane(node, added.box);
         set_box(node, lane, fh_box_merge(box_at(node, lane), added.box));
-        index = node->children[lane];
+        index = node->lanes.children[lane];
     }
-    while (tree->nodes[index].count == FH_TREE_WIDTH) {
+    while (tree->nodes[index].count == FH_NODE_WIDTH) {
         added = entry_for(tree, split(tree, index, &added));
         if (index == tree->root) {
             add_root(tree);
@@ -250,10 +252,10 @@ static void remove_child(fh_tree *tree, uint32_t index, uint32_t child) {
     const uint32_t last = --node->count;
     set_box(node, lane, box_at(node, last));
     set_box(node, last, fh_box_empty());
-    node->children[lane] = node->children[last];
+    node->lanes.children[lane] = node->lanes.children[last];
 
     if (index == tree->root && node->level > 0 && node->count == 1) {
-        tree->root = node->children[0];
+        tree->root = node->lanes.children[0];
         free_node(tree, index);
     } else if (index != tree->root && node->count < FH_TREE_MIN_FILL) {
         dissolve(tree, index);

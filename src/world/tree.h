@@ -4,20 +4,22 @@
 #ifndef FH_WORLD_TREE_H
 #define FH_WORLD_TREE_H
 
-#include "base/box.h"
 #include "base/dispatch.h"
+#include "geometry/shapes.h"
+#include "mesh/node.h"
 
-enum {
-    FH_TREE_WIDTH = 8,
-    FH_TREE_MIN_FILL = 3,   /* of every node but the root */
-    FH_TREE_MAX_LEVELS = 16 /* 2 * 3^15 items need more, and a world holds fewer */
-};
+/* No box in the tree or in the columns has a larger coordinate. */
+#define FH_INDEX_REACH (4.0f * FH_MAX_COORDINATE)
 
-/* The first count lanes are in use, and the rest hold empty boxes. */
+/* Of every node but the root. */
+#define FH_TREE_MIN_FILL 3u
+
+/* One more level would need 2 * 3^15 items, and a world holds fewer. */
+#define FH_TREE_MAX_LEVELS 15u
+
 typedef struct fh_tree_node {
-    float min[3][FH_TREE_WIDTH], max[3][FH_TREE_WIDTH];
-    uint32_t children[FH_TREE_WIDTH]; /* items at level 0, otherwise nodes */
-    uint32_t count;
+    fh_node lanes;  /* the children are items at level 0, and otherwise nodes */
+    uint32_t count; /* of the lanes in use, which come first */
     uint32_t level;
     uint32_t parent;     /* of a free node, the next free one */
     uint32_t padding[5]; /* to whole cache lines */
@@ -53,15 +55,14 @@ typedef bool fh_item_visitor(void *context, uint32_t item);
 FH_DECLARE_KERNEL(bool, fh_tree_overlap, const fh_tree *tree, const fh_box *box,
                   fh_item_visitor *visit, void *context);
 
-/* A box on a straight move. The visitor may shorten *max_distance. */
+/* A capsule on a straight move. A ray is one of no size. */
 typedef struct fh_tree_path {
-    fh_dvec a, b; /* the box is the one that these span, grown by margin */
-    double margin;
-    fh_dvec direction; /* unit */
-    const double *max_distance;
+    fh_dcapsule capsule;
+    fh_dvec direction;          /* unit */
+    const double *max_distance; /* which the visitor may shorten */
 } fh_tree_path;
 
-/* At least each item whose box the moving one touches, the nearer ones first as a rule. */
+/* At least each item whose box the capsule touches, the nearer ones first as a rule. */
 FH_DECLARE_KERNEL(bool, fh_tree_cast, const fh_tree *tree, const fh_tree_path *path,
                   fh_item_visitor *visit, void *context);
 
