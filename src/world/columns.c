@@ -120,18 +120,28 @@ FH_INLINE void change_cells(fh_columns *columns, const footprint *on, uint32_t i
     }
 }
 
+static void find_levels(fh_columns *columns) {
+    columns->level_count = 0;
+    for (uint8_t level = FH_COLUMN_LEVELS; level-- > 0;) {
+        if (columns->item_counts[level] > 0) {
+            columns->levels[columns->level_count++] = level;
+        }
+    }
+}
+
 void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_box *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, list);
-    columns->item_counts[on.level]++;
-    columns->levels |= 1u << on.level;
+    if (columns->item_counts[on.level]++ == 0) {
+        find_levels(columns);
+    }
 }
 
 void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_box *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, unlist);
     if (--columns->item_counts[on.level] == 0) {
-        columns->levels &= ~(1u << on.level);
+        find_levels(columns);
     }
 }
 
@@ -143,7 +153,7 @@ void fh_columns_build(fh_columns *columns, const fh_box *boxes, uint32_t count) 
     for (uint32_t i = 0; i < columns->bucket_count; i++) {
         columns->buckets[i] = vacant;
     }
-    columns->levels = 0;
+    columns->level_count = 0;
     memset(columns->item_counts, 0, sizeof columns->item_counts);
     for (uint32_t item = 0; item < count; item++) {
         if (!is_empty(&boxes[item])) {

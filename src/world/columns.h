@@ -29,7 +29,8 @@ typedef struct fh_columns {
     uint32_t bucket_count;
     uint32_t level_axis;   /* of a box: the map's second axis, after X */
     double steps_per_unit; /* at level 0 */
-    uint32_t levels;       /* a bit for each level that has items */
+    uint32_t level_count;
+    uint8_t levels[FH_COLUMN_LEVELS]; /* those that have items, the coarsest first */
     uint32_t item_counts[FH_COLUMN_LEVELS];
 } fh_columns;
 

@@ -3,25 +3,6 @@
 /* Far more than the error of a distance along a ray, as a part of the heights that it spans. */
 #define RAY_ERROR 0x1p-36
 
-static double height_of(fh_dvec point, fh_up up) {
-    return up == FH_UP_Z ? point.z : point.y;
-}
-
-/* The mesh's own index answers, since the line is vertical in its frame too. */
-static bool floor_of_upright_mesh(const fh_placed *placed, const fh_drop *drop, fh_floor *floor) {
-    const fh_frame *frame = &placed->frame;
-    const double offset = height_of(frame->position, drop->up);
-    const fh_dvec local = fh_point_to_local(frame, fh_drop_at(drop, offset));
-    const fh_plumb plumb = {local.x, placed->mesh_up == FH_UP_Z ? local.y : local.z, frame->scale,
-                            offset, drop->top};
-    if (!fh_mesh_floor(placed->shape.mesh, &plumb, floor)) {
-        return false;
-    }
-    floor->normal = fh_direction_to_world(frame, floor->normal);
-    floor->material = fh_placed_material(placed, floor->material);
-    return true;
-}
-
 /* The ray starts above the whole mesh, wherever the point is, and passes over what is too high. */
 static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, fh_floor *floor) {
     const uint32_t up = fh_up_axis(drop->up);
@@ -35,7 +16,7 @@ static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, f
                   .max_distance = FLT_MAX};
     fh_dhit hit;
     while (fh_placed_cast_ray(placed, &ray, &hit)) {
-        const float height = fh_narrow(height_of(hit.point, drop->up));
+        const float height = fh_narrow(fh_height_of(hit.point, drop->up));
         if (height <= drop->top) {
             *floor = (fh_floor){hit.normal, hit.u, hit.v, height, hit.triangle, hit.material};
             return true;
@@ -46,7 +27,7 @@ static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, f
 }
 
 static bool floor_of_solid(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
-    const double start = height_of(placed->frame.position, drop->up);
+    const double start = fh_height_of(placed->frame.position, drop->up);
     const fh_dvec down = fh_down(drop->up);
     fh_span span;
     if (!fh_placed_span(placed, fh_drop_at(drop, start), down, &span) ||
@@ -62,11 +43,7 @@ static bool floor_of_solid(const fh_placed *placed, const fh_drop *drop, fh_plac
     return true;
 }
 
-bool fh_placed_floor_under(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
-    if (placed->kind != FH_SHAPE_MESH) {
-        return floor_of_solid(placed, drop, found);
-    }
-    found->inside = false;
-    return placed->upright ? floor_of_upright_mesh(placed, drop, &found->floor)
-                           : floor_of_tilted_mesh(placed, drop, &found->floor);
+bool fh_floor_by_ray(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
+    return placed->kind == FH_SHAPE_MESH ? floor_of_tilted_mesh(placed, drop, &found->floor)
+                                         : floor_of_solid(placed, drop, found);
 }

@@ -22,6 +22,10 @@ FH_INLINE fh_dvec fh_drop_at(const fh_drop *drop, double height) {
                                : (fh_dvec){drop->x, height, drop->z};
 }
 
+FH_INLINE double fh_height_of(fh_dvec point, fh_up up) {
+    return up == FH_UP_Z ? point.z : point.y;
+}
+
 FH_INLINE fh_dvec fh_down(fh_up up) {
     return up == FH_UP_Z ? (fh_dvec){0.0, 0.0, -1.0} : (fh_dvec){0.0, -1.0, 0.0};
 }
@@ -31,8 +35,37 @@ typedef struct fh_placed_floor {
     bool inside;    /* the point is within a solid, and is its own floor */
 } fh_placed_floor;
 
+/* For a solid, or a mesh that is not upright. */
+bool fh_floor_by_ray(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found);
+
+/* The drop's line in the frame of an upright mesh, where it is vertical too. */
+FH_INLINE fh_plumb fh_plumb_through(const fh_placed *placed, const fh_drop *drop) {
+    const fh_frame *frame = &placed->frame;
+    const double offset = fh_height_of(frame->position, drop->up);
+    const fh_dvec point = fh_drop_at(drop, offset);
+    const fh_dvec local =
+        placed->shifted ? fh_sub(point, frame->position) : fh_point_to_local(frame, point);
+    return (fh_plumb){local.x, placed->mesh_up == FH_UP_Z ? local.y : local.z, frame->scale, offset,
+                      drop->top};
+}
+
 /* The highest surface whose rounded height is at most the drop's top. Which surfaces lie on the
  * line, and at what heights, never depends on top, so asking again from a hit finds it again. */
-bool fh_placed_floor_under(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found);
+FH_INLINE bool fh_floor_of(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
+    found->inside = false;
+    if (!placed->upright) {
+        return fh_floor_by_ray(placed, drop, found);
+    }
+    const fh_plumb plumb = fh_plumb_through(placed, drop);
+    fh_floor *floor = &found->floor;
+    if (!fh_mesh_floor(placed->shape.mesh, &plumb, floor)) {
+        return false;
+    }
+    if (!placed->shifted) {
+        floor->normal = fh_direction_to_world(&placed->frame, floor->normal);
+    }
+    floor->material = fh_placed_material(placed, floor->material);
+    return true;
+}
 
 #endif

@@ -22,7 +22,7 @@ FH_INLINE void try_collider(search *s, uint32_t item) {
     const uint32_t up = fh_up_axis(s->drop.up);
     fh_placed_floor *found = &s->floors[s->best ^ 1];
     if (!fh_filter_sees(s->filter, placed) || placed->bounds.min[up] > s->drop.top ||
-        placed->bounds.max[up] < s->height || !fh_placed_floor_under(placed, &s->drop, found)) {
+        placed->bounds.max[up] < s->height || !fh_floor_of(placed, &s->drop, found)) {
         return;
     }
     const float height = found->floor.height;
@@ -59,14 +59,30 @@ FH_INLINE bool is_on_map(const fh_drop *drop) {
     return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH;
 }
 
+/* Where to look for a point on one level of the columns. */
+typedef struct probe {
+    const fh_bucket *bucket;
+    uint32_t area;
+} probe;
+
+/* Also starts to fetch the buckets, so that those of the props arrive while a tile is searched. */
+FH_INLINE void aim_probes(const fh_columns *columns, const fh_drop *drop, probe *probes) {
+    const fh_steps finest = fh_steps_at(columns, drop->x, drop->z);
+    for (uint32_t i = 0; i < columns->level_count; i++) {
+        const fh_steps place = fh_steps_on_level(finest, columns->levels[i]);
+        probes[i] = (probe){fh_bucket_at(columns, place, columns->levels[i]), fh_area_between(place, place)};
+        fh_prefetch(probes[i].bucket);
+    }
+}
+
 FH_INLINE void search_columns(search *s) {
     const fh_columns *columns = &s->world->index.columns;
-    const fh_steps finest = fh_steps_at(columns, s->drop.x, s->drop.z);
-    for (uint32_t levels = columns->levels; levels != 0; levels &= levels - 1) {
-        const uint32_t level = fh_lowest_bit(levels);
-        const fh_steps place = fh_steps_on_level(finest, level);
-        const fh_bucket *bucket = fh_bucket_at(columns, place, level);
-        uint32_t lanes = fh_bytes_within(bucket->areas, fh_area_between(place, place));
+    const uint32_t count = columns->level_count;
+    probe probes[FH_COLUMN_LEVELS];
+    aim_probes(columns, &s->drop, probes);
+    for (uint32_t i = 0; i < count; i++) {
+        const fh_bucket *bucket = probes[i].bucket;
+        uint32_t lanes = fh_bytes_within(bucket->areas, probes[i].area);
         if (lanes >> FH_CROWDED_LANE != 0) {
             search_tree(s);
             return;
@@ -119,11 +135,8 @@ bool FH_KERNEL(fh_find_ground)(const fh_world *world, fh_vec3 point, float max_d
 
 FH_INLINE void prefetch_buckets(const fh_columns *columns, fh_drop drop) {
     if (is_on_map(&drop)) {
-        const fh_steps finest = fh_steps_at(columns, drop.x, drop.z);
-        for (uint32_t levels = columns->levels; levels != 0; levels &= levels - 1) {
-            const uint32_t level = fh_lowest_bit(levels);
-            fh_prefetch(fh_bucket_at(columns, fh_steps_on_level(finest, level), level));
-        }
+        probe probes[FH_COLUMN_LEVELS];
+        aim_probes(columns, &drop, probes);
     }
 }
 

@@ -76,16 +76,13 @@ static fh_box bounds_of(const fh_placed *placed) {
     return fh_box_to_world(&placed->frame, &local);
 }
 
-static bool is_identity(const fh_frame *frame) {
-    return frame->axes[0].x == 1.0 && frame->axes[1].y == 1.0 && frame->scale == 1.0 &&
-           fh_magnitude(frame->position) == 0.0;
-}
-
 static void choose_mesh_paths(fh_placed *placed, fh_up up) {
     const fh_frame *frame = &placed->frame;
     placed->mesh_up = fh_mesh_up(placed->shape.mesh);
     placed->upright = fh_component(frame->axes[fh_up_axis(placed->mesh_up)], fh_up_axis(up)) == 1.0;
-    placed->as_built = is_identity(frame) && placed->material == 0;
+    placed->shifted = frame->axes[0].x == 1.0 && frame->axes[1].y == 1.0 && frame->scale == 1.0;
+    placed->as_built =
+        placed->shifted && fh_magnitude(frame->position) == 0.0 && placed->material == 0;
 }
 
 bool fh_place(fh_placed *placed, fh_up up, fh_error *error) {

@@ -26,7 +26,8 @@ typedef struct fh_placed {
     uint16_t material;
     bool sensor, one_way, enabled;
     bool upright;  /* a mesh whose up is the world's */
-    bool as_built; /* a mesh with no pose, scale or material of the collider's to apply */
+    bool shifted;  /* a mesh that is neither turned nor scaled */
+    bool as_built; /* one that is not moved either, and takes no material from the collider */
     fh_up mesh_up;
     fh_shape shape;
     fh_frame frame;
