@@ -107,3 +107,11 @@ void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query)
     judge_triangles_in_box(scene, probe_box(query), given.in_box, given.in_box_count);
     answers_free(&given);
 }
+
+void judge_mesh_at_random(rng *random, const reference *scene, const fh_mesh *mesh, double unit,
+                          int probes) {
+    for (int i = 0; i < probes; i++) {
+        const probe query = random_probe(random, scene, unit);
+        judge_mesh(scene, mesh, &query);
+    }
+}

@@ -56,14 +56,33 @@ fh_mesh_def builder_def(const builder *list) {
     return (fh_mesh_def){.positions = list->triangles, .vertex_count = 3 * list->count};
 }
 
-fh_mesh *builder_mesh(const builder *list, fh_up up) {
-    fh_mesh_def def = builder_def(list);
-    def.up = up;
-    fh_error error;
-    fh_mesh *mesh = fh_mesh_create(&def, &error);
+static fh_mesh *or_abort(fh_mesh *mesh, const fh_error *error) {
     if (mesh == NULL) {
-        (void)fprintf(stderr, "fh_mesh_create: %s\n", error.message);
+        (void)fprintf(stderr, "a test's mesh was refused: %s\n", error->message);
         abort();
     }
     return mesh;
+}
+
+fh_mesh *builder_mesh(const builder *list, fh_up up) {
+    return builder_mesh_with(list, NULL, up);
+}
+
+fh_mesh *builder_mesh_with(const builder *list, const uint16_t *materials, fh_up up) {
+    fh_mesh_def def = builder_def(list);
+    def.materials = materials;
+    def.up = up;
+    fh_error error;
+    return or_abort(fh_mesh_create(&def, &error), &error);
+}
+
+fh_mesh *builder_finish(builder *list) {
+    fh_mesh *mesh = builder_mesh(list, FH_UP_Y);
+    builder_free(list);
+    return mesh;
+}
+
+fh_mesh *checked_grid(const fh_grid_def *def) {
+    fh_error error;
+    return or_abort(fh_mesh_create_grid(def, &error), &error);
 }

@@ -28,6 +28,13 @@ fh_mesh_def builder_def(const builder *list);
 /* Ends the program if the library refuses the triangles. */
 fh_mesh *builder_mesh(const builder *list, fh_up up);
 
+/* The same with materials, which may be NULL. */
+fh_mesh *builder_mesh_with(const builder *list, const uint16_t *materials, fh_up up);
+/* The same with Y up, and frees the list. */
+fh_mesh *builder_finish(builder *list);
+/* Ends the program if the library refuses the grid. */
+fh_mesh *checked_grid(const fh_grid_def *def);
+
 /* realloc, except that it ends the program when memory runs out. */
 void *checked_realloc(void *memory, size_t count, size_t size);
 

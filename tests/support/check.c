@@ -1,6 +1,7 @@
 #include "support/check.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static char context[512];
 
@@ -42,6 +43,16 @@ void check_vec_near(dvec actual, dvec expected, double tolerance, check_site sit
     if (!(fabs(error.x) <= tolerance && fabs(error.y) <= tolerance && fabs(error.z) <= tolerance)) {
         print_error("%s is (%.9g, %.9g, %.9g), not (%.9g, %.9g, %.9g) within %.3g\n", site.text,
                     actual.x, actual.y, actual.z, expected.x, expected.y, expected.z, tolerance);
+        fail_at(site);
+    }
+}
+
+void check_error(const fh_error *error, fh_status status, const char *text, check_site site) {
+    const bool has_message = error->message[0] != '\0';
+    if (error->status != status || has_message != (status != FH_OK) ||
+        strstr(error->message, text) == NULL) {
+        print_error("%s is %d, \"%s\", not %d with \"%s\"\n", site.text, (int)error->status,
+                    error->message, (int)status, text);
         fail_at(site);
     }
 }

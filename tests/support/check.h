@@ -41,11 +41,14 @@ typedef struct check_site {
     check_vec_near(widen(actual), expected, tolerance, CHECK_SITE(#actual))
 #define assert_unit(vector) \
     check_near(dlength(widen(vector)), 1, ulps(2, 1), CHECK_SITE("length of " #vector))
+/* error is an fh_error, whose message must hold the text. */
+#define assert_error(error, status, text) check_error(&(error), status, text, CHECK_SITE(#error))
 
 /* Says what is being tried, for the assertions above to print if they fail. Not for threads. */
 void check_context(const char *format, ...);
 
 void check_that(bool condition, check_site site);
+void check_error(const fh_error *error, fh_status status, const char *text, check_site site);
 void check_between(double actual, double low, double high, check_site site);
 void check_near(double actual, double expected, double tolerance, check_site site);
 void check_vec_near(dvec actual, dvec expected, double tolerance, check_site site);

@@ -27,6 +27,8 @@ void judge_answers(const reference *scene, const probe *query, const answers *gi
 
 /* Puts the probe to every query, and judges each answer and how the answers agree. */
 void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query);
+void judge_mesh_at_random(rng *random, const reference *scene, const fh_mesh *mesh, double unit,
+                          int probes);
 void judge_world(const reference *scene, const fh_world *world, const fh_filter *filter,
                  const probe *query);
 

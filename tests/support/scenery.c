@@ -114,61 +114,19 @@ builder make_clutter(rng *random, size_t count) {
     return list;
 }
 
+builder make_scenery(rng *random, int kind, setting where) {
+    builder list = kind == TERRAIN    ? make_terrain(random, 24)
+                   : kind == BUILDING ? make_building(random)
+                   : kind == CLUTTER  ? make_clutter(random, 600)
+                                      : make_boulder(random, 5);
+    builder_adopt(&list, where);
+    return list;
+}
+
 uint16_t *make_materials(size_t count) {
     uint16_t *materials = checked_realloc(NULL, count, sizeof(uint16_t));
     for (size_t i = 0; i < count; i++) {
         materials[i] = (uint16_t)((i * 7919 + 1) % FH_HOLE);
-    }
-    return materials;
-}
-
-static fh_vec3 grid_point(const fh_grid_def *def, uint32_t column, uint32_t row) {
-    const size_t sample = (size_t)row * def->columns + column;
-    const double height =
-        def->heights != NULL ? def->heights[sample] : (double)def->heights16[sample];
-    const double x = (double)def->first_column + column;
-    const double z = (double)def->first_row + row;
-    const dvec steps = def->up == FH_UP_Z ? dv(x, z, height) : dv(x, height, z);
-    const dvec scale = def->scale.x == 0 ? dv(1, 1, 1) : widen(def->scale);
-    return narrow(
-        dadd(widen(def->origin), dv(scale.x * steps.x, scale.y * steps.y, scale.z * steps.z)));
-}
-
-static void add_cell(builder *list, const fh_grid_def *def, uint32_t column, uint32_t row) {
-    const fh_vec3 p00 = grid_point(def, column, row);
-    const fh_vec3 p10 = grid_point(def, column + 1, row);
-    const fh_vec3 p01 = grid_point(def, column, row + 1);
-    const fh_vec3 p11 = grid_point(def, column + 1, row + 1);
-    const bool even =
-        (column + row + (uint32_t)def->first_column + (uint32_t)def->first_row) % 2 == 0;
-    if (def->materials != NULL && def->materials[list->count / 2] == FH_HOLE) {
-        builder_quad(list, p00, p00, p00, p00);
-    } else if (def->diagonal == FH_DIAGONAL_00_11 ||
-               (def->diagonal == FH_DIAGONAL_ALTERNATE && even)) {
-        builder_quad(list, p00, p10, p11, p01);
-    } else {
-        builder_quad(list, p10, p00, p01, p11);
-    }
-}
-
-builder triangles_of_grid(const fh_grid_def *def) {
-    builder list = {0};
-    for (uint32_t row = 0; row + 1 < def->rows; row++) {
-        for (uint32_t column = 0; column + 1 < def->columns; column++) {
-            add_cell(&list, def, column, row);
-        }
-    }
-    return list;
-}
-
-uint16_t *materials_of_grid(const fh_grid_def *def) {
-    if (def->materials == NULL) {
-        return NULL;
-    }
-    const size_t count = 2 * (size_t)(def->columns - 1) * (def->rows - 1);
-    uint16_t *materials = checked_realloc(NULL, count, sizeof(uint16_t));
-    for (size_t i = 0; i < count; i++) {
-        materials[i] = def->materials[i / 2];
     }
     return materials;
 }

@@ -28,12 +28,11 @@ extern const setting settings[SETTING_COUNT];
 fh_vec3 turn_up(fh_vec3 point, fh_up up);
 void builder_adopt(builder *list, setting where);
 
+enum { TERRAIN, BUILDING, CLUTTER, BOULDER, SCENERY_COUNT };
+/* One of those kinds, of several hundred triangles, in a setting. */
+builder make_scenery(rng *random, int kind, setting where);
+
 /* Different materials for count triangles or cells, none of them a hole. Free it. */
 uint16_t *make_materials(size_t count);
-
-/* A grid's triangles as the contract defines them. A hole's have no area. */
-builder triangles_of_grid(const fh_grid_def *def);
-/* Its materials, one for each triangle, or NULL. Free it. */
-uint16_t *materials_of_grid(const fh_grid_def *def);
 
 #endif

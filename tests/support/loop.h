@@ -1,0 +1,11 @@
+/* A mesh must answer, to the bit, as a loop over its triangles with the tests of geometry.h does.
+ * This holds for any input, and shows that its indexes lose nothing and settle ties by index. */
+#ifndef TESTS_SUPPORT_LOOP_H
+#define TESTS_SUPPORT_LOOP_H
+
+#include "support/probe.h"
+
+/* The mesh has no materials. */
+void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up, const probe *query);
+
+#endif

@@ -1,0 +1,196 @@
+#include "support/model.h"
+
+#include "support/answers.h"
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static asset soup_asset(builder list, bool with_materials, setting where) {
+    builder_adopt(&list, where);
+    uint16_t *materials = with_materials ? make_materials(list.count) : NULL;
+    return (asset){list, materials, builder_mesh_with(&list, materials, where.up)};
+}
+
+static asset grid_asset(rng *random, setting where) {
+    field ground = make_field(random, where, 7);
+    ground.def.first_column = ground.def.first_row = -3;
+    fh_mesh *grid = checked_grid(&ground.def);
+    const asset made = {read_back_grid(&ground.def, grid), materials_of_grid(&ground.def), grid};
+    field_free(&ground);
+    return made;
+}
+
+void make_assets(rng *random, double unit, asset assets[ASSET_COUNT]) {
+    for (int i = 0; i < ASSET_COUNT; i += 3) {
+        const setting where = {.unit = unit, .up = i == 0 ? FH_UP_Y : FH_UP_Z};
+        builder crate = {0};
+        builder_box(&crate, (fh_aabb){{-1, 0, -2}, {1, 1, 2}});
+        assets[i] = soup_asset(crate, false, where);
+        assets[i + 1] = soup_asset(make_terrain(random, 5), true, where);
+        assets[i + 2] = grid_asset(random, where);
+    }
+}
+
+void assets_free(asset assets[ASSET_COUNT]) {
+    for (int i = 0; i < ASSET_COUNT; i++) {
+        fh_mesh_destroy(assets[i].mesh);
+        free(assets[i].materials);
+        builder_free(&assets[i].list);
+    }
+}
+
+fh_collider entry_add_to(fh_world *world, const entry *item, fh_error *error) {
+    if (item->kind == PIECE_TRIANGLE) {
+        return fh_world_add_mesh(world, item->source->mesh, &item->def, error);
+    }
+    return item->kind == PIECE_BOX ? fh_world_add_box(world, item->box, &item->def, error)
+                                   : fh_world_add_capsule(world, item->capsule, &item->def, error);
+}
+
+model model_create(fh_up up) {
+    return (model){.world = fh_world_create(&(fh_world_def){.up = up}, NULL), .up = up};
+}
+
+void model_free(model *mirror) {
+    fh_world_destroy(mirror->world);
+    free(mirror->entries);
+}
+
+static void append(model *mirror, entry item) {
+    mirror->entries = checked_realloc(mirror->entries, mirror->count + 1, sizeof(entry));
+    mirror->entries[mirror->count++] = item;
+}
+
+bool model_add(model *mirror, entry item) {
+    fh_error error;
+    item.handle = entry_add_to(mirror->world, &item, &error);
+    assert_that((item.handle != 0) == (error.status == FH_OK));
+    if (item.handle == 0) {
+        return false;
+    }
+    for (size_t i = 0; i < mirror->count; i++) {
+        assert_that(mirror->entries[i].handle != item.handle);
+    }
+    item.def.scale = item.def.scale == 0 ? 1 : item.def.scale;
+    item.def.layers = item.def.layers == 0 ? 1 : item.def.layers;
+    append(mirror, item);
+    return true;
+}
+
+bool model_remove(model *mirror, size_t index) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_remove(mirror->world, item->handle);
+    assert_that(done == !item->removed);
+    item->removed = true;
+    return done;
+}
+
+bool model_set_pose(model *mirror, size_t index, fh_pose pose) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_set_pose(mirror->world, item->handle, pose);
+    assert_that(!done || !item->removed);
+    item->def.pose = done ? pose : item->def.pose;
+    return done;
+}
+
+bool model_set_capsule(model *mirror, size_t index, fh_capsule capsule) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_set_capsule(mirror->world, item->handle, capsule);
+    assert_that(!done || (!item->removed && item->kind == PIECE_CAPSULE));
+    item->capsule = done ? capsule : item->capsule;
+    return done;
+}
+
+bool model_set_layers(model *mirror, size_t index, uint32_t layers) {
+    entry *item = &mirror->entries[index];
+    assert_that(fh_world_set_layers(mirror->world, item->handle, layers) == !item->removed);
+    item->def.layers = layers == 0 ? 1 : layers;
+    return !item->removed;
+}
+
+bool model_set_enabled(model *mirror, size_t index, bool enabled) {
+    entry *item = &mirror->entries[index];
+    assert_that(fh_world_set_enabled(mirror->world, item->handle, enabled) == !item->removed);
+    item->disabled = !enabled;
+    return !item->removed;
+}
+
+static bool is_seen(const entry *item, fh_filter filter) {
+    if (item->removed || item->disabled || item->handle == filter.skip ||
+        (item->def.layers & filter.skip_layers) != 0) {
+        return false;
+    }
+    return filter.only_layers == 0 ? !item->def.sensor
+                                   : (item->def.layers & filter.only_layers) != 0;
+}
+
+reference model_reference(const model *mirror, const fh_filter *filter) {
+    reference scene = {.up = mirror->up};
+    for (size_t i = 0; i < mirror->count; i++) {
+        const entry *item = &mirror->entries[i];
+        if (!is_seen(item, filter != NULL ? *filter : (fh_filter){0})) {
+            continue;
+        }
+        if (item->kind == PIECE_TRIANGLE) {
+            reference_add_mesh(&scene, &item->source->list, item->source->materials, &item->def,
+                               item->handle);
+        } else if (item->kind == PIECE_BOX) {
+            reference_add_box(&scene, item->box, &item->def, item->handle);
+        } else {
+            reference_add_capsule(&scene, item->capsule, &item->def, item->handle);
+        }
+    }
+    return scene;
+}
+
+model model_rebuild(const model *mirror) {
+    model fresh = model_create(mirror->up);
+    for (size_t i = 0; i < mirror->count; i++) {
+        entry item = mirror->entries[i];
+        item.handle = item.removed ? 0 : entry_add_to(fresh.world, &item, NULL);
+        append(&fresh, item);
+        assert_that(model_set_enabled(&fresh, i, !item.disabled) == !item.removed);
+    }
+    return fresh;
+}
+
+void assert_described(const model *mirror) {
+    for (size_t i = 0; i < mirror->count; i++) {
+        const entry *item = &mirror->entries[i];
+        fh_collider_def def = item->def;
+        assert_that(fh_world_describe(mirror->world, item->handle, &def) == !item->removed);
+        assert_that(memcmp(&def.pose, &item->def.pose, sizeof def.pose) == 0);
+        assert_that(def.scale == item->def.scale && def.layers == item->def.layers);
+        assert_that(def.material == item->def.material && def.user == item->def.user);
+        assert_that(def.one_way == item->def.one_way && def.sensor == item->def.sensor);
+    }
+}
+
+static void translate(fh_collider *handle, const model *from, const model *to) {
+    for (size_t i = 0; i < from->count && *handle != 0; i++) {
+        if (from->entries[i].handle == *handle) {
+            *handle = to->entries[i].handle;
+            return;
+        }
+    }
+}
+
+void assert_models_agree(const model *first, const model *second, fh_filter filter,
+                         const probe *query) {
+    answers expected = ask_world(first->world, first->up, &filter, query);
+    translate(&filter.skip, first, second);
+    answers given = ask_world(second->world, second->up, &filter, query);
+    translate(&given.ground.hit.collider, second, first);
+    translate(&given.ray.hit.collider, second, first);
+    translate(&given.sweep.hit.collider, second, first);
+    for (size_t i = 0; i < given.contact_count; i++) {
+        translate(&given.contacts[i].collider, second, first);
+    }
+    for (size_t i = 0; i < given.collider_count; i++) {
+        translate(&given.colliders[i], second, first);
+    }
+    assert_same_answers(&expected, &given);
+    answers_free(&expected);
+    answers_free(&given);
+}
