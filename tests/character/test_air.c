@@ -214,7 +214,7 @@ static void top_of_a_sheet(stage *s) {
 static void between_two_rails(stage *s) {
     add_capsule(s, dv(-1, 0, -0.27), dv(10, 0, -0.27), 0.02);
     add_capsule(s, dv(-1, 0, 0.27), dv(10, 0, 0.27), 0.02);
-    stand(s, dv(0, 0.5, 0.01));
+    stand(s, dv(0, 0.5, 0));
     const double height = sqrt(0.33 * 0.33 - 0.27 * 0.27) - 0.3;
     for (int i = ticks_in(s, 2); i > 0; i--) {
         tick(s, (action){.walk = {4, 0, 0}});
