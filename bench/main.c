@@ -52,15 +52,17 @@ static void describe_processor(void) {
         fclose(file);
     }
     table_row("processor");
-    table_cell("version", "%s, with foothold on %s", model, fh_instruction_set());
+    table_cell("detail", "%s, with foothold on %s", model, fh_instruction_set());
 }
 
 static void describe_setup(void) {
     table_begin("setup", "Set-up (* marks a mesh that is held out of the means)", "part");
     describe_processor();
     table_row("compiler");
-    table_cell("version", "%s", BENCH_COMPILER);
+    table_cell("detail", "%s", BENCH_COMPILER);
     peers_describe();
+    table_row("run");
+    table_cell("detail", "%s, best of %d", options.quick ? "quick" : "full", options.rounds);
     table_end();
 }
 

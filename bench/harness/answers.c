@@ -10,6 +10,7 @@
 #define DISTANCE_TOLERANCE 1e-4f /* of a distance, for rays that graze */
 #define SAME_NORMAL 0.99f        /* the cosine of 8 degrees; lossy storage tilts small triangles */
 #define GRAZING 4                /* how much a slanting approach may magnify an error */
+#define ROUNDINGS 2              /* of a coordinate, on the way to an answer */
 
 static bool wrong;
 
@@ -26,7 +27,7 @@ float answer_tolerance(const Scene *scene, const Peer *peer, const void *mesh) {
     const fh_aabb bounds = scene->bounds;
     const float reach = sqrtf(fmaxf(dot(bounds.min, bounds.min), dot(bounds.max, bounds.max)));
     const float stored = peer->storage_error ? peer->storage_error(mesh) : 0;
-    return CONTACT_TOLERANCE + GRAZING * (stored + reach * FLT_EPSILON);
+    return CONTACT_TOLERANCE + stored + ROUNDINGS * FLT_EPSILON * reach;
 }
 
 static bool same_value(Work work, float ours, float theirs, float tolerance) {
@@ -34,7 +35,7 @@ static bool same_value(Work work, float ours, float theirs, float tolerance) {
         return ours == theirs;
     }
     const float relative = work == WORK_CLOSEST_RAY ? DISTANCE_TOLERANCE * ours : 0;
-    return fabsf(ours - theirs) <= tolerance + relative;
+    return fabsf(ours - theirs) <= GRAZING * tolerance + relative;
 }
 
 double answers_agreement(Work work, Answers ours, Answers theirs, size_t count, float tolerance) {
@@ -46,6 +47,27 @@ double answers_agreement(Work work, Answers ours, Answers theirs, size_t count, 
                  dot(ours.normals[i], theirs.normals[i]) >= SAME_NORMAL);
     }
     return (double)same / (double)count;
+}
+
+static Answers sweep_with_radius(const fh_mesh *mesh, Queries queries, float radius) {
+    const Answers answers = answers_allocate(queries.count);
+    queries.radius = fmaxf(radius, 0);
+    foothold_peer.queries[WORK_SWEEP](mesh, &queries, answers);
+    return answers;
+}
+
+double sweeps_agreement(const fh_mesh *mesh, Queries queries, Answers ours, Answers theirs,
+                        float tolerance) {
+    const Answers soonest = sweep_with_radius(mesh, queries, queries.radius + tolerance);
+    const Answers latest = sweep_with_radius(mesh, queries, queries.radius - tolerance);
+    size_t same = 0;
+    for (size_t i = 0; i < queries.count; i++) {
+        same += soonest.values[i] <= fminf(ours.values[i], theirs.values[i]) &&
+                latest.values[i] >= fmaxf(ours.values[i], theirs.values[i]);
+    }
+    answers_free(soonest);
+    answers_free(latest);
+    return (double)same / (double)queries.count;
 }
 
 void report_wrong(const char *work, const char *mesh, const char *fault) {

@@ -64,9 +64,14 @@ static double seconds_a_query(const Field *field, size_t index) {
 
 static double agreement(const Field *field, size_t index, const Scene *scene) {
     const Entrant *rival = &field->entrants[index];
-    return answers_agreement(rival->work, field->entrants[0].answers, rival->answers,
-                             rival->queries.count,
-                             answer_tolerance(scene, rival->peer, rival->mesh));
+    const Entrant *ours = &field->entrants[0];
+    const float tolerance = answer_tolerance(scene, rival->peer, rival->mesh);
+    if (rival->work == WORK_SWEEP) {
+        return sweeps_agreement(ours->mesh, rival->queries, ours->answers, rival->answers,
+                                tolerance);
+    }
+    return answers_agreement(rival->work, ours->answers, rival->answers, rival->queries.count,
+                             tolerance);
 }
 
 static void report_speed(const Field *field, size_t index, const Scene *scene) {
@@ -98,9 +103,10 @@ static void judge(const Field *field, const Contest *contest, const Scene *scene
 }
 
 double contest_run_on(const Contest *contest, Subject *subject) {
-    Queries queries =
-        queries_create(&subject->scene, contest->query_count / (options.quick ? 4 : 1));
+    const bool brief = options.quick || subject->scene.held_out;
+    Queries queries = queries_create(&subject->scene, contest->query_count / (brief ? 4 : 1));
     queries.length = contest->length;
+    queries.radius = contest->radius;
     if (queries.count == 0) {
         printf("Skipping %s: it has only walls.\n", subject->scene.name);
         queries_free(&queries);

@@ -16,8 +16,8 @@ typedef struct Contest {
     const char *id, *title;
     Work work;
     Use use;
-    size_t query_count; /* a quick run has a quarter */
-    float length;
+    size_t query_count; /* a quarter of it in a quick run and on a held-out mesh */
+    float length, radius;
     bool cache_line; /* adds the time that merely reading memory takes */
     Rival rivals[MAX_RIVALS];
 } Contest;

@@ -69,7 +69,7 @@ static fh_capsule upright_capsule(fh_vec3 centre, float radius) {
 
 static void sweep(const void *mesh, const Queries *queries, Answers answers) {
     for (size_t i = 0; i < queries->count; i++) {
-        const fh_capsule capsule = upright_capsule(queries->origins[i], CAPSULE_RADIUS);
+        const fh_capsule capsule = upright_capsule(queries->origins[i], queries->radius);
         fh_hit hit;
         const bool found =
             fh_mesh_sweep(mesh, capsule, queries->directions[i], queries->length, &hit);
@@ -79,7 +79,7 @@ static void sweep(const void *mesh, const Queries *queries, Answers answers) {
 
 static void overlap(const void *mesh, const Queries *queries, Answers answers) {
     for (size_t i = 0; i < queries->count; i++) {
-        const fh_capsule capsule = upright_capsule(queries->origins[i], OVERLAP_RADIUS);
+        const fh_capsule capsule = upright_capsule(queries->origins[i], queries->radius);
         fh_contact contacts[OVERLAP_CAPACITY];
         const size_t count = fh_mesh_overlap_capsule(mesh, capsule, contacts, OVERLAP_CAPACITY);
         answers.values[i] = count ? contacts[0].depth : 0;

@@ -157,7 +157,7 @@ void heights(const void *mesh, const Queries *queries, Answers answers) {
 // The shrunken shape is the setting that Jolt documents as faster. Neither the deepest point of a
 // start in overlap nor the correction of edge normals is asked of it.
 void sweep(const void *mesh, const Queries *queries, Answers answers) {
-    const CapsuleShape capsule(CAPSULE_HALF_AXIS, CAPSULE_RADIUS);
+    const CapsuleShape capsule(CAPSULE_HALF_AXIS, queries->radius);
     ShapeCastSettings settings;
     settings.SetBackFaceMode(EBackFaceMode::CollideWithBackFaces);
     settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;
@@ -183,7 +183,7 @@ struct DeepestContact final : CollideShapeCollector {
 };
 
 void overlap(const void *mesh, const Queries *queries, Answers answers) {
-    const CapsuleShape capsule(CAPSULE_HALF_AXIS, OVERLAP_RADIUS);
+    const CapsuleShape capsule(CAPSULE_HALF_AXIS, queries->radius);
     CollideShapeSettings settings;
     settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
     settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;

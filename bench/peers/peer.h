@@ -9,11 +9,8 @@
 extern "C" {
 #endif
 
-/* Sweeps use the default character's upright capsule, centred on the query's origin, which leaves
- * it 0.1 m above level ground. Overlaps fatten it until it is 0.05 m in the ground. */
+/* A capsule is upright and centred on its query's origin, with the default character's axis. */
 #define CAPSULE_HALF_AXIS 0.6f
-#define CAPSULE_RADIUS 0.3f
-#define OVERLAP_RADIUS 0.45f
 #define OVERLAP_CAPACITY 64
 #define TICK (1.0f / 60)
 

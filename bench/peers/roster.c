@@ -22,7 +22,7 @@ const Peer *peer_of(PeerId id) {
 static void describe(PeerId id, const char *name) {
     if (peers[id]) {
         table_row(name);
-        table_cell("version", "%s", peers[id]->version());
+        table_cell("detail", "%s", peers[id]->version());
     } else {
         printf("Skipping %s: it was not found when the benchmark was built.\n", name);
     }

@@ -13,6 +13,7 @@ typedef struct Queries {
     fh_vec3 *directions; /* unit, uniform over the sphere */
     size_t count;
     float length; /* of a sweep */
+    float radius; /* of a capsule */
 } Queries;
 
 /* False for a wall, steeper than 84 degrees, and for a triangle with no area. */

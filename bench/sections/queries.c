@@ -6,7 +6,10 @@
 /* Enough that neither the caches nor the branch predictor can learn a large mesh's queries. */
 #define HEIGHT_QUERIES 200000
 #define RAY_QUERIES 100000
-#define SHAPE_QUERIES 20000
+#define SHAPE_QUERIES 12000
+
+#define SWEEP_RADIUS 0.3f    /* the default character's: 0.1 m above level ground */
+#define OVERLAP_RADIUS 0.45f /* 0.05 m into it */
 
 void section_ground(void) {
     static const Contest ground = {
@@ -70,14 +73,16 @@ void section_sweeps(void) {
         USE_CASTS,
         SHAPE_QUERIES,
         .length = 0.1f,
+        .radius = SWEEP_RADIUS,
         .rivals = {{JOLT, {"Capsule sweep of 0.1 m / Jolt", .floor = 3, .goal = 5}}}};
     static const Contest long_sweep = {
         "long-sweep",
         "Capsule sweeps of 5 m, ns a sweep",
         WORK_SWEEP,
         USE_CASTS,
-        SHAPE_QUERIES / 2,
+        SHAPE_QUERIES,
         .length = 5,
+        .radius = SWEEP_RADIUS,
         .rivals = {{JOLT, {"Capsule sweep of 5 m / Jolt", .floor = 3, .goal = 5}}}};
     contest_run(&short_sweep);
     contest_run(&long_sweep);
@@ -85,9 +90,13 @@ void section_sweeps(void) {
 
 void section_overlap(void) {
     static const Contest overlap = {
-        "overlap",     "Capsule overlap with all contacts, ns a query",
-        WORK_OVERLAP,  USE_CASTS,
-        SHAPE_QUERIES, .rivals = {{JOLT, {"Capsule overlap / Jolt", .floor = 3, .goal = 5}}}};
+        "overlap",
+        "Capsule overlap with all contacts, ns a query",
+        WORK_OVERLAP,
+        USE_CASTS,
+        SHAPE_QUERIES,
+        .radius = OVERLAP_RADIUS,
+        .rivals = {{JOLT, {"Capsule overlap / Jolt", .floor = 3, .goal = 5}}}};
     contest_run(&overlap);
 }
 

@@ -33,6 +33,7 @@ typedef struct Land {
     fh_mesh *tiles[TILES], *rock;
     fh_world *world;
     Prop props[PROPS];
+    fh_pose moves[TICKS][MOVERS];
     fh_vec3 points[QUERIES];
     const fh_mesh *tile_under[QUERIES];
     float tile_heights[QUERIES], world_heights[QUERIES];
@@ -163,20 +164,29 @@ static void check_heights(const Land *land, const char *name) {
 }
 
 /* Movers circle, so that they stay over the land however long the run is. */
-static void move_props(void *context) {
+static void plan_moves(void *context) {
     Land *land = context;
     for (size_t tick = 0; tick < TICKS; tick++) {
         for (Prop *prop = land->props; prop < land->props + MOVERS; prop++) {
             prop->heading += 0.5f * TICK;
             prop->position =
                 add_scaled(prop->position, on_circle(prop->heading, MOVER_SPEED, 0), TICK);
-            fh_world_set_pose(land->world, prop->collider, pose_of(prop));
+            land->moves[tick][prop - land->props] = pose_of(prop);
         }
     }
 }
 
-static double time_alone(void (*run)(void *context), Land *land) {
-    Runner runner = {.run = run, .context = land};
+static void move_props(void *context) {
+    Land *land = context;
+    for (size_t tick = 0; tick < TICKS; tick++) {
+        for (size_t i = 0; i < MOVERS; i++) {
+            fh_world_set_pose(land->world, land->props[i].collider, land->moves[tick][i]);
+        }
+    }
+}
+
+static double time_alone(void (*prepare)(void *), void (*run)(void *), Land *land) {
+    Runner runner = {prepare, run, land, 0};
     race(&runner, 1, options.rounds);
     return runner.seconds;
 }
@@ -193,10 +203,10 @@ static void measure(const char *name, bool soup_tiles) {
     table_number("bare tile", NANO * runners[0].seconds / QUERIES);
     table_number("world", NANO * runners[1].seconds / QUERIES);
     table_number("ratio", cost);
-    table_number("world, batched", NANO * time_alone(ask_world_in_a_batch, land) / QUERIES);
+    table_number("world, batched", NANO * time_alone(NULL, ask_world_in_a_batch, land) / QUERIES);
     check_heights(land, name);
-    table_number("2,000 moves, us", MICRO * time_alone(move_props, land) / TICKS);
-    table_number("world after moves", NANO * time_alone(ask_world, land) / QUERIES);
+    table_number("2,000 moves, us", MICRO * time_alone(plan_moves, move_props, land) / TICKS);
+    table_number("world after moves", NANO * time_alone(NULL, ask_world, land) / QUERIES);
     land_destroy(land);
 }
 
