@@ -18,7 +18,7 @@ typedef struct cast {
 } cast;
 
 static const fh_placed *seen(const scene *in, uint32_t item) {
-    const fh_placed *placed = &in->world->slots[item].placed;
+    const fh_placed *placed = fh_placed_in(in->world, item);
     return fh_filter_sees(in->filter, placed) ? placed : NULL;
 }
 

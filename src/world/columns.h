@@ -66,6 +66,25 @@ FH_INLINE uint32_t fh_area_between(fh_steps low, fh_steps high) {
            (uint32_t)(uint8_t)~high.x << 16 | (uint32_t)(uint8_t)~high.z << 24;
 }
 
+/* The items over a place on one level are those in the lanes of the bucket that hold the area. */
+typedef struct fh_probe {
+    const fh_bucket *bucket;
+    uint32_t area;
+} fh_probe;
+
+/* Also starts to fetch the bucket. */
+FH_INLINE fh_probe fh_probe_at(const fh_columns *columns, fh_steps finest, uint32_t level) {
+    const fh_steps place = fh_steps_on_level(finest, level);
+    const fh_probe probe = {fh_bucket_at(columns, place, level), fh_area_between(place, place)};
+    fh_prefetch(probe.bucket);
+    return probe;
+}
+
+/* Do a probe's lanes say that items were left out? */
+FH_INLINE bool fh_is_crowded(uint32_t lanes) {
+    return lanes >> FH_CROWDED_LANE != 0;
+}
+
 /* The number of buckets for an index of up to this many items. */
 uint32_t fh_buckets_for(uint32_t items);
 

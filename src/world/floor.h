@@ -49,6 +49,13 @@ FH_INLINE fh_plumb fh_plumb_through(const fh_placed *placed, const fh_drop *drop
                       drop->top};
 }
 
+FH_INLINE void fh_floor_to_world(const fh_placed *placed, fh_floor *floor) {
+    if (!placed->shifted) {
+        floor->normal = fh_direction_to_world(&placed->frame, floor->normal);
+    }
+    floor->material = fh_placed_material(placed, floor->material);
+}
+
 /* The highest surface whose rounded height is at most the drop's top. Which surfaces lie on the
  * line, and at what heights, never depends on top, so asking again from a hit finds it again. */
 FH_INLINE bool fh_floor_of(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
@@ -57,14 +64,10 @@ FH_INLINE bool fh_floor_of(const fh_placed *placed, const fh_drop *drop, fh_plac
         return fh_floor_by_ray(placed, drop, found);
     }
     const fh_plumb plumb = fh_plumb_through(placed, drop);
-    fh_floor *floor = &found->floor;
-    if (!fh_mesh_floor(placed->shape.mesh, &plumb, floor)) {
+    if (!fh_mesh_floor(placed->shape.mesh, &plumb, &found->floor)) {
         return false;
     }
-    if (!placed->shifted) {
-        floor->normal = fh_direction_to_world(&placed->frame, floor->normal);
-    }
-    floor->material = fh_placed_material(placed, floor->material);
+    fh_floor_to_world(placed, &found->floor);
     return true;
 }
 

@@ -22,15 +22,14 @@ static void fill_rotation(fh_quat rotation, double axes[3][3]) {
     memcpy(axes, turned, sizeof turned);
 }
 
-/* Puts a local axis on the world's axis that it all but follows, if there is one. The other two
- * stay unit and at right angles to within the square of the rounding. */
-static void straighten(double axes[3][3], uint32_t local) {
-    const double *axis = axes[local];
-    const uint32_t along = fh_longest_axis((fh_dvec){axis[0], axis[1], axis[2]});
-    if (fh_max(fabs(axis[(along + 1) % 3]), fabs(axis[(along + 2) % 3])) > QUATERNION_ROUNDING) {
-        return;
-    }
-    const double sign = axis[along] > 0.0 ? 1.0 : -1.0;
+static bool all_but_follows(const double axis[3], uint32_t along) {
+    return fh_max(fabs(axis[(along + 1) % 3]), fabs(axis[(along + 2) % 3])) <= QUATERNION_ROUNDING;
+}
+
+/* Puts a local axis on one of the world's. The other two stay unit and at right angles to within
+ * the square of the rounding. */
+static void straighten(double axes[3][3], uint32_t local, uint32_t along) {
+    const double sign = axes[local][along] > 0.0 ? 1.0 : -1.0;
     for (uint32_t i = 0; i < 3; i++) {
         axes[local][i] = 0.0;
         axes[i][along] = 0.0;
@@ -42,7 +41,11 @@ fh_frame fh_frame_of(fh_pose pose, double scale) {
     double axes[3][3];
     fill_rotation(pose.rotation, axes);
     for (uint32_t local = 0; local < 3; local++) {
-        straighten(axes, local);
+        for (uint32_t along = 0; along < 3; along++) {
+            if (all_but_follows(axes[local], along)) {
+                straighten(axes, local, along);
+            }
+        }
     }
     return (fh_frame){fh_widen(pose.position),
                       scale,
@@ -55,21 +58,21 @@ typedef struct centred_box {
     fh_dvec center, half;
 } centred_box;
 
-static centred_box centred(const fh_box *box) {
+FH_INLINE centred_box centred(const fh_box *box) {
     const fh_aabb corners = fh_box_to_aabb(*box);
     const fh_dvec low = fh_widen(corners.min);
     const fh_dvec high = fh_widen(corners.max);
     return (centred_box){fh_scale(fh_add(low, high), 0.5), fh_scale(fh_sub(high, low), 0.5)};
 }
 
-static fh_box with_margin(centred_box box, double offset) {
+FH_INLINE fh_box with_margin(centred_box box, double offset) {
     const double largest = fh_magnitude(box.center) + fh_magnitude(box.half) + offset;
     return fh_box_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
                          MAPPING_ERROR * largest);
 }
 
 /* Maps the half sizes of a box as the frame maps a direction. */
-static fh_frame without_signs(const fh_frame *frame) {
+FH_INLINE fh_frame without_signs(const fh_frame *frame) {
     return (fh_frame){
         .axes = {fh_abs3(frame->axes[0]), fh_abs3(frame->axes[1]), fh_abs3(frame->axes[2])}};
 }

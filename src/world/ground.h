@@ -1,26 +1,79 @@
-/* The kernels behind fh_world_ground and fh_world_heights. */
+/* The ground under a point: the highest of the floors that the colliders over it offer. This is
+ * what the kernels for one point and for a batch share. */
 #ifndef FH_WORLD_GROUND_H
 #define FH_WORLD_GROUND_H
 
 #include "mesh/floor.h"
+#include "world/floor.h"
 #include "world/world.h"
 
-/* floor is NULL for a miss. */
-FH_INLINE void fh_height_batch_set(const fh_batch *batch, size_t i, const fh_floor *floor) {
-    if (batch->heights != NULL) {
-        batch->heights[i] = floor != NULL ? floor->height : FH_NO_HEIGHT;
-    }
-    if (batch->normals != NULL) {
-        batch->normals[i] = floor != NULL ? fh_narrow_unit(floor->normal) : (fh_vec3){0, 0, 0};
-    }
-    if (batch->materials != NULL) {
-        batch->materials[i] = floor != NULL ? floor->material : 0;
+typedef struct fh_ground_search {
+    fh_drop drop;
+    fh_collider collider; /* of the best floor, or 0 */
+    float height;         /* of the best floor, or FH_NO_HEIGHT */
+    uint32_t best;        /* which of floors it is; the other takes the next candidate */
+    fh_placed_floor floors[2];
+} fh_ground_search;
+
+/* False for a point that nothing can be under. */
+FH_INLINE bool fh_begin_ground(fh_ground_search *search, fh_vec3 point, fh_up up) {
+    const fh_drop drop = fh_drop_from(point, up);
+    search->drop = drop;
+    search->collider = 0;
+    search->height = FH_NO_HEIGHT;
+    search->best = 0;
+    return fabsf(drop.x) <= FH_INDEX_REACH && fabsf(drop.z) <= FH_INDEX_REACH &&
+           drop.top >= -FLT_MAX;
+}
+
+FH_INLINE bool fh_may_hold_ground(const fh_ground_search *search, const fh_filter *filter,
+                                  const fh_placed *placed) {
+    const uint32_t up = fh_up_axis(search->drop.up);
+    return fh_filter_sees(filter, placed) && placed->bounds.min[up] <= search->drop.top &&
+           placed->bounds.max[up] >= search->height;
+}
+
+FH_INLINE fh_placed_floor *fh_candidate_floor(fh_ground_search *search) {
+    return &search->floors[search->best ^ 1];
+}
+
+/* Makes the candidate the best floor if it is higher. */
+FH_INLINE void fh_judge_candidate(fh_ground_search *search, fh_collider collider) {
+    const float height = fh_candidate_floor(search)->floor.height;
+    if (height > search->height || (height == search->height && collider < search->collider)) {
+        search->collider = collider;
+        search->height = height;
+        search->best ^= 1;
     }
 }
 
-FH_DECLARE_KERNEL(bool, fh_find_ground, const fh_world *world, fh_vec3 point, float max_distance,
+FH_INLINE void fh_try_ground(fh_ground_search *search, const fh_filter *filter,
+                             const fh_placed *placed) {
+    if (fh_may_hold_ground(search, filter, placed) &&
+        fh_floor_of(placed, &search->drop, fh_candidate_floor(search))) {
+        fh_judge_candidate(search, placed->handle);
+    }
+}
+
+/* Finishes a search where the columns are crowded. */
+void fh_ground_from_tree(const fh_world *world, const fh_filter *filter, fh_ground_search *search);
+
+/* floor is NULL for a miss. */
+FH_INLINE void fh_report_height_at(const fh_batch *batch, size_t index, const fh_floor *floor) {
+    if (batch->heights != NULL) {
+        batch->heights[index] = floor != NULL ? floor->height : FH_NO_HEIGHT;
+    }
+    if (batch->normals != NULL) {
+        batch->normals[index] = floor != NULL ? fh_narrow_unit(floor->normal) : (fh_vec3){0, 0, 0};
+    }
+    if (batch->materials != NULL) {
+        batch->materials[index] = floor != NULL ? floor->material : 0;
+    }
+}
+
+FH_DECLARE_KERNEL(bool, fh_world_ground, const fh_world *world, fh_vec3 point, float max_distance,
                   const fh_filter *filter, fh_hit *hit);
-FH_DECLARE_KERNEL(size_t, fh_find_heights, const fh_world *world, const fh_filter *filter,
+FH_DECLARE_KERNEL(size_t, fh_world_heights, const fh_world *world, const fh_filter *filter,
                   const fh_batch *batch);
 
 #endif

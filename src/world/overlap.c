@@ -16,7 +16,7 @@ typedef struct search {
 
 static bool visit_if_seen(void *context, uint32_t item) {
     const search *s = context;
-    const fh_placed *placed = &s->world->slots[item].placed;
+    const fh_placed *placed = fh_placed_in(s->world, item);
     return !fh_filter_sees(s->filter, placed) || !fh_box_overlaps(&placed->bounds, s->box) ||
            s->visit(s->context, placed);
 }
@@ -78,7 +78,7 @@ bool fh_world_visit(const fh_world *world, const fh_box *box, const fh_filter *f
         const size_t count = put_in_order(&next.kept);
         for (size_t i = 0; i < count; i++) {
             next.after = handles[i];
-            if (!visit(context, &world->slots[fh_slot_of(handles[i])].placed)) {
+            if (!visit(context, fh_placed_in(world, fh_slot_of(handles[i])))) {
                 return false;
             }
         }

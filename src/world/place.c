@@ -9,7 +9,7 @@
 #define MIN_SCALE (1.0f / FH_MAX_COORDINATE)
 #define MAX_SCALE FH_MAX_COORDINATE
 
-static bool check_point(fh_vec3 point, const char *name, fh_error *error) {
+FH_INLINE bool check_point(fh_vec3 point, const char *name, fh_error *error) {
     if (!fh_is_finite3(point)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is not finite", name);
     }

@@ -32,6 +32,17 @@ FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
     return (uint32_t)collider & (FH_MAX_COLLIDERS - 1);
 }
 
+FH_INLINE const fh_placed *fh_placed_in(const fh_world *world, uint32_t slot) {
+    return &world->slots[slot].placed;
+}
+
+/* Starts to fetch what queries read of a collider. */
+FH_INLINE void fh_prefetch_placed(const fh_placed *placed) {
+    for (size_t offset = 0; offset < offsetof(fh_placed, pose); offset += FH_ALIGNMENT) {
+        fh_prefetch((const char *)placed + offset);
+    }
+}
+
 /* Each collider that the filter sees and whose bounds touch the box, in no fixed order. */
 bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
                      fh_placed_visitor *visit, void *context);
