@@ -79,7 +79,7 @@ bool level_read_model(level *loaded, const char *path, level_bytes *file,
         return false;
     const struct aiScene *scene = level_import(path, file, import_steps);
     if (!scene)
-        return level_fail(error, "%s", aiGetErrorString());
+        return level_fail(error, "no triangles could be read: %s", aiGetErrorString());
     const bool copied = copy_scene(loaded, scene, options->scale, error);
     aiReleaseImport(scene);
     return copied;

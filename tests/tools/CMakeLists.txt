@@ -1,0 +1,21 @@
+# The programs are tested from outside, through their arguments, files and output.
+find_package(Python3 COMPONENTS Interpreter QUIET)
+if(NOT Python3_FOUND)
+  message(STATUS "foothold: the tests of survey, the examples and dev need Python; skipped")
+  return()
+endif()
+
+function(add_python_test name)
+  add_test(NAME ${name}
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py" ${ARGN})
+endfunction()
+
+if(FOOTHOLD_BUILD_TOOLS)
+  add_python_test(survey $<TARGET_FILE:foothold_survey>)
+endif()
+if(FOOTHOLD_BUILD_EXAMPLES)
+  add_python_test(examples $<TARGET_FILE_DIR:foothold_walk>)
+endif()
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+  add_python_test(dev "${PROJECT_SOURCE_DIR}")
+endif()
