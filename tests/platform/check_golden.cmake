@@ -1,0 +1,15 @@
+# Each of PROGRAMS must print golden/expected.txt or, without that file, what the first one prints.
+
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/golden/expected.txt")
+  file(READ "${CMAKE_CURRENT_LIST_DIR}/golden/expected.txt" expected)
+endif()
+foreach(program IN LISTS PROGRAMS)
+  execute_process(COMMAND "${program}" OUTPUT_VARIABLE hashes RESULT_VARIABLE status)
+  if(NOT DEFINED expected)
+    set(expected "${hashes}")
+  endif()
+  if(NOT status EQUAL 0 OR NOT hashes STREQUAL expected)
+    message(NOTICE "expected:\n${expected}\n${program} (status ${status}):\n${hashes}")
+    message(FATAL_ERROR "If results are meant to change, run ./dev cross --update")
+  endif()
+endforeach()

@@ -1,0 +1,39 @@
+"""Checks what the shared library exports and imports. Usage: check_symbols.py NM LIBRARY HEADERS"""
+
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+NM, LIBRARY, HEADERS = sys.argv[1:]
+
+# Memory, text for error messages, and sqrt: no I/O, threads, abort or inexact mathematics.
+ALLOWED_IMPORT = re.compile(
+    r"malloc|calloc|aligned_alloc|posix_memalign|free|madvise|mem(cpy|move|set|cmp)|bcmp|"
+    r"v?snprintf|strlen|(sqrt|fabs)f?|_.*"
+)
+
+
+def symbols(selection: str) -> set[str]:
+    listing = subprocess.check_output([NM, "--dynamic", selection, LIBRARY], text=True)
+    return {line.split()[-1].split("@")[0] for line in listing.splitlines()}
+
+
+def declared_functions() -> set[str]:
+    """Found by their place and not by FH_API, so that a forgotten FH_API is noticed."""
+    text = "".join(header.read_text() for header in Path(HEADERS).glob("*.h"))
+    return set(re.findall(r"^(?!static|typedef)\w[\w *]*\b(fh_\w+)\(", text, re.MULTILINE))
+
+
+class Symbols(unittest.TestCase):
+    def test_exports_exactly_the_public_functions(self) -> None:
+        self.assertEqual(symbols("--defined-only") - {"_init", "_fini"}, declared_functions())
+
+    def test_imports_nothing_unexpected(self) -> None:
+        imports = symbols("--undefined-only")
+        self.assertEqual({name for name in imports if not ALLOWED_IMPORT.fullmatch(name)}, set())
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,19 @@
+/* Each section puts one kind of question to the library, in the given scene. */
+#ifndef GOLDEN_SECTIONS_H
+#define GOLDEN_SECTIONS_H
+
+#include "digest.h"
+#include "scene.h"
+
+enum { QUESTIONS = 600, CAPACITY = 6 }; /* a capacity that often overflows */
+
+void hash_geometry(digest *sum, scene *place);
+void hash_heights(digest *sum, scene *place);
+void hash_rays(digest *sum, scene *place);
+void hash_sweeps(digest *sum, scene *place);
+void hash_overlaps(digest *sum, scene *place);
+void hash_grids(digest *sum, scene *place);
+void hash_world(digest *sum, scene *place);
+void hash_crowd(digest *sum, scene *place);
+
+#endif
