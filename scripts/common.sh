@@ -53,8 +53,28 @@ run_tests() {
     (cd "$builds/$1" && ctest --build-config Release --output-on-failure --no-tests=error "${@:2}")
 }
 
+# Prints nothing until Embree and Jolt have been fetched.
+peers_prefix() {
+    if [ -d "$builds/peers/include/embree4" ] && [ -d "$builds/peers/include/Jolt" ]; then
+        echo "$builds/peers"
+    fi
+}
+
+# The benchmark runs without them too.
+fetch_peers() {
+    [ -z "$(peers_prefix)" ] || return 0
+    local skipped="Embree and Jolt are skipped unless CMake finds them (see CMAKE_PREFIX_PATH)"
+    if ! have micromamba; then
+        say "no micromamba to fetch from conda-forge with: $skipped"
+        return
+    fi
+    say "fetching Embree and Jolt from conda-forge"
+    micromamba create --yes --quiet --prefix "$builds/peers" --override-channels \
+        --channel conda-forge embree=4 jolt-physics=5 >&2 || say "that failed: $skipped"
+}
+
 # Tests run in other directories, so the path has to be absolute.
 if [ -n "${FOOTHOLD_DATA_DIR-}" ]; then
-    [ -d "$FOOTHOLD_DATA_DIR" ] || die "FOOTHOLD_DATA_DIR is '$FOOTHOLD_DATA_DIR', which is no folder"
+    [ -d "$FOOTHOLD_DATA_DIR" ] || die "FOOTHOLD_DATA_DIR names no folder: $FOOTHOLD_DATA_DIR"
     FOOTHOLD_DATA_DIR=$(cd "$FOOTHOLD_DATA_DIR" && pwd)
 fi
