@@ -29,7 +29,7 @@ static float hill_height(float x, float z) {
     const float swell = 1 + sinf(0.21f * x + 1.3f * sinf(0.13f * z)) * cosf(0.17f * z + 0.8f);
     const float ripple = sinf(0.55f * x + 0.2f * z) * sinf(0.47f * z);
     return smooth_step(19, 36, distance) * (2.6f * swell + 0.5f * ripple) +
-           smooth_step(62, 78, distance) * (13 + 2 * swell);
+           smooth_step(70, 76, distance) * 6.5f;
 }
 
 static bool add_hills(scene *course, fh_error *error) {
@@ -142,7 +142,7 @@ bool scene_build_course(scene *made, fh_error *error) {
                     .signs = signs,
                     .sign_count = COUNT_OF(signs),
                     .spawn = {-6, 0.01f, 6},
-                    .view_range = 220,
+                    .view_range = 170,
                     .crowd = 16};
     if (made->world && add_hills(made, error) && add_stairs(made, error) &&
         add_ramp(made, -10.8f, 25, error) && add_ramp(made, -13.8f, 40, error) &&

@@ -21,6 +21,7 @@
     X(GLuint, CreateProgram, (void))                                                        \
     X(GLuint, CreateShader, (GLenum))                                                       \
     X(void, DeleteBuffers, (GLsizei, const GLuint *))                                       \
+    X(void, DepthFunc, (GLenum))                                                            \
     X(void, Disable, (GLenum))                                                              \
     X(void, DrawArrays, (GLenum, GLint, GLsizei))                                           \
     X(void, DrawBuffer, (GLenum))                                                           \

@@ -7,7 +7,7 @@
 enum { SHADOW_TEXELS = 2048 };
 static const float shadow_reach = 32, shadow_depth = 300;
 static const float field_of_view = TURN / 6, near_plane = 0.1f;
-static const fh_vec3 sun = {0.56f, 0.7234f, 0.404f};
+static const fh_vec3 sun = {0.6f, 0.7681f, 0.2236f};
 
 static GLuint make_shadow_buffer(void) {
     GLuint texture, buffer;
@@ -107,6 +107,7 @@ static void draw_solid(GLuint program, const solid *drawn, fh_vec3 eye) {
     set_float(program, "is_ball", drawn->is_ball ? 1 : 0);
     gl.Uniform4f(gl.GetUniformLocation(program, "paint"), drawn->colour.red, drawn->colour.green,
                  drawn->colour.blue, drawn->colour.opacity);
+    gl.DepthFunc(drawn->on_top ? GL_ALWAYS : GL_LESS);
     model_draw(drawn->model);
 }
 

@@ -63,16 +63,16 @@ static const char *file_name(const char *path) {
 static void describe_level(scene *made, const char *path, const fh_mesh *mesh) {
     const fh_mesh_info info = fh_mesh_describe(mesh);
     const fh_vec3 size = towards(info.bounds.min, info.bounds.max);
-    snprintf(made->title, sizeof made->title, "%.40s: %lu triangles, %.5g x %.5g m, %.4g m high",
+    snprintf(made->title, sizeof made->title, "%.40s: %lu triangles, %.1f x %.1f m, %.1f m high",
              file_name(path), (unsigned long)info.triangle_count, size.x, size.z, size.y);
     made->lowest = info.bounds.min.y;
-    made->view_range = fminf(fmaxf(length_of(size), 200), 6000);
+    made->view_range = fminf(fmaxf(length_of(size), 200), 15000);
 }
 
 bool scene_load(scene *made, const char *path, const level_options *options, fh_error *error) {
     *made = (scene){.world = fh_world_create(NULL, error)};
     fh_mesh *mesh = made->world ? load_mesh(path, options, error) : NULL;
-    if (!mesh || !scene_add(made, (prop){mesh, .colour = {0.74f, 0.76f, 0.7f, 1}}, error)) {
+    if (!mesh || !scene_add(made, (prop){mesh, .colour = {0.69f, 0.74f, 0.64f, 1}}, error)) {
         scene_free(made);
         return false;
     }

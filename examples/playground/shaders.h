@@ -29,7 +29,7 @@ static const char solid_fragment_shader[] =
     "out vec4 pixel;\n"
 
     "vec3 sky(vec3 view) {\n"
-    "    vec3 blue = mix(vec3(0.72, 0.8, 0.88), vec3(0.16, 0.36, 0.74), sqrt(max(view.y, 0)));\n"
+    "    vec3 blue = mix(vec3(0.72, 0.8, 0.88), vec3(0.16, 0.36, 0.74), sqrt(abs(view.y)));\n"
     "    return blue + vec3(1, 0.9, 0.7) * pow(max(dot(view, sun), 0), 300);\n"
     "}\n"
 
@@ -46,27 +46,34 @@ static const char solid_fragment_shader[] =
 
     /* From -1 to 1 over cubes of the given side, and 0 where they are finer than pixels. The shift
      * keeps faces at round coordinates off the cubes' borders. */
-    "float checker(float side) {\n"
+    "float checker(float side, float upright) {\n"
     "    vec3 at = (local + 0.0137) / side, blur = fwidth(at) + 1e-4;\n"
     "    vec3 wave = clamp((abs(fract(at / 2 - 0.25) - 0.5) * 4 - 1) / blur, -1, 1);\n"
-    "    return wave.x * wave.z * (1 - smoothstep(0.2, 0.7, max(blur.x, blur.z)));\n"
+    "    return wave.x * wave.z * mix(1, wave.y, upright) * (1 - smoothstep(0.2, 0.7, "
+    "length(blur)));\n"
     "}\n"
 
-    /* Ground that is too steep is tinted; walls and ceilings are not. */
+    /* Ground that is too steep is tinted; walls and ceilings are not. The margin keeps a face
+     * that is exactly at the limit from flickering. */
     "vec3 scenery_paint(vec3 normal) {\n"
-    "    bool steep = normal.y < least_walkable_y && normal.y > 0.05;\n"
-    "    vec3 base = steep ? mix(paint.rgb, vec3(0.86, 0.42, 0.3), 0.75) : paint.rgb;\n"
-    "    return base * (1 + 0.035 * checker(1) + 0.015 * checker(16));\n"
+    "    bool steep = normal.y < least_walkable_y - 0.002 && normal.y > 0.05;\n"
+    "    vec3 base = steep ? mix(paint.rgb, vec3(0.8, 0.44, 0.32), 0.75) : paint.rgb;\n"
+    "    float upright = step(abs(normal.y), 0.3);\n"
+    "    base *= mix(vec3(1), vec3(1.02, 0.96, 1.04), upright);\n"
+    "    return base * (1 + 0.024 * checker(1, upright) + 0.012 * checker(16, upright));\n"
     "}\n"
 
+    /* Light comes from the sky, the eye, and the sun, of which a part gets into any room. */
     "void main() {\n"
     "    vec3 view = normalize(position);\n"
     "    vec3 face = normalize(cross(dFdx(position), dFdy(position)));\n"
     "    vec3 normal = is_ball > 0 ? normalize(ball_normal) : face;\n"
+
     "    vec3 albedo = pow(mix(scenery_paint(face), paint.rgb, is_ball), vec3(2.2));\n"
-    "    vec3 light = mix(vec3(0.2, 0.19, 0.17), vec3(0.34, 0.4, 0.5), 0.5 + 0.5 * normal.y);\n"
-    "    light += 0.16 * abs(dot(normal, view)) + 0.04 * normal.x;\n"
-    "    light += vec3(0.9, 0.8, 0.64) * max(dot(normal, sun), 0) * sunlit(normal);\n"
+    "    vec3 light = mix(vec3(0.08, 0.07, 0.07), vec3(0.24, 0.3, 0.42), 0.5 + 0.5 * normal.y);\n"
+    "    light += 0.2 * abs(dot(normal, view));\n"
+    "    light += vec3(0.3, 0.25, 0.18) * (0.5 + 0.5 * dot(normal, sun));\n"
+    "    light += vec3(0.74, 0.66, 0.52) * max(dot(normal, sun), 0) * sunlit(normal);\n"
     "    float haze = pow(min(length(position) / view_range, 1), 1.4);\n"
     "    pixel = vec4(pow(mix(albedo * light, sky(view), haze), vec3(1 / 2.2)), paint.a);\n"
     "}\n";

@@ -13,6 +13,7 @@ typedef struct solid {
     fh_pose pose;
     colour colour;
     bool is_ball;
+    bool on_top; /* drawn over all that came before it */
 } solid;
 
 typedef struct shapes {

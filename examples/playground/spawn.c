@@ -42,12 +42,14 @@ static float openness(const fh_mesh *mesh, fh_vec3 feet) {
 
 float longest_view(const fh_mesh *mesh, fh_vec3 feet) {
     float best_yaw = 0;
-    int most = 0;
+    float most = 0;
     for (int i = 0; i < 2 * HEADINGS; i++) {
         const float yaw = TURN * (float)i / (2 * HEADINGS);
-        const int paces = paces_toward(mesh, feet, yaw, FAR_PACES);
-        if (paces > most) {
-            most = paces;
+        fh_hit sight = {.distance = FAR_PACES};
+        fh_mesh_raycast(mesh, offset(feet, UP, 1.5f), facing(yaw), FAR_PACES, &sight);
+        const float reach = (float)paces_toward(mesh, feet, yaw, FAR_PACES) + sight.distance / 4;
+        if (reach > most) {
+            most = reach;
             best_yaw = yaw;
         }
     }

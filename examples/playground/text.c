@@ -30,7 +30,7 @@ typedef struct quad {
 
 bool printer_create(printer *made) {
     *made = (printer){.program = gl_make_program(vertex_shader, fragment_shader)};
-    stb_easy_font_spacing(0);
+    stb_easy_font_spacing(-0.5f);
     return made->program != 0;
 }
 

@@ -93,7 +93,7 @@ static leg invent_leg(rng *random, int rate) {
     leg part = {.ticks = 1 + (int)(random_magnitude(random, 0.1, 2) * rate)};
     const double speed = speeds[random_below(random, sizeof speeds / sizeof *speeds)];
     part.input.walk = random_level_velocity(random, speed);
-    part.input.jump_speed = random_chance(random, 0.25) ? 5 : 0;
+    part.input.jump_speed = random_chance(random, 0.15) ? 5 : 0;
     part.input.crouch = random_chance(random, 0.2);
     if (random_chance(random, 0.05))
         part.input.impulse = narrow(dscale(random_direction(random), 12));

@@ -10,7 +10,7 @@ static const double allowance = 0.002;
 static const double least_shake = 0.001;
 static const double least_fall_speed = 0.01;
 static const double escape_distance = 0.1;
-static const double fall_below_level = 5;
+static const double fall_below_level = 2;
 enum { SHAKE_TICKS = 10, ESCAPE_HEADINGS = 8 };
 
 typedef struct play {
@@ -151,7 +151,7 @@ outcome outing_play(const arena *ground, const outing *plan, tick_observer *obse
          l++) {
         fh_character_input input = plan->legs[l].input;
         const dvec start = widen(p.character.position);
-        for (int i = 0; i < plan->legs[l].ticks && !result.fault; i++) {
+        for (int i = 0; i < plan->legs[l].ticks && !result.fault && !fell_off(&p); i++) {
             result.fault = judged_step(&p, &input);
             result.ticks++;
             result.grounded_ticks += p.character.grounded;
@@ -160,7 +160,7 @@ outcome outing_play(const arena *ground, const outing *plan, tick_observer *obse
                 observe(&p.character, context);
         }
         const bool stayed = ddistance(start, widen(p.character.position)) < escape_distance;
-        if (!result.fault && stayed && is_trapped(&p))
+        if (!result.fault && stayed && !fell_off(&p) && is_trapped(&p))
             result.fault = FAULT_TRAPPED;
     }
     result.character = p.character;
