@@ -53,7 +53,8 @@ TEST(one_bad_height_is_named_and_none_is_written) {
         fh_error error;
         assert_false(fh_mesh_set_heights(grid, 2, 1, 2, 2,
                                          (const float[]){1, 2, 3, cases[i].height}, &error));
-        assert_error(error, isfinite(cases[i].height) ? error.status : FH_ERROR_ARGUMENT, "(3, 2)");
+        assert_error(error, isfinite(cases[i].height) ? error.status : FH_ERROR_ARGUMENT,
+                     "column 3, row 2");
         assert_still_level(grid);
         fh_mesh_destroy(grid);
     }

@@ -137,12 +137,12 @@ TEST(a_height_that_is_not_finite_or_too_large_is_named) {
     def.heights = heights;
     for (size_t way = 0; spoil(&heights[5], sizeof(float), way); way++) {
         const fh_error error = refusal(def);
-        assert_error(error, FH_ERROR_ARGUMENT, "(2, 1)");
+        assert_error(error, FH_ERROR_ARGUMENT, "column 2, row 1");
     }
     heights[5] = 1e9f;
     def.scale = v3(1, 1e4, 1);
     const fh_error error = refusal(def);
-    assert_error(error, FH_ERROR_LIMIT, "(2, 1)");
+    assert_error(error, FH_ERROR_LIMIT, "column 2, row 1");
 }
 
 TEST(an_origin_or_a_scale_that_is_not_finite_is_named) {

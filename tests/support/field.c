@@ -120,16 +120,16 @@ void edit_at_random(rng *random, field *ground, fh_mesh *grid) {
     }
 }
 
+/* The contract's formula, as a caller would work it out: in floats. */
 static fh_vec3 grid_point(const fh_grid_def *def, uint32_t column, uint32_t row) {
     const size_t sample = (size_t)row * def->columns + column;
-    const double height =
-        def->heights != NULL ? def->heights[sample] : (double)def->heights16[sample];
-    const double x = (double)def->first_column + column;
-    const double z = (double)def->first_row + row;
-    const dvec steps = def->up == FH_UP_Z ? dv(x, z, height) : dv(x, height, z);
-    const dvec scale = def->scale.x == 0 ? dv(1, 1, 1) : widen(def->scale);
-    return narrow(
-        dadd(widen(def->origin), dv(scale.x * steps.x, scale.y * steps.y, scale.z * steps.z)));
+    const float height =
+        def->heights != NULL ? def->heights[sample] : (float)def->heights16[sample];
+    const fh_vec3 steps = turn_up(
+        v3((double)def->first_column + column, height, (double)def->first_row + row), def->up);
+    const fh_vec3 scale = def->scale.x == 0 ? v3(1, 1, 1) : def->scale;
+    return (fh_vec3){def->origin.x + scale.x * steps.x, def->origin.y + scale.y * steps.y,
+                     def->origin.z + scale.z * steps.z};
 }
 
 static void add_cell(builder *list, const fh_grid_def *def, uint32_t column, uint32_t row) {

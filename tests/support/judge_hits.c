@@ -1,8 +1,5 @@
 #include "support/judge.h"
 
-/* A sweep takes a gap or an overlap of this many last places of its coordinates for a touch. */
-#define TOUCH_ULPS 4
-
 const piece *judge_name(const reference *scene, fh_collider collider, uint32_t index,
                         uint16_t material) {
     const piece *shape = reference_find(scene, collider, index);
@@ -120,8 +117,10 @@ void judge_ground(const reference *scene, fh_vec3 point, float max_distance, con
     }
 }
 
+/* A sweep takes what is within rounding for a touch: the rounding of its position, and that of an
+ * earlier sweep, up to about a thousand radii long, that ended there. */
 static double touch_slack(dsegment axis, double radius) {
-    return ulps(TOUCH_ULPS, fmax(dlargest(axis.a), dlargest(axis.b)) + radius);
+    return ulps(4, fmax(dlargest(axis.a), dlargest(axis.b))) + ulps(1, 1024 * radius);
 }
 
 static void judge_impact(const reference *scene, const probe *query, const fh_hit *hit) {
@@ -179,14 +178,24 @@ void judge_closest(const reference *scene, fh_vec3 point, float max_distance, co
     }
 }
 
+static void judge_start_inside(const fh_hit *hit, const answers *given) {
+    for (size_t i = 0; i < given->contact_count; i++) {
+        const fh_contact *contact = &given->contacts[i];
+        if (contact->collider == hit->collider && contact->triangle == hit->triangle) {
+            assert_near(contact->depth, given->contacts[0].depth, ulps(1, contact->depth));
+            assert_vec_near(hit->normal, widen(contact->normal), 0);
+            return;
+        }
+    }
+    assert_that(!hit->started_inside);
+}
+
 void judge_answers(const reference *scene, const probe *query, const answers *given) {
     judge_ground(scene, query->capsule.a, query->max_distance, hit_or_null(&given->ground));
     judge_ray(scene, query, hit_or_null(&given->ray));
     judge_sweep(scene, query, hit_or_null(&given->sweep));
     judge_contacts(scene, query->capsule, given->contacts, given->contact_count);
     if (given->sweep.found && given->sweep.hit.started_inside) {
-        assert_that(given->contact_count > 0);
-        assert_that(given->sweep.hit.triangle == given->contacts[0].triangle);
-        assert_vec_near(given->sweep.hit.normal, widen(given->contacts[0].normal), 0);
+        judge_start_inside(&given->sweep.hit, given);
     }
 }
