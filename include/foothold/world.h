@@ -17,7 +17,7 @@
 extern "C" {
 #endif
 
-/* The most colliders that one world holds at a time. */
+/* The most colliders that one world holds at a time. Over its life it hands out 2^40 handles. */
 #define FH_MAX_COLLIDERS (1u << 24)
 
 typedef struct fh_world fh_world;
@@ -29,10 +29,12 @@ typedef struct fh_world_def {
 } fh_world_def;
 
 /* Zero is the default of every field. Shapes are local: scale, then rotation, then position. A
- * world never turns a mesh to its up: give a Z-up mesh in a Y-up world a quarter turn about X. */
+ * world never turns a mesh to its up: give a Z-up mesh in a Y-up world a quarter turn about X.
+ * A rotation that leaves an axis within float rounding of one of the world's puts it exactly there,
+ * so tiles turned by right angles still meet. */
 typedef struct fh_collider_def {
     fh_pose pose;
-    float scale;       /* uniform and positive; 0 means 1 */
+    float scale;       /* uniform, from 1e-12 to 1e12; 0 means 1 */
     uint32_t layers;   /* bits; 0 means 1 */
     uint16_t material; /* of a box, a capsule, or a mesh that has none */
     bool one_way;      /* stops a character only as it lands from above; queries see it as usual */

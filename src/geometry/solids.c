@@ -41,13 +41,17 @@ static fh_gap gap_to_aabb(fh_vec3 a, fh_vec3 b, fh_aabb box) {
     return fh_box_gap(&wide, &ends[0], &ends[1]);
 }
 
-/* Rules most boxes out before any gap is measured. The gap decides all that are near. */
+/* Rules out, with one branch, a box that is clearly off the capsule along some axis. */
+FH_INLINE bool is_near(const fh_dcapsule *capsule, const fh_aabb *box) {
+    const double clearly = 1.0 + 0x1p-20;
+    const fh_dvec apart = fh_max3(fh_sub(fh_widen(box->min), fh_max3(capsule->a, capsule->b)),
+                                  fh_sub(fh_min3(capsule->a, capsule->b), fh_widen(box->max)));
+    return fh_max(fh_max(apart.x, apart.y), apart.z) <= clearly * capsule->radius;
+}
+
 FH_INLINE bool may_touch(fh_capsule capsule, fh_aabb box) {
     const fh_dcapsule wide = fh_widen_capsule(capsule);
-    const fh_box reach = fh_capsule_box(&wide);
-    const fh_box bounds = fh_box_from_aabb(box);
-    return fh_box_overlaps(&reach, &bounds) && fh_capsule_is_usable(capsule) &&
-           fh_aabb_is_usable(box);
+    return is_near(&wide, &box) && fh_capsule_is_usable(capsule) && fh_aabb_is_usable(box);
 }
 
 bool fh_capsule_aabb(fh_capsule capsule, fh_aabb box, fh_contact *contact) {
@@ -81,11 +85,9 @@ bool fh_two_spheres_aabb(fh_two_spheres body, fh_aabb box, fh_contact *contact) 
 size_t fh_two_spheres_aabbs(fh_two_spheres body, const fh_aabb *boxes, size_t count,
                             uint32_t *touched, size_t capacity) {
     const fh_dcapsule hull = fh_widen_capsule(hull_of(body));
-    const fh_box reach = fh_capsule_box(&hull);
     size_t found = 0;
     for (size_t i = 0; boxes != NULL && i < count; i++) {
-        const fh_box bounds = fh_box_from_aabb(boxes[i]);
-        if (fh_box_overlaps(&reach, &bounds) && fh_two_spheres_aabb(body, boxes[i], NULL)) {
+        if (is_near(&hull, &boxes[i]) && fh_two_spheres_aabb(body, boxes[i], NULL)) {
             if (touched != NULL && found < capacity) {
                 touched[found] = (uint32_t)i;
             }

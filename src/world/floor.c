@@ -21,7 +21,7 @@ static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, f
             *floor = (fh_floor){hit.normal, hit.u, hit.v, height, hit.triangle, hit.material};
             return true;
         }
-        ray.min_distance = hit.distance * (1.0 + 4.0 * DBL_EPSILON) + DBL_MIN;
+        ray.min_distance = hit.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
     }
     return false;
 }

@@ -24,6 +24,7 @@ fh_index fh_index_start(fh_up up);
 bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *error);
 void fh_index_release(const fh_index *index, fh_heap *heap);
 
+/* A new item is the lowest that the index has not seen. */
 void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds);
 void fh_index_remove(fh_index *index, uint32_t item);
 void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to);
