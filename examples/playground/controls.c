@@ -8,9 +8,8 @@ const char controls_help[] =
     "Click, then mouse, or arrows: look   Wheel zoom   Esc release, quit";
 
 static void press(controls *input, SDL_Scancode key, actor *player) {
-    if (key == SDL_SCANCODE_SPACE)
-        input->jump_pressed = true;
-    else if (key == SDL_SCANCODE_R)
+    input->pressed[key] = true;
+    if (key == SDL_SCANCODE_R)
         actor_go_home(player);
     else if (key == SDL_SCANCODE_H)
         input->hide_text = !input->hide_text;
@@ -35,28 +34,29 @@ void controls_handle(controls *input, const SDL_Event *event, actor *player, cam
     }
 }
 
-static bool held(SDL_Scancode key) {
-    return SDL_GetKeyboardState(NULL)[key];
+static bool held(const controls *input, SDL_Scancode key) {
+    return input->pressed[key] || SDL_GetKeyboardState(NULL)[key];
 }
 
-static float axis(SDL_Scancode more, SDL_Scancode less) {
-    return (float)held(more) - (float)held(less);
+static float axis(const controls *input, SDL_Scancode more, SDL_Scancode less) {
+    return (float)held(input, more) - (float)held(input, less);
 }
 
-void controls_look(actor *player, camera *view, float seconds) {
-    player->yaw += axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) * radians_a_second * seconds;
-    camera_tilt(view, axis(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN) * radians_a_second * seconds / 2);
+void controls_look(const controls *input, actor *player, camera *view, float seconds) {
+    player->yaw += axis(input, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) * radians_a_second * seconds;
+    camera_tilt(view,
+                axis(input, SDL_SCANCODE_UP, SDL_SCANCODE_DOWN) * radians_a_second * seconds / 2);
 }
 
 command controls_command(controls *input, const actor *player) {
-    const fh_vec3 ahead = scaled(facing(player->yaw), axis(SDL_SCANCODE_W, SDL_SCANCODE_S));
+    const fh_vec3 ahead = scaled(facing(player->yaw), axis(input, SDL_SCANCODE_W, SDL_SCANCODE_S));
     const fh_vec3 way =
-        offset(ahead, facing(player->yaw + TURN / 4), axis(SDL_SCANCODE_A, SDL_SCANCODE_D));
-    const float upright_speed = held(SDL_SCANCODE_LSHIFT) ? run_speed : walk_speed;
+        offset(ahead, facing(player->yaw + TURN / 4), axis(input, SDL_SCANCODE_A, SDL_SCANCODE_D));
+    const float upright_speed = held(input, SDL_SCANCODE_LSHIFT) ? run_speed : walk_speed;
     const float speed = player->character.crouched ? crouch_speed : upright_speed;
     const command wish = {.walk = scaled(way, speed / fmaxf(length_of(way), 1)),
-                          .jump = input->jump_pressed,
-                          .crouch = held(SDL_SCANCODE_C) || held(SDL_SCANCODE_LCTRL)};
-    input->jump_pressed = false;
+                          .jump = input->pressed[SDL_SCANCODE_SPACE],
+                          .crouch = held(input, SDL_SCANCODE_C) || held(input, SDL_SCANCODE_LCTRL)};
+    SDL_zero(input->pressed);
     return wish;
 }

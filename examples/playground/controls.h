@@ -7,7 +7,9 @@
 #include <SDL_events.h>
 
 typedef struct controls {
-    bool jump_pressed; /* kept until a tick takes it, since a frame may have no tick */
+    /* Keys that went down since the last tick. A tap may be shorter than a frame, and a frame may
+     * have no tick. */
+    bool pressed[SDL_NUM_SCANCODES];
     bool hide_text, quit;
 } controls;
 
@@ -15,7 +17,7 @@ extern const char controls_help[];
 
 void controls_handle(controls *input, const SDL_Event *event, actor *player, camera *view);
 /* Once a frame: the arrow keys look around. */
-void controls_look(actor *player, camera *view, float seconds);
+void controls_look(const controls *input, actor *player, camera *view, float seconds);
 /* Once a tick. */
 command controls_command(controls *input, const actor *player);
 

@@ -40,8 +40,20 @@ static SDL_Window *try_window(const char *title, int samples) {
     return NULL;
 }
 
-SDL_Window *gl_open_window(const char *title) {
+static bool is_software(void) {
+    const char *name = (const char *)gl.GetString(GL_RENDERER);
+    return name &&
+           (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "Software"));
+}
+
+/* Smooth edges would halve the frame rate of a software renderer. */
+SDL_Window *gl_open_window(const char *title, bool for_a_still) {
     SDL_Window *window = try_window(title, SAMPLES_A_PIXEL);
+    if (window && is_software() && !for_a_still) {
+        SDL_GL_DeleteContext(SDL_GL_GetCurrentContext());
+        SDL_DestroyWindow(window);
+        window = NULL;
+    }
     if (!window)
         window = try_window(title, 0);
     if (!window)
@@ -51,7 +63,7 @@ SDL_Window *gl_open_window(const char *title) {
     gl.GenVertexArrays(1, &vertex_array);
     gl.BindVertexArray(vertex_array);
     gl.EnableVertexAttribArray(0);
-    gl.Enable(GL_BLEND);
+
     gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE);
     return window;
 }

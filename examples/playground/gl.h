@@ -34,6 +34,7 @@
     X(void, GenVertexArrays, (GLsizei, GLuint *))                                           \
     X(void, GetProgramInfoLog, (GLuint, GLsizei, GLsizei *, GLchar *))                      \
     X(void, GetProgramiv, (GLuint, GLenum, GLint *))                                        \
+    X(const GLubyte *, GetString, (GLenum))                                                 \
     X(GLint, GetUniformLocation, (GLuint, const GLchar *))                                  \
     X(void, LinkProgram, (GLuint))                                                          \
     X(void, PolygonOffset, (GLfloat, GLfloat))                                              \
@@ -59,7 +60,7 @@
 extern struct gl_functions { GL_FUNCTIONS(GL_DECLARE) } gl;
 
 /* Each of these three fails with the cause in SDL_GetError. */
-SDL_Window *gl_open_window(const char *title);
+SDL_Window *gl_open_window(const char *title, bool for_a_still);
 GLuint gl_make_program(const char *vertex_source, const char *fragment_source);
 /* Saves what has been drawn since the last swap as a PNG. */
 bool gl_save_picture(const char *path, int width, int height);

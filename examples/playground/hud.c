@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static const colour white = {1, 1, 1, 1}, amber = {1, 0.85f, 0.45f, 1};
-static const float margin = 10, sign_range = 30;
+static const float margin = 10, nearest_sign = 7, furthest_sign = 40;
 
 const char *footing_of(const fh_character *character) {
     return character->grounded ? "grounded" : character->sliding ? "sliding" : "in the air";
@@ -16,7 +16,8 @@ static void draw_sign(printer *with, const viewport *port, const fh_world *world
     const fh_vec3 sight = towards(port->camera->eye, shown.position);
     const fh_filter solid_only = {.only_layers = SOLID_LAYER};
     anchor at = {.across = 0.5f, .down = 1};
-    if (length_of(sight) < sign_range && project(port, shown.position, &at.x, &at.y) &&
+    const bool in_range = length_of(sight) > nearest_sign && length_of(sight) < furthest_sign;
+    if (in_range && project(port, shown.position, &at.x, &at.y) &&
         !fh_world_raycast(world, port->camera->eye, sight, length_of(sight), &solid_only, NULL))
         print(with, at, amber, "%s", shown.text);
 }

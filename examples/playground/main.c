@@ -99,7 +99,7 @@ static void play(app *a) {
     while (!a->controls.quit) {
         const float seconds = fminf(seconds_since(&mark), longest_frame);
         handle_events(a);
-        controls_look(&a->game.player, &a->camera, seconds);
+        controls_look(&a->controls, &a->game.player, &a->camera, seconds);
         unspent += seconds;
         while (unspent >= TICK_SECONDS) {
             tick(a, controls_command(&a->controls, &a->game.player));
@@ -134,7 +134,8 @@ static bool play_script(app *a) {
 
 static bool open_window(app *a) {
     SDL_SetMainReady();
-    a->window = SDL_Init(SDL_INIT_VIDEO) == 0 ? gl_open_window("foothold playground") : NULL;
+    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+        a->window = gl_open_window("foothold playground", a->options.screenshot != NULL);
     if (a->window)
         return renderer_create(&a->renderer) && printer_create(&a->printer);
     snprintf(a->notice, sizeof a->notice, "%s", SDL_GetError());

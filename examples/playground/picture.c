@@ -56,12 +56,11 @@ static void add_contacts(picture *list, const actor *player) {
                 normal_paint);
 }
 
-static void add_props(picture *list, const game *state, const model *models, bool opaque) {
+static void add_props(picture *list, const game *state, const model *models) {
     const double time = ((double)state->ticks - 1 + list->share) * TICK_SECONDS;
     for (size_t i = 0; i < state->scene.prop_count; i++) {
         const prop *shown = &state->scene.props[i];
-        if ((shown->colour.opacity == 1) != opaque)
-            continue;
+
         const fh_pose pose = prop_pose(shown, time);
         list->solids[list->count++] =
             shown->mesh ? (solid){models[i], {1, 1, 1}, .pose = pose, .colour = shown->colour}
@@ -72,14 +71,14 @@ static void add_props(picture *list, const game *state, const model *models, boo
 void draw_game(const renderer *with, const viewport *port, const game *state,
                const model *prop_models, float share) {
     picture list = {.shapes = &with->shapes, .share = share};
-    add_props(&list, state, prop_models, true);
+    add_props(&list, state, prop_models);
     for (size_t i = 0; i < state->crowd_count; i++)
         add_actor(&list, &state->crowd[i], crowd_paints[i % COUNT_OF(crowd_paints)]);
     /* Close up, the body would fill the view. */
     const actor *player = &state->player;
     if (port->camera->boom > 3 * player->character.def.radius)
         add_actor(&list, player, player->character.stuck ? stuck_paint : player_paint);
-    add_props(&list, state, prop_models, false);
+
     add_contacts(&list, player);
     render(with, port, list.solids, list.count);
 }

@@ -127,26 +127,46 @@ static void set_lighting(GLuint program, const viewport *port, mat4 from_sun) {
               cosf(glm_rad(fh_character_default_def().max_slope_degrees)));
 }
 
-void render(const renderer *with, const viewport *port, const solid *solids, size_t count) {
-    const fh_vec3 eye = port->camera->eye;
-    mat4 from_sun, from_eye;
-    sun_projection(port, from_sun);
-    eye_projection(port, from_eye);
-    gl.Enable(GL_DEPTH_TEST);
+static bool is_plain(const solid *drawn) {
+    return drawn->colour.opacity == 1 && !drawn->on_top;
+}
 
-    begin_pass(with->shadow_buffer, SHADOW_TEXELS, SHADOW_TEXELS, with->shadow_program, from_sun);
+static void draw_shadows(const renderer *with, fh_vec3 eye, const solid *solids, size_t count) {
     gl.Enable(GL_POLYGON_OFFSET_FILL);
     gl.PolygonOffset(1.5f, 4);
     for (size_t i = 0; i < count; i++)
-        draw_solid(with->shadow_program, &solids[i], eye);
+        if (!solids[i].on_top)
+            draw_solid(with->shadow_program, &solids[i], eye);
     gl.Disable(GL_POLYGON_OFFSET_FILL);
+}
 
-    begin_pass(0, port->width, port->height, with->lit_program, from_eye);
-    set_lighting(with->lit_program, port, from_sun);
+/* Plain solids go last to first, since a scene lists its ground first and much of that is hidden.
+ */
+static void draw_lit(const renderer *with, const viewport *port, const solid *solids,
+                     size_t count) {
+    const fh_vec3 eye = port->camera->eye;
+    gl.Disable(GL_BLEND);
+    for (size_t i = count; i-- > 0;)
+        if (is_plain(&solids[i]))
+            draw_solid(with->lit_program, &solids[i], eye);
     /* The sky is a ball so large that it is all haze. */
     const solid sky = capsule_solid(&with->shapes, (fh_capsule){eye, eye, 1.2f * port->range},
                                     (colour){.opacity = 1});
     draw_solid(with->lit_program, &sky, eye);
+    gl.Enable(GL_BLEND);
     for (size_t i = 0; i < count; i++)
-        draw_solid(with->lit_program, &solids[i], eye);
+        if (!is_plain(&solids[i]))
+            draw_solid(with->lit_program, &solids[i], eye);
+}
+
+void render(const renderer *with, const viewport *port, const solid *solids, size_t count) {
+    mat4 from_sun, from_eye;
+    sun_projection(port, from_sun);
+    eye_projection(port, from_eye);
+    gl.Enable(GL_DEPTH_TEST);
+    begin_pass(with->shadow_buffer, SHADOW_TEXELS, SHADOW_TEXELS, with->shadow_program, from_sun);
+    draw_shadows(with, port->camera->eye, solids, count);
+    begin_pass(0, port->width, port->height, with->lit_program, from_eye);
+    set_lighting(with->lit_program, port, from_sun);
+    draw_lit(with, port, solids, count);
 }

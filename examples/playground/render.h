@@ -19,7 +19,7 @@ typedef struct viewport {
 
 /* Fails with the cause in SDL_GetError. */
 bool renderer_create(renderer *made);
-/* In the order given, so what is seen through should come last. */
+
 void render(const renderer *with, const viewport *port, const solid *solids, size_t count);
 /* Where a point appears, in pixels from the top left. False if it is behind the eye. */
 bool project(const viewport *port, fh_vec3 point, float *x, float *y);

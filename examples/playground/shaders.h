@@ -36,12 +36,8 @@ static const char solid_fragment_shader[] =
     /* Shadows fade out toward the edge of the map. */
     "float sunlit(vec3 normal) {\n"
     "    vec3 at = (sun_projection * vec4(position + 0.05 * normal, 1)).xyz;\n"
-    "    vec2 texel = 0.5 / textureSize(shadow_map, 0);\n"
-    "    float lit = 0;\n"
-    "    for (int i = 0; i < 4; i++)\n"
-    "        lit += texture(shadow_map, 0.5 + 0.5 * at + vec3(texel * (2 * vec2(i / 2, i % 2) - "
-    "1), 0));\n"
-    "    return mix(lit / 4, 1, smoothstep(0.8, 1, max(abs(at.x), abs(at.y))));\n"
+    "    float lit = texture(shadow_map, 0.5 + 0.5 * at);\n"
+    "    return mix(lit, 1, smoothstep(0.8, 1, max(abs(at.x), abs(at.y))));\n"
     "}\n"
 
     /* From -1 to 1 over cubes of the given side, and 0 where they are finer than pixels. The shift

@@ -38,6 +38,7 @@ void printer_begin(printer *with, int width, int height) {
     with->pixels_a_dot =
         fmaxf(floorf(fminf((float)height, 0.6f * (float)width) / LINES_OF_DOTS), 1);
     gl.Disable(GL_DEPTH_TEST);
+    gl.Enable(GL_BLEND);
     gl.UseProgram(with->program);
     gl.Uniform2f(gl.GetUniformLocation(with->program, "screen"), (float)width, (float)height);
 }
