@@ -42,3 +42,9 @@ mark_as_advanced(FOOTHOLD_PEER_RUNTIME)
 if(FOOTHOLD_PEER_RUNTIME)
   target_link_libraries(foothold_bench PRIVATE "${FOOTHOLD_PEER_RUNTIME}")
 endif()
+
+# Nothing here depends on time: the run fails if the answers of the libraries disagree.
+if(FOOTHOLD_BUILD_TESTS)
+  add_test(NAME bench_answers COMMAND foothold_bench --quick --rounds 1 --mesh terrain_32k,grid_32k
+    --only build,ground,heights,leaks,grids,rays,sweeps,overlap,characters,memory)
+endif()
