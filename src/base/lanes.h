@@ -10,14 +10,19 @@
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
  *
  * fh_d4 is four doubles, for deciding. Every operation gives the same bits everywhere.
- *   splat, set, load, store, load_floats
+ *   splat, set, load, store, load_floats, store_floats
+ *   load_evens, load_odds                         floats (0, 2, 0, 2) and (1, 1, 3, 3)
+ *   swap                                          lanes (1, 0, 3, 2)
  *   add, sub, mul, div, sqrt
  *   min, max                                      exactly fh_min and fh_max in each lane
  *   less                                          bit i is set where lane i compares true
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
- * word i exceeds the same byte of limit. fh_words_below(words, limit) sets it where word i is less
- * than limit; both must be under 2^31. */
+ * word i exceeds the same byte of limit.
+ *
+ * fh_sieve(lows, widths, bytes, caps, shorts) reads eight words from each array. It sets bit i
+ * where each of the four bytes lies from that byte of lows[i] to that of widths[i] above it, and
+ * neither of the two shorts exceeds that of caps[i]. */
 #ifndef FH_BASE_LANES_H
 #define FH_BASE_LANES_H
 

@@ -75,6 +75,29 @@ FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
 
 #endif
 
+/* a < b ? a : b, and a > b ? a : b. x86 has these very instructions, but GCC often turns the C into
+ * branches, which geometry makes unpredictable. */
+#if defined(FH_X86_64) && defined(__GNUC__) && !defined(__clang__)
+#if defined(__AVX__)
+#define FH_PICK(name, test, a, b) \
+    __asm__("v" name " {%2, %1, %0|%0, %1, %2}" : "=x"(a) : "x"(a), "xm"(b))
+#else
+#define FH_PICK(name, test, a, b) __asm__(name " {%1, %0|%0, %1}" : "+x"(a) : "xm"(b))
+#endif
+#else
+#define FH_PICK(name, test, a, b) (a) = (test) ? (a) : (b)
+#endif
+
+FH_INLINE double fh_min(double a, double b) {
+    FH_PICK("minsd", a < b, a, b);
+    return a;
+}
+
+FH_INLINE double fh_max(double a, double b) {
+    FH_PICK("maxsd", a > b, a, b);
+    return a;
+}
+
 #if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
 #if defined(_MSC_VER) && !defined(__clang__)
 

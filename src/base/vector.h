@@ -18,14 +18,6 @@ typedef struct fh_dvec {
     double x, y, z;
 } fh_dvec;
 
-FH_INLINE double fh_min(double a, double b) {
-    return a < b ? a : b;
-}
-
-FH_INLINE double fh_max(double a, double b) {
-    return a > b ? a : b;
-}
-
 /* A NaN becomes low. */
 FH_INLINE double fh_clamp(double value, double low, double high) {
     return fh_min(fh_max(value, low), high);

@@ -48,6 +48,10 @@ FH_INLINE fh_plumb fh_unplaced_plumb(float x, float z, float top) {
     return (fh_plumb){x, z, 1.0, -0.0, top};
 }
 
+FH_INLINE bool fh_plumb_is_finite(const fh_plumb *plumb) {
+    return fabs(plumb->x) <= FLT_MAX && fabs(plumb->z) <= FLT_MAX;
+}
+
 FH_INLINE fh_plumb fh_plumb_from(const fh_mesh *mesh, fh_vec3 point) {
     return mesh->up_axis == 1 ? fh_unplaced_plumb(point.x, point.z, point.y)
                               : fh_unplaced_plumb(point.x, point.y, point.z);

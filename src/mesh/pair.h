@@ -13,10 +13,17 @@ typedef struct fh_pair {
     uint8_t order[2]; /* which corners are the caller's a, b and c: two bits each */
     /* A set of halves has bit 0 for half 0 and bit 2 for half 1, as corner lanes give them. */
     uint8_t halves; /* those that exist */
-    uint8_t floors; /* those with an area seen from above */
+    uint8_t
+        floors; /* those with an area seen from above, and the bit above for those that are thin */
 } fh_pair;
 
 #define FH_BOTH_HALVES 5u
+
+/* A triangle is thin if, seen from above, its area is under this part of its length squared. Any
+ * other's barycentrics come out of doubles with an error well under FH_CLEARLY_INSIDE. */
+#define FH_THIN 0x1p-28
+#define FH_CLEARLY_INSIDE 0x1p-20
+
 #define FH_CORNER_ORDER(a, b, c) ((a) | (b) << 2 | (c) << 4)
 
 FH_INLINE uint32_t fh_corner_of(const fh_pair *pair, uint32_t half, uint32_t letter) {

@@ -99,23 +99,48 @@ FH_INLINE fh_d4 fh_d4_load_floats(const float *from) {
     return _mm256_cvtps_pd(_mm_loadu_ps(from));
 }
 
+FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
+    const __m128i both = _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)low),
+                                            _mm_loadl_epi64((const __m128i *)high));
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(both));
+}
+
+FH_INLINE fh_d4 fh_d4_load_evens(const float *from) {
+    return _mm256_cvtps_pd(_mm_permute_ps(_mm_loadu_ps(from), _MM_SHUFFLE(2, 0, 2, 0)));
+}
+
+FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
+    return _mm256_cvtps_pd(_mm_movehdup_ps(_mm_loadu_ps(from)));
+}
+
+FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
+}
+
+FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
+    return _mm256_permute_pd(a, 5);
+}
+
+FH_INLINE __m256i fh_load_words(const uint32_t *from) {
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+
+FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                            const uint32_t *caps, uint32_t shorts) {
+    const __m256i past_low =
+        _mm256_sub_epi8(_mm256_set1_epi32((int32_t)bytes), fh_load_words(lows));
+    const __m256i excess =
+        _mm256_or_si256(_mm256_subs_epu8(past_low, fh_load_words(widths)),
+                        _mm256_subs_epu16(_mm256_set1_epi32((int32_t)shorts), fh_load_words(caps)));
+    return (uint32_t)_mm256_movemask_ps(
+        _mm256_castsi256_ps(_mm256_cmpeq_epi32(excess, _mm256_setzero_si256())));
+}
+
 FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     const __m256i excess = _mm256_subs_epu8(_mm256_loadu_si256((const __m256i *)words),
                                             _mm256_set1_epi32((int32_t)limit));
     const __m256i none = _mm256_cmpeq_epi32(excess, _mm256_setzero_si256());
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none));
-}
-
-FH_INLINE uint32_t fh_words_below(const uint32_t *words, uint32_t limit) {
-    const __m256i below = _mm256_cmpgt_epi32(_mm256_set1_epi32((int32_t)limit),
-                                             _mm256_loadu_si256((const __m256i *)words));
-    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(below));
-}
-
-FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
-    const __m128i both = _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)low),
-                                            _mm_loadl_epi64((const __m128i *)high));
-    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(both));
 }
 
 #endif

@@ -104,16 +104,38 @@ FH_INLINE uint32_t fh_d4_less(fh_d4 a, fh_d4 b) {
     return fh_d2_less(a.low, b.low) | fh_d2_less(a.high, b.high) << 2;
 }
 
-FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
-    return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
-}
-
-FH_INLINE uint32_t fh_words_below(const uint32_t *words, uint32_t limit) {
-    return fh_four_below(words, limit) | fh_four_below(words + 4, limit) << 4;
-}
-
 FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
     return (fh_f8){fh_f4_load_shorts(low), fh_f4_load_shorts(high)};
+}
+
+FH_INLINE fh_d4 fh_d4_load_evens(const float *from) {
+    return fh_d4_set(from[0], from[2], from[0], from[2]);
+}
+
+FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
+    return fh_d4_set(from[1], from[1], from[3], from[3]);
+}
+
+FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
+    double lanes[4];
+    fh_d4_store(lanes, a);
+    for (uint32_t i = 0; i < 4; i++) {
+        to[i] = (float)lanes[i];
+    }
+}
+
+FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
+    return (fh_d4){fh_d2_swap(a.low), fh_d2_swap(a.high)};
+}
+
+FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                            const uint32_t *caps, uint32_t shorts) {
+    return fh_half_sieve(lows, widths, bytes, caps, shorts) |
+           fh_half_sieve(lows + 4, widths + 4, bytes, caps + 4, shorts) << 4;
+}
+
+FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
+    return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
 }
 
 #endif

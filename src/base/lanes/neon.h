@@ -95,18 +95,29 @@ FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
     return (uint32_t)((vgetq_lane_u64(mask, 0) & 1u) | (vgetq_lane_u64(mask, 1) & 2u));
 }
 
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
+}
+
+FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
+    return vextq_f64(a, a, 1);
+}
+
+FH_INLINE uint32_t fh_half_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                                 const uint32_t *caps, uint32_t shorts) {
+    const uint8x16_t past_low =
+        vsubq_u8(vreinterpretq_u8_u32(vdupq_n_u32(bytes)), vreinterpretq_u8_u32(vld1q_u32(lows)));
+    const uint8x16_t past_width = vqsubq_u8(past_low, vreinterpretq_u8_u32(vld1q_u32(widths)));
+    const uint16x8_t past_cap = vqsubq_u16(vreinterpretq_u16_u32(vdupq_n_u32(shorts)),
+                                           vreinterpretq_u16_u32(vld1q_u32(caps)));
+    return fh_lane_bits(
+        vceqzq_u32(vorrq_u32(vreinterpretq_u32_u8(past_width), vreinterpretq_u32_u16(past_cap))));
+}
+
 FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     const uint8x16_t excess =
         vqsubq_u8(vreinterpretq_u8_u32(vld1q_u32(words)), vreinterpretq_u8_u32(vdupq_n_u32(limit)));
     return fh_lane_bits(vceqzq_u32(vreinterpretq_u32_u8(excess)));
-}
-
-FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
-    return fh_lane_bits(vcltq_u32(vld1q_u32(words), vdupq_n_u32(limit)));
-}
-
-FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
-    return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
 }
 
 #endif

@@ -98,6 +98,29 @@ FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
     return (uint32_t)(a.x < b.x) | (uint32_t)(a.y < b.y) << 1;
 }
 
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return (fh_f4){from[0], from[1], from[2], from[3]};
+}
+
+FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
+    return (fh_d2){a.y, a.x};
+}
+
+FH_INLINE uint32_t fh_half_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                                 const uint32_t *caps, uint32_t shorts) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t passes = (uint32_t)((uint16_t)shorts <= (uint16_t)caps[i]) &
+                          (uint32_t)(shorts >> 16 <= caps[i] >> 16);
+        for (uint32_t shift = 0; shift < 32; shift += 8) {
+            passes &= (uint32_t)((uint8_t)((bytes >> shift) - (lows[i] >> shift)) <=
+                                 (uint8_t)(widths[i] >> shift));
+        }
+        bits |= passes << i;
+    }
+    return bits;
+}
+
 FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     uint32_t bits = 0;
     for (uint32_t i = 0; i < 4; i++) {
@@ -108,15 +131,6 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
         bits |= within << i;
     }
     return bits;
-}
-
-FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
-    return (uint32_t)(words[0] < limit) | (uint32_t)(words[1] < limit) << 1 |
-           (uint32_t)(words[2] < limit) << 2 | (uint32_t)(words[3] < limit) << 3;
-}
-
-FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
-    return (fh_f4){from[0], from[1], from[2], from[3]};
 }
 
 #endif

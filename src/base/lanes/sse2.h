@@ -81,22 +81,34 @@ FH_INLINE uint32_t fh_d2_less(fh_d2 a, fh_d2 b) {
     return (uint32_t)_mm_movemask_pd(_mm_cmplt_pd(a, b));
 }
 
+FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
+    return _mm_cvtepi32_ps(
+        _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
+}
+
+FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
+    return _mm_shuffle_pd(a, a, 1);
+}
+
+FH_INLINE __m128i fh_load_words(const uint32_t *from) {
+    return _mm_loadu_si128((const __m128i *)from);
+}
+
+FH_INLINE uint32_t fh_half_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                                 const uint32_t *caps, uint32_t shorts) {
+    const __m128i past_low = _mm_sub_epi8(_mm_set1_epi32((int32_t)bytes), fh_load_words(lows));
+    const __m128i excess =
+        _mm_or_si128(_mm_subs_epu8(past_low, fh_load_words(widths)),
+                     _mm_subs_epu16(_mm_set1_epi32((int32_t)shorts), fh_load_words(caps)));
+    return (uint32_t)_mm_movemask_ps(
+        _mm_castsi128_ps(_mm_cmpeq_epi32(excess, _mm_setzero_si128())));
+}
+
 FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     const __m128i excess =
         _mm_subs_epu8(_mm_loadu_si128((const __m128i *)words), _mm_set1_epi32((int32_t)limit));
     const __m128i none = _mm_cmpeq_epi32(excess, _mm_setzero_si128());
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none));
-}
-
-FH_INLINE uint32_t fh_four_below(const uint32_t *words, uint32_t limit) {
-    const __m128i below =
-        _mm_cmpgt_epi32(_mm_set1_epi32((int32_t)limit), _mm_loadu_si128((const __m128i *)words));
-    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(below));
-}
-
-FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
-    return _mm_cvtepi32_ps(
-        _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
 }
 
 #endif

@@ -33,25 +33,31 @@ fh_interval fh_outline_slice(const fh_outline *outline, double low, double high)
     return reach;
 }
 
-static uint32_t byte_at(double fraction) {
-    return fh_step_at(fraction * 256.0, 256);
+/* Adds the byte for one direction, whose values a query gives from 0 to last. */
+FH_INLINE bool add_byte(fh_interval steps, uint32_t last, uint32_t shift, uint32_t *lows,
+                        uint32_t *widths) {
+    const uint32_t low = fh_step_at(steps.min, last + 1);
+    *lows |= low << shift;
+    *widths |= (fh_step_at(steps.max, last + 1) - low) << shift;
+    return steps.max >= 0.0 && steps.min < last + 1;
 }
 
-static bool to_bytes(const double first[4], const double second[4], double blur, uint32_t *bytes) {
-    const fh_interval a = fh_interval_of(first, blur);
-    const fh_interval b = fh_interval_of(second, blur);
-    *bytes = fh_plan_bytes(byte_at(a.min), byte_at(b.min), byte_at(a.max), byte_at(b.max));
-    return fh_min(a.max, b.max) >= 0.0 && fh_max(a.min, b.min) <= 1.0;
-}
-
-bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *square,
-                        uint32_t *diamond) {
-    double rising[4];
-    double falling[4];
+bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *lows, uint32_t *widths) {
+    const uint32_t last = FH_PLAN_STEPS - 1;
+    double steps[4][4];
     for (uint32_t corner = 0; corner < 4; corner++) {
-        rising[corner] = 0.5 * (outline->x[corner] + outline->z[corner]);
-        falling[corner] = 0.5 * (outline->x[corner] + 1.0 - outline->z[corner]);
+        steps[0][corner] = outline->x[corner] * FH_PLAN_STEPS;
+        steps[1][corner] = outline->z[corner] * FH_PLAN_STEPS;
+        /* A query rounds x and z down before it adds them. The halves here and in the blur below
+         * widen the sum by a step downward, and the difference by a step upward. */
+        steps[2][corner] = steps[0][corner] + steps[1][corner] - 0.5;
+        steps[3][corner] = steps[0][corner] - steps[1][corner] + last + 0.5;
     }
-    return to_bytes(outline->x, outline->z, blur, square) &&
-           to_bytes(rising, falling, blur, diamond);
+    const double straight = blur * FH_PLAN_STEPS;
+    const double slanted = 2.0 * straight + 0.5;
+    *lows = *widths = 0;
+    return add_byte(fh_interval_of(steps[0], straight), last, 0, lows, widths) &&
+           add_byte(fh_interval_of(steps[1], straight), last, 8, lows, widths) &&
+           add_byte(fh_interval_of(steps[2], slanted), 2 * last, 16, lows, widths) &&
+           add_byte(fh_interval_of(steps[3], slanted), 2 * last, 24, lows, widths);
 }

@@ -48,8 +48,7 @@ double fh_outline_area(const fh_outline *outline);
 /* The x that the outline reaches between two z; inverted if it has no part there. */
 fh_interval fh_outline_slice(const fh_outline *outline, double low, double high);
 
-/* Sets the square and the diamond round the part within 0..1. False if there is none. */
-bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *square,
-                        uint32_t *diamond);
+/* Sets the octagon round the part within 0..1, as a list keeps it. False if there is none. */
+bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *lows, uint32_t *widths);
 
 #endif

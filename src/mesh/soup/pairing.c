@@ -169,16 +169,22 @@ static void put_corner(fh_pair *pair, uint32_t half, const corners *t, uint32_t 
     pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * letter);
 }
 
+static uint32_t floor_bits(const corners *t, fh_up up) {
+    const fh_dtriangle wide = widen(t);
+    const fh_dvec normal = fh_area_normal(&wide);
+    const fh_dvec size = fh_max3(fh_abs3(fh_sub(wide.b, wide.a)), fh_abs3(fh_sub(wide.c, wide.a)));
+    const double area = fabs(up == FH_UP_Z ? normal.z : normal.y);
+    const double length = fh_max(size.x, up == FH_UP_Z ? size.y : size.z);
+    return area == 0.0 ? 0u : 1u | (uint32_t)(area < FH_THIN * length * length) << 1;
+}
+
 static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle,
                        const corners *t) {
     const fh_mesh_def *def = source->def;
-    const fh_dtriangle wide = widen(t);
-    const fh_dvec area = fh_area_normal(&wide);
-    const uint32_t is_floor = (def->up == FH_UP_Z ? area.z : area.y) != 0.0;
     pair->triangle[half] = triangle;
     pair->material[half] = def->materials != NULL ? def->materials[triangle] : (uint16_t)0;
     pair->halves = (uint8_t)(pair->halves | 1u << 2 * half);
-    pair->floors = (uint8_t)(pair->floors | is_floor << 2 * half);
+    pair->floors = (uint8_t)(pair->floors | floor_bits(t, def->up) << 2 * half);
 }
 
 fh_pair fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner) {

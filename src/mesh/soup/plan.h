@@ -14,8 +14,12 @@
 #define FH_PLAN_BITS 48u
 #define FH_PLAN_ONE ((uint64_t)1 << FH_PLAN_BITS)
 
+/* An octagon's sides lie on this many steps across its cell. */
+#define FH_PLAN_STEP_BITS 7u
+#define FH_PLAN_STEPS (1u << FH_PLAN_STEP_BITS)
+
 /* Heights are kept as levels from 0 to this. */
-#define FH_PLAN_TOP_LEVEL 0x7ffeu
+#define FH_PLAN_TOP_LEVEL 0xffffu
 
 /* How many entries of a list are tested at once. The words end with as many to spare. */
 #define FH_PLAN_GROUP 16u
@@ -29,28 +33,29 @@ typedef struct fh_plan_cell {
 
 /* A list of n entries is four runs of n words, in this order. */
 enum {
-    FH_PLAN_SQUARES,  /* from the low byte: least x, least z, 255 - most x, 255 - most z */
-    FH_PLAN_DIAMONDS, /* the same for (x + z) / 2 and (x + 1 - z) / 2 */
-    FH_PLAN_LEVELS,   /* lowest << 16 | highest */
+    FH_PLAN_LOWS,   /* from the low byte, in steps: least x, z, x + z and x - z + the last step */
+    FH_PLAN_WIDTHS, /* how far each reaches above that */
+    FH_PLAN_LEVELS, /* (top level - lowest) << 16 | highest */
     FH_PLAN_PAIRS,
     FH_PLAN_RUNS
 };
 
 typedef struct fh_plan {
-    double min[2], max[2]; /* of all that has an area seen from above; inverted if nothing has */
-    double per_length[2];  /* to a fraction of the root */
+    double min[2]; /* of all that has an area seen from above */
+    double per_length[2],
+        last[2]; /* to the root's columns and rows in fixed point, and their end */
     double lowest, levels_per_height;
-    fh_plan_cell root;   /* always a grid */
-    fh_plan_cell *cells; /* NULL for a soup with no room for a plan, which then covers nothing */
+    fh_plan_cell root;   /* always a grid, and the first in cells */
+    fh_plan_cell *cells; /* NULL for a soup with no room for a plan */
     uint32_t *words;
     size_t cell_count, word_count;
 } fh_plan;
 
-/* The list at a point, and the point as that list's squares and diamonds would hold it. */
+/* The list at a point, and the point as the bytes of that list's octagons. */
 typedef struct fh_plan_spot {
     const uint32_t *words;
     uint32_t length;
-    uint32_t square, diamond;
+    uint32_t bytes;
 } fh_plan_spot;
 
 bool fh_build_plan(fh_mesh *mesh, fh_error *error);
@@ -61,37 +66,34 @@ FH_INLINE uint32_t fh_plan_level(const fh_plan *plan, double height) {
     return (uint32_t)(int32_t)fh_clamp(level, 0.0, FH_PLAN_TOP_LEVEL);
 }
 
-FH_INLINE uint32_t fh_plan_bytes(uint64_t least_x, uint64_t least_z, uint64_t most_x,
-                                 uint64_t most_z) {
-    return (uint32_t)(least_x | least_z << 8 | (most_x | most_z << 8) << 16) ^ 0xffff0000u;
+FH_INLINE uint64_t fh_plan_place(const fh_plan *plan, uint32_t side, double coordinate) {
+    const double place = (coordinate - plan->min[side]) * plan->per_length[side];
+    return (uint64_t)(int64_t)fh_clamp(place, 0.0, plan->last[side]);
 }
 
-FH_INLINE bool fh_plan_covers(const fh_plan *plan, double x, double z) {
-    return x >= plan->min[0] && x <= plan->max[0] && z >= plan->min[1] && z <= plan->max[1];
+FH_INLINE fh_plan_cell fh_plan_child(const fh_plan *plan, fh_plan_cell grid, uint64_t across,
+                                     uint64_t along) {
+    return plan->cells[grid.first + (along >> FH_PLAN_BITS) * (grid.size & 0xffffu) +
+                       (across >> FH_PLAN_BITS)];
 }
 
-/* The plan must cover the point. */
+/* A point off the plan gets the nearest list, none of whose triangles holds it. */
 FH_INLINE fh_plan_spot fh_plan_find(const fh_plan *plan, double x, double z) {
-    uint64_t across = (uint64_t)(int64_t)((x - plan->min[0]) * plan->per_length[0]);
-    uint64_t along = (uint64_t)(int64_t)((z - plan->min[1]) * plan->per_length[1]);
-    fh_plan_cell cell = plan->root;
-    do {
-        const uint64_t columns = cell.size & 0xffffu;
-        across *= columns;
-        along *= cell.size >> 16 & 0x7fffu;
-        cell =
-            plan->cells[cell.first + (along >> FH_PLAN_BITS) * columns + (across >> FH_PLAN_BITS)];
-        across &= FH_PLAN_ONE - 1;
-        along &= FH_PLAN_ONE - 1;
-    } while (cell.size >= FH_PLAN_IS_GRID);
-    const uint32_t to_byte = FH_PLAN_BITS - 8;
-    const uint64_t rising = (across + along) >> (to_byte + 1);
-    const uint64_t falling = (across + FH_PLAN_ONE - along) >> (to_byte + 1);
-    across >>= to_byte;
-    along >>= to_byte;
+    uint64_t across = fh_plan_place(plan, 0, x);
+    uint64_t along = fh_plan_place(plan, 1, z);
+    fh_plan_cell cell = fh_plan_child(plan, (fh_plan_cell){0, plan->root.size}, across, along);
+    while (cell.size >= FH_PLAN_IS_GRID) {
+        across = (across & (FH_PLAN_ONE - 1)) * (cell.size & 0xffffu);
+        along = (along & (FH_PLAN_ONE - 1)) * (cell.size >> 16 & 0x7fffu);
+        cell = fh_plan_child(plan, cell, across, along);
+    }
+    const uint32_t last_step = FH_PLAN_STEPS - 1;
+    const uint32_t step_x = (uint32_t)(across >> (FH_PLAN_BITS - FH_PLAN_STEP_BITS)) & last_step;
+    const uint32_t step_z = (uint32_t)(along >> (FH_PLAN_BITS - FH_PLAN_STEP_BITS)) & last_step;
+    const uint32_t x_in_bytes = 0x01010001u;
+    const uint32_t z_in_bytes = 0x00010100u - 0x01000000u;
     return (fh_plan_spot){plan->words + (size_t)cell.first * FH_PLAN_RUNS, cell.size,
-                          fh_plan_bytes(across, along, across, along),
-                          fh_plan_bytes(rising, falling, rising, falling)};
+                          step_x * x_in_bytes + step_z * z_in_bytes + (last_step << 24)};
 }
 
 FH_INLINE const uint32_t *fh_plan_run(const fh_plan_spot *spot, uint32_t run) {

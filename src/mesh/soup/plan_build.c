@@ -81,10 +81,10 @@ static uint32_t write_entries(const builder *b, const fh_patch *patch, uint32_t 
         const fh_outline outline =
             fh_outline_of(b->mesh, &patch->window, &b->mesh->as.soup.pairs[pair]);
         uint32_t *entry = words + length;
-        entry[FH_PLAN_LEVELS * run] = levels << 16 | levels >> 16;
+        entry[FH_PLAN_LEVELS * run] = ~levels << 16 | levels >> 16;
         entry[FH_PLAN_PAIRS * run] = pair;
-        length += fh_outline_octagon(&outline, patch->window.blur, &entry[FH_PLAN_SQUARES * run],
-                                     &entry[FH_PLAN_DIAMONDS * run]);
+        length += fh_outline_octagon(&outline, patch->window.blur, &entry[FH_PLAN_LOWS * run],
+                                     &entry[FH_PLAN_WIDTHS * run]);
     }
     return length;
 }
@@ -191,10 +191,9 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
     }
     for (uint32_t i = 0; i < 2; i++) {
         plan->min[i] = box.min[i * mesh->side_axis];
-        plan->max[i] = box.max[i * mesh->side_axis];
         /* A little short, so that the far side stays under 1. */
-        root.window.per_length[i] = (1.0 - 0x1p-40) / (plan->max[i] - plan->min[i]);
-        plan->per_length[i] = root.window.per_length[i] * (double)FH_PLAN_ONE;
+        root.window.per_length[i] =
+            (1.0 - 0x1p-40) / ((double)box.max[i * mesh->side_axis] - plan->min[i]);
     }
     plan->lowest = box.min[mesh->up_axis];
     const double rise = (double)box.max[mesh->up_axis] - plan->lowest;
@@ -214,10 +213,18 @@ static bool trim(builder *b) {
  * than the few long lists that it could afford. */
 static bool make_root(builder *b, const fh_patch *root, double budget) {
     if (is_long(root->count) && budget < MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count) {
-        *b->plan = (fh_plan){.min = {1.0, 1.0}, .max = {0.0, 0.0}};
         return true;
     }
-    return make_cell(b, root, budget, 0, &b->plan->root) && trim(b);
+    fh_plan *plan = b->plan;
+    if (!make_cell(b, root, budget, 0, &plan->root)) {
+        return false;
+    }
+    for (uint32_t side = 0; side < 2; side++) {
+        const double end = (double)(plan->root.size >> 16 * side & 0x7fffu) * (double)FH_PLAN_ONE;
+        plan->per_length[side] = root->window.per_length[side] * end;
+        plan->last[side] = end * (1.0 - 0x1p-44);
+    }
+    return trim(b);
 }
 
 bool fh_build_plan(fh_mesh *mesh, fh_error *error) {
