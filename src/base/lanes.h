@@ -1,21 +1,26 @@
 /* SIMD lanes: one set of operations over AVX2, SSE2, NEON and plain C.
  *
- * fh_f8 is eight floats, for culling. Its operations may differ in the last bit between instruction
- * sets, and must not be given a NaN.
- *   splat, load, store, load_halves(low, high)    no alignment is needed
+ * fh_f8 is eight floats, in two halves of four. Given no NaN, its operations give the same bits
+ * everywhere, but for the two that may fuse and the sign of a zero from min or max.
+ *   splat, load, store, load_halves, store_half   no alignment is needed
  *   load_shorts(low, high)                        four 16-bit integers from each
- *   add, sub, mul, div, min, max, abs
+ *   narrow(low, high)                             two fh_d4, rounded
+ *   add, sub, mul, div, sqrt, min, max, abs
  *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
+ *   if_less(a, b, then, otherwise)
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
+ *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
  *
- * fh_d4 is four doubles, for deciding. Every operation gives the same bits everywhere.
+ * fh_d4 is four doubles. Every operation gives the same bits everywhere.
  *   splat, set, load, store, load_floats, store_floats
  *   load_evens, load_odds                         floats (0, 2, 0, 2) and (1, 1, 3, 3)
- *   swap                                          lanes (1, 0, 3, 2)
+ *   widen(floats, half)
  *   add, sub, mul, div, sqrt
  *   min, max                                      exactly fh_min and fh_max in each lane
+ *   times_sign(a, b)                              a, negated where b's sign bit is set
  *   less                                          bit i is set where lane i compares true
+ *   swap                                          lanes (1, 0, 3, 2)
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
  * word i exceeds the same byte of limit.

@@ -113,10 +113,6 @@ FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
     return _mm256_cvtps_pd(_mm_movehdup_ps(_mm_loadu_ps(from)));
 }
 
-FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
-    _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
-}
-
 FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
     return _mm256_permute_pd(a, 5);
 }
@@ -141,6 +137,46 @@ FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
                                             _mm256_set1_epi32((int32_t)limit));
     const __m256i none = _mm256_cmpeq_epi32(excess, _mm256_setzero_si256());
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none));
+}
+
+FH_INLINE fh_f8 fh_f8_sqrt(fh_f8 a) {
+    return _mm256_sqrt_ps(a);
+}
+
+FH_INLINE fh_d4 fh_d4_times_sign(fh_d4 a, fh_d4 b) {
+    return _mm256_xor_pd(a, _mm256_and_pd(b, _mm256_set1_pd(-0.0)));
+}
+
+FH_INLINE void fh_f8_transpose(fh_f8 rows[4]) {
+    const fh_f8 early[2] = {_mm256_unpacklo_ps(rows[0], rows[1]),
+                            _mm256_unpacklo_ps(rows[2], rows[3])};
+    const fh_f8 late[2] = {_mm256_unpackhi_ps(rows[0], rows[1]),
+                           _mm256_unpackhi_ps(rows[2], rows[3])};
+    rows[0] = _mm256_shuffle_ps(early[0], early[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[1] = _mm256_shuffle_ps(early[0], early[1], _MM_SHUFFLE(3, 2, 3, 2));
+    rows[2] = _mm256_shuffle_ps(late[0], late[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[3] = _mm256_shuffle_ps(late[0], late[1], _MM_SHUFFLE(3, 2, 3, 2));
+}
+
+FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
+    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+FH_INLINE void fh_f8_store_half(float *to, fh_f8 a, uint32_t half) {
+    _mm_storeu_ps(to, half == 0 ? _mm256_castps256_ps128(a) : _mm256_extractf128_ps(a, 1));
+}
+
+FH_INLINE fh_d4 fh_d4_widen(fh_f8 a, uint32_t half) {
+    return _mm256_cvtps_pd(half == 0 ? _mm256_castps256_ps128(a) : _mm256_extractf128_ps(a, 1));
+}
+
+FH_INLINE fh_f8 fh_f8_narrow(fh_d4 low, fh_d4 high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(low)), _mm256_cvtpd_ps(high),
+                                1);
+}
+
+FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
 }
 
 #endif

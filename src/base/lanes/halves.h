@@ -116,14 +116,6 @@ FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
     return fh_d4_set(from[1], from[1], from[3], from[3]);
 }
 
-FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
-    double lanes[4];
-    fh_d4_store(lanes, a);
-    for (uint32_t i = 0; i < 4; i++) {
-        to[i] = (float)lanes[i];
-    }
-}
-
 FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
     return (fh_d4){fh_d2_swap(a.low), fh_d2_swap(a.high)};
 }
@@ -136,6 +128,46 @@ FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32
 
 FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
+}
+
+FH_INLINE fh_f8 fh_f8_sqrt(fh_f8 a) {
+    return (fh_f8){fh_f4_sqrt(a.low), fh_f4_sqrt(a.high)};
+}
+
+FH_INLINE fh_d4 fh_d4_times_sign(fh_d4 a, fh_d4 b) {
+    return (fh_d4){fh_d2_times_sign(a.low, b.low), fh_d2_times_sign(a.high, b.high)};
+}
+
+FH_INLINE void fh_f8_transpose(fh_f8 rows[4]) {
+    fh_f4 low[4] = {rows[0].low, rows[1].low, rows[2].low, rows[3].low};
+    fh_f4 high[4] = {rows[0].high, rows[1].high, rows[2].high, rows[3].high};
+    fh_f4_transpose(low);
+    fh_f4_transpose(high);
+    for (uint32_t i = 0; i < 4; i++) {
+        rows[i] = (fh_f8){low[i], high[i]};
+    }
+}
+
+FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
+    return (fh_f8){fh_f4_if_less(a.low, b.low, then.low, otherwise.low),
+                   fh_f4_if_less(a.high, b.high, then.high, otherwise.high)};
+}
+
+FH_INLINE void fh_f8_store_half(float *to, fh_f8 a, uint32_t half) {
+    fh_f4_store(to, half == 0 ? a.low : a.high);
+}
+
+FH_INLINE fh_d4 fh_d4_widen(fh_f8 a, uint32_t half) {
+    const fh_f4 four = half == 0 ? a.low : a.high;
+    return (fh_d4){fh_d2_widen(four, 0), fh_d2_widen(four, 1)};
+}
+
+FH_INLINE fh_f8 fh_f8_narrow(fh_d4 low, fh_d4 high) {
+    return (fh_f8){fh_f4_narrow(low.low, low.high), fh_f4_narrow(high.low, high.high)};
+}
+
+FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
+    fh_f4_store(to, fh_f4_narrow(a.low, a.high));
 }
 
 #endif

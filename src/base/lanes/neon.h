@@ -120,4 +120,34 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return fh_lane_bits(vceqzq_u32(vreinterpretq_u32_u8(excess)));
 }
 
+FH_INLINE fh_f4 fh_f4_sqrt(fh_f4 a) {
+    return vsqrtq_f32(a);
+}
+
+FH_INLINE fh_d2 fh_d2_times_sign(fh_d2 a, fh_d2 b) {
+    const uint64x2_t sign = vandq_u64(vreinterpretq_u64_f64(b), vdupq_n_u64((uint64_t)1 << 63));
+    return vreinterpretq_f64_u64(veorq_u64(vreinterpretq_u64_f64(a), sign));
+}
+
+FH_INLINE void fh_f4_transpose(fh_f4 rows[4]) {
+    const fh_f4 early[2] = {vzip1q_f32(rows[0], rows[2]), vzip1q_f32(rows[1], rows[3])};
+    const fh_f4 late[2] = {vzip2q_f32(rows[0], rows[2]), vzip2q_f32(rows[1], rows[3])};
+    rows[0] = vzip1q_f32(early[0], early[1]);
+    rows[1] = vzip2q_f32(early[0], early[1]);
+    rows[2] = vzip1q_f32(late[0], late[1]);
+    rows[3] = vzip2q_f32(late[0], late[1]);
+}
+
+FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
+    return vbslq_f32(vcltq_f32(a, b), then, otherwise);
+}
+
+FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
+    return vcvt_f64_f32(half == 0 ? vget_low_f32(a) : vget_high_f32(a));
+}
+
+FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
+    return vcombine_f32(vcvt_f32_f64(low), vcvt_f32_f64(high));
+}
+
 #endif

@@ -133,4 +133,33 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return bits;
 }
 
+FH_INLINE fh_f4 fh_f4_sqrt(fh_f4 a) {
+    return (fh_f4){sqrtf(a.x), sqrtf(a.y), sqrtf(a.z), sqrtf(a.w)};
+}
+
+FH_INLINE fh_d2 fh_d2_times_sign(fh_d2 a, fh_d2 b) {
+    return (fh_d2){signbit(b.x) ? -a.x : a.x, signbit(b.y) ? -a.y : a.y};
+}
+
+FH_INLINE void fh_f4_transpose(fh_f4 rows[4]) {
+    const fh_f4 r[4] = {rows[0], rows[1], rows[2], rows[3]};
+    rows[0] = (fh_f4){r[0].x, r[1].x, r[2].x, r[3].x};
+    rows[1] = (fh_f4){r[0].y, r[1].y, r[2].y, r[3].y};
+    rows[2] = (fh_f4){r[0].z, r[1].z, r[2].z, r[3].z};
+    rows[3] = (fh_f4){r[0].w, r[1].w, r[2].w, r[3].w};
+}
+
+FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
+    return (fh_f4){a.x < b.x ? then.x : otherwise.x, a.y < b.y ? then.y : otherwise.y,
+                   a.z < b.z ? then.z : otherwise.z, a.w < b.w ? then.w : otherwise.w};
+}
+
+FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
+    return half == 0 ? (fh_d2){a.x, a.y} : (fh_d2){a.z, a.w};
+}
+
+FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
+    return (fh_f4){(float)low.x, (float)low.y, (float)high.x, (float)high.y};
+}
+
 #endif

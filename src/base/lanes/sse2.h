@@ -111,4 +111,34 @@ FH_INLINE uint32_t fh_four_within(const uint32_t *words, uint32_t limit) {
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none));
 }
 
+FH_INLINE fh_f4 fh_f4_sqrt(fh_f4 a) {
+    return _mm_sqrt_ps(a);
+}
+
+FH_INLINE fh_d2 fh_d2_times_sign(fh_d2 a, fh_d2 b) {
+    return _mm_xor_pd(a, _mm_and_pd(b, _mm_set1_pd(-0.0)));
+}
+
+FH_INLINE void fh_f4_transpose(fh_f4 rows[4]) {
+    const fh_f4 early[2] = {_mm_unpacklo_ps(rows[0], rows[1]), _mm_unpacklo_ps(rows[2], rows[3])};
+    const fh_f4 late[2] = {_mm_unpackhi_ps(rows[0], rows[1]), _mm_unpackhi_ps(rows[2], rows[3])};
+    rows[0] = _mm_shuffle_ps(early[0], early[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[1] = _mm_shuffle_ps(early[0], early[1], _MM_SHUFFLE(3, 2, 3, 2));
+    rows[2] = _mm_shuffle_ps(late[0], late[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[3] = _mm_shuffle_ps(late[0], late[1], _MM_SHUFFLE(3, 2, 3, 2));
+}
+
+FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
+    const __m128 less = _mm_cmplt_ps(a, b);
+    return _mm_or_ps(_mm_and_ps(less, then), _mm_andnot_ps(less, otherwise));
+}
+
+FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
+    return _mm_cvtps_pd(half == 0 ? a : _mm_movehl_ps(a, a));
+}
+
+FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
+    return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+}
+
 #endif
