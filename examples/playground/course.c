@@ -141,7 +141,7 @@ bool scene_build_course(scene *made, fh_error *error) {
                     .world = fh_world_create(NULL, error),
                     .signs = signs,
                     .sign_count = COUNT_OF(signs),
-                    .spawn = {-6, 0.01f, 6},
+                    .spawn = {-6, 0.01f, 9},
                     .view_range = 170,
                     .crowd = 16};
     if (made->world && add_hills(made, error) && add_stairs(made, error) &&

@@ -55,7 +55,7 @@ static const char solid_fragment_shader[] =
     "    bool steep = normal.y < least_walkable_y - 0.002 && normal.y > 0.05;\n"
     "    vec3 base = steep ? mix(paint.rgb, vec3(0.8, 0.44, 0.32), 0.75) : paint.rgb;\n"
     "    float upright = step(abs(normal.y), 0.3);\n"
-    "    base *= mix(vec3(1), vec3(1.02, 0.96, 1.04), upright);\n"
+    "    base *= mix(vec3(1), vec3(0.98, 0.965, 1.01), upright);\n"
     "    return base * (1 + 0.024 * checker(1, upright) + 0.012 * checker(16, upright));\n"
     "}\n"
 

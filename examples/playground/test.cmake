@@ -27,7 +27,7 @@ function(expect_refusal wanted)
 endfunction()
 
 # The walk on the course starts by climbing the stairs to the deck.
-expect_walk(course.png "feet at [-0-9.]+ 3\\.01 [-0-9.]+, grounded" --frames 150)
+expect_walk(course.png "feet at [-0-9.]+ 3\\.01 [-0-9.]+, grounded" --frames 195)
 
 # A floor 2 m up, in centimetres with Z up.
 file(WRITE floor.obj "v 0 0 200\nv 900 0 200\nv 900 900 200\nv 0 900 200\nf 1 2 3 4\n")
