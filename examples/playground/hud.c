@@ -26,7 +26,8 @@ static void draw_state(printer *with, const actor *player) {
     const fh_character *c = &player->character;
     char slope[16] = "-";
     if (c->grounded || c->sliding)
-        snprintf(slope, sizeof slope, "%.0f deg", acosf(fminf(c->ground.normal.y, 1)) * 360 / TURN);
+        snprintf(slope, sizeof slope, "%.0f deg",
+                 acosf(fminf(c->ground.face_normal.y, 1)) * 360 / TURN);
     print(with, (anchor){margin, margin, 0, 0}, white,
           "%s%s%s%s%s\nat %.2f  %.2f  %.2f\nspeed %.1f m/s, rising %.1f\nslope %s, contacts %u",
           footing_of(c), c->crouched ? ", crouched" : "", c->hit_wall ? ", wall" : "",
