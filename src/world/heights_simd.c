@@ -6,6 +6,9 @@
 
 #define CHUNK 32u
 
+/* Candidates are tried once there are more than CHUNK, and one bucket adds fewer than its lanes. */
+#define MAX_CANDIDATES (CHUNK + FH_BUCKET_LANES)
+
 /* A collider that stands over a point. */
 typedef struct candidate {
     fh_ground_search *search;
@@ -15,9 +18,10 @@ typedef struct candidate {
 typedef struct chunk {
     const fh_world *world;
     const fh_filter *filter;
+    fh_ground_search searches[CHUNK];
     fh_ground_search *open[CHUNK]; /* the searches that the columns have yet to finish */
     uint32_t open_count;
-    candidate candidates[CHUNK + FH_BUCKET_LANES];
+    candidate candidates[MAX_CANDIDATES];
     uint32_t candidate_count;
 } chunk;
 
@@ -38,9 +42,9 @@ FH_INLINE uint32_t sift_candidates(chunk *c, const fh_mesh **meshes, fh_plumb *p
 }
 
 static void try_candidates(chunk *c) {
-    const fh_mesh *meshes[CHUNK + FH_BUCKET_LANES];
-    fh_plumb plumbs[CHUNK + FH_BUCKET_LANES];
-    fh_floor floors[CHUNK + FH_BUCKET_LANES];
+    const fh_mesh *meshes[MAX_CANDIDATES];
+    fh_plumb plumbs[MAX_CANDIDATES];
+    fh_floor floors[MAX_CANDIDATES];
     const uint32_t count = sift_candidates(c, meshes, plumbs);
     for (uint32_t i = 0; i < count; i++) {
         if (!fh_mesh_floor(meshes[i], &plumbs[i], &floors[i])) {
@@ -95,12 +99,12 @@ static void search_level(chunk *c, uint32_t level) {
 
 static size_t answer_chunk(chunk *c, const fh_batch *batch, size_t start, size_t count) {
     const fh_columns *columns = &c->world->index.columns;
-    fh_ground_search searches[CHUNK];
     c->open_count = 0;
+    c->candidate_count = 0;
     for (size_t i = 0; i < count; i++) {
         const fh_vec3 point = fh_point_at(batch->points, batch->stride, start + i);
-        c->open[c->open_count] = &searches[i];
-        c->open_count += fh_begin_ground(&searches[i], point, c->world->up);
+        c->open[c->open_count] = &c->searches[i];
+        c->open_count += fh_begin_ground(&c->searches[i], point, c->world->up);
     }
     for (uint32_t i = 0; i < columns->level_count; i++) {
         search_level(c, columns->levels[i]);
@@ -109,7 +113,7 @@ static size_t answer_chunk(chunk *c, const fh_batch *batch, size_t start, size_t
 
     size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
-        const fh_ground_search *search = &searches[i];
+        const fh_ground_search *search = &c->searches[i];
         const bool found = search->collider != 0;
         fh_report_height_at(batch, start + i, found ? &search->floors[search->best].floor : NULL);
         hits += found;
@@ -119,7 +123,9 @@ static size_t answer_chunk(chunk *c, const fh_batch *batch, size_t start, size_t
 
 size_t FH_KERNEL(fh_world_heights)(const fh_world *world, const fh_filter *filter,
                                    const fh_batch *batch) {
-    chunk c = {.world = world, .filter = filter};
+    chunk c; /* not zeroed, which would cost a short batch more than its points */
+    c.world = world;
+    c.filter = filter;
     size_t hits = 0;
     for (size_t start = 0; start < batch->count; start += CHUNK) {
         const size_t left = batch->count - start;

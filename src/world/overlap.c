@@ -122,11 +122,11 @@ size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const
     return fh_contact_list_finish(&found.contacts);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the heap
 size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
                                   const fh_filter *filter, fh_collider *colliders,
                                   size_t capacity) {
-    touched found = {.colliders = {colliders, colliders == NULL ? 0 : capacity, 0}};
+    touched found = {.colliders = {.capacity = colliders == NULL ? 0 : capacity}};
+    found.colliders.handles = colliders;
     search_capsule(world, capsule, filter, add_collider, &found);
     put_in_order(&found.colliders);
     return found.colliders.count;

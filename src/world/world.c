@@ -4,9 +4,7 @@
 #include "base/error.h"
 
 #define FIRST_CAPACITY 16u
-#define LAST_SERIAL (UINT64_MAX >> FH_SLOT_BITS)
-
-_Static_assert(FH_MAX_COLLIDERS == 1u << FH_SLOT_BITS, "a handle has room for every slot");
+#define LAST_SERIAL (UINT64_MAX / FH_MAX_COLLIDERS)
 
 static bool grow(fh_world *world, uint32_t capacity, fh_error *error) {
     const uint32_t old_capacity = world->index.capacity;
@@ -105,7 +103,7 @@ static fh_collider add(fh_world *world, fh_shape_kind kind, fh_shape shape,
         return 0;
     }
     const uint32_t slot = take_slot(world);
-    placed.handle = ++world->serial << FH_SLOT_BITS | slot;
+    placed.handle = ++world->serial * FH_MAX_COLLIDERS + slot;
     world->slots[slot].placed = placed;
     fh_index_insert(&world->index, slot, &placed.bounds);
     fh_succeed(error);

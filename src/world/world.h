@@ -5,9 +5,6 @@
 #include "world/index.h"
 #include "world/query.h"
 
-/* A handle is a serial number, counted from 1 and never used again, above the collider's slot. */
-#define FH_SLOT_BITS 24
-
 /* A collider's slot is also its item in the index. */
 typedef union fh_slot {
     fh_placed placed;
@@ -28,8 +25,9 @@ struct fh_world {
     fh_heap heap;
 };
 
+/* A handle is serial * FH_MAX_COLLIDERS + slot. Serials count from 1 and are never used again. */
 FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
-    return (uint32_t)collider & (FH_MAX_COLLIDERS - 1);
+    return (uint32_t)(collider % FH_MAX_COLLIDERS);
 }
 
 FH_INLINE const fh_placed *fh_placed_in(const fh_world *world, uint32_t slot) {
