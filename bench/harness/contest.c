@@ -52,7 +52,8 @@ static void gather(Field *field, const Contest *contest, Subject *subject, Queri
     enter(field, &ourselves, subject, contest->work, queries);
     for (size_t i = 0; i < MAX_RIVALS && contest->rivals[i].peer != FOOTHOLD; i++) {
         const Rival *rival = &contest->rivals[i];
-        if (peer_of(rival->peer) && (rival->goal.name || !options.quick)) {
+        if (peer_of(rival->peer) &&
+            (rival->goal.name || rival->peer == PLAIN_LOOP || !options.quick)) {
             enter(field, rival, subject, contest->work, queries);
         }
     }

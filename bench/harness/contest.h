@@ -9,7 +9,7 @@
 
 typedef struct Rival {
     PeerId peer; /* FOOTHOLD ends a list */
-    Goal goal;   /* with no name, the peer is there for context and a quick run leaves it out */
+    Goal goal;   /* with no name, the peer is only for context; a quick run builds none such */
 } Rival;
 
 typedef struct Contest {

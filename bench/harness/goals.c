@@ -66,7 +66,11 @@ static const char *verdict(const Tally *tally) {
 }
 
 static void report_target(const char *column, double target) {
-    table_cell(column, target == 0 ? "" : "%g", target);
+    if (target == 0) {
+        table_cell(column, "%s", "");
+    } else {
+        table_cell(column, "%g", target);
+    }
 }
 
 static void report_main_set(const Tally *tally) {
