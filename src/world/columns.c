@@ -34,7 +34,7 @@ static bool is_empty(const fh_box *box) {
 /* About how many cells a box covers. One that is wide enough to go up a level counts as typical
  * of those. */
 static double listings_of(const fh_columns *columns, const fh_box *box, double cells_per_unit) {
-    const uint32_t z = columns->level_axis;
+    const uint32_t z = columns->side_axis;
     const double along_x = ((double)box->max[0] - (double)box->min[0]) * cells_per_unit;
     const double along_z = ((double)box->max[z] - (double)box->min[z]) * cells_per_unit;
     return fh_min((1.0 + along_x) * (1.0 + along_z), 2.0 * MAX_LISTINGS_PER_ITEM);
@@ -91,7 +91,7 @@ typedef struct footprint {
 } footprint;
 
 static footprint footprint_of(const fh_columns *columns, const fh_box *box) {
-    const uint32_t z = columns->level_axis;
+    const uint32_t z = columns->side_axis;
     footprint on = {fh_steps_at(columns, box->min[0], box->min[z]),
                     fh_steps_at(columns, box->max[0], box->max[z]), 0};
     while (on.high.x - on.low.x > MAX_ITEM_STEPS || on.high.z - on.low.z > MAX_ITEM_STEPS) {

@@ -27,7 +27,7 @@ typedef struct fh_bucket {
 typedef struct fh_columns {
     fh_bucket *buckets; /* the owner's */
     uint32_t bucket_count;
-    uint32_t level_axis;   /* of a box: the map's second axis, after X */
+    uint32_t side_axis;    /* of a box: the map's second axis, after X */
     double steps_per_unit; /* at level 0 */
     uint32_t level_count;
     uint8_t levels[FH_COLUMN_LEVELS]; /* those that have items, the coarsest first */

@@ -1,3 +1,4 @@
+/* Floors that a vertical ray finds: those of solids, and of meshes that are not upright. */
 #include "world/floor.h"
 
 /* Far more than the error of a distance along a ray, as a part of the heights that it spans. */

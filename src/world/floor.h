@@ -31,7 +31,7 @@ FH_INLINE fh_dvec fh_down(fh_up up) {
 }
 
 typedef struct fh_placed_floor {
-    fh_floor floor; /* with its normal in the world's frame and its material resolved */
+    fh_floor floor; /* in the world's frame, with its material resolved */
     bool inside;    /* the point is within a solid, and is its own floor */
 } fh_placed_floor;
 

@@ -23,7 +23,7 @@ FH_INLINE uint32_t fh_up_axis(fh_up up) {
     return 1u + (uint32_t)up;
 }
 
-FH_INLINE uint32_t fh_level_axis(fh_up up) {
+FH_INLINE uint32_t fh_side_axis(fh_up up) {
     return 2u - (uint32_t)up;
 }
 

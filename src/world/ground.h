@@ -26,11 +26,17 @@ FH_INLINE bool fh_begin_ground(fh_ground_search *search, fh_vec3 point, fh_up up
            drop.top >= -FLT_MAX;
 }
 
+/* Does the filter see the collider, and do its bounds touch the line above the best floor? */
 FH_INLINE bool fh_may_hold_ground(const fh_ground_search *search, const fh_filter *filter,
                                   const fh_placed *placed) {
-    const uint32_t up = fh_up_axis(search->drop.up);
-    return fh_filter_sees(filter, placed) && placed->bounds.min[up] <= search->drop.top &&
-           placed->bounds.max[up] >= search->height;
+    const fh_drop *drop = &search->drop;
+    const float *min = placed->bounds.min;
+    const float *max = placed->bounds.max;
+    const uint32_t up = fh_up_axis(drop->up);
+    const uint32_t side = fh_side_axis(drop->up);
+    return fh_filter_sees(filter, placed) && min[0] <= drop->x && drop->x <= max[0] &&
+           min[side] <= drop->z && drop->z <= max[side] && min[up] <= drop->top &&
+           search->height <= max[up];
 }
 
 FH_INLINE fh_placed_floor *fh_candidate_floor(fh_ground_search *search) {

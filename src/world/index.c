@@ -1,3 +1,4 @@
+/* Keeping the tree and the columns in step as colliders come, go and move. */
 #include "world/index.h"
 
 #include "world/frame.h"
@@ -7,11 +8,14 @@
 #define SLACK 0.125f
 #define MOVES_AHEAD 8.0f
 
+/* A reach that is this many times its item's size was made for a larger shape. */
+#define LOOSEST 4.0f
+
 /* The columns are built again when the cells that would suit differ by more than this factor. */
 #define STALE_CELLS 1.3
 
 fh_index fh_index_start(fh_up up) {
-    return (fh_index){.columns = {.level_axis = fh_level_axis(up), .steps_per_unit = 1.0}};
+    return (fh_index){.columns = {.side_axis = fh_side_axis(up), .steps_per_unit = 1.0}};
 }
 
 /* Reviews come a fixed share of the capacity apart, so their cost an insert is constant. */
@@ -90,14 +94,16 @@ static float longest_side(const fh_box *box) {
                    box->max[2] - box->min[2]);
 }
 
-/* A jump of more than the item's size is a teleport, and says nothing of the next move. */
+/* A jump of more than the item's size is a teleport, which says nothing of any move to come. */
 static fh_box reach_after(const fh_box *from, const fh_box *to) {
     const float size = longest_side(to);
     fh_box reach;
     for (uint32_t axis = 0; axis < 3; axis++) {
         const float moved = to->min[axis] - from->min[axis];
-        const float ahead =
-            fabsf(moved) > size ? 0.0f : glm_clamp(MOVES_AHEAD * moved, -size, size);
+        if (fabsf(moved) > size) {
+            return *to;
+        }
+        const float ahead = glm_clamp(MOVES_AHEAD * moved, -size, size);
         reach.min[axis] = to->min[axis] - SLACK * size + glm_min(ahead, 0.0f);
         reach.max[axis] = to->max[axis] + SLACK * size + glm_max(ahead, 0.0f);
     }
@@ -112,7 +118,7 @@ static bool holds(const fh_box *outer, const fh_box *inner) {
 
 void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to) {
     const fh_box *reach = &index->reaches[item];
-    const bool has_shrunk = longest_side(reach) > 4.0f * longest_side(to);
+    const bool has_shrunk = longest_side(reach) > LOOSEST * longest_side(to);
     if (!holds(reach, to) || has_shrunk) {
         const fh_box wider = reach_after(from, to);
         fh_index_remove(index, item);

@@ -12,7 +12,7 @@ typedef union fh_slot {
         fh_collider handle; /* 0 */
         uint32_t next;
     } vacant;
-    char cache_lines[4 * FH_ALIGNMENT];
+    char padding[4 * FH_ALIGNMENT]; /* to whole cache lines */
 } fh_slot;
 
 struct fh_world {
