@@ -48,15 +48,14 @@ static fh_dvec accelerate(fh_mover *m, const fh_character_input *input, double d
     const fh_dvec gravity = fh_widen(m->character->def.gravity);
     if (input->jump_speed > 0.0f && (now->grounded || input->jump_in_air)) {
         now->momentum = fh_advance(fh_level(m, now->momentum), m->up, input->jump_speed);
-        now->grounded = false;
     }
     now->momentum = fh_add(now->momentum, fh_widen(input->impulse));
-    if (now->grounded && !fh_points_up(m, now->momentum) && !fh_points_up(m, gravity)) {
+    const fh_dvec mean = fh_advance(now->momentum, gravity, 0.5 * dt);
+    if (now->grounded && !fh_points_up(m, mean)) {
         brake(m, dt);
         return fh_scale(now->momentum, dt);
     }
     now->grounded = false;
-    const fh_dvec mean = fh_advance(now->momentum, gravity, 0.5 * dt);
     now->momentum = fh_advance(now->momentum, gravity, dt);
     return fh_scale(mean, dt);
 }
