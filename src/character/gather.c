@@ -4,53 +4,62 @@
 typedef struct gathering {
     fh_surroundings *around;
     fh_box box;
-    fh_dvec viewpoint;
     const fh_placed *owner;
     fh_obstacle_scan *scan;
     void *question;
 } gathering;
 
 /* A full list is scanned and emptied, so nothing is ever dropped. */
-static fh_obstacle *next_obstacle(const gathering *g) {
+FH_INLINE uint32_t add_obstacle(const gathering *g, const fh_face *face) {
     fh_surroundings *around = g->around;
     if (around->count == FH_MAX_OBSTACLES) {
         g->scan(around, g->question);
         around->count = 0;
         around->list = FH_LIST_OVERFLOWED;
     }
-    return &around->obstacles[around->count++];
+    const uint32_t index = around->count++;
+    if (index % FH_BATCH == 0) {
+        memset(&around->batches[index / FH_BATCH], 0, sizeof(fh_batch));
+    }
+    around->obstacles[index].owner = g->owner;
+    around->obstacles[index].face = *face;
+    around->batches[index / FH_BATCH].size[index % FH_BATCH] = FH_UNKNOWN_SIZE;
+    return index;
 }
 
-/* A triangle's first plane is its own, facing the character. */
+FH_INLINE void set_corner(float corner[3][FH_BATCH], uint32_t lane, fh_dvec point) {
+    corner[0][lane] = (float)point.x;
+    corner[1][lane] = (float)point.y;
+    corner[2][lane] = (float)point.z;
+}
+
 static bool add_triangle(void *context, const fh_face *face) {
     const gathering *g = context;
-    const fh_dvec area = fh_area_normal(&face->corners);
-    const double squared = fh_dot(area, area);
-    if (squared < DBL_MIN) {
-        return true; /* placing it rounded its area away */
+    const uint32_t index = add_obstacle(g, face);
+    const fh_dvec a = fh_in_radii(g->around, face->corners.a);
+    const fh_dvec b = fh_in_radii(g->around, face->corners.b);
+    const fh_dvec c = fh_in_radii(g->around, face->corners.c);
+    const double size = fh_magnitude(fh_max3(fh_max3(fh_abs3(a), fh_abs3(b)), fh_abs3(c)));
+    if (size <= FH_CULL_RANGE) {
+        fh_batch *batch = &g->around->batches[index / FH_BATCH];
+        set_corner(batch->corners[0], index % FH_BATCH, a);
+        set_corner(batch->corners[1], index % FH_BATCH, b);
+        set_corner(batch->corners[2], index % FH_BATCH, c);
+        batch->size[index % FH_BATCH] = (float)size;
     }
-    const double side = fh_dot(area, fh_sub(g->viewpoint, face->corners.a)) < 0.0 ? -1.0 : 1.0;
-    fh_obstacle *obstacle = next_obstacle(g);
-    obstacle->owner = g->owner;
-    obstacle->face = *face;
-    obstacle->normal = fh_scale(area, side / sqrt(squared));
-    obstacle->offset = fh_dot(obstacle->normal, face->corners.a);
-    obstacle->tilt = 1.0 - fabs(fh_dot(obstacle->normal, g->around->up));
     return true;
 }
 
 static bool add_collider(void *context, const fh_placed *placed) {
     gathering *g = context;
+    g->owner = placed;
     if (placed->handle == g->around->def->body) {
         return true;
     }
     if (placed->kind == FH_SHAPE_MESH) {
-        g->owner = placed;
         return fh_placed_visit_faces(placed, &g->box, add_triangle, g);
     }
-    /* A solid has no plane until its gap is measured: a zero normal rules nothing out. */
-    *next_obstacle(g) = (fh_obstacle){
-        .owner = placed, .face = {.triangle = FH_NO_TRIANGLE, .material = placed->material}};
+    add_obstacle(g, &(fh_face){.triangle = FH_NO_TRIANGLE, .material = placed->material});
     return true;
 }
 
@@ -58,9 +67,9 @@ static void gather(fh_surroundings *around, fh_obstacle_scan *scan, void *questi
     const fh_region *region = &around->region;
     gathering g = {.around = around,
                    .box = fh_box_around(region->min, region->max, 0.0),
-                   .viewpoint = fh_scale(fh_add(region->min, region->max), 0.5),
                    .scan = scan,
                    .question = question};
+    around->origin = fh_scale(fh_add(region->min, region->max), 0.5);
     around->count = 0;
     around->list = FH_LIST_WHOLE;
     fh_world_visit(around->world, &g.box, &around->def->filter, add_collider, &g);

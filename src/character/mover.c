@@ -43,6 +43,7 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->walkable = fh_character_def_walkable(around->def);
     around->slop = fh_max(SLOP * m->radius, POSITION_ROUNDING * fh_magnitude(m->now.centre));
     around->slack = SLACK * m->radius;
+    around->per_radius = 1.0 / m->radius;
     around->rising = false;
     around->carrier = NULL;
     around->region = (fh_region){m->now.centre, m->now.centre};

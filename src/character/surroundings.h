@@ -4,6 +4,7 @@
 #ifndef FH_CHARACTER_SURROUNDINGS_H
 #define FH_CHARACTER_SURROUNDINGS_H
 
+#include "character/cull.h"
 #include "world/query.h"
 
 #include <foothold/character.h>
@@ -15,11 +16,6 @@ enum { FH_MAX_OBSTACLES = 128 };
 typedef struct fh_obstacle {
     const fh_placed *owner;
     fh_face face; /* a solid has no corners, and FH_NO_TRIANGLE */
-    /* It lies wholly where dot(normal, x) <= offset. Each gap that is measured renews this plane,
-     * which then rules the obstacle out of most later questions. */
-    fh_dvec normal;
-    double offset;
-    double tilt; /* of a triangle: 0 if it is level, 1 if upright */
 } fh_obstacle;
 
 typedef struct fh_region {
@@ -42,7 +38,10 @@ typedef struct fh_surroundings {
     fh_region region;
     fh_list_state list;
     uint32_t count;
+    fh_dvec origin;    /* of the batches */
+    double per_radius; /* their scale */
     fh_obstacle obstacles[FH_MAX_OBSTACLES];
+    fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
 } fh_surroundings;
 
 /* Where a capsule meets an obstacle. */
@@ -56,6 +55,10 @@ typedef struct fh_touch {
 
 FH_INLINE bool fh_is_walkable(const fh_surroundings *around, fh_dvec normal) {
     return fh_dot(normal, around->up) >= around->walkable;
+}
+
+FH_INLINE fh_dvec fh_in_radii(const fh_surroundings *around, fh_dvec point) {
+    return fh_scale(fh_sub(point, around->origin), around->per_radius);
 }
 
 /* All that a capsule covers on a straight move. */

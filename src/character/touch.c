@@ -12,8 +12,7 @@
 typedef struct search {
     fh_dcapsule capsule;
     fh_dvec move;
-    double length;
-    fh_region region;
+    double length, per_length;
     double rank;
     bool found;
     fh_touch *touch;
@@ -21,31 +20,51 @@ typedef struct search {
 
 /* ---- One obstacle ---------------------------------------------------------------------------- */
 
-static fh_gap measure_gap(fh_obstacle *obstacle, const search *s, double fraction) {
+FH_INLINE fh_gap measure_gap(const fh_obstacle *obstacle, const search *s, double fraction) {
     const fh_dvec a = fh_advance(s->capsule.a, s->move, fraction);
     const fh_dvec b = fh_advance(s->capsule.b, s->move, fraction);
-    fh_gap gap = obstacle->face.triangle == FH_NO_TRIANGLE
-                     ? fh_placed_gap(obstacle->owner, &a, &b)
-                     : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, &a, &b);
-    obstacle->normal = gap.normal;
-    obstacle->offset = fh_min(fh_dot(gap.normal, a), fh_dot(gap.normal, b)) - gap.distance;
-    gap.distance -= s->capsule.radius;
-    return gap;
+    return obstacle->face.triangle == FH_NO_TRIANGLE
+               ? fh_placed_gap(obstacle->owner, &a, &b)
+               : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, &a, &b);
 }
 
-/* The gap is at least this. */
-FH_INLINE double gap_to_plane(const fh_obstacle *obstacle, const fh_dcapsule *capsule) {
-    const double nearer_end =
-        fh_min(fh_dot(obstacle->normal, capsule->a), fh_dot(obstacle->normal, capsule->b));
-    return nearer_end - obstacle->offset - capsule->radius;
+/* Floats cannot rule out a surface that the capsule rests on or slides along, but its plane can. */
+FH_INLINE bool clears_plane(const fh_surroundings *around, const search *s,
+                            const fh_obstacle *obstacle) {
+    const fh_dcapsule core = {s->capsule.a, s->capsule.b, s->capsule.radius - around->slop};
+    return fh_clears_plane(&obstacle->face.corners, &core, s->move);
 }
 
-FH_INLINE bool is_outside(const fh_obstacle *obstacle, const fh_region *region) {
-    const fh_dtriangle *t = &obstacle->face.corners;
-    const fh_dvec beyond = fh_max3(fh_sub(fh_min3(fh_min3(t->a, t->b), t->c), region->max),
-                                   fh_sub(region->min, fh_max3(fh_max3(t->a, t->b), t->c)));
-    return fh_max(fh_max(beyond.x, beyond.y), beyond.z) > 0.0 &&
-           obstacle->face.triangle != FH_NO_TRIANGLE;
+/* 0 for a level triangle or a solid, and 1 for an upright triangle. */
+static double tilt_of(const fh_obstacle *obstacle, fh_dvec up) {
+    const fh_dvec area = fh_area_normal(&obstacle->face.corners);
+    const double squared = fh_dot(area, area);
+    const double level = fh_dot(area, up);
+    return squared >= DBL_MIN ? 1.0 - level * level / squared : 0.0;
+}
+
+static uint32_t find_suspects(const fh_surroundings *around, const search *s,
+                              fh_suspect *suspects) {
+    const fh_dvec start = fh_in_radii(around, s->capsule.a);
+    const double axis_length =
+        fh_dot(fh_sub(s->capsule.b, s->capsule.a), around->up) * around->per_radius;
+    const double size = fh_magnitude(start) + axis_length + 1.0;
+    if (size > FH_CULL_RANGE) {
+        for (uint32_t i = 0; i < around->count; i++) {
+            suspects[i] = (fh_suspect){0.0f, i};
+        }
+        return around->count;
+    }
+    const fh_dvec up = around->up;
+    const fh_dvec direction = fh_scale(s->move, s->per_length);
+    const fh_cull cull = {{(float)start.x, (float)start.y, (float)start.z},
+                          {(float)up.x, (float)up.y, (float)up.z},
+                          {(float)direction.x, (float)direction.y, (float)direction.z},
+                          (float)axis_length,
+                          (float)(s->capsule.radius * around->per_radius),
+                          (float)fh_min(s->length * around->per_radius, FLT_MAX),
+                          (float)size};
+    return FH_DISPATCH(fh_find_suspects)(around->batches, around->count, &cull, suspects);
 }
 
 static bool outranks(const search *s, const fh_obstacle *obstacle, double rank) {
@@ -77,7 +96,7 @@ static bool lets_through(const fh_surroundings *around, const fh_obstacle *obsta
 /* A hit ranks by its moment. Among the faces of one edge, the most level wins. */
 static void offer_hit(const fh_surroundings *around, search *s, const fh_obstacle *obstacle,
                       const fh_gap *gap, double moment, double fraction) {
-    const double rank = moment + obstacle->tilt * 0.25 * around->slop / s->length;
+    const double rank = moment + tilt_of(obstacle, around->up) * 0.25 * around->slop * s->per_length;
     const bool stops = !obstacle->owner->one_way || fh_is_walkable(around, gap->normal);
     if (stops && outranks(s, obstacle, rank)) {
         *s->touch = touch_of(obstacle, gap);
@@ -90,12 +109,13 @@ static void offer_hit(const fh_surroundings *around, search *s, const fh_obstacl
 /* The gap is convex along the move, so each Newton step ends short of the obstacle. The steps aim
  * two slops inside it: a capsule that slides along a surface then misses the edges of its
  * neighbours. The capsule itself stops on the outside. */
-static void cast_at(const fh_surroundings *around, search *s, fh_obstacle *obstacle) {
+static void cast_at(const fh_surroundings *around, search *s, const fh_obstacle *obstacle) {
     fh_gap gap = measure_gap(obstacle, s, 0.0);
-    if (lets_through(around, obstacle, gap.distance)) {
+    const double radius = s->capsule.radius;
+    if (lets_through(around, obstacle, gap.distance - radius)) {
         return;
     }
-    const double aim = fh_min(gap.distance, 0.0) - 2.0 * around->slop;
+    const double aim = fh_min(gap.distance, radius) - 2.0 * around->slop;
     double moment = 0.0;
     for (uint32_t i = 0;; i++) {
         const double closing = -fh_dot(gap.normal, s->move);
@@ -103,25 +123,38 @@ static void cast_at(const fh_surroundings *around, search *s, fh_obstacle *obsta
             return;
         }
         const double step = (gap.distance - aim) / closing;
-        if (step * s->length <= STRAIGHT * s->capsule.radius || i == MAX_ITERATIONS) {
-            offer_hit(around, s, obstacle, &gap, moment + step, moment + gap.distance / closing);
+        if (step * s->length <= STRAIGHT * radius || i == MAX_ITERATIONS) {
+            offer_hit(around, s, obstacle, &gap, moment + step, moment + (gap.distance - radius) / closing);
             return;
         }
         moment += step;
-        if (moment > s->rank + STRAIGHT) {
+        if ((moment - s->rank) * s->length > STRAIGHT * radius) {
             return;
         }
         gap = measure_gap(obstacle, s, moment);
     }
 }
 
+static fh_suspect take_nearest(fh_suspect *suspects, uint32_t count) {
+    uint32_t nearest = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        nearest = suspects[i].distance < suspects[nearest].distance ? i : nearest;
+    }
+    const fh_suspect taken = suspects[nearest];
+    suspects[nearest] = suspects[count - 1];
+    return taken;
+}
+
 static void scan_for_first(fh_surroundings *around, void *question) {
     search *s = question;
-    for (uint32_t i = 0; i < around->count; i++) {
-        fh_obstacle *obstacle = &around->obstacles[i];
-        const double approach = fh_min(fh_dot(obstacle->normal, s->move), 0.0) * s->rank;
-        if (gap_to_plane(obstacle, &s->capsule) + approach < -around->slop &&
-            !is_outside(obstacle, &s->region)) {
+    fh_suspect suspects[FH_MAX_OBSTACLES];
+    for (uint32_t count = find_suspects(around, s, suspects); count > 0; count--) {
+        const fh_suspect next = take_nearest(suspects, count);
+        const fh_obstacle *obstacle = &around->obstacles[next.index];
+        if ((double)next.distance > s->rank * s->length * around->per_radius) {
+            return;
+        }
+        if (!clears_plane(around, s, obstacle)) {
             cast_at(around, s, obstacle);
         }
     }
@@ -129,10 +162,13 @@ static void scan_for_first(fh_surroundings *around, void *question) {
 
 bool fh_first_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move,
                     fh_touch *touch) {
-    search s = {*capsule, move, fh_length(move), fh_region_swept(capsule, move), 1.0, false, touch};
-    if (s.length > around->slop) {
-        fh_scan_region(around, &s.region, scan_for_first, &s);
+    const double length = fh_length(move);
+    if (length <= around->slop) {
+        return false;
     }
+    search s = {*capsule, move, length, 1.0 / length, 1.0, false, touch};
+    const fh_region region = fh_region_swept(capsule, move);
+    fh_scan_region(around, &region, scan_for_first, &s);
     return s.found;
 }
 
@@ -145,11 +181,12 @@ static bool pushes(const fh_surroundings *around, const search *s, const fh_touc
             fh_is_walkable(around, touch->normal) && fh_touches_face(touch, around->up));
 }
 
-static void offer_overlap(const fh_surroundings *around, search *s, fh_obstacle *obstacle) {
+static void offer_overlap(const fh_surroundings *around, search *s, const fh_obstacle *obstacle) {
     const fh_gap gap = measure_gap(obstacle, s, 0.0);
-    if (gap.distance < -around->slop && outranks(s, obstacle, gap.distance)) {
+    const double depth = s->capsule.radius - gap.distance;
+    if (depth > around->slop && outranks(s, obstacle, gap.distance)) {
         fh_touch touch = touch_of(obstacle, &gap);
-        touch.depth = -gap.distance;
+        touch.depth = depth;
         if (pushes(around, s, &touch)) {
             *s->touch = touch;
             s->rank = gap.distance;
@@ -160,19 +197,20 @@ static void offer_overlap(const fh_surroundings *around, search *s, fh_obstacle 
 
 static void scan_for_deepest(fh_surroundings *around, void *question) {
     search *s = question;
-    for (uint32_t i = 0; i < around->count; i++) {
-        fh_obstacle *obstacle = &around->obstacles[i];
-        if (gap_to_plane(obstacle, &s->capsule) < -0.5 * around->slop &&
-            !is_outside(obstacle, &s->region)) {
+    fh_suspect suspects[FH_MAX_OBSTACLES];
+    const uint32_t count = find_suspects(around, s, suspects);
+    for (uint32_t i = 0; i < count; i++) {
+        const fh_obstacle *obstacle = &around->obstacles[suspects[i].index];
+        if (!clears_plane(around, s, obstacle)) {
             offer_overlap(around, s, obstacle);
         }
     }
 }
 
 bool fh_deepest_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_touch *touch) {
-    const fh_dvec still = {0.0, 0.0, 0.0};
-    search s = {*capsule, still, 0.0, fh_region_swept(capsule, still), 0.0, false, touch};
-    fh_scan_region(around, &s.region, scan_for_deepest, &s);
+    search s = {.capsule = *capsule, .touch = touch};
+    const fh_region region = fh_region_swept(capsule, s.move);
+    fh_scan_region(around, &region, scan_for_deepest, &s);
     return s.found;
 }
 

@@ -7,8 +7,10 @@
 #define MAX_STRIDES 32
 /* A stride may overrun its length by this part of the slack. */
 #define OVERRUN 0.125
-/* One that ends less than this many times too far is tried again shorter; more is a fall. */
-#define WORTH_SHORTENING 1.5
+/* One that would have to be cut to less than this has slid away: the character has left the ground. */
+#define LEAST_SHARE 0.4
+/* The last of them is to nothing. */
+#define MAX_SHORTENINGS 4
 /* The part along up of the normal of the steepest slope that is slid on, and is not a wall. */
 #define STEEPEST_SLOPE 0.05
 
@@ -81,23 +83,35 @@ static void walk_from(fh_mover *m, const fh_progress *start, fh_dvec wanted, boo
     fh_walk(m, wanted, may_climb);
 }
 
-/* The level distance that a walk and its snap cover, or DBL_MAX if they end off the ground. */
-static double try_stride(fh_mover *m, const fh_progress *start, fh_dvec wanted, bool may_climb) {
-    walk_from(m, start, wanted, may_climb);
-    return snap_down(m, start) ? fh_length(fh_level(m, fh_sub(m->now.centre, start->centre)))
-                               : DBL_MAX;
+/* A snap that slides down a bank to the floor moves aside too. That must not add to the speed, nor
+ * undo more than half of the walk's progress (Armijo's rule), or the character would shake about
+ * its place of rest. Returns the part of the stride to try instead, or 1. */
+static double judge_stride(const fh_mover *m, fh_dvec wanted, fh_dvec covered) {
+    const double overrun = OVERRUN * m->around.slack;
+    const double squared = fh_dot(covered, covered);
+    const double progress = fh_dot(covered, wanted);
+    if (squared <= progress + overrun * overrun) {
+        return 1.0;
+    }
+    const double allowed = fh_length(wanted) + overrun;
+    const double share = allowed * allowed / squared;
+    return share < LEAST_SHARE ? 0.0 : fh_min(share, progress < 0.5 * squared ? 0.5 : 1.0);
 }
 
-/* A snap that slides down a bank to the floor moves aside too, which must not add to the speed. */
 static bool keep_to_ground(fh_mover *m, const fh_progress *start, fh_dvec wanted, bool may_climb) {
-    const double allowed = fh_length(wanted) + OVERRUN * m->around.slack;
-    const double covered = try_stride(m, start, wanted, may_climb);
-    if (covered <= allowed || covered > WORTH_SHORTENING * allowed) {
-        return covered <= allowed;
+    for (uint32_t tries = 1;; tries++) {
+        walk_from(m, start, wanted, may_climb);
+        if (!snap_down(m, start)) {
+            return false;
+        }
+        const fh_dvec covered = fh_level(m, fh_sub(m->now.centre, start->centre));
+        const double share = judge_stride(m, wanted, covered);
+        if (share == 1.0 || share == 0.0 || tries > MAX_SHORTENINGS) {
+            return share == 1.0;
+        }
+        m->now = *start;
+        wanted = fh_scale(wanted, tries == MAX_SHORTENINGS ? 0.0 : share);
     }
-    const double share = allowed / covered;
-    m->now = *start;
-    return try_stride(m, start, fh_scale(wanted, share * share), may_climb) <= allowed;
 }
 
 static bool stands_on_ledge(fh_mover *m, const fh_progress *at) {

@@ -1,0 +1,144 @@
+/* A capsule cannot touch a triangle before it reaches a plane that has all three corners behind it.
+ * That holds for a plane of any direction, so the two directions tried here may be rough: the
+ * triangle's normal, and the way from its nearest edge. */
+#include "character/cull.h"
+
+#include "base/lanes.h"
+
+/* Covers the rounding of the inputs, of a unit vector and of a dot product, with room to spare. */
+#define ROUNDING (16.0f * FLT_EPSILON)
+/* Keeps a division finite. */
+#define TINY 1e-20f
+
+typedef struct vectors {
+    fh_f8 x, y, z;
+} vectors;
+
+/* Eight triangles, seen from the capsule's lower end. */
+typedef struct view {
+    vectors a, b, c;
+    vectors axis, direction;
+    fh_f8 radius; /* with the rounding */
+} view;
+
+FH_INLINE vectors splat(const float v[3]) {
+    return (vectors){fh_f8_splat(v[0]), fh_f8_splat(v[1]), fh_f8_splat(v[2])};
+}
+
+FH_INLINE vectors load(const float v[3][FH_BATCH]) {
+    return (vectors){fh_f8_load(v[0]), fh_f8_load(v[1]), fh_f8_load(v[2])};
+}
+
+FH_INLINE vectors sub(vectors a, vectors b) {
+    return (vectors){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
+}
+
+FH_INLINE vectors scale(vectors v, fh_f8 factor) {
+    return (vectors){fh_f8_mul(v.x, factor), fh_f8_mul(v.y, factor), fh_f8_mul(v.z, factor)};
+}
+
+FH_INLINE vectors advance(vectors from, vectors v, fh_f8 amount) {
+    return (vectors){fh_f8_mul_add(v.x, amount, from.x), fh_f8_mul_add(v.y, amount, from.y),
+                     fh_f8_mul_add(v.z, amount, from.z)};
+}
+
+FH_INLINE fh_f8 dot(vectors a, vectors b) {
+    return fh_f8_mul_add(a.x, b.x, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.z, b.z)));
+}
+
+FH_INLINE vectors cross(vectors a, vectors b) {
+    return (vectors){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
+                     fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
+                     fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
+}
+
+FH_INLINE fh_f8 clamp(fh_f8 value, float low, float high) {
+    return fh_f8_min(fh_f8_max(value, fh_f8_splat(low)), fh_f8_splat(high));
+}
+
+FH_INLINE fh_f8 divide(fh_f8 a, fh_f8 b) {
+    return fh_f8_div(a, fh_f8_max(b, fh_f8_splat(TINY)));
+}
+
+/* The least that any corner lies along a direction. */
+FH_INLINE fh_f8 least_along(const view *v, vectors direction) {
+    return fh_f8_min(fh_f8_min(dot(v->a, direction), dot(v->b, direction)), dot(v->c, direction));
+}
+
+/* The point of an edge that is nearest the origin. */
+FH_INLINE vectors nearest_on_edge(vectors from, vectors to) {
+    const vectors back = sub(from, to);
+    return advance(to, back,
+                   fh_f8_sub(fh_f8_splat(1.0f),
+                             clamp(divide(dot(from, back), dot(back, back)), 0.0f, 1.0f)));
+}
+
+/* A blend that is all but a step stands in for a selection. */
+FH_INLINE vectors shorter(vectors a, vectors b) {
+    const fh_f8 excess = fh_f8_sub(dot(a, a), dot(b, b));
+    return advance(a, sub(b, a), clamp(fh_f8_mul(excess, fh_f8_splat(1e12f)), 0.0f, 1.0f));
+}
+
+/* From the point of the axis that is level with the triangle's lowest corner. */
+FH_INLINE vectors toward_edges(const view *v, vectors up, float axis_length) {
+    const vectors eye = scale(up, clamp(least_along(v, up), 0.0f, axis_length));
+    const vectors a = sub(v->a, eye);
+    const vectors b = sub(v->b, eye);
+    const vectors c = sub(v->c, eye);
+    return shorter(shorter(nearest_on_edge(a, b), nearest_on_edge(b, c)), nearest_on_edge(c, a));
+}
+
+FH_INLINE vectors toward_face(const view *v) {
+    const vectors area = cross(sub(v->b, v->a), sub(v->c, v->a));
+    return scale(area, clamp(fh_f8_mul(dot(area, v->a), fh_f8_splat(1e12f)), -1.0f, 1.0f));
+}
+
+FH_INLINE fh_f8 fh_f8_sqrt_(fh_f8 a) {
+    float lanes[FH_BATCH];
+    fh_f8_store(lanes, a);
+    for (uint32_t i = 0; i < FH_BATCH; i++) {
+        lanes[i] = sqrtf(lanes[i]);
+    }
+    return fh_f8_load(lanes);
+}
+
+/* How far the capsule can move before it reaches the triangle's plane across toward. Every length
+ * is times that of toward, which cancels in the quotient. */
+FH_INLINE fh_f8 free_distance(const view *v, vectors toward) {
+    const fh_f8 zero = fh_f8_splat(0.0f);
+    const fh_f8 length = fh_f8_sqrt_(fh_f8_add(dot(toward, toward), fh_f8_splat(TINY)));
+    const fh_f8 front = fh_f8_mul_add(v->radius, length, fh_f8_max(dot(v->axis, toward), zero));
+    const fh_f8 gap = fh_f8_max(fh_f8_sub(least_along(v, toward), front), zero);
+    return divide(gap, fh_f8_mul_add(length, fh_f8_splat(ROUNDING), dot(v->direction, toward)));
+}
+
+FH_INLINE fh_f8 cull_batch(const fh_batch *batch, const fh_cull *cull) {
+    const vectors start = splat(cull->start);
+    const vectors up = splat(cull->up);
+    const view v = {sub(load(batch->corners[0]), start),
+                    sub(load(batch->corners[1]), start),
+                    sub(load(batch->corners[2]), start),
+                    scale(up, fh_f8_splat(cull->axis_length)),
+                    splat(cull->direction),
+                    fh_f8_mul_add(fh_f8_load(batch->size), fh_f8_splat(ROUNDING),
+                                  fh_f8_splat(cull->radius + ROUNDING * cull->size))};
+    return fh_f8_max(free_distance(&v, toward_face(&v)),
+                     free_distance(&v, toward_edges(&v, up, cull->axis_length)));
+}
+
+uint32_t FH_KERNEL(fh_find_suspects)(const fh_batch *batches, uint32_t count, const fh_cull *cull,
+                                     fh_suspect *suspects) {
+    uint32_t found = 0;
+    for (uint32_t first = 0; first < count; first += FH_BATCH) {
+        const fh_f8 free = cull_batch(&batches[first / FH_BATCH], cull);
+        const uint32_t used = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
+        float distances[FH_BATCH];
+        fh_f8_store(distances, free);
+        for (uint32_t lanes = used & fh_f8_less_equal(free, fh_f8_splat(cull->distance));
+             lanes != 0; lanes &= lanes - 1) {
+            const uint32_t lane = fh_lowest_bit(lanes);
+            suspects[found++] = (fh_suspect){distances[lane], first + lane};
+        }
+    }
+    return found;
+}
