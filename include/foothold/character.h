@@ -35,7 +35,7 @@ typedef struct fh_character_internal {
     fh_vec3 tread;       /* the ground's point, from the centre of the lower sphere */
     fh_vec3 support;     /* the direction in which the ground holds the character */
     fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
-    bool wedged, just_landed, just_placed;
+    bool wedged, passing, just_landed, just_placed;
 } fh_character_internal;
 
 /* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write

@@ -7,17 +7,14 @@
 
 enum { FH_BATCH = 8 };
 
-/* Lengths here are in radii of the character, from a point near it. Within this many, no product of
- * four overflows. */
-#define FH_CULL_RANGE 0x1p15
+/* Within this many radii of the origin, no product of four lengths overflows. */
+#define FH_CULL_RANGE 0x1p15f
 
-/* The rounding of something so large rules nothing out. */
-#define FH_UNKNOWN_SIZE 1e20f
-
-/* Rounded copies of triangles. An obstacle that has none has zeros, and a size of FH_UNKNOWN_SIZE. */
+/* Rounded copies of triangles: first as they are in the world, then in radii of the character, from
+ * an origin near it. A solid has a corner at FLT_MAX, and so is never ruled out. */
 typedef struct fh_batch {
     float corners[3][3][FH_BATCH]; /* by corner, then by axis */
-    float size[FH_BATCH];          /* the largest coordinate, which bounds the rounding */
+    float blur[FH_BATCH];          /* a bound on the effect of rounding */
 } fh_batch;
 
 typedef struct fh_cull {
@@ -25,7 +22,7 @@ typedef struct fh_cull {
     float up[3];
     float direction[3]; /* unit, or zero for an overlap */
     float axis_length, radius, distance;
-    float size;
+    float size; /* bounds the coordinates of the capsule */
 } fh_cull;
 
 /* An obstacle that the capsule may touch, but not before it has moved by distance. */
@@ -33,6 +30,10 @@ typedef struct fh_suspect {
     float distance;
     uint32_t index;
 } fh_suspect;
+
+/* Takes count obstacles from the world's frame to the character's, and sets their blur. */
+FH_DECLARE_KERNEL(void, fh_localise_batches, fh_batch *batches, uint32_t count,
+                  const float origin[3], float per_radius);
 
 /* Lists the suspects among count obstacles, and returns how many they are. */
 FH_DECLARE_KERNEL(uint32_t, fh_find_suspects, const fh_batch *batches, uint32_t count,

@@ -7,6 +7,8 @@
 
 /* Covers the rounding of the inputs, of a unit vector and of a dot product, with room to spare. */
 #define ROUNDING (16.0f * FLT_EPSILON)
+/* A blur that is wider than the range, and so rules nothing out. */
+#define BOUNDLESS (8.0f * FH_CULL_RANGE)
 /* Keeps a division finite. */
 #define TINY 1e-20f
 
@@ -37,11 +39,6 @@ FH_INLINE vectors scale(vectors v, fh_f8 factor) {
     return (vectors){fh_f8_mul(v.x, factor), fh_f8_mul(v.y, factor), fh_f8_mul(v.z, factor)};
 }
 
-FH_INLINE vectors advance(vectors from, vectors v, fh_f8 amount) {
-    return (vectors){fh_f8_mul_add(v.x, amount, from.x), fh_f8_mul_add(v.y, amount, from.y),
-                     fh_f8_mul_add(v.z, amount, from.z)};
-}
-
 FH_INLINE fh_f8 dot(vectors a, vectors b) {
     return fh_f8_mul_add(a.x, b.x, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.z, b.z)));
 }
@@ -68,15 +65,15 @@ FH_INLINE fh_f8 least_along(const view *v, vectors direction) {
 /* The point of an edge that is nearest the origin. */
 FH_INLINE vectors nearest_on_edge(vectors from, vectors to) {
     const vectors back = sub(from, to);
-    return advance(to, back,
-                   fh_f8_sub(fh_f8_splat(1.0f),
-                             clamp(divide(dot(from, back), dot(back, back)), 0.0f, 1.0f)));
+    const fh_f8 place = divide(dot(from, back), dot(back, back));
+    return sub(from, scale(back, clamp(place, 0.0f, 1.0f)));
 }
 
-/* A blend that is all but a step stands in for a selection. */
 FH_INLINE vectors shorter(vectors a, vectors b) {
-    const fh_f8 excess = fh_f8_sub(dot(a, a), dot(b, b));
-    return advance(a, sub(b, a), clamp(fh_f8_mul(excess, fh_f8_splat(1e12f)), 0.0f, 1.0f));
+    const fh_f8 of_a = dot(a, a);
+    const fh_f8 of_b = dot(b, b);
+    return (vectors){fh_f8_if_less(of_a, of_b, a.x, b.x), fh_f8_if_less(of_a, of_b, a.y, b.y),
+                     fh_f8_if_less(of_a, of_b, a.z, b.z)};
 }
 
 /* From the point of the axis that is level with the triangle's lowest corner. */
@@ -90,23 +87,15 @@ FH_INLINE vectors toward_edges(const view *v, vectors up, float axis_length) {
 
 FH_INLINE vectors toward_face(const view *v) {
     const vectors area = cross(sub(v->b, v->a), sub(v->c, v->a));
-    return scale(area, clamp(fh_f8_mul(dot(area, v->a), fh_f8_splat(1e12f)), -1.0f, 1.0f));
-}
-
-FH_INLINE fh_f8 fh_f8_sqrt_(fh_f8 a) {
-    float lanes[FH_BATCH];
-    fh_f8_store(lanes, a);
-    for (uint32_t i = 0; i < FH_BATCH; i++) {
-        lanes[i] = sqrtf(lanes[i]);
-    }
-    return fh_f8_load(lanes);
+    return scale(area, fh_f8_if_less(dot(area, v->a), fh_f8_splat(0.0f), fh_f8_splat(-1.0f),
+                                     fh_f8_splat(1.0f)));
 }
 
 /* How far the capsule can move before it reaches the triangle's plane across toward. Every length
  * is times that of toward, which cancels in the quotient. */
 FH_INLINE fh_f8 free_distance(const view *v, vectors toward) {
     const fh_f8 zero = fh_f8_splat(0.0f);
-    const fh_f8 length = fh_f8_sqrt_(fh_f8_add(dot(toward, toward), fh_f8_splat(TINY)));
+    const fh_f8 length = fh_f8_sqrt(fh_f8_add(dot(toward, toward), fh_f8_splat(TINY)));
     const fh_f8 front = fh_f8_mul_add(v->radius, length, fh_f8_max(dot(v->axis, toward), zero));
     const fh_f8 gap = fh_f8_max(fh_f8_sub(least_along(v, toward), front), zero);
     return divide(gap, fh_f8_mul_add(length, fh_f8_splat(ROUNDING), dot(v->direction, toward)));
@@ -115,15 +104,41 @@ FH_INLINE fh_f8 free_distance(const view *v, vectors toward) {
 FH_INLINE fh_f8 cull_batch(const fh_batch *batch, const fh_cull *cull) {
     const vectors start = splat(cull->start);
     const vectors up = splat(cull->up);
-    const view v = {sub(load(batch->corners[0]), start),
-                    sub(load(batch->corners[1]), start),
-                    sub(load(batch->corners[2]), start),
-                    scale(up, fh_f8_splat(cull->axis_length)),
-                    splat(cull->direction),
-                    fh_f8_mul_add(fh_f8_load(batch->size), fh_f8_splat(ROUNDING),
-                                  fh_f8_splat(cull->radius + ROUNDING * cull->size))};
+    const view v = {
+        sub(load(batch->corners[0]), start),
+        sub(load(batch->corners[1]), start),
+        sub(load(batch->corners[2]), start),
+        scale(up, fh_f8_splat(cull->axis_length)),
+        splat(cull->direction),
+        fh_f8_add(fh_f8_load(batch->blur), fh_f8_splat(cull->radius + ROUNDING * cull->size))};
     return fh_f8_max(free_distance(&v, toward_face(&v)),
                      free_distance(&v, toward_edges(&v, up, cull->axis_length)));
+}
+
+FH_INLINE void localise(fh_batch *batch, const float origin[3], float per_radius, float blur) {
+    fh_f8 size = fh_f8_splat(0.0f);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            float *place = batch->corners[corner][axis];
+            const fh_f8 offset = fh_f8_sub(fh_f8_load(place), fh_f8_splat(origin[axis]));
+            const fh_f8 local =
+                clamp(fh_f8_mul(offset, fh_f8_splat(per_radius)), -FH_CULL_RANGE, FH_CULL_RANGE);
+            fh_f8_store(place, local);
+            size = fh_f8_max(size, fh_f8_abs(local));
+        }
+    }
+    const fh_f8 rounding = fh_f8_mul_add(size, fh_f8_splat(ROUNDING), fh_f8_splat(blur));
+    fh_f8_store(batch->blur,
+                fh_f8_if_less(size, fh_f8_splat(FH_CULL_RANGE), rounding, fh_f8_splat(BOUNDLESS)));
+}
+
+void FH_KERNEL(fh_localise_batches)(fh_batch *batches, uint32_t count, const float origin[3],
+                                    float per_radius) {
+    const float remoteness = fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]);
+    const float blur = (float)fh_min((double)remoteness * per_radius * FLT_EPSILON, BOUNDLESS);
+    for (uint32_t first = 0; first < count; first += FH_BATCH) {
+        localise(&batches[first / FH_BATCH], origin, per_radius, blur);
+    }
 }
 
 uint32_t FH_KERNEL(fh_find_suspects)(const fh_batch *batches, uint32_t count, const fh_cull *cull,

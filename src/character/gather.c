@@ -9,44 +9,45 @@ typedef struct gathering {
     void *question;
 } gathering;
 
+static void finish_list(fh_surroundings *around) {
+    FH_DISPATCH(fh_localise_batches)
+    (around->batches, around->count, around->origin, around->per_radius);
+}
+
 /* A full list is scanned and emptied, so nothing is ever dropped. */
-FH_INLINE uint32_t add_obstacle(const gathering *g, const fh_face *face) {
+static FH_NOINLINE void empty_list(const gathering *g) {
+    finish_list(g->around);
+    g->scan(g->around, g->question);
+    g->around->count = 0;
+    g->around->list = FH_LIST_OVERFLOWED;
+}
+
+FH_INLINE void copy_corner(const fh_dvec *corner, fh_dvec *exact, float rounded[3][FH_BATCH],
+                           uint32_t lane) {
+    rounded[0][lane] = (float)(exact->x = corner->x);
+    rounded[1][lane] = (float)(exact->y = corner->y);
+    rounded[2][lane] = (float)(exact->z = corner->z);
+}
+
+static bool add_obstacle(void *context, const fh_face *face) {
+    const gathering *g = context;
     fh_surroundings *around = g->around;
     if (around->count == FH_MAX_OBSTACLES) {
-        g->scan(around, g->question);
-        around->count = 0;
-        around->list = FH_LIST_OVERFLOWED;
+        empty_list(g);
     }
     const uint32_t index = around->count++;
-    if (index % FH_BATCH == 0) {
-        memset(&around->batches[index / FH_BATCH], 0, sizeof(fh_batch));
+    const uint32_t lane = index % FH_BATCH;
+    fh_batch *batch = &around->batches[index / FH_BATCH];
+    for (uint32_t corner = 0; corner < 3 && lane == 0; corner++) {
+        memset(batch->corners[corner], 0, sizeof batch->corners[corner]);
     }
+    fh_face *copy = &around->obstacles[index].face;
     around->obstacles[index].owner = g->owner;
-    around->obstacles[index].face = *face;
-    around->batches[index / FH_BATCH].size[index % FH_BATCH] = FH_UNKNOWN_SIZE;
-    return index;
-}
-
-FH_INLINE void set_corner(float corner[3][FH_BATCH], uint32_t lane, fh_dvec point) {
-    corner[0][lane] = (float)point.x;
-    corner[1][lane] = (float)point.y;
-    corner[2][lane] = (float)point.z;
-}
-
-static bool add_triangle(void *context, const fh_face *face) {
-    const gathering *g = context;
-    const uint32_t index = add_obstacle(g, face);
-    const fh_dvec a = fh_in_radii(g->around, face->corners.a);
-    const fh_dvec b = fh_in_radii(g->around, face->corners.b);
-    const fh_dvec c = fh_in_radii(g->around, face->corners.c);
-    const double size = fh_magnitude(fh_max3(fh_max3(fh_abs3(a), fh_abs3(b)), fh_abs3(c)));
-    if (size <= FH_CULL_RANGE) {
-        fh_batch *batch = &g->around->batches[index / FH_BATCH];
-        set_corner(batch->corners[0], index % FH_BATCH, a);
-        set_corner(batch->corners[1], index % FH_BATCH, b);
-        set_corner(batch->corners[2], index % FH_BATCH, c);
-        batch->size[index % FH_BATCH] = (float)size;
-    }
+    copy->triangle = face->triangle;
+    copy->material = face->material;
+    copy_corner(&face->corners.a, &copy->corners.a, batch->corners[0], lane);
+    copy_corner(&face->corners.b, &copy->corners.b, batch->corners[1], lane);
+    copy_corner(&face->corners.c, &copy->corners.c, batch->corners[2], lane);
     return true;
 }
 
@@ -56,26 +57,30 @@ static bool add_collider(void *context, const fh_placed *placed) {
     if (placed->handle == g->around->def->body) {
         return true;
     }
+    g->around->saw_one_way |= placed->one_way;
     if (placed->kind == FH_SHAPE_MESH) {
-        return fh_placed_visit_faces(placed, &g->box, add_triangle, g);
+        return fh_placed_visit_faces(placed, &g->box, add_obstacle, g);
     }
-    add_obstacle(g, &(fh_face){.triangle = FH_NO_TRIANGLE, .material = placed->material});
-    return true;
+    const fh_face solid = {{.a = {FLT_MAX, 0.0, 0.0}}, FH_NO_TRIANGLE, placed->material};
+    return add_obstacle(g, &solid);
 }
 
-static void gather(fh_surroundings *around, fh_obstacle_scan *scan, void *question) {
+static FH_NOINLINE void gather(fh_surroundings *around, fh_obstacle_scan *scan, void *question) {
     const fh_region *region = &around->region;
     gathering g = {.around = around,
                    .box = fh_box_around(region->min, region->max, 0.0),
                    .scan = scan,
                    .question = question};
-    around->origin = fh_scale(fh_add(region->min, region->max), 0.5);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        around->origin[axis] = 0.5f * (g.box.min[axis] + g.box.max[axis]);
+    }
     around->count = 0;
     around->list = FH_LIST_WHOLE;
     fh_world_visit(around->world, &g.box, &around->def->filter, add_collider, &g);
+    finish_list(around);
 }
 
-static bool contains(const fh_region *outer, const fh_region *inner) {
+FH_INLINE bool contains(const fh_region *outer, const fh_region *inner) {
     const fh_dvec room = fh_min3(fh_sub(inner->min, outer->min), fh_sub(outer->max, inner->max));
     return fh_min(fh_min(room.x, room.y), room.z) >= 0.0;
 }

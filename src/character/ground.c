@@ -43,6 +43,17 @@ bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal)
     return fh_is_walkable(&m->around, *normal);
 }
 
+bool fh_keep_footing(fh_mover *m) {
+    const fh_dcapsule body = fh_body_at(m, m->now.centre);
+    fh_touch touch;
+    if (!fh_still_touches(&m->around, &body, &m->character->ground, &touch) ||
+        !fh_is_walkable(&m->around, touch.normal)) {
+        return false;
+    }
+    stand_on(m, &touch, touch.normal, false);
+    return true;
+}
+
 bool fh_take_footing(fh_mover *m, const fh_slide *slide) {
     const fh_touch *touch = &slide->touch;
     if (fh_is_walkable(&m->around, touch->normal)) {

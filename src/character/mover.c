@@ -43,8 +43,10 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->walkable = fh_character_def_walkable(around->def);
     around->slop = fh_max(SLOP * m->radius, POSITION_ROUNDING * fh_magnitude(m->now.centre));
     around->slack = SLACK * m->radius;
-    around->per_radius = 1.0 / m->radius;
-    around->rising = false;
+    around->per_radius = (float)(1.0 / m->radius);
+    around->floor = m->character->grounded ? fh_unit_or(m->now.footing.normal, m->up) : m->up;
+    around->passing = m->character->internal.passing;
+    around->saw_one_way = false;
     around->carrier = NULL;
     around->region = (fh_region){m->now.centre, m->now.centre};
     around->list = FH_LIST_STALE;
@@ -137,9 +139,11 @@ static void store_footing(const fh_mover *m) {
     internal->just_landed = now->grounded && (internal->just_landed || !character->grounded);
 }
 
-void fh_store_mover(const fh_mover *m) {
+void fh_store_mover(fh_mover *m) {
     fh_character *character = m->character;
     const fh_progress *now = &m->now;
+    const fh_dcapsule body = fh_body_at(m, now->centre);
+    character->internal.passing = fh_is_inside_one_way(&m->around, &body);
     store_position(m);
     store_footing(m);
     if (now->grounded || now->sliding) {

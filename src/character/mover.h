@@ -46,6 +46,7 @@ typedef struct fh_mover {
     fh_dvec axis;    /* from the lower sphere to the upper */
     double radius;   /* with the skin, or as much of it as there is room for */
     fh_dvec heading; /* the level motion that is wanted */
+    bool rising;     /* so it cannot land */
     fh_dvec base;    /* in a stride: the tread last stood on or climbed */
     fh_progress now;
     fh_surroundings around;
@@ -109,7 +110,7 @@ fh_vec3 fh_narrow_velocity(fh_dvec v);
 /* Also turns the capsule to its def's up. */
 void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
                    fh_move_report *report);
-void fh_store_mover(const fh_mover *m);
+void fh_store_mover(fh_mover *m);
 void fh_set_crouched(fh_mover *m, bool crouched);
 
 /* ---- slide.c --------------------------------------------------------------------------------- */
@@ -166,6 +167,9 @@ bool fh_climb(fh_mover *m, fh_slide *walk);
 /* The one normal by which several planes hold up a weight. False unless it is walkable. */
 bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal);
 
+/* If the character still rests on what it began the step on, makes that its footing again. */
+bool fh_keep_footing(fh_mover *m);
+
 /* If what a falling slide has just met is ground, makes it the character's footing. */
 bool fh_take_footing(fh_mover *m, const fh_slide *slide);
 
@@ -174,14 +178,14 @@ bool fh_take_footing(fh_mover *m, const fh_slide *slide);
 /* Moves by a level vector: over floors, along walls and, if it may climb, up steps. */
 void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb);
 
-/* Tells the surroundings about the first stride of a coming move. */
-void fh_expect_travel(fh_mover *m, fh_dvec move);
+/* Most moves are short, and meet nothing new. This makes such a move whole, or says why not. */
+fh_outlook fh_try_free_travel(fh_mover *m, fh_dvec walk, fh_dvec drift);
 
 /* Moves by walk, which is level and never lifts the character up steep ground, and by drift. */
 void fh_travel(fh_mover *m, fh_dvec walk, fh_dvec drift);
 
-/* Moves out of overlaps, or else sets stuck or gives up some of the skin. */
-void fh_recover(fh_mover *m);
+/* Moves out of overlaps, or else gives up some of the skin. False if that is not enough. */
+bool fh_recover(fh_mover *m);
 
 /* Keeps a grounded character's place on its ground's collider, and sets ground_velocity. */
 void fh_ride_platform(fh_mover *m, double dt);

@@ -162,20 +162,19 @@ static void escape(fh_mover *m, const fh_touch *overlap) {
 
 /* In a tight place the skin thins for this step, so the character moves there as it does anywhere.
  */
-void fh_recover(fh_mover *m) {
-    fh_character *character = m->character;
+bool fh_recover(fh_mover *m) {
     fh_touch overlap;
-    bool stuck = false;
-    if (find_overlap(m, m->now.centre, &overlap)) {
-        if (overlap.depth > m->around.slack) {
-            fh_report_obstacle(m, &overlap);
-        }
-        escape(m, &overlap);
-        if (find_overlap(m, m->now.centre, &overlap)) {
-            stuck = !is_within_skin(m, &overlap);
-            m->radius -= stuck ? 0.0 : overlap.depth;
-        }
+    if (!find_overlap(m, m->now.centre, &overlap)) {
+        return true;
     }
-    character->stuck = stuck;
-    character->internal.just_placed = character->internal.just_placed && stuck;
+    if (overlap.depth > m->around.slack) {
+        fh_report_obstacle(m, &overlap);
+    }
+    escape(m, &overlap);
+    if (!find_overlap(m, m->now.centre, &overlap)) {
+        return true;
+    }
+    const bool fits = is_within_skin(m, &overlap);
+    m->radius -= fits ? overlap.depth : 0.0;
+    return fits;
 }

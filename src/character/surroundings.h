@@ -32,14 +32,15 @@ typedef struct fh_surroundings {
     double walkable; /* the least part along up of a walkable normal */
     double slop;     /* an overlap this shallow is rounding, or a seam between flush surfaces */
     double slack;    /* the allowance on limits: see mover.c */
-    bool rising;     /* so nothing one-way pushes the character */
+    fh_dvec floor;   /* the normal of the ground, or any unit vector: only a hint */
+    bool passing;    /* the character began the step inside something one-way */
     const fh_placed *carrier; /* while a platform carries the character: see platform.c */
 
     fh_region region;
     fh_list_state list;
+    bool saw_one_way;
     uint32_t count;
-    fh_dvec origin;    /* of the batches */
-    double per_radius; /* their scale */
+    float origin[3], per_radius; /* of the batches */
     fh_obstacle obstacles[FH_MAX_OBSTACLES];
     fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
 } fh_surroundings;
@@ -55,10 +56,6 @@ typedef struct fh_touch {
 
 FH_INLINE bool fh_is_walkable(const fh_surroundings *around, fh_dvec normal) {
     return fh_dot(normal, around->up) >= around->walkable;
-}
-
-FH_INLINE fh_dvec fh_in_radii(const fh_surroundings *around, fh_dvec point) {
-    return fh_scale(fh_sub(point, around->origin), around->per_radius);
 }
 
 /* All that a capsule covers on a straight move. */
@@ -88,13 +85,21 @@ void fh_scan_region(fh_surroundings *around, const fh_region *region, fh_obstacl
 bool fh_first_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move,
                     fh_touch *touch);
 
+typedef enum fh_outlook { FH_WAY_FREE, FH_WAY_BLOCKED, FH_WAY_IN_OVERLAP } fh_outlook;
+
+/* Both questions for the price of one, without the details. */
+fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move);
+
+/* Does the capsule just touch the obstacle that a hit names? */
+bool fh_still_touches(fh_surroundings *around, const fh_dcapsule *capsule, const fh_hit *hit,
+                      fh_touch *touch);
+
 /* The obstacle that a capsule overlaps most. */
 bool fh_deepest_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_touch *touch);
 
+bool fh_is_inside_one_way(fh_surroundings *around, const fh_dcapsule *capsule);
+
 /* The normal of the touched face. Of faces that share the touched edge, it is the most level. */
 fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up);
-
-/* Is the touch within a flat face, and not on its edge? */
-bool fh_touches_face(const fh_touch *touch, fh_dvec up);
 
 #endif

@@ -66,10 +66,27 @@ static bool is_rising(const fh_mover *m, fh_dvec move) {
            (!fh_points_up(m, fh_negate(move)) && fh_points_up(m, m->now.momentum));
 }
 
-static void prepare_move(fh_mover *m, fh_dvec walk, fh_dvec drift) {
-    m->around.rising = !m->now.grounded && is_rising(m, drift);
-    fh_expect_travel(m, fh_add(walk, drift));
-    fh_recover(m);
+/* A floor that has risen into a jump has made that much of its rise for it. If that is all of it,
+ * the floor is the faster, and the character lands. */
+static fh_dvec drift_after_push(fh_mover *m, fh_dvec drift, fh_dvec push) {
+    const double lifted = fh_rise(m, push);
+    if (!m->rising || m->character->internal.just_placed || lifted <= m->around.slack ||
+        !fh_is_walkable(&m->around, fh_unit_or(push, m->up))) {
+        return drift;
+    }
+    m->rising = lifted < fh_rise(m, drift);
+    return m->rising ? fh_advance(drift, m->up, -lifted) : fh_level(m, drift);
+}
+
+static void move_by(fh_mover *m, fh_dvec walk, fh_dvec drift) {
+    const fh_dvec start = m->now.centre;
+    m->rising = !m->now.grounded && is_rising(m, drift);
+    const fh_outlook outlook = fh_try_free_travel(m, walk, drift);
+    m->character->stuck = outlook == FH_WAY_IN_OVERLAP && !fh_recover(m);
+    if (outlook != FH_WAY_FREE) {
+        fh_travel(m, walk, drift_after_push(m, drift, fh_sub(m->now.centre, start)));
+    }
+    m->character->internal.just_placed &= m->character->stuck;
 }
 
 bool fh_character_step(fh_character *character, const fh_world *world,
@@ -87,11 +104,10 @@ bool fh_character_step(fh_character *character, const fh_world *world,
     fh_ride_platform(&m, dt);
     const fh_dvec walk = within_world(fh_scale(fh_level(&m, fh_widen(asked.walk)), dt));
     const fh_dvec drift = within_world(accelerate(&m, &asked, dt));
-    prepare_move(&m, walk, drift);
+    move_by(&m, walk, drift);
     if (character->crouched && !asked.crouch) {
         try_to_stand(&m);
     }
-    fh_travel(&m, walk, drift);
     if (!m.now.grounded) {
         m.now.momentum = fh_add(m.now.momentum, fh_widen(character->ground_velocity));
     }
@@ -115,8 +131,7 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     const fh_dvec walk = fh_level(&m, move);
     const fh_dvec drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
     m.now.grounded = m.now.grounded && !fh_points_up(&m, move);
-    prepare_move(&m, walk, drift);
-    fh_travel(&m, walk, drift);
+    move_by(&m, walk, drift);
     fh_store_mover(&m);
     return true;
 }

@@ -5,6 +5,8 @@
 #define MAX_ITERATIONS 32
 /* Over this part of a capsule's radius, its curve departs from a tangent by much less than slop. */
 #define STRAIGHT 0x1p-11
+/* A one-way platform that is further into the character, in radii, has passed its feet. */
+#define DEEPEST_LIFT 1.5
 /* Two unit vectors are the same when their dot product is above this: within 0.006 degrees. */
 #define SAME_DIRECTION (1.0 - 0x1p-28)
 
@@ -13,26 +15,49 @@ typedef struct search {
     fh_dcapsule capsule;
     fh_dvec move;
     double length, per_length;
+    double sole; /* the least that the capsule gets along the floor's normal */
     double rank;
-    bool found;
+    bool found, overlaps, one_way_only;
     fh_touch *touch;
 } search;
 
-/* ---- One obstacle ---------------------------------------------------------------------------- */
-
-FH_INLINE fh_gap measure_gap(const fh_obstacle *obstacle, const search *s, double fraction) {
-    const fh_dvec a = fh_advance(s->capsule.a, s->move, fraction);
-    const fh_dvec b = fh_advance(s->capsule.b, s->move, fraction);
-    return obstacle->face.triangle == FH_NO_TRIANGLE
-               ? fh_placed_gap(obstacle->owner, &a, &b)
-               : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, &a, &b);
+FH_INLINE void run(fh_surroundings *around, search *s, fh_obstacle_scan *scan) {
+    const fh_dvec n = around->floor;
+    const fh_region region = fh_region_swept(&s->capsule, s->move);
+    s->sole = fh_min(fh_dot(n, s->capsule.a), fh_dot(n, s->capsule.b)) +
+              fh_min(fh_dot(n, s->move), 0.0) - s->capsule.radius + 0.5 * around->slop;
+    fh_scan_region(around, &region, scan, s);
 }
 
-/* Floats cannot rule out a surface that the capsule rests on or slides along, but its plane can. */
+/* ---- One obstacle ---------------------------------------------------------------------------- */
+
+FH_INLINE fh_gap gap_to(const fh_obstacle *obstacle, const fh_dvec *a, const fh_dvec *b) {
+    return obstacle->face.triangle == FH_NO_TRIANGLE
+               ? fh_placed_gap(obstacle->owner, a, b)
+               : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
+}
+
+FH_INLINE fh_gap gap_at(const fh_obstacle *obstacle, const search *s, double fraction) {
+    const fh_dvec a = fh_advance(s->capsule.a, s->move, fraction);
+    const fh_dvec b = fh_advance(s->capsule.b, s->move, fraction);
+    return gap_to(obstacle, &a, &b);
+}
+
+FH_INLINE bool lies_under_floor(const fh_surroundings *around, const search *s,
+                                const fh_dtriangle *t) {
+    const fh_dvec n = around->floor;
+    const double top = fh_max(fh_max(fh_dot(n, t->a), fh_dot(n, t->b)), fh_dot(n, t->c));
+    return top <= s->sole;
+}
+
+/* Floats cannot rule out what the capsule rests on or slides along. The plane of the floor can, or
+ * else the triangle's own. */
 FH_INLINE bool clears_plane(const fh_surroundings *around, const search *s,
                             const fh_obstacle *obstacle) {
+    const fh_dtriangle *t = &obstacle->face.corners;
     const fh_dcapsule core = {s->capsule.a, s->capsule.b, s->capsule.radius - around->slop};
-    return fh_clears_plane(&obstacle->face.corners, &core, s->move);
+    return obstacle->face.triangle != FH_NO_TRIANGLE &&
+           (lies_under_floor(around, s, t) || fh_clears_plane(t, &core, s->move));
 }
 
 /* 0 for a level triangle or a solid, and 1 for an upright triangle. */
@@ -45,7 +70,8 @@ static double tilt_of(const fh_obstacle *obstacle, fh_dvec up) {
 
 static uint32_t find_suspects(const fh_surroundings *around, const search *s,
                               fh_suspect *suspects) {
-    const fh_dvec start = fh_in_radii(around, s->capsule.a);
+    const fh_dvec origin = {around->origin[0], around->origin[1], around->origin[2]};
+    const fh_dvec start = fh_scale(fh_sub(s->capsule.a, origin), around->per_radius);
     const double axis_length =
         fh_dot(fh_sub(s->capsule.b, s->capsule.a), around->up) * around->per_radius;
     const double size = fh_magnitude(start) + axis_length + 1.0;
@@ -96,7 +122,8 @@ static bool lets_through(const fh_surroundings *around, const fh_obstacle *obsta
 /* A hit ranks by its moment. Among the faces of one edge, the most level wins. */
 static void offer_hit(const fh_surroundings *around, search *s, const fh_obstacle *obstacle,
                       const fh_gap *gap, double moment, double fraction) {
-    const double rank = moment + tilt_of(obstacle, around->up) * 0.25 * around->slop * s->per_length;
+    const double rank =
+        moment + tilt_of(obstacle, around->up) * 0.25 * around->slop * s->per_length;
     const bool stops = !obstacle->owner->one_way || fh_is_walkable(around, gap->normal);
     if (stops && outranks(s, obstacle, rank)) {
         *s->touch = touch_of(obstacle, gap);
@@ -110,8 +137,9 @@ static void offer_hit(const fh_surroundings *around, search *s, const fh_obstacl
  * two slops inside it: a capsule that slides along a surface then misses the edges of its
  * neighbours. The capsule itself stops on the outside. */
 static void cast_at(const fh_surroundings *around, search *s, const fh_obstacle *obstacle) {
-    fh_gap gap = measure_gap(obstacle, s, 0.0);
+    fh_gap gap = gap_to(obstacle, &s->capsule.a, &s->capsule.b);
     const double radius = s->capsule.radius;
+    s->overlaps = s->overlaps || radius - gap.distance > around->slop;
     if (lets_through(around, obstacle, gap.distance - radius)) {
         return;
     }
@@ -124,14 +152,15 @@ static void cast_at(const fh_surroundings *around, search *s, const fh_obstacle 
         }
         const double step = (gap.distance - aim) / closing;
         if (step * s->length <= STRAIGHT * radius || i == MAX_ITERATIONS) {
-            offer_hit(around, s, obstacle, &gap, moment + step, moment + (gap.distance - radius) / closing);
+            offer_hit(around, s, obstacle, &gap, moment + step,
+                      moment + (gap.distance - radius) / closing);
             return;
         }
         moment += step;
         if ((moment - s->rank) * s->length > STRAIGHT * radius) {
             return;
         }
-        gap = measure_gap(obstacle, s, moment);
+        gap = gap_at(obstacle, s, moment);
     }
 }
 
@@ -166,23 +195,65 @@ bool fh_first_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec
     if (length <= around->slop) {
         return false;
     }
-    search s = {*capsule, move, length, 1.0 / length, 1.0, false, touch};
-    const fh_region region = fh_region_swept(capsule, move);
-    fh_scan_region(around, &region, scan_for_first, &s);
+    search s = {*capsule, move, length, 1.0 / length, 0.0, 1.0, false, false, false, touch};
+    run(around, &s, scan_for_first);
     return s.found;
+}
+
+fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move) {
+    const double length = fh_max(fh_length(move), around->slop);
+    fh_touch touch;
+    search s = {*capsule, move, length, 1.0 / length, 0.0, 1.0, false, false, false, &touch};
+    run(around, &s, scan_for_first);
+    return s.overlaps ? FH_WAY_IN_OVERLAP : s.found ? FH_WAY_BLOCKED : FH_WAY_FREE;
+}
+
+typedef struct reunion {
+    const fh_hit *hit;
+    fh_obstacle obstacle;
+} reunion;
+
+static void scan_for_named(fh_surroundings *around, void *question) {
+    reunion *r = question;
+    for (uint32_t i = 0; i < around->count; i++) {
+        const fh_obstacle *obstacle = &around->obstacles[i];
+        if (obstacle->face.triangle == r->hit->triangle &&
+            obstacle->owner->handle == r->hit->collider) {
+            r->obstacle = *obstacle;
+            return;
+        }
+    }
+}
+
+bool fh_still_touches(fh_surroundings *around, const fh_dcapsule *capsule, const fh_hit *hit,
+                      fh_touch *touch) {
+    const fh_dcapsule reach = {capsule->a, capsule->a, capsule->radius + around->slop};
+    const fh_region region = fh_region_swept(&reach, (fh_dvec){0.0, 0.0, 0.0});
+    reunion r;
+    r.hit = hit;
+    r.obstacle.owner = NULL;
+    fh_scan_region(around, &region, scan_for_named, &r);
+    if (r.obstacle.owner == NULL) {
+        return false;
+    }
+    const fh_gap gap = gap_to(&r.obstacle, &capsule->a, &capsule->b);
+    *touch = touch_of(&r.obstacle, &gap);
+    return fabs(gap.distance - capsule->radius) <= around->slop;
 }
 
 /* ---- Overlap --------------------------------------------------------------------------------- */
 
-/* A one-way platform that has risen a little into a character's feet still lifts it. */
+/* A one-way platform that the character has not gone into has risen into its feet, and lifts it. */
 static bool pushes(const fh_surroundings *around, const search *s, const fh_touch *touch) {
-    return !touch->owner->one_way ||
-           (!around->rising && touch->depth <= 0.5 * s->capsule.radius &&
-            fh_is_walkable(around, touch->normal) && fh_touches_face(touch, around->up));
+    if (!touch->owner->one_way || s->one_way_only) {
+        return touch->owner->one_way == s->one_way_only;
+    }
+    const double deepest = around->passing ? around->slack : DEEPEST_LIFT * s->capsule.radius;
+    return touch->depth <= deepest && fh_is_walkable(around, touch->normal);
 }
 
 static void offer_overlap(const fh_surroundings *around, search *s, const fh_obstacle *obstacle) {
-    const fh_gap gap = measure_gap(obstacle, s, 0.0);
+    const fh_gap gap = gap_to(obstacle, &s->capsule.a, &s->capsule.b);
     const double depth = s->capsule.radius - gap.distance;
     if (depth > around->slop && outranks(s, obstacle, gap.distance)) {
         fh_touch touch = touch_of(obstacle, &gap);
@@ -209,9 +280,18 @@ static void scan_for_deepest(fh_surroundings *around, void *question) {
 
 bool fh_deepest_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_touch *touch) {
     search s = {.capsule = *capsule, .touch = touch};
-    const fh_region region = fh_region_swept(capsule, s.move);
-    fh_scan_region(around, &region, scan_for_deepest, &s);
+    run(around, &s, scan_for_deepest);
     return s.found;
+}
+
+bool fh_is_inside_one_way(fh_surroundings *around, const fh_dcapsule *capsule) {
+    if (!around->saw_one_way) {
+        return false;
+    }
+    fh_touch touch;
+    search s = {.capsule = *capsule, .one_way_only = true, .touch = &touch};
+    run(around, &s, scan_for_deepest);
+    return s.found && touch.depth > around->slack;
 }
 
 /* ---- Faces ----------------------------------------------------------------------------------- */
@@ -238,8 +318,4 @@ fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up) {
     }
     const fh_dvec face = fh_unit_or(fh_area_normal(&touch->face.corners), touch->normal);
     return fh_dot(face, touch->normal) < 0.0 ? fh_negate(face) : face;
-}
-
-bool fh_touches_face(const fh_touch *touch, fh_dvec up) {
-    return fh_dot(fh_touched_face(touch, up), touch->normal) > SAME_DIRECTION;
 }

@@ -7,7 +7,8 @@
 #define MAX_STRIDES 32
 /* A stride may overrun its length by this part of the slack. */
 #define OVERRUN 0.125
-/* One that would have to be cut to less than this has slid away: the character has left the ground. */
+/* One that would have to be cut to less than this has slid away: the character has left the ground.
+ */
 #define LEAST_SHARE 0.4
 /* The last of them is to nothing. */
 #define MAX_SHORTENINGS 4
@@ -22,7 +23,7 @@ static fh_dvec fall(fh_mover *m, fh_dvec move) {
     fh_slide slide;
     fh_start_slide(&slide, move);
     while (fh_slide_on(m, &slide)) {
-        if (!m->around.rising && fh_take_footing(m, &slide)) {
+        if (!m->rising && fh_take_footing(m, &slide)) {
             now->grounded = true;
             now->momentum = fh_level(m, now->momentum);
             break;
@@ -185,9 +186,46 @@ static void expect_stride(fh_mover *m, fh_dvec move) {
     fh_expect_region(&m->around, &region);
 }
 
-void fh_expect_travel(fh_mover *m, fh_dvec move) {
-    const fh_dvec level = fh_level(m, move);
-    expect_stride(m, fh_scale(m->now.grounded ? level : move, 1.0 / count_strides(m, level)));
+/* A character that falls by less than the slack may hover within it, short of the ground. */
+static bool may_hover(const fh_mover *m, fh_dvec drift) {
+    return !m->now.grounded && !m->now.sliding && !m->rising &&
+           fh_rise(m, drift) > -m->around.slack;
+}
+
+static void finish_free_stride(fh_mover *m, fh_dvec move, fh_outlook *outlook) {
+    const fh_dvec start = m->now.centre;
+    m->now.centre = fh_add(start, move);
+    if (!fh_keep_footing(m)) {
+        m->now.centre = start;
+        *outlook = FH_WAY_BLOCKED;
+    }
+}
+
+fh_outlook fh_try_free_travel(fh_mover *m, fh_dvec walk, fh_dvec drift) {
+    const fh_dvec level = fh_add(walk, fh_level(m, drift));
+    const uint32_t count = count_strides(m, level);
+    const fh_dvec floor = fh_walkable_or_up(m, m->now.footing.normal);
+    const fh_dvec move = m->now.grounded ? fh_advance(level, m->up, fh_plane_rise(m, floor, level))
+                                         : fh_add(walk, drift);
+    if (count > 1) {
+        expect_stride(m, fh_scale(move, 1.0 / count));
+        return FH_WAY_IN_OVERLAP;
+    }
+    expect_stride(m, move);
+    const fh_dcapsule body = fh_body_at(m, m->now.centre);
+    fh_outlook outlook = fh_look_ahead(&m->around, &body, move);
+    if (outlook != FH_WAY_FREE) {
+        return outlook;
+    }
+    if (m->now.grounded) {
+        finish_free_stride(m, move, &outlook);
+        return outlook;
+    }
+    if (may_hover(m, drift)) {
+        return FH_WAY_BLOCKED;
+    }
+    m->now.centre = fh_add(m->now.centre, move);
+    return FH_WAY_FREE;
 }
 
 void fh_travel(fh_mover *m, fh_dvec walk, fh_dvec drift) {
@@ -208,7 +246,7 @@ void fh_travel(fh_mover *m, fh_dvec walk, fh_dvec drift) {
             fall(m, fh_scale(m->up, fh_rise(m, drift) * share));
         }
     }
-    if (!m->now.grounded && !m->now.sliding) {
+    if (may_hover(m, drift)) {
         touch_down(m);
     }
 }
