@@ -52,6 +52,27 @@ static void turning_beside_a_wall(stage *s) {
     expect_near(s, s->feet.x, 0.3, 0.002);
 }
 
+/* There is room nearby for the capsule at any angle, so it must find it, and on its own side. */
+static void turning_among_obstacles(stage *s) {
+    for (int i = 0; i < 3 * 24; i++) {
+        begin(s, "obstacle %d, direction %d", i / 24, i % 24);
+        const dvec obstacles[][2] = {{{-4, 0, 0.31}, {4, 4, 0.4}},
+                                     {{-0.1, 0, 0.31}, {0.1, 4, 0.5}},
+                                     {{-4, 0.8, 0.31}, {4, 0.9, 4}}};
+        add_floor(s, 20);
+        add_box(s, dv(0.31, 0, -4), dv(0.4, 4, 4));
+        add_box(s, obstacles[i / 24][0], obstacles[i / 24][1]);
+        stand(s, dv(0, 0.01, 0));
+        set_gravity(s, dadd(heading(i % 8 * 45 + 10, 7), dv(0, (i / 8 % 3 - 1) * 7, 0)));
+        s->overlapping = true;
+        idle_for(s, 5 * s->dt);
+        s->overlapping = false;
+        tick(s, (action){0});
+        expect_below(s, centre(s).x, 0.31);
+        expect_below(s, ddistance(centre(s), dv(0, 0.91, 0)), 1.2);
+    }
+}
+
 static dvec on_ball(int around, int along) {
     const dvec equator = heading(around * 5, 10 * cos(radians(along * 5)));
     return dv(equator.x, 10 * sin(radians(along * 5)), equator.z);
@@ -112,9 +133,10 @@ static void up_apart_from_gravity(stage *s) {
 
 int main(int argc, char **argv) {
     const scene scenes[] = {
-        SCENE(gravity_flipped, ALL_FORMS),    SCENE(gravity_toward_a_wall, ALL_FORMS),
-        SCENE(turning_beside_a_wall, SOLIDS), SCENE(gravity_round_a_ball, SOLIDS),
-        SCENE(no_gravity_keeps_up, BOXES),    SCENE(up_apart_from_gravity, ALL_FORMS),
+        SCENE(gravity_flipped, ALL_FORMS),       SCENE(gravity_toward_a_wall, ALL_FORMS),
+        SCENE(turning_beside_a_wall, SOLIDS),    SCENE(gravity_round_a_ball, SOLIDS),
+        SCENE(turning_among_obstacles, SOLIDS),  SCENE(no_gravity_keeps_up, BOXES),
+        SCENE(up_apart_from_gravity, ALL_FORMS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

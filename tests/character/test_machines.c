@@ -195,6 +195,26 @@ static void edge_of_a_press(stage *s) {
     expect_near(s, s->feet.x, 0.16, 0.011);
 }
 
+/* A block presses the character slantwise to a wall, then goes on through the wall. Once there is a
+ * way out, the character takes it by no longer a leap than through the block. */
+static void squeezed_out_of_a_wedge(stage *s) {
+    for (int degrees = 2; degrees <= 32; degrees *= 2) {
+        begin(s, "%d degrees", degrees);
+        add_floor(s, 20);
+        add_box(s, dv(0.31, 0, -9), dv(1, 3, 9));
+        const fh_collider block = add_prop(s, dv(-2, 0, -3), dv(-0.5, 3, 3), (fh_collider_def){0});
+        stand(s, dv(0, 0.01, 0));
+        s->overlapping = true;
+        for (int i = 1; i <= 240; i++) {
+            move_prop(s, block, (placement){{i / 60.0, 0, 0}, {0, 1, 0}, radians(degrees)});
+            tick(s, (action){0});
+            expect_below(s, s->feet.x, 0.31);
+            expect_below(s, dlength(s->moved), 1.5 + 2 * 0.31);
+        }
+        expect(s, !s->character.stuck);
+    }
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(cabin_of_many_colliders, SOLIDS),
@@ -207,6 +227,7 @@ int main(int argc, char **argv) {
         SCENE(crushed_flat, ALL_FORMS),
         SCENE(pressed_flat, ALL_FORMS),
         SCENE(edge_of_a_press, SOLIDS),
+        SCENE(squeezed_out_of_a_wedge, SOLIDS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

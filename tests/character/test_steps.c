@@ -221,6 +221,19 @@ static void no_step_onto_steep_ground(stage *s) {
     }
 }
 
+/* The character is wedged between a steep slope at its feet and a shelf at its chest. */
+static void no_step_from_a_wedge_onto_a_shelf(stage *s) {
+    const dvec slope[] = {{-3, 5, 0}, {1, -5, 0}};
+    add_profile(s, slope, COUNT_OF(slope), 5);
+    add_box(s, dv(-0.2, 0.5, -5), dv(4, 0.55, 5));
+    spawn(s, dv(-0.52, 0, 0));
+    fly(s, (action){0});
+    const double height = s->feet.y;
+    expect_near(s, height, -0.69, 0.01);
+    walk_for(s, dv(2, 0, 0.5), 0.5);
+    expect_below(s, s->feet.y, height + 0.01);
+}
+
 static void snap_distance(stage *s) {
     /* The snap distance and the drop. */
     const double cases[][2] = {{0.35, 0.34}, {0.35, 0.7}, {1, 0.9}, {0, 0.34}};
@@ -255,6 +268,7 @@ int main(int argc, char **argv) {
         SCENE(thin_kerbs, SOLIDS),
         SCENE(step_under_a_low_ceiling, SOLIDS),
         SCENE(no_step_onto_steep_ground, SOUP),
+        SCENE(no_step_from_a_wedge_onto_a_shelf, SOLIDS),
         SCENE(snap_distance, SOLIDS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);

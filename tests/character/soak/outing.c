@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *const fault_names[FAULT_COUNT] = {"none",   "NaN",     "inside",  "through",
-                                              "stride", "trapped", "shaking", "hanging"};
+const char *const fault_names[FAULT_COUNT] = {"none",    "NaN",     "inside",  "through", "stride",
+                                              "trapped", "shaking", "hanging", "lifted"};
 
 static const double allowance = 0.002;
 static const double least_shake = 0.001;
@@ -51,14 +51,27 @@ static double level_length(dvec v) {
     return hypot(v.x, v.z);
 }
 
-static bool strode_too_far(const play *p, const fh_character *before,
-                           const fh_character_input *input) {
+/* The longest level move that a grounded step may make. */
+static double stride_of(const play *p, const fh_character *before,
+                        const fh_character_input *input) {
     const dvec walk = widen(input->walk);
     const dvec momentum = dadd(widen(before->momentum), widen(input->impulse));
     const dvec braked = dscale(momentum, 1 / (1 + before->def.braking / (double)p->rate));
     const double speed = fmax(level_length(dadd(walk, momentum)), level_length(dadd(walk, braked)));
-    const dvec moved = dsub(widen(p->character.position), widen(before->position));
-    return level_length(moved) > speed / p->rate + allowance;
+    return speed / p->rate;
+}
+
+/* The round foot may start a radius below its tread, and meet a new step every quarter radius. */
+static double highest_climb(const fh_character_def *def, double stride) {
+    const double steps = ceil(4 * stride / def->radius);
+    return def->radius + def->skin + steps * def->step_height +
+           stride * tan(def->max_slope_degrees * PI / 180);
+}
+
+static fault judge_stride(const fh_character_def *def, dvec move, double stride) {
+    if (level_length(move) > stride + allowance)
+        return FAULT_LONG_STRIDE;
+    return move.y > highest_climb(def, stride) + allowance ? FAULT_LIFTED : FAULT_NONE;
 }
 
 /* A path that bends round a corner may have a chord through it, but then not at both ends of the
@@ -93,11 +106,14 @@ static fault judged_step(play *p, const fh_character_input *input) {
         return FAULT_PENETRATION;
     if (passed_through(p, &before))
         return FAULT_PASSED_THROUGH;
-    if (before.grounded && after->grounded && strode_too_far(p, &before, input))
-        return FAULT_LONG_STRIDE;
+
     if (after->stuck)
         return FAULT_TRAPPED;
-    return judge_rest(p, dsub(widen(after->position), widen(before.position)));
+    const dvec move = dsub(widen(after->position), widen(before.position));
+    const fault on_foot = before.grounded && after->grounded
+                              ? judge_stride(&after->def, move, stride_of(p, &before, input))
+                              : FAULT_NONE;
+    return on_foot ? on_foot : judge_rest(p, move);
 }
 
 static bool escapes(const play *p, fh_character_input input) {
