@@ -190,8 +190,8 @@ static void stepped_sums_steps_and_not_slopes(stage *s) {
     add_profile(s, ramp, COUNT_OF(ramp), 5);
     add_stairs(s, 3, 0.3, 1, 5);
     stand(s, dv(-1, 0.01, 0));
-    expect_between(s, stepped_while_walking(s, dv(5, 0, 0), 1), 0.6, 0.91);
-    expect_between(s, stepped_while_walking(s, dv(-5, 0, 0), 1), -0.91, -0.6);
+    expect_near(s, stepped_while_walking(s, dv(5, 0, 0), 1), 0.9, 0.02);
+    expect_near(s, stepped_while_walking(s, dv(-5, 0, 0), 1), -0.9, 0.02);
     expect_near(s, stepped_while_walking(s, dv(-5, 0, 0), 1.4), 0, 0.02);
     expect_above(s, s->feet.y, 1);
     expect_near(s, fabs(s->report.turned.w), 1, 1e-6);

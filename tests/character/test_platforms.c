@@ -203,9 +203,9 @@ static void one_way_from_below(stage *s) {
 }
 
 static void one_way_from_the_side(stage *s) {
-    for (double top = 0.5; top < 3; top += 0.7) {
+    for (double top = 0.2; top < 3; top *= 1.6) {
         begin(s, "top at %g", top);
-        add_one_way_box(s, top - 0.5, top);
+        add_one_way_box(s, top - 0.1, top);
         stand(s, dv(-3, 0.01, 0));
         for (int i = 0; i < ticks_in(s, 2); i++) {
             tick(s, (action){.walk = {3, 0, 0}, .crouch = i % 20 < 10});

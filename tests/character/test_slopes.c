@@ -159,17 +159,21 @@ static void steep_slope_sheds_the_character(stage *s) {
     }
 }
 
+static void jump_at_the_slope(stage *s, double run_up, dvec walk) {
+    stand(s, dv(-run_up, 0.01, -18));
+    for (int jump = 0; jump < 3; jump++) {
+        expect_between(s, fly(s, (action){.walk = walk, .jump_speed = 5}), 1.22, 1.67);
+        expect_on_floor(s, 0);
+    }
+}
+
 static void steep_slope_cannot_be_jumped_up(stage *s) {
     for (int degrees = 50; degrees <= 70; degrees += 5) {
         for (int bearing = 0; bearing <= 45; bearing += 45) {
             begin(s, "%d degrees, heading %d", degrees, bearing);
             add_hillside(s, degrees);
-            stand(s, dv(-2, 0.01, -18));
-            for (int jump = 0; jump < 5; jump++) {
-                const action leap = {.walk = heading(bearing, 5), .jump_speed = 5};
-                expect_between(s, fly(s, leap), 1.22, 1.67);
-                expect_on_floor(s, 0);
-            }
+            for (double run_up = 0.25; run_up < 5; run_up *= 1.5)
+                jump_at_the_slope(s, run_up, heading(bearing, 5));
         }
     }
 }

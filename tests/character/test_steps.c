@@ -1,27 +1,6 @@
 /* Steps and stairs: what is climbed, what is not, and at what pace. */
 #include "stage/stage.h"
 
-/* Walks until x passes the goal, and returns the time taken over the time on the flat. */
-static double pace_to(stage *s, double goal, dvec walk, bool keeps_the_ground) {
-    const double start = s->time, flat = (goal - s->feet.x) / walk.x;
-    while ((goal - s->feet.x) * walk.x > 0) {
-        tick(s, (action){.walk = walk});
-        expect(s, s->character.grounded || !keeps_the_ground);
-        expect_below(s, s->time - start, 3 * flat);
-    }
-    return (s->time - start) / flat;
-}
-
-static void go_up_and_down(stage *s, double length, double top, dvec walk) {
-    stand(s, dv(-0.5, 0.01, 0));
-    expect_between(s, pace_to(s, length + 0.5, walk, true), 0.95, 1.5);
-    expect_on_floor(s, top);
-    walk.x = -walk.x;
-    expect_between(s, pace_to(s, -0.5, walk, s->dt < 1 / 59.0), 0.95, 1.5);
-    fly(s, (action){0});
-    expect_on_floor(s, 0);
-}
-
 static void ten_steps(stage *s, double degrees, bool side_wall) {
     const double rates[] = {60, 30, 144, 360, 1000}, speeds[] = {5, 0.5};
     for (size_t r = 0; r < COUNT_OF(rates); r++) {

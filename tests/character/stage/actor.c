@@ -126,6 +126,26 @@ double fly(stage *s, action what) {
     return peak;
 }
 
+double pace_to(stage *s, double goal, dvec walk, bool keeps_the_ground) {
+    const double start = s->time, flat = (goal - s->feet.x) / walk.x;
+    while ((goal - s->feet.x) * walk.x > 0) {
+        tick(s, (action){.walk = walk});
+        expect(s, s->character.grounded || !keeps_the_ground);
+        expect_below(s, s->time - start, 3 * flat);
+    }
+    return (s->time - start) / flat;
+}
+
+void go_up_and_down(stage *s, double length, double top, dvec walk) {
+    stand(s, dv(-0.5, 0.01, 0));
+    expect_between(s, pace_to(s, length + 0.5, walk, true), 0.95, 1.5);
+    expect_on_floor(s, top);
+    walk.x = -walk.x;
+    expect_between(s, pace_to(s, -0.5, walk, s->dt < 1 / 59.0), 0.95, 1.5);
+    fly(s, (action){0});
+    expect_on_floor(s, 0);
+}
+
 bool touched(const stage *s, dvec normal) {
     for (uint32_t i = 0; i < s->report.contact_count; i++)
         if (ddot(scene_normal(s, s->report.contacts[i].normal), normal) > cos(radians(3)))

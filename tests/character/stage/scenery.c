@@ -69,8 +69,11 @@ void add_box(stage *s, dvec min, dvec max) {
 
 void add_wall(stage *s, dvec a, dvec b, double height) {
     const dvec along = dsub(b, a);
-    add_placed_box(s, dv(0, 0, 0), dv(level_length(along), height, 0.1),
-                   (placement){a, {0, -1, 0}, atan2(along.z, along.x)});
+    if (s->form == SOUP)
+        add_quad(s, a, b, dv(b.x, height, b.z), dv(a.x, height, a.z));
+    else
+        add_placed_box(s, dv(0, 0, 0), dv(level_length(along), height, 0.1),
+                       (placement){a, {0, -1, 0}, atan2(along.z, along.x)});
 }
 
 void add_stairs(stage *s, int count, double rise, double run, double half_width) {

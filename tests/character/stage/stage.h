@@ -111,8 +111,8 @@ typedef double height_function(double x, double z, double parameter);
 void add_floor(stage *s, double half_width);
 void add_box(stage *s, dvec min, dvec max);
 void add_placed_box(stage *s, dvec min, dvec max, placement where);
-/* A thin wall that stands on y = 0, from a to b. Its face is on the line; its bulk lies toward +Z
- * if it runs along +X. */
+/* A thin wall that stands on y = 0, from a to b. In a soup it is one sheet; as a box, its bulk lies
+ * toward +Z if it runs along +X. */
 void add_wall(stage *s, dvec a, dvec b, double height);
 void add_quad(stage *s, dvec a, dvec b, dvec c, dvec d);
 /* Ground that follows a line in XY, toward +X, and is drawn out along Z. To fit a grid, each x is a
@@ -151,6 +151,10 @@ void idle_for(stage *s, double seconds);
 void expect_still_for(stage *s, action what, double seconds);
 /* Acts until the character is grounded, and returns the greatest height of its feet. */
 double fly(stage *s, action what);
+/* Walks until x passes the goal, and returns the time taken over the time on the flat. */
+double pace_to(stage *s, double goal, dvec walk, bool keeps_the_ground);
+/* Over stairs that rise from x = 0, and back, at a fair pace and without leaving the ground. */
+void go_up_and_down(stage *s, double length, double top, dvec walk);
 /* Whether the last report holds a contact within a few degrees of the normal. */
 bool touched(const stage *s, dvec normal);
 
