@@ -19,14 +19,13 @@ static void free_fall(stage *s) {
 }
 
 static void jump_height_at_any_tick_rate(stage *s) {
-    const double rates[] = {60, 30, 144, 1000}, speeds[] = {5, 1, 12};
-    for (size_t r = 0; r < COUNT_OF(rates); r++) {
-        for (size_t v = 0; v < COUNT_OF(speeds); v++) {
-            begin(s, "%g m/s at %g Hz", speeds[v], rates[r]);
-            s->dt = 1 / rates[r];
+    FOR_EACH(rate, 60, 30, 144, 1000) {
+        FOR_EACH(speed, 5, 1, 12) {
+            begin(s, "%g m/s at %g Hz", speed, rate);
+            s->dt = 1 / rate;
             stand_on_a_floor(s);
-            const double rise = fly(s, (action){.jump_speed = speeds[v]}) - 0.01;
-            expect_near(s, rise, speeds[v] * speeds[v] / (2 * gravity), 0.6 * speeds[v] * s->dt);
+            const double rise = fly(s, (action){.jump_speed = speed}) - 0.01;
+            expect_near(s, rise, speed * speed / (2 * gravity), 0.6 * speed * s->dt);
             expect_on_floor(s, 0);
             expect_below(s, dlength(s->momentum), 0.001);
         }
@@ -78,10 +77,9 @@ static void no_jump_without_a_positive_speed(stage *s) {
 }
 
 static void knockback(stage *s) {
-    const double rates[] = {60, 30, 144, 1000};
-    for (size_t r = 0; r < COUNT_OF(rates); r++) {
-        begin(s, "%g Hz", rates[r]);
-        s->dt = 1 / rates[r];
+    FOR_EACH(rate, 60, 30, 144, 1000) {
+        begin(s, "%g Hz", rate);
+        s->dt = 1 / rate;
         stand_on_a_floor(s);
         for (int i = 0; i < ticks_in(s, 2); i++) {
             tick(s, (action){.impulse = heading(30, i == 0 ? 6 : 0)});
@@ -130,7 +128,7 @@ static void wall_clips_momentum(stage *s) {
 }
 
 static void ceiling_ends_a_jump(stage *s) {
-    for (double room = 1.83; room < 3; room += 0.5) {
+    FOR_EACH(room, 1.83, 2.33, 2.83) {
         begin(s, "room %g", room);
         add_box(s, dv(-20, room, -20), dv(20, 4, 20));
         stand_on_a_floor(s);
@@ -145,7 +143,7 @@ static void ceiling_ends_a_jump(stage *s) {
 }
 
 static void ledge(stage *s) {
-    for (double speed = 0.05; speed < 1; speed *= 10) {
+    FOR_EACH(speed, 0.05, 0.5) {
         begin(s, "%g m/s", speed);
         add_floor(s, 20);
         add_box(s, dv(-5, 0, -5), dv(0, 2, 5));
@@ -189,7 +187,7 @@ static void jump_onto_a_ledge(stage *s) {
 }
 
 static void thin_rails(stage *s) {
-    for (double width = 0.001; width < 0.2; width *= 10) {
+    FOR_EACH(width, 0.001, 0.01, 0.1) {
         begin(s, "%g wide", width);
         add_box(s, dv(-1, -1, -width / 2), dv(10, 0, width / 2));
         stand(s, dv(0, 1, 0));

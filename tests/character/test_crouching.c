@@ -81,18 +81,17 @@ static void crouched_ball_climbs_stairs(stage *s) {
 }
 
 static void tunnels(stage *s) {
-    const double rooms[] = {1.83, 1.03, 0.95};
-    for (size_t r = 0; r < COUNT_OF(rooms); r++) {
-        begin(s, "room %g", rooms[r]);
+    FOR_EACH(room, 1.83, 1.03, 0.95) {
+        begin(s, "room %g", room);
         add_floor(s, 20);
         for (int x = 0; x < 8; x++)
-            add_box(s, dv(x, rooms[r], -5), dv(x + 1, 3, 5));
+            add_box(s, dv(x, room, -5), dv(x + 1, 3, 5));
         stand(s, dv(-1, 0.01, 0));
         for (int i = ticks_in(s, 2); i > 0; i--) {
-            tick(s, (action){.walk = {3, 0, 0}, .crouch = rooms[r] < 1.8});
+            tick(s, (action){.walk = {3, 0, 0}, .crouch = room < 1.8});
             expect_on_floor(s, 0);
         }
-        expect_near(s, s->feet.x, rooms[r] > 1 ? 5 : -sqrt(0.31 * 0.31 - 0.24 * 0.24), 0.01);
+        expect_near(s, s->feet.x, room > 1 ? 5 : -sqrt(0.31 * 0.31 - 0.24 * 0.24), 0.01);
     }
 }
 
@@ -100,7 +99,7 @@ static void tunnels(stage *s) {
 static void wedges(stage *s) {
     const double angles[][2] = {{0, 3}, {0, 15}, {0, 40}, {10, 0}, {40, 0}, {20, 20}};
     for (size_t a = 0; a < COUNT_OF(angles); a++) {
-        for (double speed = 2; speed < 30; speed *= 10) {
+        FOR_EACH(speed, 2, 20) {
             begin(s, "floor %g, ceiling %g degrees, %g m/s", angles[a][0], angles[a][1], speed);
             const dvec floor[] = {{-5, 0, 0}, {0, 0, 0}, {9, 9 * tan(radians(angles[a][0])), 0}};
             add_profile(s, floor, COUNT_OF(floor), 5);

@@ -95,7 +95,7 @@ static void meet(stage *s, double speed, double offset) {
 }
 
 static void two_bodies(stage *s) {
-    for (double speed = 1; speed < 100; speed *= 7) {
+    FOR_EACH(speed, 1, 7, 49) {
         for (int offset = 0; offset <= 10; offset += 10) {
             begin(s, "%g m/s, %d cm aside", speed, offset);
             meet(s, speed, offset * 0.01);

@@ -19,11 +19,10 @@ static void add_four_tiles(stage *s) {
 static void seams(stage *s) {
     /* A point on each path, and its heading: across, along, nearly along, and over the corner. */
     const double paths[][3] = {{0, 2, 0}, {0, 0, 0}, {0, 0, 90}, {0, 0, 0.1}, {0, 0, 45}};
-    const double rates[] = {60, 20, 360};
     for (size_t p = 0; p < COUNT_OF(paths); p++) {
-        for (size_t r = 0; r < COUNT_OF(rates); r++) {
-            begin(s, "path %zu at %g Hz", p, rates[r]);
-            s->dt = 1 / rates[r];
+        FOR_EACH(rate, 60, 20, 360) {
+            begin(s, "path %zu at %g Hz", p, rate);
+            s->dt = 1 / rate;
             add_four_tiles(s);
             stand(s, dsub(dv(paths[p][0], 0.01, paths[p][1]), heading(paths[p][2], 6)));
             const dvec start = s->feet;
@@ -92,14 +91,13 @@ static void flicker(stage *s) {
 }
 
 static void flicker_when_pressed_down(stage *s) {
-    const double presses[] = {0, 0.003, 2};
-    for (size_t p = 0; p < COUNT_OF(presses); p++) {
-        begin(s, "pressing %g", presses[p]);
+    FOR_EACH(press, 0, 0.003, 2) {
+        begin(s, "pressing %g", press);
         add_floor(s, 20);
         stand(s, dv(-15, 0.01, 0.3));
         const dvec start = s->feet;
         for (int i = 0; i < 1200; i++) {
-            move(s, dv(i < 600 ? 0 : 0.05, -presses[p], 0));
+            move(s, dv(i < 600 ? 0 : 0.05, -press, 0));
             expect_steady(s, start.y);
         }
         expect_near(s, s->feet.x - start.x, 30, 0.01);
@@ -107,12 +105,11 @@ static void flicker_when_pressed_down(stage *s) {
 }
 
 static void settles_at_the_skin(stage *s) {
-    const double heights[] = {3, 0.3, 0.02, 0.011, 0.01, 0.005, 0, -0.001, -0.1, -0.29};
-    for (size_t h = 0; h < COUNT_OF(heights); h++) {
-        begin(s, "from %g", heights[h]);
-        s->overlapping = heights[h] < 0;
+    FOR_EACH(height, 3, 0.3, 0.02, 0.011, 0.01, 0.005, 0, -0.001, -0.1, -0.29) {
+        begin(s, "from %g", height);
+        s->overlapping = height < 0;
         add_floor(s, 20);
-        spawn(s, dv(0.4, heights[h], 0.3));
+        spawn(s, dv(0.4, height, 0.3));
         idle_for(s, 1);
         expect_at_rest(s, 0);
         expect_below(s, level_length(dsub(s->feet, dv(0.4, 0, 0.3))), 0.001);
@@ -143,12 +140,11 @@ static void creeping_walk(stage *s) {
 
 /* A crack narrower than the body is no obstacle, and neither is the far edge of it. */
 static void cracks(stage *s) {
-    const double widths[] = {0.001, 0.02, 0.1, 0.3};
-    for (size_t w = 0; w < COUNT_OF(widths); w++) {
-        for (double speed = 0.5; speed < 6; speed *= 10) {
-            begin(s, "%g wide at %g m/s", widths[w], speed);
+    FOR_EACH(width, 0.001, 0.02, 0.1, 0.3) {
+        FOR_EACH(speed, 0.5, 5) {
+            begin(s, "%g wide at %g m/s", width, speed);
             add_box(s, dv(-5, -1, -5), dv(0, 0, 5));
-            add_box(s, dv(widths[w], -1, -5), dv(5, 0, 5));
+            add_box(s, dv(width, -1, -5), dv(5, 0, 5));
             stand(s, dv(-1, 0.01, 0));
             for (int i = ticks_in(s, 2 / speed); i > 0; i--) {
                 tick(s, (action){.walk = {speed, 0, 0}});

@@ -12,11 +12,10 @@ static void set_gravity(stage *s, dvec gravity) {
 }
 
 static void gravity_flipped(stage *s) {
-    const double rooms[] = {5, 1.85};
-    for (size_t r = 0; r < COUNT_OF(rooms); r++) {
-        begin(s, "room %g", rooms[r]);
+    FOR_EACH(room, 5, 1.85) {
+        begin(s, "room %g", room);
         add_floor(s, 20);
-        add_box(s, dv(-9, rooms[r], -9), dv(9, 6, 9));
+        add_box(s, dv(-9, room, -9), dv(9, 6, 9));
         stand(s, dv(0, 0.01, 0));
         set_gravity(s, dv(0, 9.81, 0));
         tick(s, (action){0});
@@ -25,7 +24,7 @@ static void gravity_flipped(stage *s) {
         fly(s, (action){0});
         walk_for(s, dv(2, 0, 0), 1);
         expect(s, s->character.grounded);
-        expect_below(s, ddistance(s->feet, dv(2, rooms[r] - 0.01, 0)), 0.002);
+        expect_below(s, ddistance(s->feet, dv(2, room - 0.01, 0)), 0.002);
     }
 }
 

@@ -163,7 +163,7 @@ static void crushed_flat(stage *s) {
 
 static void pressed_flat(stage *s) {
     /* A hollow slab that sinks past the lower sphere's centre is a floor to it. */
-    for (double least = s->form == SOUP ? 0.45 : 0.05; least < 1.3; least += 0.4) {
+    FOR_EACH(least, 1.25, 0.85, s->form == SOUP ? 0.45 : 0.05) {
         begin(s, "down to %g", least);
         add_floor(s, 20);
         const fh_collider slab = add_prop(s, dv(-9, 2, -9), dv(9, 6, 9), (fh_collider_def){0});

@@ -194,7 +194,7 @@ static void stepped_sums_steps_and_not_slopes(stage *s) {
     expect_near(s, stepped_while_walking(s, dv(-5, 0, 0), 1), -0.9, 0.02);
     expect_near(s, stepped_while_walking(s, dv(-5, 0, 0), 1.4), 0, 0.02);
     expect_above(s, s->feet.y, 1);
-    expect_near(s, fabs(s->report.turned.w), 1, 1e-6);
+    expect_near(s, fabsf(s->report.turned.w), 1, 1e-6);
 }
 
 int main(int argc, char **argv) {

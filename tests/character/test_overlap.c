@@ -7,7 +7,7 @@ static fh_collider add_door(stage *s) {
 }
 
 static void pushed(stage *s) {
-    for (double speed = 0.1; speed < 20; speed *= 10) {
+    FOR_EACH(speed, 0.1, 1, 10) {
         for (int against = 0; against <= 3; against += 3) {
             begin(s, "door at %g m/s, walking against it at %d", speed, against);
             add_floor(s, 20);
@@ -80,7 +80,7 @@ static void crushed(stage *s) {
 }
 
 static void press(stage *s) {
-    for (double speed = 0.25; speed < 5; speed *= 4) {
+    FOR_EACH(speed, 0.25, 1, 4) {
         begin(s, "%g m/s", speed);
         add_floor(s, 20);
         const fh_collider slab = add_prop(s, dv(-5, 0, -5), dv(5, 1, 5), (fh_collider_def){0});
@@ -148,22 +148,20 @@ static void expect_recovery(stage *s, dvec feet) {
 }
 
 static void start_in_the_floor(stage *s) {
-    const double depths[] = {0.1, 0.3, 0.31, 0.5, 0.85};
-    for (size_t d = 0; d < COUNT_OF(depths); d++) {
-        begin(s, "%g deep", depths[d]);
+    FOR_EACH(depth, 0.1, 0.3, 0.31, 0.5, 0.85) {
+        begin(s, "%g deep", depth);
         add_floor(s, 20);
-        expect_recovery(s, dv(0, -depths[d], 0));
+        expect_recovery(s, dv(0, -depth, 0));
         expect_at_rest(s, 0);
     }
 }
 
 static void start_in_a_wall(stage *s) {
-    const double places[] = {-0.2, 0, 0.05, 0.1};
-    for (size_t p = 0; p < COUNT_OF(places); p++) {
-        begin(s, "at %g", places[p]);
+    FOR_EACH(x, -0.2, 0, 0.05, 0.1) {
+        begin(s, "at %g", x);
         add_floor(s, 20);
         add_box(s, dv(0, 0, -9), dv(0.2, 5, 9));
-        expect_recovery(s, dv(places[p], 0.01, 0));
+        expect_recovery(s, dv(x, 0.01, 0));
         expect_on_floor(s, 0);
     }
 }
@@ -177,7 +175,7 @@ static void start_in_a_corner(stage *s) {
 }
 
 static void start_in_a_crate(stage *s) {
-    for (double half = 0.1; half < 1.3; half += 0.35) {
+    FOR_EACH(half, 0.1, 0.45, 0.8, 1.15) {
         begin(s, "%g wide", 2 * half);
         add_floor(s, 20);
         add_box(s, dv(-half, 0, -half), dv(half, 1.2, half));

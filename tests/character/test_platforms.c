@@ -22,11 +22,10 @@ static void ride_for(stage *s, fh_collider platform, dvec velocity, action what,
 
 static void platform_lag(stage *s) {
     const dvec swings[] = {{3, 0, 0}, {0, 3, 0}, {10, 20, -10}};
-    const double rates[] = {60, 20, 360};
     for (size_t w = 0; w < COUNT_OF(swings); w++) {
-        for (size_t r = 0; r < COUNT_OF(rates); r++) {
-            begin(s, "swing %zu at %g Hz", w, rates[r]);
-            s->dt = 1 / rates[r];
+        FOR_EACH(rate, 60, 20, 360) {
+            begin(s, "swing %zu at %g Hz", w, rate);
+            s->dt = 1 / rate;
             const fh_collider platform = board_platform(s, dv(1, 0.01, 0.5));
             const dvec offset = s->feet;
             for (int i = ticks_in(s, 7); i > 0; i--) {
@@ -41,19 +40,18 @@ static void platform_lag(stage *s) {
 }
 
 static void turntable(stage *s) {
-    const double spins[] = {1, -5};
-    for (size_t i = 0; i < COUNT_OF(spins); i++) {
-        begin(s, "%g rad/s", spins[i]);
+    FOR_EACH(spin, 1, -5) {
+        begin(s, "%g rad/s", spin);
         const fh_collider disc = board_platform(s, dv(3, 0.01, 0));
         for (int t = ticks_in(s, 60); t > 0; t--) {
-            const placement turn = {.axis = {0, 1, 0}, .angle = spins[i] * (s->time + s->dt)};
+            const placement turn = {.axis = {0, 1, 0}, .angle = spin * (s->time + s->dt)};
             move_prop(s, disc, turn);
             tick(s, (action){0});
             expect_on_floor(s, 0);
             expect_below(s, level_length(dsub(s->feet, place(turn, dv(3, 0, 0)))), 0.01);
             const dvec east = widen(world_vector(s, dv(1, 0, 0)));
             const dvec turned = scene_vector(s, narrow(drotate(s->report.turned, east)));
-            expect_below(s, ddistance(turned, heading(-spins[i] * s->dt / radians(1), 1)), 1e-4);
+            expect_below(s, ddistance(turned, heading(-spin * s->dt / radians(1), 1)), 1e-4);
         }
     }
 }
@@ -203,7 +201,7 @@ static void one_way_from_below(stage *s) {
 }
 
 static void one_way_from_the_side(stage *s) {
-    for (double top = 0.2; top < 3; top *= 1.6) {
+    FOR_EACH(top, 0.2, 0.32, 0.512, 0.819, 1.31, 2.1) {
         begin(s, "top at %g", top);
         add_one_way_box(s, top - 0.1, top);
         stand(s, dv(-3, 0.01, 0));

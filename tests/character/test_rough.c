@@ -4,7 +4,7 @@
 
 /* Tiles that should be flush are off by a little, as in hand-placed art. */
 static void uneven_tiles(stage *s) {
-    for (double error = 0.0001; error < 0.02; error *= 10) {
+    FOR_EACH(error, 0.0001, 0.001, 0.01) {
         begin(s, "off by up to %g", error);
         rng random = {3};
         for (int x = -1; x < 12; x++)
@@ -21,7 +21,7 @@ static void uneven_tiles(stage *s) {
 }
 
 static void uneven_wall(stage *s) {
-    for (double error = 0.0001; error < 0.02; error *= 10) {
+    FOR_EACH(error, 0.0001, 0.001, 0.01) {
         begin(s, "off by up to %g", error);
         rng random = {4};
         add_floor(s, 20);
@@ -38,7 +38,7 @@ static void uneven_wall(stage *s) {
 
 /* A board along the foot of a wall is too narrow to be a step. */
 static void skirting_board(stage *s) {
-    for (double depth = 0.01; depth < 0.05; depth *= 2) {
+    FOR_EACH(depth, 0.01, 0.02, 0.04) {
         begin(s, "%g deep", depth);
         add_floor(s, 20);
         add_box(s, dv(-5, 0, 0.5), dv(15, 3, 1));

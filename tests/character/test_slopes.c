@@ -35,14 +35,13 @@ static void expect_no_drift(stage *s, double seconds) {
 }
 
 static void slope_creep(stage *s) {
-    const double angles[] = {5, 30, 44};
     const dvec spots[] = {{0.3, 0, 0.6}, {0, 0, 0.5}, {0.5, 0, 0.5}, {0, 0, 0}};
-    for (size_t a = 0; a < COUNT_OF(angles); a++) {
-        begin(s, "%g degrees", angles[a]);
-        add_incline(s, angles[a]);
+    FOR_EACH(degrees, 5, 30, 44) {
+        begin(s, "%g degrees", degrees);
+        add_incline(s, degrees);
         for (size_t i = 0; i < COUNT_OF(spots); i++) {
-            const dvec spot = {spots[i].x, incline(spots[i].x, 0, angles[a]), spots[i].z};
-            stand(s, resting_on(s, spot, slope_normal(angles[a])));
+            const dvec spot = {spots[i].x, incline(spots[i].x, 0, degrees), spots[i].z};
+            stand(s, resting_on(s, spot, slope_normal(degrees)));
             expect_no_drift(s, 10);
         }
         const dvec start = s->feet;
@@ -121,20 +120,19 @@ static void jump_on_a_crest(stage *s) {
 }
 
 static void steep_slope_stops_a_run(stage *s) {
-    const double angles[] = {60, 46, 50, 75, 88};
     const double gaits[][3] = {{0, 5, 60}, {45, 5, 60}, {0, 20, 30}, {70, 1, 360}};
-    for (size_t a = 0; a < COUNT_OF(angles); a++) {
+    FOR_EACH(degrees, 60, 46, 50, 75, 88) {
         for (size_t g = 0; g < COUNT_OF(gaits); g++) {
-            begin(s, "%g degrees, gait %zu", angles[a], g);
+            begin(s, "%g degrees, gait %zu", degrees, g);
             s->dt = 1 / gaits[g][2];
-            add_hillside(s, angles[a]);
+            add_hillside(s, degrees);
             stand(s, dv(-0.6, 0.01, 0));
             const dvec walk = heading(gaits[g][0], gaits[g][1]);
             for (int i = ticks_in(s, 2); i > 0; i--) {
                 tick(s, (action){.walk = walk});
                 expect_on_floor(s, 0);
             }
-            expect_near(s, s->feet.x, -0.31 * tan(radians(angles[a] / 2)), 0.002);
+            expect_near(s, s->feet.x, -0.31 * tan(radians(degrees / 2)), 0.002);
             expect_near(s, s->feet.z, 2 * walk.z, 0.02);
         }
     }
@@ -172,19 +170,18 @@ static void steep_slope_cannot_be_jumped_up(stage *s) {
         for (int bearing = 0; bearing <= 45; bearing += 45) {
             begin(s, "%d degrees, heading %d", degrees, bearing);
             add_hillside(s, degrees);
-            for (double run_up = 0.25; run_up < 5; run_up *= 1.5)
-                jump_at_the_slope(s, run_up, heading(bearing, 5));
+            FOR_EACH(run_up, 0.25, 0.375, 0.562, 0.844, 1.27, 1.9, 2.85, 4.27)
+            jump_at_the_slope(s, run_up, heading(bearing, 5));
         }
     }
 }
 
 static void slope_limit_follows_the_def(stage *s) {
-    const double limits[] = {10, 30, 45, 60, 80};
-    for (size_t l = 0; l < COUNT_OF(limits); l++) {
+    FOR_EACH(limit, 10, 30, 45, 60, 80) {
         for (int excess = -1; excess <= 1; excess += 2) {
-            begin(s, "limit %g, slope %g", limits[l], limits[l] + excess);
-            s->def.max_slope_degrees = (float)limits[l];
-            add_hillside(s, limits[l] + excess);
+            begin(s, "limit %g, slope %g", limit, limit + excess);
+            s->def.max_slope_degrees = (float)limit;
+            add_hillside(s, limit + excess);
             stand(s, dv(-1, 0.01, 0));
             walk_for(s, dv(2, 0, 0), 2);
             if (excess > 0)

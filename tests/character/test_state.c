@@ -99,16 +99,15 @@ static void slope_limit_lowered_underfoot(stage *s) {
 }
 
 static void vanishing_moves(stage *s) {
-    const double lengths[] = {0, 1e-30, -1e-30, 1e-12};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        const dvec tiny = {lengths[i], lengths[i], 0};
-        begin(s, "length %g", lengths[i]);
+    FOR_EACH(length, 0, 1e-30, -1e-30, 1e-12) {
+        const dvec tiny = {length, length, 0};
+        begin(s, "length %g", length);
         add_floor(s, 20);
         add_box(s, dv(0.31, 0, -5), dv(1, 3, 5));
         stand(s, dv(0, 0.01, 0));
         expect_still_for(s, (action){.walk = tiny}, 0.1);
         move(s, tiny);
-        tick(s, (action){.impulse = tiny, .jump_speed = lengths[i]});
+        tick(s, (action){.impulse = tiny, .jump_speed = length});
         idle_for(s, 0.1);
         expect_at_rest(s, 0);
         expect_below(s, level_length(s->feet), 1e-4);
@@ -116,12 +115,11 @@ static void vanishing_moves(stage *s) {
 }
 
 static void vanishing_time_steps(stage *s) {
-    const double steps[] = {0, 1e-30, 1e-7};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        begin(s, "dt %g", steps[i]);
+    FOR_EACH(dt, 0, 1e-30, 1e-7) {
+        begin(s, "dt %g", dt);
         add_floor(s, 20);
         stand(s, dv(0, 0.01, 0));
-        s->dt = steps[i];
+        s->dt = dt;
         for (int t = 0; t < 5; t++) {
             tick(s, (action){.walk = {5, 0, 0}});
             expect_at_rest(s, 0);

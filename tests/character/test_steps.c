@@ -2,16 +2,15 @@
 #include "stage/stage.h"
 
 static void ten_steps(stage *s, double degrees, bool side_wall) {
-    const double rates[] = {60, 30, 144, 360, 1000}, speeds[] = {5, 0.5};
-    for (size_t r = 0; r < COUNT_OF(rates); r++) {
-        for (size_t v = 0; v < COUNT_OF(speeds); v++) {
-            begin(s, "%g m/s at %g Hz", speeds[v], rates[r]);
-            s->dt = 1 / rates[r];
+    FOR_EACH(rate, 60, 30, 144, 360, 1000) {
+        FOR_EACH(speed, 5, 0.5) {
+            begin(s, "%g m/s at %g Hz", speed, rate);
+            s->dt = 1 / rate;
             add_floor(s, 20);
             add_stairs(s, 10, 0.3, 0.3, 15);
             if (side_wall)
                 add_box(s, dv(-5, 0, 0.31), dv(10, 6, 1));
-            go_up_and_down(s, 3, 3, heading(degrees, speeds[v]));
+            go_up_and_down(s, 3, 3, heading(degrees, speed));
         }
     }
 }
@@ -34,7 +33,7 @@ static void stairs_of_other_shapes(stage *s) {
                                 {0.25, 0.2, 0.3, 0},  {0.3, 0.3, 0.1, 0},   {0.3, 0.3, 0.5, 30},
                                 {0.2, 0.3, 0.3, 70},  {0.34, 0.35, 0.2, 60}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        for (double speed = 1; speed < 10; speed *= 2.5) {
+        FOR_EACH(speed, 1, 2.5, 6.25) {
             begin(s, "shape %zu at %g m/s", i, speed);
             s->def.radius = (float)shapes[i][2];
             add_floor(s, 40);
@@ -46,7 +45,7 @@ static void stairs_of_other_shapes(stage *s) {
 
 /* Planks with nothing between them, each overhanging the one below. */
 static void open_stairs(stage *s) {
-    for (double speed = 0.5; speed < 6; speed *= 10) {
+    FOR_EACH(speed, 0.5, 5) {
         begin(s, "%g m/s", speed);
         add_floor(s, 20);
         for (int i = 1; i <= 8; i++)
@@ -74,7 +73,7 @@ static void bevelled_and_sloped_steps(stage *s) {
     const double shapes[][3] = {{0, 0.02, 0},   {0, 0.1, 0},      {0.05, 0, 0},    {0.15, 0, 0},
                                 {0, 0.01, 0.1}, {0, 0.01, -0.05}, {-0.05, 0.03, 0}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        for (double speed = 0.5; speed < 6; speed *= 3) {
+        FOR_EACH(speed, 0.5, 1.5, 4.5) {
             begin(s, "shape %zu at %g m/s", i, speed);
             add_shaped_stairs(s, shapes[i][0], shapes[i][1], shapes[i][2]);
             go_up_and_down(s, 2.4, 1.5, heading(10, speed));
@@ -155,7 +154,7 @@ static void step_limit_whatever_the_radius(stage *s) {
 }
 
 static void thin_kerbs(stage *s) {
-    for (double speed = 0.5; speed < 6; speed *= 10) {
+    FOR_EACH(speed, 0.5, 5) {
         begin(s, "%g m/s", speed);
         add_floor(s, 20);
         add_box(s, dv(0, 0, -5), dv(0.01, 0.3, 5));
@@ -168,17 +167,16 @@ static void thin_kerbs(stage *s) {
 
 /* There is no room to rise by the whole step height, and only sometimes room on the step. */
 static void step_under_a_low_ceiling(stage *s) {
-    const double rooms[] = {1.83, 1.9, 1.75, 1.65};
-    for (size_t r = 0; r < COUNT_OF(rooms); r++) {
-        for (double speed = 0.5; speed < 6; speed *= 10) {
-            begin(s, "%g over the step at %g m/s", rooms[r], speed);
+    FOR_EACH(room, 1.83, 1.9, 1.75, 1.65) {
+        FOR_EACH(speed, 0.5, 5) {
+            begin(s, "%g over the step at %g m/s", room, speed);
             add_floor(s, 20);
             add_box(s, dv(0, 0, -5), dv(5, 0.2, 5));
-            add_box(s, dv(-5, 0.2 + rooms[r], -5), dv(5, 3, 5));
+            add_box(s, dv(-5, 0.2 + room, -5), dv(5, 3, 5));
             stand(s, dv(-1, 0.01, 0));
             walk_for(s, dv(speed, 0, 0), 2 / speed);
             expect(s, s->character.grounded);
-            if (rooms[r] > 1.82) {
+            if (room > 1.82) {
                 expect_on_floor(s, 0.2);
                 continue;
             }

@@ -15,7 +15,7 @@ static double bank(double x, double z, double height) {
 static void carved_stairs(stage *s) {
     /* Speed, tick rate and heading. */
     const double gaits[][3] = {{5, 60, 0}, {0.5, 60, 0}, {5, 30, 0}, {5, 360, 45}, {0.5, 144, 45}};
-    for (double cell = 0.05; cell < 0.11; cell *= 2) {
+    FOR_EACH(cell, 0.05, 0.1) {
         begin(s, "cells of %g", cell);
         add_terrain(s, dv(-1.2, 0, -1), dv(4.2, 0, 10), cell, ten_steps, 0.3);
         for (size_t g = 0; g < COUNT_OF(gaits); g++) {
@@ -28,7 +28,7 @@ static void carved_stairs(stage *s) {
 static void carved_step_limit(stage *s) {
     const double heights[] = {0.44, 0.48, 0.8};
     for (size_t h = 0; h < COUNT_OF(heights); h++) {
-        for (double cell = 0.05; cell < 0.3; cell *= 2) {
+        FOR_EACH(cell, 0.05, 0.1, 0.2) {
             begin(s, "%g high, cells of %g", heights[h], cell);
             s->def.radius = s->def.step_height = 0.45f;
             add_terrain(s, dv(-2, 0, -1), dv(3, 0, 2), cell, bank, heights[h]);
@@ -40,7 +40,7 @@ static void carved_step_limit(stage *s) {
 }
 
 static void carved_wall_slide(stage *s) {
-    for (double height = 0.4; height < 3; height *= 5) {
+    FOR_EACH(height, 0.4, 2) {
         begin(s, "%g high", height);
         add_terrain(s, dv(-1, 0, -1), dv(1, 0, 11), 0.1, bank, height);
         stand(s, dv(-0.35, 0.01, 0));

@@ -22,13 +22,12 @@ static void push_into_corner(stage *s, double degrees, double bearing, double sp
 }
 
 static void corner_jitter(stage *s) {
-    const double angles[] = {30, 90, 120, 10, 60, 150};
     const double gaits[][3] = {{0, 5, 60}, {7, 5, 60}, {-7, 2, 240}, {3, 30, 30}};
-    for (size_t a = 0; a < COUNT_OF(angles); a++) {
+    FOR_EACH(degrees, 30, 90, 120, 10, 60, 150) {
         for (size_t g = 0; g < COUNT_OF(gaits); g++) {
-            begin(s, "%g degrees, gait %zu", angles[a], g);
+            begin(s, "%g degrees, gait %zu", degrees, g);
             s->dt = 1 / gaits[g][2];
-            push_into_corner(s, angles[a], gaits[g][0], gaits[g][1]);
+            push_into_corner(s, degrees, gaits[g][0], gaits[g][1]);
         }
     }
 }
@@ -36,8 +35,8 @@ static void corner_jitter(stage *s) {
 /* The wall runs along X, in pieces of the given length, and the character starts against it. */
 static void slide_along(stage *s, double height, double degrees, double piece) {
     add_floor(s, 20);
-    for (double x = -2; x < 12; x += piece)
-        add_box(s, dv(x, 0, reach), dv(x + piece, height, 1));
+    for (int i = 0; i * piece < 14; i++)
+        add_box(s, dv(i * piece - 2, 0, reach), dv((i + 1) * piece - 2, height, 1));
     stand(s, dv(0, 0.01, 0));
     const dvec walk = heading(degrees, 5);
     for (int i = ticks_in(s, 2); i > 0; i--) {
@@ -51,12 +50,11 @@ static void slide_along(stage *s, double height, double degrees, double piece) {
 }
 
 static void wall_slide(stage *s) {
-    const double heights[] = {0.4, 2}, angles[] = {10, 1, 45, 85}, pieces[] = {14, 0.5};
-    for (size_t h = 0; h < COUNT_OF(heights); h++) {
-        for (size_t a = 0; a < COUNT_OF(angles); a++) {
-            for (size_t p = 0; p < COUNT_OF(pieces); p++) {
-                begin(s, "%g high, %g degrees, pieces of %g", heights[h], angles[a], pieces[p]);
-                slide_along(s, heights[h], angles[a], pieces[p]);
+    FOR_EACH(height, 0.4, 2) {
+        FOR_EACH(degrees, 10, 1, 45, 85) {
+            FOR_EACH(piece, 14, 0.5) {
+                begin(s, "%g high, %g degrees, pieces of %g", height, degrees, piece);
+                slide_along(s, height, degrees, piece);
             }
         }
     }
@@ -64,19 +62,18 @@ static void wall_slide(stage *s) {
 
 /* An overhang meets the head and a batter meets the feet. Neither lifts, sinks or slows. */
 static void leaning_walls(stage *s) {
-    const double leans[] = {-40, -20, -2, 2, 20, 40, 60};
-    for (size_t l = 0; l < COUNT_OF(leans); l++) {
-        begin(s, "leaning %g degrees toward the character", leans[l]);
+    FOR_EACH(lean_degrees, -40, -20, -2, 2, 20, 40, 60) {
+        begin(s, "leaning %g degrees toward the character", lean_degrees);
         add_floor(s, 40);
         add_placed_box(s, dv(0, 0, -30), dv(0.5, 8, 30),
-                       (placement){.axis = {0, 0, 1}, .angle = radians(leans[l])});
+                       (placement){.axis = {0, 0, 1}, .angle = radians(lean_degrees)});
         stand(s, dv(-4, 0.01, -10));
         for (int i = ticks_in(s, 3); i > 0; i--) {
             tick(s, (action){.walk = {3, 0, 3}});
             expect_on_floor(s, 0);
         }
         expect_near(s, s->feet.z, -1, 0.02);
-        const double centre = leans[l] > 0 ? 1.51 : 0.31, lean = radians(leans[l]);
+        const double centre = lean_degrees > 0 ? 1.51 : 0.31, lean = radians(lean_degrees);
         expect_near(s, s->feet.x, -centre * tan(lean) - reach / cos(lean), 0.005);
         expect_still_for(s, (action){.walk = {3, 0, 0}}, 0.5);
     }
@@ -93,12 +90,11 @@ static void wall_does_not_slow_a_jump(stage *s) {
 }
 
 static void corridors(stage *s) {
-    const double widths[] = {0.605, 0.62, 0.625, 0.7};
-    for (size_t w = 0; w < COUNT_OF(widths); w++) {
-        begin(s, "%g wide", widths[w]);
+    FOR_EACH(width, 0.605, 0.62, 0.625, 0.7) {
+        begin(s, "%g wide", width);
         add_floor(s, 20);
-        add_box(s, dv(-1, 0, widths[w] / 2), dv(10, 3, 1));
-        add_box(s, dv(-1, 0, -1), dv(10, 3, -widths[w] / 2));
+        add_box(s, dv(-1, 0, width / 2), dv(10, 3, 1));
+        add_box(s, dv(-1, 0, -1), dv(10, 3, -width / 2));
         stand(s, dv(0, 0.01, 0));
         expect_still_for(s, (action){0}, 0.2);
         walk_for(s, heading(20, 3), 1);
@@ -109,28 +105,27 @@ static void corridors(stage *s) {
 }
 
 static void doorways(stage *s) {
-    const double widths[] = {0.3, 0.55, 0.59, 0.63, 0.8};
-    for (size_t w = 0; w < COUNT_OF(widths); w++) {
-        for (double speed = 2; speed < 40; speed *= 4) {
-            begin(s, "%g wide at %g m/s", widths[w], speed);
+    FOR_EACH(width, 0.3, 0.55, 0.59, 0.63, 0.8) {
+        FOR_EACH(speed, 2, 8, 32) {
+            begin(s, "%g wide at %g m/s", width, speed);
             add_floor(s, 100);
-            add_box(s, dv(0, 0, widths[w] / 2), dv(0.2, 3, 5));
-            add_box(s, dv(0, 0, -5), dv(0.2, 3, -widths[w] / 2));
+            add_box(s, dv(0, 0, width / 2), dv(0.2, 3, 5));
+            add_box(s, dv(0, 0, -5), dv(0.2, 3, -width / 2));
             stand(s, dv(-1, 0.01, 0.1));
             walk_for(s, dv(speed, 0, 0), 2);
             expect_on_floor(s, 0);
-            if (widths[w] > 2 * reach) {
+            if (width > 2 * reach) {
                 expect_above(s, s->feet.x, 1);
                 continue;
             }
-            expect_near(s, s->feet.x, -sqrt(reach * reach - widths[w] * widths[w] / 4), 0.005);
+            expect_near(s, s->feet.x, -sqrt(reach * reach - width * width / 4), 0.005);
             expect_still_for(s, (action){.walk = {speed, 0, 0}}, 0.5);
         }
     }
 }
 
 static void round_a_pillar(stage *s) {
-    for (double radius = 0.01; radius < 2; radius *= 10) {
+    FOR_EACH(radius, 0.01, 0.1, 1) {
         begin(s, "radius %g", radius);
         add_floor(s, 20);
         add_capsule(s, dv(0, -1, 0), dv(0, 4, 0), radius);
@@ -169,7 +164,7 @@ static void rail_at_the_waist(stage *s) {
 }
 
 static void tunnelling_through_a_wall(stage *s) {
-    for (double speed = 50; speed <= 5000; speed *= 10) {
+    FOR_EACH(speed, 50, 500, 5000) {
         for (int degrees = 0; degrees <= 60; degrees += 30) {
             begin(s, "%g m/s at %d degrees", speed, degrees);
             s->dt = 0.1;
@@ -186,7 +181,7 @@ static void tunnelling_through_a_wall(stage *s) {
 }
 
 static void tunnelling_through_a_floor(stage *s) {
-    for (double speed = 300; speed <= 30000; speed *= 10) {
+    FOR_EACH(speed, 300, 3000, 30000) {
         for (int rate = 10; rate <= 60; rate += 50) {
             begin(s, "%g m/s at %d Hz", speed, rate);
             s->dt = 1.0 / rate;

@@ -12,6 +12,13 @@
 
 #include <foothold/foothold.h>
 
+/* Runs the statement after it once for each of a list of numbers. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): name is declared. */
+#define FOR_EACH(name, ...)                                                                \
+    for (double name##_list[] = {__VA_ARGS__, HUGE_VAL}, *name##_next = name##_list, name; \
+         (name = *name##_next++) < HUGE_VAL;)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* What scenery is made of. Shapes that a grid cannot hold become boxes. */
 typedef enum form { BOXES = 1, SOUP = 2, GRID = 4 } form;
 
