@@ -82,6 +82,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
                    fh_move_report *report) {
     m->character = character;
     m->report = report;
+    m->ahead.outlook = FH_WAY_IN_OVERLAP;
     m->up = fh_character_def_up(&character->def, character->up);
     m->radius = (double)character->def.radius + (double)character->def.skin;
     fh_set_crouched(m, character->crouched);

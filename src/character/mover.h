@@ -39,6 +39,13 @@ typedef struct fh_progress {
     double stepped;
 } fh_progress;
 
+/* The first cast of a step is made ahead of time, and kept until it is needed. */
+typedef struct fh_foresight {
+    fh_outlook outlook; /* FH_WAY_IN_OVERLAP once it is of no use */
+    fh_dvec move;
+    fh_touch touch;
+} fh_foresight;
+
 typedef struct fh_mover {
     fh_character *character;
     fh_move_report *report; /* or NULL */
@@ -48,6 +55,7 @@ typedef struct fh_mover {
     fh_dvec heading; /* the level motion that is wanted */
     bool rising;     /* so it cannot land */
     fh_dvec base;    /* in a stride: the tread last stood on or climbed */
+    fh_foresight ahead;
     fh_progress now;
     fh_surroundings around;
 } fh_mover;

@@ -7,9 +7,21 @@
 /* A surface that overhangs by more than 30 degrees is a ceiling. */
 #define CEILING (-0.5)
 
+static bool cast_body(fh_mover *m, fh_dvec move, fh_touch *touch) {
+    const fh_outlook outlook = m->ahead.outlook;
+    m->ahead.outlook = FH_WAY_IN_OVERLAP;
+    if (outlook == FH_WAY_IN_OVERLAP || fh_magnitude(fh_sub(move, m->ahead.move)) != 0.0) {
+        const fh_dcapsule body = fh_body_at(m, m->now.centre);
+        return fh_first_touch(&m->around, &body, move, touch);
+    }
+    if (outlook == FH_WAY_BLOCKED) {
+        *touch = m->ahead.touch;
+    }
+    return outlook == FH_WAY_BLOCKED;
+}
+
 bool fh_move_to_touch(fh_mover *m, fh_dvec move, fh_touch *touch) {
-    const fh_dcapsule body = fh_body_at(m, m->now.centre);
-    const bool stopped = fh_first_touch(&m->around, &body, move, touch);
+    const bool stopped = cast_body(m, move, touch);
     m->now.centre = fh_advance(m->now.centre, move, stopped ? touch->fraction : 1.0);
     return stopped;
 }

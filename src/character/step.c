@@ -14,6 +14,10 @@ static fh_dcapsule sphere_at(fh_dvec centre, double radius) {
     return (fh_dcapsule){centre, centre, radius};
 }
 
+static fh_dcapsule toe_on(const fh_mover *m, fh_dvec sole) {
+    return sphere_at(fh_advance(sole, m->up, TOE * m->radius), TOE * m->radius);
+}
+
 /* Level and unit, from a touched surface toward the character. Zero on level ground. */
 static fh_dvec outward_from(const fh_mover *m, fh_dvec normal) {
     return fh_unit_or(fh_level(m, normal), (fh_dvec){0.0, 0.0, 0.0});
@@ -22,10 +26,8 @@ static fh_dvec outward_from(const fh_mover *m, fh_dvec normal) {
 /* Drops the toe by depth from places along a line, until it stands or meets a wall. */
 static bool feel_along(fh_mover *m, fh_dvec start, fh_dvec direction, double depth,
                        fh_touch *found) {
-    const double radius = TOE * m->radius;
     for (uint32_t i = 0; i < TOE_DROPS; i++) {
-        const fh_dvec sole = fh_advance(start, direction, (double)i * radius);
-        const fh_dcapsule toe = sphere_at(fh_advance(sole, m->up, radius), radius);
+        const fh_dcapsule toe = toe_on(m, fh_advance(start, direction, i * TOE * m->radius));
         if (fh_deepest_touch(&m->around, &toe, found)) {
             return false;
         }
@@ -48,7 +50,9 @@ double fh_step_room(const fh_mover *m, fh_dvec point) {
 bool fh_find_tread(fh_mover *m, const fh_touch *touch, double room, fh_touch *tread) {
     const fh_dvec start = fh_advance(touch->point, m->up, room);
     const fh_dvec inward = fh_negate(outward_from(m, touch->normal));
-    return room >= 0.0 && feel_along(m, start, inward, room + m->around.slack, tread) &&
+    const fh_dcapsule toe = toe_on(m, start);
+    /* Most walls show themselves at once. */
+    return room >= 0.0 && !fh_overlaps_touched(&m->around, &toe, touch) && feel_along(m, start, inward, room + m->around.slack, tread) &&
            fh_rise(m, fh_sub(tread->point, start)) <= 0.0;
 }
 

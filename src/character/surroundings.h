@@ -10,7 +10,7 @@
 #include <foothold/character.h>
 
 /* More than this many are dealt with in pieces. */
-enum { FH_MAX_OBSTACLES = 128 };
+enum { FH_MAX_OBSTACLES = 256 };
 
 /* A triangle of a mesh, or a whole box or capsule. */
 typedef struct fh_obstacle {
@@ -87,8 +87,11 @@ bool fh_first_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec
 
 typedef enum fh_outlook { FH_WAY_FREE, FH_WAY_BLOCKED, FH_WAY_IN_OVERLAP } fh_outlook;
 
-/* Both questions for the price of one, without the details. */
-fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move);
+/* fh_first_touch, which also tells whether the capsule starts in any overlap. */
+fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move, fh_touch *touch);
+
+/* Does a capsule overlap the one obstacle that was touched? */
+bool fh_overlaps_touched(const fh_surroundings *around, const fh_dcapsule *capsule, const fh_touch *touch);
 
 /* Does the capsule just touch the obstacle that a hit names? */
 bool fh_still_touches(fh_surroundings *around, const fh_dcapsule *capsule, const fh_hit *hit,

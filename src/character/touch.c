@@ -200,10 +200,9 @@ bool fh_first_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec
     return s.found;
 }
 
-fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move) {
+fh_outlook fh_look_ahead(fh_surroundings *around, const fh_dcapsule *capsule, fh_dvec move, fh_touch *touch) {
     const double length = fh_max(fh_length(move), around->slop);
-    fh_touch touch;
-    search s = {*capsule, move, length, 1.0 / length, 0.0, 1.0, false, false, false, &touch};
+    search s = {*capsule, move, length, 1.0 / length, 0.0, 1.0, false, false, false, touch};
     run(around, &s, scan_for_first);
     return s.overlaps ? FH_WAY_IN_OVERLAP : s.found ? FH_WAY_BLOCKED : FH_WAY_FREE;
 }
@@ -282,6 +281,11 @@ bool fh_deepest_touch(fh_surroundings *around, const fh_dcapsule *capsule, fh_to
     search s = {.capsule = *capsule, .touch = touch};
     run(around, &s, scan_for_deepest);
     return s.found;
+}
+
+bool fh_overlaps_touched(const fh_surroundings *around, const fh_dcapsule *capsule, const fh_touch *touch) {
+    const fh_obstacle obstacle = {touch->owner, touch->face};
+    return gap_to(&obstacle, &capsule->a, &capsule->b).distance < capsule->radius - around->slop;
 }
 
 bool fh_is_inside_one_way(fh_surroundings *around, const fh_dcapsule *capsule) {

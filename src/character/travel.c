@@ -66,6 +66,9 @@ static bool is_within_snap(const fh_mover *m, const fh_progress *start) {
 
 /* Slides down to the ground, by snap_distance and whatever the stride has risen. */
 static bool snap_down(fh_mover *m, const fh_progress *start) {
+    if (m->now.hit_wall && !m->now.climbed && fh_keep_footing(m)) {
+        return true;
+    }
     const double risen = fh_max(fh_rise(m, fh_sub(m->now.centre, start->centre)), 0.0);
     const double reach = risen + (double)m->character->def.snap_distance + m->around.slack;
     fh_slide slide;
@@ -213,7 +216,9 @@ fh_outlook fh_try_free_travel(fh_mover *m, fh_dvec walk, fh_dvec drift) {
     }
     expect_stride(m, move);
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
-    fh_outlook outlook = fh_look_ahead(&m->around, &body, move);
+    fh_outlook outlook = fh_look_ahead(&m->around, &body, move, &m->ahead.touch);
+    m->ahead.outlook = outlook;
+    m->ahead.move = move;
     if (outlook != FH_WAY_FREE) {
         return outlook;
     }
