@@ -31,6 +31,12 @@ typedef struct fh_suspect {
     uint32_t index;
 } fh_suspect;
 
+FH_INLINE void fh_to_floats(fh_dvec v, float floats[3]) {
+    floats[0] = (float)v.x;
+    floats[1] = (float)v.y;
+    floats[2] = (float)v.z;
+}
+
 /* Takes count obstacles from the world's frame to the character's, and sets their blur. */
 FH_DECLARE_KERNEL(void, fh_localise_batches, fh_batch *batches, uint32_t count,
                   const float origin[3], float per_radius);

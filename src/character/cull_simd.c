@@ -135,7 +135,8 @@ FH_INLINE void localise(fh_batch *batch, const float origin[3], float per_radius
 void FH_KERNEL(fh_localise_batches)(fh_batch *batches, uint32_t count, const float origin[3],
                                     float per_radius) {
     const float remoteness = fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]);
-    const float blur = (float)fh_min((double)remoteness * per_radius * FLT_EPSILON, BOUNDLESS);
+    const float blur =
+        (float)fh_min(((double)remoteness * FLT_EPSILON + 8.0 * FLT_MIN) * per_radius, BOUNDLESS);
     for (uint32_t first = 0; first < count; first += FH_BATCH) {
         localise(&batches[first / FH_BATCH], origin, per_radius, blur);
     }

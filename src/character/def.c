@@ -1,5 +1,5 @@
 /* Defs: the defaults, what makes one usable, and what follows from one. */
-#include "character/mover.h"
+#include "character/def.h"
 
 #include "base/error.h"
 
@@ -57,14 +57,6 @@ bool fh_check_character_def(const fh_character_def *def, fh_error *error) {
            check_vector("gravity", def->gravity, error) && check_vector("up", def->up, error);
 }
 
-fh_dvec fh_character_def_up(const fh_character_def *def, fh_vec3 former) {
-    fh_dvec up = fh_widen(def->up);
-    if (fh_magnitude(up) == 0.0) {
-        up = fh_sub(up, fh_widen(def->gravity));
-    }
-    return fh_unit_or(fh_magnitude(up) == 0.0 ? fh_widen(former) : up, (fh_dvec){0.0, 1.0, 0.0});
-}
-
 /* Taylor's series, since libm's bits differ between platforms. Within 1e-8 up to a right angle. */
 static double cosine(double radians) {
     const double x2 = radians * radians;
@@ -73,7 +65,7 @@ static double cosine(double radians) {
     return (1.0 - x2 * 0.5) + x4 * ((1.0 / 24.0 - x2 * (1.0 / 720.0)) + x4 * high);
 }
 
-double fh_character_def_walkable(const fh_character_def *def) {
+double fh_walkable_of(const fh_character_def *def) {
     const double degrees = (double)def->max_slope_degrees + SLOPE_ALLOWANCE_DEGREES;
     return cosine(fh_min(degrees, STEEPEST_FLOOR_DEGREES) * RADIANS_PER_DEGREE);
 }

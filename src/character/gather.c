@@ -67,22 +67,12 @@ static bool add_collider(void *context, const fh_placed *placed) {
 
 static FH_NOINLINE void gather(fh_surroundings *around, fh_obstacle_scan *scan, void *question) {
     const fh_region *region = &around->region;
-    gathering g = {.around = around,
-                   .box = fh_box_around(region->min, region->max, 0.0),
-                   .scan = scan,
-                   .question = question};
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        around->origin[axis] = 0.5f * (g.box.min[axis] + g.box.max[axis]);
-    }
+    gathering g = {around, fh_box_around(region->min, region->max, 0.0), NULL, scan, question};
+    fh_to_floats(fh_scale(fh_add(region->min, region->max), 0.5), around->origin);
     around->count = 0;
     around->list = FH_LIST_WHOLE;
     fh_world_visit(around->world, &g.box, &around->def->filter, add_collider, &g);
     finish_list(around);
-}
-
-FH_INLINE bool contains(const fh_region *outer, const fh_region *inner) {
-    const fh_dvec room = fh_min3(fh_sub(inner->min, outer->min), fh_sub(outer->max, inner->max));
-    return fh_min(fh_min(room.x, room.y), room.z) >= 0.0;
 }
 
 /* A question that strays from the region is seldom the last, so the region grows with a margin. */
@@ -94,18 +84,11 @@ static void grow_region(fh_surroundings *around, const fh_region *needed) {
     around->list = FH_LIST_STALE;
 }
 
-void fh_expect_region(fh_surroundings *around, const fh_region *region) {
-    if (around->list != FH_LIST_WHOLE || !contains(&around->region, region)) {
-        around->region = *region;
-        around->list = FH_LIST_STALE;
-    }
-}
-
 void fh_scan_region(fh_surroundings *around, const fh_region *region, fh_obstacle_scan *scan,
                     void *question) {
     if (around->list == FH_LIST_OVERFLOWED) {
         around->region = *region; /* with nothing kept, gather no more than is needed */
-    } else if (!contains(&around->region, region)) {
+    } else if (!fh_region_contains(&around->region, region)) {
         grow_region(around, region);
     }
     if (around->list != FH_LIST_WHOLE) {

@@ -1,14 +1,47 @@
 /* What counts as ground: a walkable surface, the edge of a step, or a wedge of steep surfaces. */
 #include "character/mover.h"
 
+/* A normal that leans less toward an axis, 0.004 degrees, does so by rounding. */
+#define LEAST_LEAN 0x1p-14
 /* A falling character catches a tread that is at most this part of its radius above the touch. */
 #define CATCH 0.25
 
-static void stand_on(fh_mover *m, const fh_touch *ground, fh_dvec normal, bool wedged) {
-    m->now.ground = *ground;
+/* A face of a box owns the touched point if the normal leans its way. */
+static fh_dvec touched_box_face(const fh_touch *touch, fh_dvec up) {
+    fh_dvec best = touch->normal;
+    double best_rise = -DBL_MAX;
+    for (uint32_t i = 0; i < 3; i++) {
+        const fh_dvec axis = touch->on.owner->frame.axes[i];
+        const double lean = fh_dot(axis, touch->normal);
+        const fh_dvec face = lean < 0.0 ? fh_negate(axis) : axis;
+        if (lean * lean > LEAST_LEAN * LEAST_LEAN && fh_dot(face, up) > best_rise) {
+            best = face;
+            best_rise = fh_dot(face, up);
+        }
+    }
+    return best;
+}
+
+fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up) {
+    if (touch->on.owner->kind != FH_SHAPE_MESH) {
+        return touch->on.owner->kind == FH_SHAPE_BOX ? touched_box_face(touch, up) : touch->normal;
+    }
+    const fh_dvec face = fh_unit_or(fh_area_normal(&touch->on.face.corners), touch->normal);
+    return fh_dot(face, touch->normal) < 0.0 ? fh_negate(face) : face;
+}
+
+/* Makes now.ground the character's footing. */
+FH_INLINE void stand(fh_mover *m, fh_dvec support, bool wedged) {
+    const fh_touch *ground = &m->now.ground;
     m->now.footing = (fh_footing){fh_sub(ground->point, m->now.centre),
-                                  fh_touched_face(ground, m->up), normal, wedged};
+                                  fh_touched_face(ground, m->up), support, wedged};
     fh_report_touch(m, ground);
+}
+
+static bool stand_on(fh_mover *m, const fh_touch *ground, fh_dvec support, bool wedged) {
+    m->now.ground = *ground;
+    stand(m, support, wedged);
+    return true;
 }
 
 static bool find_tread_of_perch(fh_mover *m, const fh_touch *touch, fh_touch *tread) {
@@ -31,8 +64,7 @@ static bool perch(fh_mover *m, const fh_touch *touch) {
         return false;
     }
     tread.normal = touch->normal;
-    stand_on(m, &tread, touch->normal, false);
-    return true;
+    return stand_on(m, &tread, touch->normal, false);
 }
 
 /* What the planes take away from a fall is the sum of their reactions. For one plane that lies
@@ -45,28 +77,21 @@ bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal)
 
 bool fh_keep_footing(fh_mover *m) {
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
-    fh_touch touch;
-    if (!fh_still_touches(&m->around, &body, &m->character->ground, &touch) ||
-        !fh_is_walkable(&m->around, touch.normal)) {
+    fh_touch *touch = &m->now.ground;
+    if (!fh_still_touches(&m->around, &body, &m->character->ground, touch) ||
+        !fh_is_walkable(&m->around, touch->normal)) {
         return false;
     }
-    stand_on(m, &touch, touch.normal, false);
+    stand(m, touch->normal, false);
     return true;
 }
 
 bool fh_take_footing(fh_mover *m, const fh_slide *slide) {
     const fh_touch *touch = &slide->touch;
     if (fh_is_walkable(&m->around, touch->normal)) {
-        stand_on(m, touch, touch->normal, false);
-        return true;
+        return stand_on(m, touch, touch->normal, false);
     }
-    if (perch(m, touch)) {
-        return true;
-    }
-    fh_dvec normal;
-    if (!fh_planes_hold(m, &slide->touching, &normal)) {
-        return false;
-    }
-    stand_on(m, touch, normal, true);
-    return true;
+    fh_dvec support;
+    return perch(m, touch) ||
+           (fh_planes_hold(m, &slide->touching, &support) && stand_on(m, touch, support, true));
 }

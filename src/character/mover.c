@@ -9,25 +9,6 @@
 /* A position with its remainder is exact to a quarter of this part of its magnitude. */
 #define POSITION_ROUNDING 0x1p-46
 
-fh_dvec fh_exact_position(const fh_character *character) {
-    return fh_add(fh_widen(character->position), fh_widen(character->internal.remainder));
-}
-
-double fh_axis_length(const fh_character *character) {
-    const fh_character_def *def = &character->def;
-    const double height = character->crouched ? def->crouch_height : def->height;
-    const double length = height - 2.0 * (double)def->radius;
-    return length > FH_FLOAT_NOISE * height ? length : 0.0;
-}
-
-static fh_dvec within(fh_dvec v, double limit) {
-    return fh_min3(fh_max3(v, (fh_dvec){-limit, -limit, -limit}), (fh_dvec){limit, limit, limit});
-}
-
-fh_vec3 fh_narrow_velocity(fh_dvec v) {
-    return fh_narrow3(within(v, FLT_MAX));
-}
-
 void fh_set_crouched(fh_mover *m, bool crouched) {
     m->character->crouched = crouched;
     m->axis = fh_scale(m->up, fh_axis_length(m->character));
@@ -40,11 +21,11 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->world = world;
     around->def = &m->character->def;
     around->up = m->up;
-    around->walkable = fh_character_def_walkable(around->def);
+    around->walkable = fh_walkable_of(around->def);
     around->slop = fh_max(SLOP * m->radius, POSITION_ROUNDING * fh_magnitude(m->now.centre));
     around->slack = SLACK * m->radius;
     around->per_radius = (float)(1.0 / m->radius);
-    around->floor = m->character->grounded ? fh_unit_or(m->now.footing.normal, m->up) : m->up;
+    around->floor = m->character->grounded ? fh_unit_or(m->now.footing.support, m->up) : m->up;
     around->passing = m->character->internal.passing;
     around->saw_one_way = false;
     around->carrier = NULL;
@@ -83,7 +64,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
     m->character = character;
     m->report = report;
     m->ahead.outlook = FH_WAY_IN_OVERLAP;
-    m->up = fh_character_def_up(&character->def, character->up);
+    m->up = fh_up_of(&character->def, character->up);
     m->radius = (double)character->def.radius + (double)character->def.skin;
     fh_set_crouched(m, character->crouched);
     load_progress(m);
@@ -103,7 +84,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
 static void store_position(const fh_mover *m) {
     fh_character *character = m->character;
     const fh_dvec lowest = fh_advance(m->now.centre, m->up, -(double)character->def.radius);
-    const fh_dvec exact = within(lowest, FH_MAX_COORDINATE);
+    const fh_dvec exact = fh_within(lowest, FH_MAX_COORDINATE);
     character->position = fh_narrow3(exact);
     character->internal.remainder = fh_narrow3(fh_sub(exact, fh_widen(character->position)));
 }
@@ -112,14 +93,14 @@ static void store_ground(const fh_mover *m) {
     const fh_touch *touch = &m->now.ground;
     fh_dhit hit = {.point = touch->point,
                    .normal = touch->normal,
-                   .triangle = touch->face.triangle,
-                   .material = touch->face.material};
-    if (touch->face.triangle == FH_NO_TRIANGLE) {
+                   .triangle = touch->on.face.triangle,
+                   .material = touch->on.face.material};
+    if (touch->on.face.triangle == FH_NO_TRIANGLE) {
         hit.face_normal = fh_touched_face(touch, m->up);
     } else {
-        fh_describe_face(&touch->face.corners, &hit);
+        fh_describe_face(&touch->on.face.corners, &hit);
     }
-    fh_report_hit(&hit, touch->owner->handle, &m->character->ground);
+    fh_report_hit(&hit, touch->on.owner->handle, &m->character->ground);
 }
 
 /* On the same collider as before, the pose is left to fh_ride_platform. */
@@ -128,14 +109,14 @@ static void store_footing(const fh_mover *m) {
     fh_character_internal *internal = &character->internal;
     const fh_progress *now = &m->now;
     const bool same_ground = now->grounded && character->grounded &&
-                             now->ground.owner->handle == character->ground.collider;
+                             now->ground.on.owner->handle == character->ground.collider;
     if (!same_ground) {
-        internal->ground_pose = now->grounded ? now->ground.owner->pose : (fh_pose){0};
+        internal->ground_pose = now->grounded ? now->ground.on.owner->pose : (fh_pose){0};
         character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }
     const fh_footing *footing = now->grounded ? &now->footing : &(const fh_footing){0};
     internal->tread = fh_narrow3(footing->tread);
-    internal->support = fh_narrow_unit(footing->normal);
+    internal->support = fh_narrow_unit(footing->support);
     internal->wedged = footing->wedged;
     internal->just_landed = now->grounded && (internal->just_landed || !character->grounded);
 }
@@ -144,7 +125,7 @@ void fh_store_mover(fh_mover *m) {
     fh_character *character = m->character;
     const fh_progress *now = &m->now;
     const fh_dcapsule body = fh_body_at(m, now->centre);
-    character->internal.passing = fh_is_inside_one_way(&m->around, &body);
+    character->internal.passing = m->around.saw_one_way && fh_is_inside_one_way(&m->around, &body);
     store_position(m);
     store_footing(m);
     if (now->grounded || now->sliding) {

@@ -7,7 +7,8 @@
  *   tick.c      the order of a step; momentum and crouching
  *   platform.c  riding the ground's collider
  *   recover.c   getting out of overlaps
- *   travel.c    strides and flight
+ *   travel.c    dividing a move; flight and landing
+ *   stride.c    keeping to the ground
  *   walk.c      level motion along floors and walls
  *   ground.c    what counts as ground
  *   step.c      finding and climbing steps
@@ -16,14 +17,15 @@
 #ifndef FH_CHARACTER_MOVER_H
 #define FH_CHARACTER_MOVER_H
 
+#include "character/def.h"
 #include "character/planes.h"
 #include "character/surroundings.h"
 
 /* How a grounded character stands. */
 typedef struct fh_footing {
-    fh_dvec tread;  /* the point that steps are measured from, less the character's centre */
-    fh_dvec face;   /* the normal of the surface there */
-    fh_dvec normal; /* the direction in which the character is held: steep on the edge of a step */
+    fh_dvec tread;   /* the point that steps are measured from, less the character's centre */
+    fh_dvec face;    /* the normal of the surface there */
+    fh_dvec support; /* the direction in which it is held: steep on the edge of a step */
     bool wedged;
 } fh_footing;
 
@@ -60,8 +62,16 @@ typedef struct fh_mover {
     fh_surroundings around;
 } fh_mover;
 
-/* A part this small of a vector is the rounding of the caller's floats. */
-#define FH_FLOAT_NOISE 0x1p-18
+/* A move in equal parts. */
+typedef struct fh_course {
+    fh_dvec walk;  /* level: it never lifts the character up steep ground */
+    fh_dvec drift; /* by momentum: it slides along whatever it meets */
+    fh_dvec level; /* the level part of both */
+    uint32_t count;
+} fh_course;
+
+/* The radius of the toe of step.c, as a part of the character's. It is also the narrowest tread. */
+#define FH_TOE 0.25
 
 FH_INLINE double fh_rise(const fh_mover *m, fh_dvec v) {
     return fh_dot(v, m->up);
@@ -90,30 +100,30 @@ FH_INLINE fh_dvec fh_walkable_or_up(const fh_mover *m, fh_dvec normal) {
     return fh_is_walkable(&m->around, normal) ? normal : m->up;
 }
 
+/* The normal of the plane that a walk sets out along. */
+FH_INLINE fh_dvec fh_floor_of(const fh_mover *m) {
+    return m->now.grounded ? fh_walkable_or_up(m, m->now.footing.support) : m->up;
+}
+
+FH_INLINE fh_dvec fh_along_floor(const fh_mover *m, fh_dvec floor, fh_dvec level) {
+    return fh_advance(level, m->up, fh_plane_rise(m, floor, level));
+}
+
+FH_INLINE fh_dvec fh_tread_of(const fh_progress *at) {
+    return fh_add(at->centre, at->footing.tread);
+}
+
+/* Casts a capsule up by rise, or down if that is negative. */
+FH_INLINE bool fh_probe(fh_mover *m, const fh_dcapsule *capsule, double rise, fh_touch *touch) {
+    const fh_dvec move = fh_scale(m->up, rise);
+    return fh_first_touch(&m->around, capsule, &move, touch);
+}
+
 FH_INLINE fh_dcapsule fh_body_at(const fh_mover *m, fh_dvec centre) {
     return (fh_dcapsule){centre, fh_add(centre, m->axis), m->radius};
 }
 
-/* ---- def.c ----------------------------------------------------------------------------------- */
-
-bool fh_check_character_def(const fh_character_def *def, fh_error *error);
-
-/* The up that a def asks for, or the former one if it asks for none. */
-fh_dvec fh_character_def_up(const fh_character_def *def, fh_vec3 former);
-
-/* The least part along up of a walkable normal. */
-double fh_character_def_walkable(const fh_character_def *def);
-
 /* ---- mover.c --------------------------------------------------------------------------------- */
-
-/* The lowest point, with its remainder. */
-fh_dvec fh_exact_position(const fh_character *character);
-
-/* The distance between the two spheres. */
-double fh_axis_length(const fh_character *character);
-
-/* Rounds, within the range of a float. */
-fh_vec3 fh_narrow_velocity(fh_dvec v);
 
 /* Also turns the capsule to its def's up. */
 void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
@@ -172,6 +182,9 @@ bool fh_climb(fh_mover *m, fh_slide *walk);
 
 /* ---- ground.c -------------------------------------------------------------------------------- */
 
+/* The normal of the touched face. Of faces that share the touched edge, it is the most level. */
+fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up);
+
 /* The one normal by which several planes hold up a weight. False unless it is walkable. */
 bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal);
 
@@ -181,16 +194,23 @@ bool fh_keep_footing(fh_mover *m);
 /* If what a falling slide has just met is ground, makes it the character's footing. */
 bool fh_take_footing(fh_mover *m, const fh_slide *slide);
 
-/* ---- walk.c, travel.c, recover.c, platform.c ------------------------------------------------- */
+/* ---- walk.c, stride.c, travel.c -------------------------------------------------------------- */
 
 /* Moves by a level vector: over floors, along walls and, if it may climb, up steps. */
 void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb);
 
-/* Most moves are short, and meet nothing new. This makes such a move whole, or says why not. */
-fh_outlook fh_try_free_travel(fh_mover *m, fh_dvec walk, fh_dvec drift);
+/* Walks a grounded character, and keeps it on the ground if there is any. */
+void fh_stride(fh_mover *m, fh_dvec wanted);
 
-/* Moves by walk, which is level and never lifts the character up steep ground, and by drift. */
-void fh_travel(fh_mover *m, fh_dvec walk, fh_dvec drift);
+/* Takes a course with its whole walk and drift, and makes them those of one part. */
+void fh_divide_course(const fh_mover *m, fh_course *course);
+
+/* Makes the course's first cast. Unless it finds an overlap, nothing may move before fh_travel. */
+fh_outlook fh_look_along(fh_mover *m, const fh_course *course);
+
+void fh_travel(fh_mover *m, const fh_course *course);
+
+/* ---- recover.c, platform.c ------------------------------------------------------------------- */
 
 /* Moves out of overlaps, or else gives up some of the skin. False if that is not enough. */
 bool fh_recover(fh_mover *m);

@@ -52,40 +52,46 @@ static bool is_crushed_by(fh_mover *m, const fh_placed *platform) {
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
     fh_touch overlap;
     return m->character->stuck && fh_deepest_touch(&m->around, &body, &overlap) &&
-           overlap.owner == platform;
+           overlap.on.owner == platform;
 }
 
 /* Returns how far the character's place on the platform has moved. */
-static fh_dvec follow(fh_mover *m, const fh_placed *platform) {
-    const fh_pose former = m->character->internal.ground_pose;
-    m->character->internal.ground_pose = platform->pose;
-    if (memcmp(&former, &platform->pose, sizeof former) == 0 || is_crushed_by(m, platform)) {
-        return (fh_dvec){0.0, 0.0, 0.0};
-    }
-    const fh_frame frame = fh_frame_of(former, platform->frame.scale);
+static fh_dvec follow(fh_mover *m, const fh_placed *platform, const fh_pose *former) {
+    const fh_frame frame = fh_frame_of(*former, platform->frame.scale);
     const fh_dvec place = fh_point_to_local(&frame, m->now.centre);
     const fh_dvec shift = fh_sub(fh_point_to_world(&platform->frame, place), m->now.centre);
     if (m->report != NULL) {
-        m->report->turned = turn_between(former.rotation, platform->pose.rotation);
+        m->report->turned = turn_between(former->rotation, platform->pose.rotation);
     }
     carry(m, platform, shift);
     return shift;
 }
 
+static void ride(fh_mover *m, const fh_placed *platform, double dt) {
+    fh_character *character = m->character;
+    if (fh_filter_sees(&character->def.filter, platform) && !is_crushed_by(m, platform)) {
+        const fh_dvec shift = follow(m, platform, &character->internal.ground_pose);
+        if (dt > 0.0) {
+            character->ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
+        }
+    }
+    if (character->internal.just_landed) {
+        match_speed(m, fh_widen(character->ground_velocity));
+    }
+    character->internal.ground_pose = platform->pose;
+}
+
+/* A step of no time tells nothing about speed, and leaves it as it was. */
 void fh_ride_platform(fh_mover *m, double dt) {
     fh_character *character = m->character;
     const fh_placed *platform =
         character->grounded ? fh_world_find(m->around.world, character->ground.collider) : NULL;
-    if (platform == NULL || !fh_filter_sees(&character->def.filter, platform)) {
-        character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
-        return;
-    }
-    const fh_dvec shift = follow(m, platform);
     if (dt > 0.0) {
-        character->ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
-        if (character->internal.just_landed) {
-            match_speed(m, fh_widen(character->ground_velocity));
-            character->internal.just_landed = false;
-        }
+        character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }
+    if (platform != NULL &&
+        memcmp(&character->internal.ground_pose, &platform->pose, sizeof platform->pose) != 0) {
+        ride(m, platform, dt);
+    }
+    character->internal.just_landed &= dt == 0.0;
 }

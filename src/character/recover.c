@@ -30,7 +30,7 @@ static bool is_pierced(const fh_mover *m, const fh_touch *overlap) {
 static bool find_objection(fh_mover *m, fh_dvec from, fh_dvec push, fh_planes *planes) {
     const fh_dcapsule body = fh_body_at(m, from);
     fh_touch touch;
-    if (fh_first_touch(&m->around, &body, push, &touch)) {
+    if (fh_first_touch(&m->around, &body, &push, &touch)) {
         fh_add_plane(planes, touch.normal, fh_dot(touch.normal, push) * touch.fraction);
     } else if (find_overlap(m, fh_add(from, push), &touch)) {
         fh_add_plane(planes, touch.normal, fh_dot(touch.normal, push) + touch.depth);
@@ -88,8 +88,7 @@ typedef struct room {
 static bool has_floor(fh_mover *m, fh_dvec centre) {
     const fh_dcapsule body = fh_body_at(m, centre);
     fh_touch floor;
-    return fh_first_touch(&m->around, &body, fh_scale(m->up, -FLOOR_WITHIN * body_height(m)),
-                          &floor);
+    return fh_probe(m, &body, -FLOOR_WITHIN * body_height(m), &floor);
 }
 
 static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless) {
@@ -100,7 +99,7 @@ static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless)
     }
     const fh_dcapsule body = fh_body_at(m, centre);
     const fh_dvec back = fh_sub(m->now.centre, centre);
-    if (fh_first_touch(&m->around, &body, back, &touch)) {
+    if (fh_first_touch(&m->around, &body, &back, &touch)) {
         centre = fh_advance(centre, back, touch.fraction);
     }
     const fh_dvec way = fh_sub(centre, m->now.centre);

@@ -12,7 +12,7 @@ static bool cast_body(fh_mover *m, fh_dvec move, fh_touch *touch) {
     m->ahead.outlook = FH_WAY_IN_OVERLAP;
     if (outlook == FH_WAY_IN_OVERLAP || fh_magnitude(fh_sub(move, m->ahead.move)) != 0.0) {
         const fh_dcapsule body = fh_body_at(m, m->now.centre);
-        return fh_first_touch(&m->around, &body, move, touch);
+        return fh_first_touch(&m->around, &body, &move, touch);
     }
     if (outlook == FH_WAY_BLOCKED) {
         *touch = m->ahead.touch;
@@ -55,8 +55,8 @@ void fh_clip_momentum(fh_mover *m, const fh_planes *planes) {
 static bool is_reported(const fh_mover *m, const fh_touch *touch) {
     for (uint32_t i = 0; i < m->now.contact_count; i++) {
         const fh_contact *contact = &m->report->contacts[i];
-        if (contact->collider == touch->owner->handle &&
-            contact->triangle == touch->face.triangle) {
+        if (contact->collider == touch->on.owner->handle &&
+            contact->triangle == touch->on.face.triangle) {
             return true;
         }
     }
@@ -72,9 +72,9 @@ void fh_report_touch(fh_mover *m, const fh_touch *touch) {
         (fh_contact){.point = fh_narrow3(touch->point),
                      .normal = fh_narrow_unit(touch->normal),
                      .depth = fh_narrow(fh_clamp(depth, 0.0, FLT_MAX)),
-                     .triangle = touch->face.triangle,
-                     .material = touch->face.material,
-                     .collider = touch->owner->handle};
+                     .triangle = touch->on.face.triangle,
+                     .material = touch->on.face.material,
+                     .collider = touch->on.owner->handle};
 }
 
 void fh_report_obstacle(fh_mover *m, const fh_touch *touch) {

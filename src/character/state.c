@@ -1,5 +1,5 @@
 /* The calls that need no world: starting a character, its shapes and its hash. */
-#include "character/mover.h"
+#include "character/def.h"
 
 #include "base/error.h"
 
@@ -32,7 +32,7 @@ bool fh_character_init(fh_character *character, const fh_character_def *def, fh_
     if (!fh_check_character_def(&chosen, error) || !check_position(position, error)) {
         return false;
     }
-    const fh_dvec up = fh_character_def_up(&chosen, (fh_vec3){0.0f, 1.0f, 0.0f});
+    const fh_dvec up = fh_up_of(&chosen, (fh_vec3){0.0f, 1.0f, 0.0f});
     place(character, chosen, position, fh_narrow_unit(up), false);
     return fh_succeed(error);
 }

@@ -3,8 +3,6 @@
  * toe: a small sphere, dropped from above. Where the toe can stand, there is a tread. */
 #include "character/mover.h"
 
-/* The toe's radius, as a part of the character's. It is also the narrowest tread. */
-#define TOE 0.25
 /* The toe is dropped at so many places, each one of its radii further on. */
 #define TOE_DROPS 5
 /* A wall that overhangs by less than 20 degrees turns a climb aside; more stops it. */
@@ -15,7 +13,7 @@ static fh_dcapsule sphere_at(fh_dvec centre, double radius) {
 }
 
 static fh_dcapsule toe_on(const fh_mover *m, fh_dvec sole) {
-    return sphere_at(fh_advance(sole, m->up, TOE * m->radius), TOE * m->radius);
+    return sphere_at(fh_advance(sole, m->up, FH_TOE * m->radius), FH_TOE * m->radius);
 }
 
 /* Level and unit, from a touched surface toward the character. Zero on level ground. */
@@ -27,12 +25,11 @@ static fh_dvec outward_from(const fh_mover *m, fh_dvec normal) {
 static bool feel_along(fh_mover *m, fh_dvec start, fh_dvec direction, double depth,
                        fh_touch *found) {
     for (uint32_t i = 0; i < TOE_DROPS; i++) {
-        const fh_dcapsule toe = toe_on(m, fh_advance(start, direction, i * TOE * m->radius));
+        const fh_dcapsule toe = toe_on(m, fh_advance(start, direction, i * FH_TOE * m->radius));
         if (fh_deepest_touch(&m->around, &toe, found)) {
             return false;
         }
-        if (fh_first_touch(&m->around, &toe, fh_scale(m->up, -depth), found) &&
-            fh_is_walkable(&m->around, found->normal)) {
+        if (fh_probe(m, &toe, -depth, found) && fh_is_walkable(&m->around, found->normal)) {
             return true;
         }
     }
@@ -52,13 +49,14 @@ bool fh_find_tread(fh_mover *m, const fh_touch *touch, double room, fh_touch *tr
     const fh_dvec inward = fh_negate(outward_from(m, touch->normal));
     const fh_dcapsule toe = toe_on(m, start);
     /* Most walls show themselves at once. */
-    return room >= 0.0 && !fh_overlaps_touched(&m->around, &toe, touch) && feel_along(m, start, inward, room + m->around.slack, tread) &&
+    return room >= 0.0 && !fh_overlaps_obstacle(&m->around, &toe, &touch->on) &&
+           feel_along(m, start, inward, room + m->around.slack, tread) &&
            fh_rise(m, fh_sub(tread->point, start)) <= 0.0;
 }
 
 bool fh_has_floor_below(fh_mover *m, const fh_touch *touch) {
     const fh_dvec outward = outward_from(m, touch->normal);
-    const fh_dvec start = fh_advance(touch->point, outward, TOE * m->radius + m->around.slack);
+    const fh_dvec start = fh_advance(touch->point, outward, FH_TOE * m->radius + m->around.slack);
     const double depth = (double)m->character->def.snap_distance + m->around.slack;
     fh_touch floor;
     return feel_along(m, start, outward, depth, &floor);
@@ -71,18 +69,16 @@ bool fh_is_ledge(fh_mover *m, fh_dvec point, fh_dvec normal, double depth) {
     const fh_dcapsule speck = sphere_at(fh_advance(beside, m->up, aside), 0.25 * aside);
     const double drop = aside + aside / m->around.walkable + depth;
     fh_touch floor;
-    return !fh_first_touch(&m->around, &speck, fh_scale(m->up, -drop), &floor);
+    return !fh_probe(m, &speck, -drop, &floor);
 }
 
 /* Without this test, a character would climb half way onto a step that it cannot stand on. */
 static bool has_headroom(fh_mover *m, const fh_touch *tread) {
-    const double radius = TOE * m->radius;
+    const double radius = FH_TOE * m->radius;
     const fh_dcapsule toe = sphere_at(fh_advance(tread->point, tread->normal, radius), radius);
-    const fh_dvec to_crown =
-        fh_advance(m->axis, m->up, 2.0 * (m->radius - radius) - m->around.slack);
+    const double to_crown = fh_rise(m, m->axis) + 2.0 * (m->radius - radius) - m->around.slack;
     fh_touch ceiling;
-    return !fh_first_touch(&m->around, &toe, to_crown, &ceiling) ||
-           fh_rise(m, ceiling.normal) > LEANING;
+    return !fh_probe(m, &toe, to_crown, &ceiling) || fh_rise(m, ceiling.normal) > LEANING;
 }
 
 /* A leaning wall beside the step turns the lift aside, which is paid for out of the walk. */

@@ -17,7 +17,7 @@ static bool is_finite_input(const fh_character_input *input, float dt) {
 }
 
 /* No move needs to be longer than the world is wide. */
-static fh_dvec within_world(fh_dvec move) {
+FH_INLINE fh_dvec within_world(fh_dvec move) {
     const double width = 2.0 * (double)FH_MAX_COORDINATE;
     const double size = fh_magnitude(move);
     return size > width ? fh_scale(move, width / size) : move;
@@ -29,7 +29,7 @@ static void try_to_stand(fh_mover *m) {
     const fh_dcapsule sphere = {head, head, m->radius - GRAZE * m->around.slack};
     const double growth = (double)def->height - (double)def->crouch_height;
     fh_touch ceiling;
-    if (!fh_first_touch(&m->around, &sphere, fh_scale(m->up, growth), &ceiling)) {
+    if (!fh_probe(m, &sphere, growth, &ceiling)) {
         fh_set_crouched(m, false);
     }
 }
@@ -43,7 +43,7 @@ static void brake(fh_mover *m, double dt) {
 
 /* Updates the momentum, and returns the move that it makes. In the air that is by its mean over the
  * step, which gives the same arc at any tick rate. */
-static fh_dvec accelerate(fh_mover *m, const fh_character_input *input, double dt) {
+FH_INLINE fh_dvec accelerate(fh_mover *m, const fh_character_input *input, double dt) {
     fh_progress *now = &m->now;
     const fh_dvec gravity = fh_widen(m->character->def.gravity);
     if (input->jump_speed > 0.0f && (now->grounded || input->jump_in_air)) {
@@ -68,44 +68,49 @@ static bool is_rising(const fh_mover *m, fh_dvec move) {
 
 /* A floor that has risen into a jump has made that much of its rise for it. If that is all of it,
  * the floor is the faster, and the character lands. */
-static fh_dvec drift_after_push(fh_mover *m, fh_dvec drift, fh_dvec push) {
-    const double lifted = fh_rise(m, push);
-    if (!m->rising || m->character->internal.just_placed || lifted <= m->around.slack ||
-        !fh_is_walkable(&m->around, fh_unit_or(push, m->up))) {
-        return drift;
+static void count_push_as_rise(fh_mover *m, fh_course *course, fh_dvec push) {
+    const double lifted = fh_rise(m, push) / course->count;
+    if (m->rising && !m->character->internal.just_placed && fh_rise(m, push) > m->around.slack &&
+        fh_is_walkable(&m->around, fh_unit_or(push, m->up))) {
+        const double rise = fh_rise(m, course->drift);
+        m->rising = lifted < rise;
+        course->drift = fh_advance(course->drift, m->up, -fh_min(lifted, rise));
     }
-    m->rising = lifted < fh_rise(m, drift);
-    return m->rising ? fh_advance(drift, m->up, -lifted) : fh_level(m, drift);
 }
 
-static void move_by(fh_mover *m, fh_dvec walk, fh_dvec drift) {
-    const fh_dvec start = m->now.centre;
-    m->rising = !m->now.grounded && is_rising(m, drift);
-    const fh_outlook outlook = fh_try_free_travel(m, walk, drift);
-    m->character->stuck = outlook == FH_WAY_IN_OVERLAP && !fh_recover(m);
-    if (outlook != FH_WAY_FREE) {
-        fh_travel(m, walk, drift_after_push(m, drift, fh_sub(m->now.centre, start)));
+static void move_by(fh_mover *m, fh_course *course) {
+    bool stuck = false;
+    m->rising = !m->now.grounded && is_rising(m, course->drift);
+    fh_divide_course(m, course);
+    if (fh_look_along(m, course) == FH_WAY_IN_OVERLAP) {
+        const fh_dvec start = m->now.centre;
+        stuck = !fh_recover(m);
+        count_push_as_rise(m, course, fh_sub(m->now.centre, start));
     }
-    m->character->internal.just_placed &= m->character->stuck;
+    m->character->stuck = stuck;
+    m->character->internal.just_placed &= stuck;
+    fh_travel(m, course);
 }
 
 bool fh_character_step(fh_character *character, const fh_world *world,
                        const fh_character_input *input, float dt, fh_move_report *report) {
-    const fh_character_input asked = input != NULL ? *input : (fh_character_input){.crouch = false};
-    if (!is_usable(character) || !is_finite_input(&asked, dt) || dt < 0.0f) {
+    static const fh_character_input still = {.crouch = false};
+    const fh_character_input *asked = input != NULL ? input : &still;
+    if (!is_usable(character) || !is_finite_input(asked, dt) || dt < 0.0f) {
         return false;
     }
     fh_mover m;
     fh_load_mover(&m, character, world, report);
     const fh_dvec start = m.now.centre;
-    if (asked.crouch) {
+    if (asked->crouch) {
         fh_set_crouched(&m, true);
     }
     fh_ride_platform(&m, dt);
-    const fh_dvec walk = within_world(fh_scale(fh_level(&m, fh_widen(asked.walk)), dt));
-    const fh_dvec drift = within_world(accelerate(&m, &asked, dt));
-    move_by(&m, walk, drift);
-    if (character->crouched && !asked.crouch) {
+    fh_course course;
+    course.walk = within_world(fh_scale(fh_level(&m, fh_widen(asked->walk)), dt));
+    course.drift = within_world(accelerate(&m, asked, dt));
+    move_by(&m, &course);
+    if (character->crouched && !asked->crouch) {
         try_to_stand(&m);
     }
     if (!m.now.grounded) {
@@ -128,10 +133,11 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     fh_load_mover(&m, character, world, report);
     const fh_dvec move = within_world(fh_widen(displacement));
     const bool level = !fh_points_up(&m, move) && !fh_points_up(&m, fh_negate(move));
-    const fh_dvec walk = fh_level(&m, move);
-    const fh_dvec drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
+    fh_course course;
+    course.walk = fh_level(&m, move);
+    course.drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
     m.now.grounded = m.now.grounded && !fh_points_up(&m, move);
-    move_by(&m, walk, drift);
+    move_by(&m, &course);
     fh_store_mover(&m);
     return true;
 }

@@ -30,11 +30,12 @@ static fh_dvec follow_crease(const fh_mover *m, const fh_planes *walls, fh_dvec 
 }
 
 void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb) {
-    fh_dvec floor = m->now.grounded ? fh_walkable_or_up(m, m->now.footing.normal) : m->up;
+    fh_dvec floor = fh_floor_of(m);
     fh_dvec level = wanted;
     fh_slide walk;
     fh_start_slide(&walk, wanted);
-    while (fh_slide_by(m, &walk, fh_advance(level, m->up, fh_plane_rise(m, floor, level)))) {
+    m->base = fh_tread_of(&m->now);
+    while (fh_slide_by(m, &walk, fh_along_floor(m, floor, level))) {
         if (is_floor(m, &walk.touch)) {
             floor = walk.touch.normal;
             fh_report_touch(m, &walk.touch);
