@@ -57,7 +57,7 @@ static bool find_tread_of_perch(fh_mover *m, const fh_touch *touch, fh_touch *tr
  * below: it then falls from the ledge, and is not dragged round the rim. */
 static bool perch(fh_mover *m, const fh_touch *touch) {
     fh_touch tread;
-    if (fh_rise(m, touch->normal) <= 0.0 || !find_tread_of_perch(m, touch, &tread)) {
+    if (fh_rise(m, touch->normal) <= FH_FLOAT_NOISE || !find_tread_of_perch(m, touch, &tread)) {
         return false;
     }
     if (fh_points_along(m, m->heading, touch->normal) && !fh_has_floor_below(m, touch)) {
@@ -86,12 +86,16 @@ bool fh_keep_footing(fh_mover *m) {
     return true;
 }
 
-bool fh_take_footing(fh_mover *m, const fh_slide *slide) {
+bool fh_take_footing(fh_mover *m, fh_slide *slide) {
     const fh_touch *touch = &slide->touch;
     if (fh_is_walkable(&m->around, touch->normal)) {
         return stand_on(m, touch, touch->normal, false);
     }
+    if (slide->touching.count == 1 ||
+        fh_rise(m, fh_sub(touch->normal, slide->firmest.normal)) > 0.0) {
+        slide->firmest = *touch;
+    }
     fh_dvec support;
-    return perch(m, touch) ||
-           (fh_planes_hold(m, &slide->touching, &support) && stand_on(m, touch, support, true));
+    return perch(m, touch) || (fh_planes_hold(m, &slide->touching, &support) &&
+                               stand_on(m, &slide->firmest, support, true));
 }

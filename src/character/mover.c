@@ -6,6 +6,8 @@
  * step built at exactly step_height is climbed there too. */
 #define SLOP 0x1p-20
 #define SLACK 0x1p-8
+/* The cosine of a turn, 18 degrees, that can swing the capsule deep into a wall beside it. */
+#define SWING 0.95
 /* A position with its remainder is exact to a quarter of this part of its magnitude. */
 #define POSITION_ROUNDING 0x1p-46
 
@@ -52,6 +54,7 @@ static void turn_on_centre(fh_mover *m, fh_dvec former_up) {
     fh_progress *now = &m->now;
     const double to_centre = (double)m->character->def.radius + 0.5 * fh_axis_length(m->character);
     now->centre = fh_advance(now->centre, fh_sub(former_up, m->up), to_centre);
+    m->swung = fh_rise(m, former_up) < SWING;
     now->grounded = now->grounded && fh_is_walkable(&m->around, former_up);
     if (now->grounded) {
         now->momentum =
@@ -63,6 +66,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
                    fh_move_report *report) {
     m->character = character;
     m->report = report;
+    m->swung = false;
     m->ahead.outlook = FH_WAY_IN_OVERLAP;
     m->up = fh_up_of(&character->def, character->up);
     m->radius = (double)character->def.radius + (double)character->def.skin;

@@ -55,6 +55,7 @@ typedef struct fh_mover {
     fh_dvec axis;    /* from the lower sphere to the upper */
     double radius;   /* with the skin, or as much of it as there is room for */
     fh_dvec heading; /* the level motion that is wanted */
+    bool swung;      /* up has turned far in this step */
     bool rising;     /* so it cannot land */
     fh_dvec base;    /* in a stride: the tread last stood on or climbed */
     fh_foresight ahead;
@@ -138,6 +139,7 @@ typedef struct fh_slide {
     fh_dvec wanted;     /* what is left of it, in its first direction */
     fh_planes touching; /* all that it has met at the place where it is */
     fh_touch touch;     /* the last of them */
+    fh_touch firmest;   /* in a fall, the one of them that faces most upward */
     uint32_t passes;
 } fh_slide;
 
@@ -192,7 +194,7 @@ bool fh_planes_hold(const fh_mover *m, const fh_planes *planes, fh_dvec *normal)
 bool fh_keep_footing(fh_mover *m);
 
 /* If what a falling slide has just met is ground, makes it the character's footing. */
-bool fh_take_footing(fh_mover *m, const fh_slide *slide);
+bool fh_take_footing(fh_mover *m, fh_slide *slide);
 
 /* ---- walk.c, stride.c, travel.c -------------------------------------------------------------- */
 

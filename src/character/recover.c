@@ -14,6 +14,11 @@ static double body_height(const fh_mover *m) {
     return fh_rise(m, m->axis) + 2.0 * m->radius;
 }
 
+/* Was it put here, and not pushed? */
+static bool is_newcomer(const fh_mover *m) {
+    return m->character->internal.just_placed || m->swung;
+}
+
 static bool find_overlap(fh_mover *m, fh_dvec centre, fh_touch *touch) {
     const fh_dcapsule body = fh_body_at(m, centre);
     return fh_deepest_touch(&m->around, &body, touch);
@@ -63,10 +68,10 @@ static bool push_free(fh_mover *m, fh_dvec *centre, double longest) {
 /* An overlap far too shallow to see is not worth a push that could be seen. */
 static double longest_push(const fh_mover *m, double depth) {
     const double unseen = 0.5 * m->around.slack;
-    if (m->character->internal.just_placed) {
+    if (is_newcomer(m)) {
         return body_height(m);
     }
-    return depth <= unseen ? unseen : fh_min(LEVERAGE * depth, 2.0 * body_height(m));
+    return depth <= unseen ? unseen : fh_min(LEVERAGE * depth, body_height(m));
 }
 
 static bool push_free_without_skin(fh_mover *m, double depth) {
@@ -77,7 +82,8 @@ static bool push_free_without_skin(fh_mover *m, double depth) {
     return freed;
 }
 
-/* ---- Searching, after a start or a teleport -------------------------------------------------- */
+/* ---- Searching, after a start, a teleport or a swing-------------------------------------------
+ */
 
 /* The nearest place found so far. */
 typedef struct room {
@@ -89,6 +95,14 @@ static bool has_floor(fh_mover *m, fh_dvec centre) {
     const fh_dcapsule body = fh_body_at(m, centre);
     fh_touch floor;
     return fh_probe(m, &body, -FLOOR_WITHIN * body_height(m), &floor);
+}
+
+/* A capsule that has swung still has its middle on the right side of every wall. */
+static bool is_reachable(fh_mover *m, fh_dvec way) {
+    const fh_dvec middle = fh_advance(m->now.centre, m->axis, 0.5);
+    const fh_dcapsule core = {middle, middle, FH_TOE * m->radius};
+    fh_touch wall;
+    return m->character->internal.just_placed || !fh_first_touch(&m->around, &core, &way, &wall);
 }
 
 static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless) {
@@ -105,7 +119,7 @@ static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless)
     const fh_dvec way = fh_sub(centre, m->now.centre);
     const double distance = fh_length(way);
     room *best = fh_rise(m, way) < -m->around.slack && !has_floor(m, centre) ? bottomless : safe;
-    if (distance < best->distance - m->around.slack) {
+    if (distance < best->distance - m->around.slack && is_reachable(m, way)) {
         *best = (room){centre, distance};
     }
 }
@@ -142,10 +156,10 @@ static bool is_within_skin(const fh_mover *m, const fh_touch *overlap) {
     return overlap->depth <= (double)m->character->def.skin + m->around.slack;
 }
 
-/* Only a character that has just been placed may go through surfaces. One that is being crushed
+/* Only a newcomer may go through surfaces. One that is being crushed
  * gives way as far as it can, once, and stays on its own side of the wall. */
 static void escape(fh_mover *m, const fh_touch *overlap) {
-    const bool placed = m->character->internal.just_placed;
+    const bool placed = is_newcomer(m);
     const bool pierced = is_pierced(m, overlap);
     if ((placed && pierced && find_room(m)) ||
         push_free(m, &m->now.centre, longest_push(m, overlap->depth)) ||

@@ -45,7 +45,8 @@ static void touch_down(fh_mover *m) {
     }
 }
 
-/* Flies straight until something is in the way. Walk and drift then meet it each by its own rule.
+/* Flies straight until something is in the way. Drift and walk then meet it each by its own rule,
+ * the walk last, so that a character that presses on a wall ends every step against it.
  */
 static void fly(fh_mover *m, fh_dvec walk, fh_dvec drift) {
     fh_touch touch;
@@ -53,10 +54,11 @@ static void fly(fh_mover *m, fh_dvec walk, fh_dvec drift) {
         return;
     }
     const double left = 1.0 - touch.fraction;
-    fh_walk(m, fh_scale(walk, left), false);
     const fh_dvec after_landing = fh_level(m, fall(m, fh_scale(drift, left)));
-    if (m->now.grounded && fh_magnitude(after_landing) > m->around.slack) {
-        fh_stride(m, after_landing);
+    if (m->now.grounded) {
+        fh_stride(m, fh_advance(after_landing, walk, left));
+    } else {
+        fh_walk(m, fh_scale(walk, left), false);
     }
 }
 
