@@ -10,5 +10,7 @@ target_compile_definitions(foothold_play PRIVATE SDL_MAIN_HANDLED)
 if(FOOTHOLD_BUILD_TESTS)
   add_test(NAME playground COMMAND "${CMAKE_COMMAND}" "-DPLAY=$<TARGET_FILE:foothold_play>"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/test.cmake")
-  set_tests_properties(playground PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: no display")
+  # D-Bus and the graphics driver keep memory to the end, which LeakSanitizer would report.
+  set_tests_properties(playground PROPERTIES
+    SKIP_REGULAR_EXPRESSION "skipped: no display" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

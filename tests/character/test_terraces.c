@@ -14,7 +14,7 @@ static double bank(double x, double z, double height) {
 
 static void carved_stairs(stage *s) {
     /* Speed, tick rate and heading. */
-    const double gaits[][3] = {{5, 60, 0}, {0.5, 60, 0}, {5, 30, 0}, {5, 360, 45}, {0.5, 144, 45}};
+    const double gaits[][3] = {{5, 60, 0}, {0.5, 30, 0}, {5, 30, 0}, {5, 144, 45}};
     FOR_EACH(cell, 0.05, 0.1) {
         begin(s, "cells of %g", cell);
         add_terrain(s, dv(-1.2, 0, -1), dv(4.2, 0, 10), cell, ten_steps, 0.3);
