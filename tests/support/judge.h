@@ -38,8 +38,8 @@ void judge_world(const reference *scene, const fh_world *world, const fh_filter 
  * hundredth of a float's last place; thin triangles use up the rest of a double's digits. */
 static inline double double_noise(const piece *shape, dsegment near) {
     const dbox bounds = piece_bounds(shape);
-    return 1e-9 * fmax(fmax(dlargest(bounds.low), dlargest(bounds.high)),
-                       fmax(dlargest(near.a), dlargest(near.b)));
+    return FLT_MIN + 1e-9 * fmax(fmax(dlargest(bounds.low), dlargest(bounds.high)),
+                                 fmax(dlargest(near.a), dlargest(near.b)));
 }
 
 static inline double piece_size(const piece *shape) {

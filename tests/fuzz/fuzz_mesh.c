@@ -1,0 +1,106 @@
+/* A soup is refused just when its def is bad, and answers as a loop over its triangles does. */
+#include "fuzz/reader.h"
+#include "support/judge.h"
+#include "support/loop.h"
+
+#include <stdlib.h>
+
+enum { PROBES = 3, MOST_VERTICES = 32, MOST_TRIANGLES = 48, MOST_COPIES = 12 };
+
+static bool is_in_range(fh_vec3 point) {
+    return fabsf(point.x) <= FH_MAX_COORDINATE && fabsf(point.y) <= FH_MAX_COORDINATE &&
+           fabsf(point.z) <= FH_MAX_COORDINATE;
+}
+
+/* Shifted copies of a few triangles make an index of several levels from few bytes. */
+typedef struct pattern {
+    size_t vertices, corners, copies;
+} pattern;
+
+static fh_vec3 *read_positions(reader *in, pattern size) {
+    fh_vec3 *positions = checked_realloc(NULL, size.vertices * size.copies, sizeof(fh_vec3));
+    const dvec shift = dscale(widen(read_vector(in)), 0.25);
+    for (size_t i = 0; i < size.vertices * size.copies; i++) {
+        positions[i] = i < size.vertices ? read_point(in)
+                                         : narrow(dadd(widen(positions[i - size.vertices]), shift));
+    }
+    return positions;
+}
+
+static uint32_t *read_indices(reader *in, pattern size) {
+    uint32_t *indices = checked_realloc(NULL, size.corners * size.copies, sizeof(uint32_t));
+    for (size_t i = 0; i < size.corners; i++) {
+        const uint8_t byte = read_byte(in);
+        indices[i] =
+            (uint32_t)(in->wild && byte == 255 ? size.vertices : (byte + i) % size.vertices);
+    }
+    for (size_t i = size.corners; i < size.corners * size.copies; i++) {
+        indices[i] = indices[i - size.corners] + (uint32_t)size.vertices;
+    }
+    return indices;
+}
+
+/* False if a triangle has a wild index or a vertex out of range. */
+static bool list_triangles(const fh_mesh_def *def, builder *list) {
+    const fh_vec3 *positions = def->positions;
+    for (size_t i = 0; i < def->index_count; i++) {
+        if (def->indices[i] >= def->vertex_count || !is_in_range(positions[def->indices[i]])) {
+            return false;
+        }
+        if (i % 3 == 2) {
+            builder_triangle(list, positions[def->indices[i - 2]], positions[def->indices[i - 1]],
+                             positions[def->indices[i]]);
+        }
+    }
+    return true;
+}
+
+static bool has_vertex_out_of_range(const fh_mesh_def *def) {
+    const fh_vec3 *positions = def->positions;
+    bool found = false;
+    for (size_t i = 0; i < def->vertex_count; i++) {
+        found |= !is_in_range(positions[i]);
+    }
+    return found;
+}
+
+static void try_def(const reader *in, const fh_mesh_def *def, const probe *queries) {
+    builder list = {0};
+    const bool sound = list_triangles(def, &list);
+    fh_error error;
+    fh_mesh *mesh = fh_mesh_create(def, &error);
+    assert_that(mesh != NULL ? sound : !sound || has_vertex_out_of_range(def));
+    assert_that((mesh == NULL) == (error.message[0] != '\0'));
+    reference scene = reference_of_mesh(&list, NULL, def->up);
+    for (int i = 0; i < PROBES && mesh != NULL; i++) {
+        assert_matches_loop(&list, mesh, def->up, &queries[i]);
+        if (!in->wild) {
+            judge_mesh(&scene, mesh, &queries[i]);
+        }
+    }
+    reference_free(&scene);
+    fh_mesh_destroy(mesh);
+    builder_free(&list);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    reader in = reader_of(bytes, size);
+    probe queries[PROBES];
+    for (int i = 0; i < PROBES; i++) {
+        queries[i] = read_probe(&in);
+    }
+    pattern counts = {.vertices = 3 + read_below(&in, MOST_VERTICES - 2)};
+    counts.corners = 3 * (size_t)read_below(&in, MOST_TRIANGLES + 1);
+    counts.copies = read_below(&in, 4) == 1 ? 1 + read_below(&in, MOST_COPIES) : 1;
+    fh_vec3 *positions = read_positions(&in, counts);
+    uint32_t *indices = read_indices(&in, counts);
+    const fh_mesh_def def = {.positions = positions,
+                             .vertex_count = counts.vertices * counts.copies,
+                             .indices = indices,
+                             .index_count = counts.corners * counts.copies,
+                             .up = in.where.up};
+    try_def(&in, &def, queries);
+    free(positions);
+    free(indices);
+    return 0;
+}

@@ -1,0 +1,182 @@
+#include "fuzz/reader.h"
+
+#include "support/check.h"
+
+#include <string.h>
+
+uint8_t read_byte(reader *in) {
+    if (in->left == 0) {
+        return 0;
+    }
+    in->left--;
+    return *in->bytes++;
+}
+
+uint32_t read_below(reader *in, size_t count) {
+    return (uint32_t)(read_byte(in) % count);
+}
+
+reader reader_of(const uint8_t *bytes, size_t size) {
+    reader in = {.bytes = bytes, .left = size};
+    const uint8_t mode = read_byte(&in);
+    in.wild = mode & 1;
+    in.where = settings[mode / 2 % SETTING_COUNT];
+    return in;
+}
+
+static float read_any_float(reader *in) {
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++) {
+        bits = bits << 8 | read_byte(in);
+    }
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    /* The contract makes no promise about the last bits of what comes from a denormal. */
+    return fpclassify(value) == FP_SUBNORMAL ? 0 : value;
+}
+
+static float read_edge_float(reader *in) {
+    static const float edges[] = {0,
+                                  FLT_MIN,
+                                  1e-30f,
+                                  1e-19f,
+                                  1e-7f,
+                                  65535,
+                                  16777216,
+                                  1e9f,
+                                  0.3f * FH_MAX_COORDINATE,
+                                  FH_MAX_COORDINATE,
+                                  1e19f,
+                                  1e30f,
+                                  FLT_MAX,
+                                  INFINITY,
+                                  NAN};
+    const uint8_t choice = read_byte(in);
+    return (choice & 1 ? -1.0f : 1.0f) * edges[choice / 2 % COUNT_OF(edges)];
+}
+
+/* Tame values are offset + unit * (-8 to 8): mostly in quarters, and sometimes finer. */
+static float read_float(reader *in, double offset, double unit, bool unsigned_if_tame) {
+    const uint8_t byte = read_byte(in);
+    if (in->wild && byte >= 240) {
+        return byte & 1 ? read_any_float(in) : read_edge_float(in);
+    }
+    const int quarters = (byte & 31) - (byte & 32);
+    const double value = 0.25 * (quarters + (byte >= 192 ? read_byte(in) / 256.0 : 0));
+    return (float)(offset + unit * (unsigned_if_tame ? fabs(value) : value));
+}
+
+float read_number(reader *in) {
+    return read_float(in, 0, 1, false);
+}
+
+float read_length(reader *in) {
+    return read_float(in, 0, in->where.unit, true);
+}
+
+static fh_vec3 read_around(reader *in, fh_vec3 center) {
+    const float x = read_float(in, center.x, in->where.unit, false);
+    const float y = read_float(in, center.y, in->where.unit, false);
+    const float z = read_float(in, center.z, in->where.unit, false);
+    return (fh_vec3){x, y, z};
+}
+
+fh_vec3 read_vector(reader *in) {
+    return read_around(in, v3(0, 0, 0));
+}
+
+fh_vec3 read_point(reader *in) {
+    return read_around(in, in->where.offset);
+}
+
+fh_pose read_pose(reader *in) {
+    fh_pose pose = {.position = read_point(in)};
+    const uint8_t parts = read_byte(in);
+    pose.rotation.x = parts & 1 ? read_number(in) : 0;
+    pose.rotation.y = parts & 2 ? read_number(in) : 0;
+    pose.rotation.z = parts & 4 ? read_number(in) : 0;
+    pose.rotation.w = parts & 7 ? read_number(in) : 0;
+    return pose;
+}
+
+static fh_capsule read_capsule(reader *in, fh_vec3 center) {
+    fh_capsule capsule = {.a = read_around(in, center)};
+    capsule.b = read_byte(in) & 1 ? read_around(in, center) : capsule.a;
+    capsule.radius = read_float(in, 0, 0.25 * in->where.unit, true);
+    return capsule;
+}
+
+fh_capsule read_local_capsule(reader *in) {
+    return read_capsule(in, v3(0, 0, 0));
+}
+
+probe read_probe(reader *in) {
+    probe query = {.capsule = read_capsule(in, in->where.offset)};
+    query.direction = read_vector(in);
+    if (!in->wild && dlargest(widen(query.direction)) == 0) {
+        query.direction = narrow(dscale(up_axis(in->where.up), -1));
+    }
+    query.max_distance = read_byte(in) & 1 ? read_length(in) : INFINITY;
+    return query;
+}
+
+/* Made once, since they are the same for every input of a setting. */
+static const asset *assets_for(setting where) {
+    static asset assets[SETTING_COUNT][ASSET_COUNT];
+    size_t i = 0;
+    while (settings[i].unit != where.unit) {
+        i++;
+    }
+    if (assets[i][0].mesh == NULL) {
+        make_assets(&(rng){1}, where.unit, assets[i]);
+    }
+    return assets[i];
+}
+
+static fh_aabb read_box(reader *in) {
+    const fh_vec3 corner = read_vector(in);
+    const fh_vec3 opposite = read_vector(in);
+    if (in->wild && read_below(in, 8) == 1) {
+        return (fh_aabb){corner, opposite};
+    }
+    return (fh_aabb){narrow(dlower(widen(corner), widen(opposite))),
+                     narrow(dupper(widen(corner), widen(opposite)))};
+}
+
+entry read_entry(reader *in) {
+    entry item = {.kind = (piece_kind)read_below(in, 3)};
+    if (item.kind == PIECE_TRIANGLE) {
+        item.source = &assets_for(in->where)[read_below(in, ASSET_COUNT)];
+    } else if (item.kind == PIECE_BOX) {
+        item.box = read_box(in);
+    } else {
+        item.capsule = read_local_capsule(in);
+    }
+    const uint8_t options = read_byte(in);
+    item.def.pose = read_pose(in);
+    item.def.scale = options & 1 ? read_float(in, 0.25, 0.25, true) : 0;
+    item.def.layers = options >> 1 & 3;
+    item.def.one_way = options >> 3 == 1;
+    item.def.sensor = options >> 3 == 2;
+    item.def.material = options;
+    return item;
+}
+
+void read_change(reader *in, model *mirror) {
+    const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 10);
+    const size_t index = kind < 4 ? 0 : read_below(in, mirror->count);
+    if (kind < 4) {
+        assert_that(model_add(mirror, read_entry(in)) || in->wild);
+    } else if (kind < 6) {
+        assert_that(model_set_pose(mirror, index, read_pose(in)) ||
+                    mirror->entries[index].removed || in->wild);
+    } else if (kind == 6) {
+        model_remove(mirror, index);
+    } else if (kind == 7) {
+        model_set_capsule(mirror, index, read_local_capsule(in));
+    } else if (kind == 8) {
+        model_set_layers(mirror, index, read_below(in, 4));
+    } else {
+        model_set_enabled(mirror, index, read_byte(in) & 1);
+    }
+}

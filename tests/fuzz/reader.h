@@ -1,0 +1,42 @@
+/* Turns a fuzzer's bytes into arguments. Past their end, every byte is zero.
+ *
+ * The first byte chooses between two kinds of input. Tame input lies on a lattice in one of the
+ * settings, so it is full of exact ties and can be judged by the oracles. Wild input also has any
+ * other float, and is held to the invariants that need no oracle. */
+#ifndef TESTS_FUZZ_READER_H
+#define TESTS_FUZZ_READER_H
+
+#include "support/model.h"
+
+/* What each fuzz target defines. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+typedef struct reader {
+    const uint8_t *bytes;
+    size_t left;
+    bool wild;
+    setting where;
+} reader;
+
+reader reader_of(const uint8_t *bytes, size_t size);
+
+uint8_t read_byte(reader *in);
+/* count is at most 256. */
+uint32_t read_below(reader *in, size_t count);
+/* Tame: from -8 to 8. */
+float read_number(reader *in);
+/* Tame: from 0 to 8 units. */
+float read_length(reader *in);
+/* Tame: up to 8 units along each axis, from the origin or from the setting's place. */
+fh_vec3 read_vector(reader *in);
+fh_vec3 read_point(reader *in);
+
+fh_pose read_pose(reader *in);
+fh_capsule read_local_capsule(reader *in);
+probe read_probe(reader *in);
+entry read_entry(reader *in);
+
+/* Adds a collider to the model, or changes or removes one. */
+void read_change(reader *in, model *mirror);
+
+#endif
