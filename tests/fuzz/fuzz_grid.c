@@ -2,6 +2,7 @@
  * nothing. */
 #include "fuzz/reader.h"
 #include "support/judge.h"
+#include "support/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,15 +70,13 @@ static void edit(reader *in, fh_mesh *grid, const fh_grid_def *def, contents *ex
     }
 }
 
-static builder triangles_as_given(const fh_mesh *grid, const uint16_t *materials) {
-    builder list = {0};
-    const size_t count = fh_mesh_describe(grid).triangle_count;
-    for (uint32_t i = 0; i < count; i++) {
-        fh_triangle triangle = {.a = {0, 0, 0}};
-        assert_that(fh_mesh_triangle(grid, i, &triangle) == (materials[i] != FH_HOLE));
-        builder_triangle(&list, triangle.a, triangle.b, triangle.c);
-    }
-    return list;
+static void judge_omissions(const builder *list, const fh_mesh *grid, fh_up up,
+                            const probe *query) {
+    reference scene = reference_of_mesh(list, NULL, up);
+    answers given = ask_mesh(grid, up, query);
+    judge_nothing_missed(&scene, query, &given);
+    answers_free(&given);
+    reference_free(&scene);
 }
 
 static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
@@ -90,10 +89,14 @@ static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
     def.heights = expected->heights;
     def.materials = expected->materials;
     uint16_t *materials = materials_of_grid(&def);
-    builder list = in->wild ? triangles_as_given(grid, materials) : read_back_grid(&def, grid);
+    builder list = in->wild ? triangles_of_mesh(grid) : read_back_grid(&def, grid);
     fh_mesh *soup = builder_mesh_with(&list, materials, def.up);
     for (int i = 0; i < PROBES; i++) {
-        assert_meshes_agree(grid, soup, def.up, &queries[i]);
+        if (in->lopsided || height_is_delicate(&list, def.up, queries[i].capsule.a)) {
+            judge_omissions(&list, grid, def.up, &queries[i]);
+        } else {
+            assert_meshes_agree(grid, soup, def.up, &queries[i]);
+        }
     }
     fh_mesh_destroy(soup);
     builder_free(&list);

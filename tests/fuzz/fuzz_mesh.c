@@ -64,6 +64,20 @@ static bool has_vertex_out_of_range(const fh_mesh_def *def) {
     return found;
 }
 
+static void inspect(const reader *in, const builder *list, const reference *scene,
+                    const fh_mesh *mesh, const probe *query) {
+    if (!in->lopsided) {
+        assert_matches_loop(list, mesh, scene->up, query);
+    }
+    if (in->wild) {
+        answers given = ask_mesh(mesh, scene->up, query);
+        judge_nothing_missed(scene, query, &given);
+        answers_free(&given);
+    } else {
+        judge_mesh(scene, mesh, query);
+    }
+}
+
 static void try_def(const reader *in, const fh_mesh_def *def, const probe *queries) {
     builder list = {0};
     const bool sound = list_triangles(def, &list);
@@ -73,10 +87,7 @@ static void try_def(const reader *in, const fh_mesh_def *def, const probe *queri
     assert_that((mesh == NULL) == (error.message[0] != '\0'));
     reference scene = reference_of_mesh(&list, NULL, def->up);
     for (int i = 0; i < PROBES && mesh != NULL; i++) {
-        assert_matches_loop(&list, mesh, def->up, &queries[i]);
-        if (!in->wild) {
-            judge_mesh(&scene, mesh, &queries[i]);
-        }
+        inspect(in, &list, &scene, mesh, &queries[i]);
     }
     reference_free(&scene);
     fh_mesh_destroy(mesh);

@@ -15,17 +15,43 @@ static fh_filter read_filter(reader *in, const model *mirror) {
     return filter;
 }
 
+/* The world takes a rotation within rounding of a right angle for that angle; the oracle does not.
+ */
+static bool has_nearly_square_rotation(const model *mirror) {
+    for (size_t i = 0; i < 9 * mirror->count; i++) {
+        const dvec turned = drotate(mirror->entries[i / 9].def.pose.rotation, daxis((int)(i % 3)));
+        const double part = fabs(ddot(turned, daxis((int)(i / 3 % 3))));
+        if (part > 1e-12 && part < ulps(5, 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge(const reader *in, const model *mirror, const fh_filter *filter,
+                  const probe *query) {
+    reference scene = model_reference(mirror, filter);
+    if (in->wild) {
+        answers given = ask_world(mirror->world, mirror->up, filter, query);
+        judge_nothing_missed(&scene, query, &given);
+        answers_free(&given);
+    } else {
+        judge_world(&scene, mirror->world, filter, query);
+    }
+    reference_free(&scene);
+}
+
 static void inspect(reader *in, const model *mirror) {
     const fh_filter filter = read_filter(in, mirror);
     const probe query = read_probe(in);
-    model fresh = model_rebuild(mirror);
     assert_described(mirror);
-    assert_models_agree(mirror, &fresh, filter, &query);
-    model_free(&fresh);
-    if (!in->wild) {
-        reference scene = model_reference(mirror, &filter);
-        judge_world(&scene, mirror->world, &filter, &query);
-        reference_free(&scene);
+    if (!in->lopsided) {
+        model fresh = model_rebuild(mirror);
+        assert_models_agree(mirror, &fresh, filter, &query);
+        model_free(&fresh);
+    }
+    if (!has_nearly_square_rotation(mirror)) {
+        judge(in, mirror, &filter, &query);
     }
 }
 

@@ -16,11 +16,19 @@ uint32_t read_below(reader *in, size_t count) {
     return (uint32_t)(read_byte(in) % count);
 }
 
+enum { PLACE_COUNT = SETTING_COUNT + 2 };
+
+/* The usual settings, one so small that areas are denormal floats, and one near the limit. */
+static setting place(size_t index) {
+    static const setting extremes[] = {{.unit = 0x1p-66}, {.unit = 1e10, .up = FH_UP_Z}};
+    return index < SETTING_COUNT ? settings[index] : extremes[index - SETTING_COUNT];
+}
+
 reader reader_of(const uint8_t *bytes, size_t size) {
     reader in = {.bytes = bytes, .left = size};
     const uint8_t mode = read_byte(&in);
     in.wild = mode & 1;
-    in.where = settings[mode / 2 % SETTING_COUNT];
+    in.where = place(mode / 2 % PLACE_COUNT);
     return in;
 }
 
@@ -59,7 +67,9 @@ static float read_edge_float(reader *in) {
 static float read_float(reader *in, double offset, double unit, bool unsigned_if_tame) {
     const uint8_t byte = read_byte(in);
     if (in->wild && byte >= 240) {
-        return byte & 1 ? read_any_float(in) : read_edge_float(in);
+        const float any = byte & 1 ? read_any_float(in) : read_edge_float(in);
+        in->lopsided |= isnormal(any) && fabs(log2(fabsf(any) / unit)) > 12;
+        return any;
     }
     const int quarters = (byte & 31) - (byte & 32);
     const double value = 0.25 * (quarters + (byte >= 192 ? read_byte(in) / 256.0 : 0));
@@ -122,9 +132,9 @@ probe read_probe(reader *in) {
 
 /* Made once, since they are the same for every input of a setting. */
 static const asset *assets_for(setting where) {
-    static asset assets[SETTING_COUNT][ASSET_COUNT];
+    static asset assets[PLACE_COUNT][ASSET_COUNT];
     size_t i = 0;
-    while (settings[i].unit != where.unit) {
+    while (place(i).unit != where.unit) {
         i++;
     }
     if (assets[i][0].mesh == NULL) {

@@ -1,8 +1,8 @@
 /* Turns a fuzzer's bytes into arguments. Past their end, every byte is zero.
  *
- * The first byte chooses between two kinds of input. Tame input lies on a lattice in one of the
- * settings, so it is full of exact ties and can be judged by the oracles. Wild input also has any
- * other float, and is held to the invariants that need no oracle. */
+ * The first byte chooses a setting, and between two kinds of input. Tame input lies on a lattice,
+ * so it is full of exact ties and can be judged by the oracles. Wild input also has any other
+ * float. */
 #ifndef TESTS_FUZZ_READER_H
 #define TESTS_FUZZ_READER_H
 
@@ -15,6 +15,8 @@ typedef struct reader {
     const uint8_t *bytes;
     size_t left;
     bool wild;
+    /* Sizes read so far differ so much that rounding in doubles may decide what touches. */
+    bool lopsided;
     setting where;
 } reader;
 

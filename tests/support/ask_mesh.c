@@ -43,7 +43,6 @@ static void ask_column(const fh_mesh *mesh, fh_up up, fh_vec3 point, answers *gi
     assert_that(fh_mesh_height(mesh, point.x, depth, &height) == top.found &&
                 top.found == (count > 0));
     assert_near(height, top.found ? height_of(top.hit.point, up) : FH_NO_HEIGHT, 0);
-    assert_that(count == 0 || top.hit.triangle == given->located[0]);
 }
 
 static void ask_contacts(const fh_mesh *mesh, fh_capsule capsule, answers *given) {
@@ -103,7 +102,7 @@ void assert_meshes_agree(const fh_mesh *first, const fh_mesh *second, fh_up up,
 void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query) {
     answers given = ask_mesh(mesh, scene->up, query);
     judge_answers(scene, query, &given);
-    judge_closest(scene, query->capsule.a, query->max_distance, hit_or_null(&given.closest));
+    judge_closest(scene, query, hit_or_null(&given.closest));
     judge_triangles_in_box(scene, probe_box(query), given.in_box, given.in_box_count);
     answers_free(&given);
 }

@@ -171,6 +171,16 @@ uint16_t *materials_of_grid(const fh_grid_def *def) {
     return materials;
 }
 
+builder triangles_of_mesh(const fh_mesh *mesh) {
+    builder list = {0};
+    for (uint32_t i = 0; i < fh_mesh_describe(mesh).triangle_count; i++) {
+        fh_triangle triangle = {.a = {0, 0, 0}};
+        fh_mesh_triangle(mesh, i, &triangle);
+        builder_triangle(&list, triangle.a, triangle.b, triangle.c);
+    }
+    return list;
+}
+
 static bool has_corner(fh_triangle triangle, fh_vec3 corner) {
     const dvec point = widen(corner);
     return ddistance(point, widen(triangle.a)) == 0 || ddistance(point, widen(triangle.b)) == 0 ||

@@ -23,6 +23,8 @@ builder triangles_of_grid(const fh_grid_def *def);
 /* One for each triangle, or NULL. Free it. */
 uint16_t *materials_of_grid(const fh_grid_def *def);
 
+/* As fh_mesh_triangle gives them, unchecked. A hole's have no area. */
+builder triangles_of_mesh(const fh_mesh *mesh);
 /* Asserts that the grid has the def's triangles, and returns them with its order of corners. */
 builder read_back_grid(const fh_grid_def *def, const fh_mesh *grid);
 /* Asserts that the grid answers random probes as a soup of the def's triangles does, to the bit. */

@@ -11,10 +11,9 @@
 #include "support/answers.h"
 #include "support/check.h"
 
-void judge_ground(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit);
 void judge_ray(const reference *scene, const probe *query, const fh_hit *hit);
 void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_closest(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit);
+void judge_closest(const reference *scene, const probe *query, const fh_hit *hit);
 
 /* contacts holds all that there are. */
 void judge_contacts(const reference *scene, fh_capsule capsule, const fh_contact *contacts,
@@ -24,6 +23,10 @@ void judge_triangles_in_box(const reference *scene, fh_aabb box, const uint32_t 
 
 /* The ground, ray, sweep and contacts. */
 void judge_answers(const reference *scene, const probe *query, const answers *given);
+
+/* Only the half of that which looks for pieces that were overlooked. It holds for any floats, also
+ * where sizes differ so much that double precision cannot place a hit. */
+void judge_nothing_missed(const reference *scene, const probe *query, const answers *given);
 
 /* Puts the probe to every query, and judges each answer and how the answers agree. */
 void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query);
@@ -46,6 +49,24 @@ static inline double piece_size(const piece *shape) {
     const dbox bounds = piece_bounds(shape);
     return ddistance(bounds.low, bounds.high);
 }
+
+/* A sweep takes what is within rounding for a touch: the rounding of its position, and that of an
+ * earlier sweep, up to about a thousand radii long, that ended there. */
+static inline double touch_slack(dsegment axis, double radius) {
+    return ulps(4, fmax(dlargest(axis.a), dlargest(axis.b))) + ulps(1, 1024 * radius);
+}
+
+static inline dsegment plumb_line(fh_vec3 point, fh_up up, double top, double bottom) {
+    const dvec foot = widen(at_height(point, up, 0));
+    return (dsegment){dmove(foot, up_axis(up), top), dmove(foot, up_axis(up), bottom)};
+}
+
+void judge_ground_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_ray_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_sweep_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_closest_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_contacts_missed_nothing(const reference *scene, fh_capsule capsule,
+                                   const fh_contact *contacts, size_t count);
 
 /* Fails unless there is such a piece, with that material. */
 const piece *judge_name(const reference *scene, fh_collider collider, uint32_t index,

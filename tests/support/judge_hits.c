@@ -35,7 +35,8 @@ static const piece *judge_surface(const reference *scene, const fh_hit *hit, dse
     } else {
         assert_that(hit->u == 0 && hit->v == 0);
     }
-    if (!hit->started_inside) {
+    const bool is_bare_line = shape->kind == PIECE_CAPSULE && shape->radius == 0;
+    if (!hit->started_inside && !is_bare_line) {
         /* The normal is that of a plane through the point, with all of the piece behind it. */
         assert_near(piece_reach(shape, point, widen(hit->normal)), 0,
                     slack + ulps(2, piece_size(shape)));
@@ -43,49 +44,11 @@ static const piece *judge_surface(const reference *scene, const fh_hit *hit, dse
     return shape;
 }
 
-static void judge_path_clear(const reference *scene, dsegment path) {
-    const zone area = zone_around(path, 0);
-    for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
-        assert_that(!piece_surely_blocks(shape, path, double_noise(shape, path)));
-    }
-}
-
-/* How far the query says that it got, less the rounding of that. */
-static double clear_distance(const reference *scene, const probe *query, const fh_hit *hit) {
-    const double horizon = reference_horizon(scene, widen(query->capsule.a)) +
-                           query->capsule.radius +
-                           ddistance(widen(query->capsule.a), widen(query->capsule.b));
-    return (hit != NULL ? hit->distance : fmin(query->max_distance, horizon)) * (1 - ulps(1, 1));
-}
-
 /* Of a ray or a ground query. */
 static void judge_line_hit(const piece *shape, const fh_hit *hit, dvec direction) {
     assert_that(!hit->started_inside || shape->kind != PIECE_TRIANGLE);
     assert_at_most(ddot(widen(hit->normal), direction), ulps(2, 1));
     assert_vec_near(hit->face_normal, widen(hit->normal), 0);
-}
-
-void judge_ray(const reference *scene, const probe *query, const fh_hit *hit) {
-    const dvec origin = widen(query->capsule.a);
-    const dvec direction = dunit(widen(query->direction));
-    if (hit != NULL) {
-        const piece *shape = judge_surface(scene, hit, point_segment(origin), query->max_distance);
-        const dvec reached = dmove(origin, direction, hit->distance);
-        const double slack =
-            ulps(1, hit->distance) + double_noise(shape, (dsegment){origin, reached});
-        assert_at_most(piece_distance(shape, point_segment(reached)), slack);
-        assert_vec_near(hit->point, reached, slack + ulps(1, dlargest(reached)));
-        judge_line_hit(shape, hit, direction);
-    }
-    if (hit == NULL || !hit->started_inside) {
-        judge_path_clear(
-            scene, (dsegment){origin, dmove(origin, direction, clear_distance(scene, query, hit))});
-    }
-}
-
-static dsegment plumb_line(fh_vec3 point, fh_up up, double top, double bottom) {
-    const dvec foot = widen(at_height(point, up, 0));
-    return (dsegment){dmove(foot, up_axis(up), top), dmove(foot, up_axis(up), bottom)};
 }
 
 static void judge_floor(const reference *scene, fh_vec3 point, float max_distance,
@@ -100,27 +63,6 @@ static void judge_floor(const reference *scene, fh_vec3 point, float max_distanc
     assert_at_least(drop, 0);
     assert_near(hit->distance, drop, ulps(1, drop) + FLT_MIN);
     judge_line_hit(shape, hit, dscale(up_axis(scene->up), -1));
-}
-
-void judge_ground(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit) {
-    if (hit != NULL) {
-        judge_floor(scene, point, max_distance, hit);
-    }
-    const double start = height_of(point, scene->up);
-    const double horizon = reference_horizon(scene, dv(0, 0, 0));
-    const double end =
-        hit != NULL ? height_of(hit->point, scene->up) : start - max_distance * (1 - ulps(1, 1));
-    const double top = fmin(start, horizon);
-    const double bottom = fmax(end, -horizon);
-    if (bottom + ulps(1, bottom) < top) {
-        judge_path_clear(scene, plumb_line(point, scene->up, top, bottom + ulps(1, bottom)));
-    }
-}
-
-/* A sweep takes what is within rounding for a touch: the rounding of its position, and that of an
- * earlier sweep, up to about a thousand radii long, that ended there. */
-static double touch_slack(dsegment axis, double radius) {
-    return ulps(4, fmax(dlargest(axis.a), dlargest(axis.b))) + ulps(1, 1024 * radius);
 }
 
 static void judge_impact(const reference *scene, const probe *query, const fh_hit *hit) {
@@ -141,43 +83,6 @@ static void judge_impact(const reference *scene, const probe *query, const fh_hi
     assert_at_most(ddot(widen(hit->normal), direction), ulps(1, 1));
 }
 
-void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit) {
-    if (hit != NULL) {
-        judge_impact(scene, query, hit);
-        if (hit->started_inside) {
-            return;
-        }
-    }
-    const dsegment start = capsule_axis(query->capsule);
-    const dvec move = dscale(dunit(widen(query->direction)), clear_distance(scene, query, hit));
-    const dsegment path = {start.a, dadd(start.a, move)};
-    const double radius = query->capsule.radius;
-    const zone area = zone_around(path, radius + ddistance(start.a, start.b));
-    for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
-        const double slack = touch_slack(start, radius) + double_noise(shape, path);
-        assert_at_least(piece_distance(shape, start), radius - slack);
-        assert_at_least(piece_swept_distance(shape, start, move), radius - slack);
-        assert_that(!piece_surely_blocks(shape, path, slack));
-    }
-}
-
-void judge_closest(const reference *scene, fh_vec3 point, float max_distance, const fh_hit *hit) {
-    const dsegment here = point_segment(widen(point));
-    if (hit != NULL) {
-        const piece *shape = judge_surface(scene, hit, here, max_distance);
-        const double slack = ulps(1, hit->distance) + double_noise(shape, here);
-        const dvec foot = dmove(here.a, widen(hit->normal), -hit->distance);
-        assert_near(hit->distance, piece_distance(shape, here), slack);
-        assert_vec_near(hit->point, foot, 2 * slack + ulps(1, dlargest(foot)));
-    }
-    const probe query = {ball_at(point, 0), {0, 0, 0}, max_distance};
-    const double clear = clear_distance(scene, &query, hit);
-    const zone area = zone_around(here, clear);
-    for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
-        assert_at_least(piece_distance(shape, here), clear - double_noise(shape, here));
-    }
-}
-
 static void judge_start_inside(const fh_hit *hit, const answers *given) {
     for (size_t i = 0; i < given->contact_count; i++) {
         const fh_contact *contact = &given->contacts[i];
@@ -190,8 +95,48 @@ static void judge_start_inside(const fh_hit *hit, const answers *given) {
     assert_that(!hit->started_inside);
 }
 
+static void judge_ray_hit(const reference *scene, const probe *query, const fh_hit *hit) {
+    const dvec origin = widen(query->capsule.a);
+    const dvec direction = dunit(widen(query->direction));
+    const piece *shape = judge_surface(scene, hit, point_segment(origin), query->max_distance);
+    const dvec reached = dmove(origin, direction, hit->distance);
+    const double slack = ulps(1, hit->distance) + double_noise(shape, (dsegment){origin, reached});
+    assert_at_most(piece_distance(shape, point_segment(reached)), slack);
+    assert_vec_near(hit->point, reached, slack + ulps(1, dlargest(reached)));
+    judge_line_hit(shape, hit, direction);
+}
+
+void judge_ray(const reference *scene, const probe *query, const fh_hit *hit) {
+    if (hit != NULL) {
+        judge_ray_hit(scene, query, hit);
+    }
+    judge_ray_missed_nothing(scene, query, hit);
+}
+
+void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit) {
+    if (hit != NULL) {
+        judge_impact(scene, query, hit);
+    }
+    judge_sweep_missed_nothing(scene, query, hit);
+}
+
+void judge_closest(const reference *scene, const probe *query, const fh_hit *hit) {
+    if (hit != NULL) {
+        const dsegment here = point_segment(widen(query->capsule.a));
+        const piece *shape = judge_surface(scene, hit, here, query->max_distance);
+        const double slack = ulps(1, hit->distance) + double_noise(shape, here);
+        const dvec foot = dmove(here.a, widen(hit->normal), -hit->distance);
+        assert_near(hit->distance, piece_distance(shape, here), slack);
+        assert_vec_near(hit->point, foot, 2 * slack + ulps(1, dlargest(foot)));
+    }
+    judge_closest_missed_nothing(scene, query, hit);
+}
+
 void judge_answers(const reference *scene, const probe *query, const answers *given) {
-    judge_ground(scene, query->capsule.a, query->max_distance, hit_or_null(&given->ground));
+    if (given->ground.found) {
+        judge_floor(scene, query->capsule.a, query->max_distance, &given->ground.hit);
+    }
+    judge_ground_missed_nothing(scene, query, hit_or_null(&given->ground));
     judge_ray(scene, query, hit_or_null(&given->ray));
     judge_sweep(scene, query, hit_or_null(&given->sweep));
     judge_contacts(scene, query->capsule, given->contacts, given->contact_count);

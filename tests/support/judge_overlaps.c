@@ -31,14 +31,6 @@ static void judge_order(const reference *scene, const fh_contact *first, const f
     }
 }
 
-static size_t times_listed(const piece *shape, const fh_contact *contacts, size_t count) {
-    size_t times = 0;
-    for (size_t i = 0; i < count; i++) {
-        times += contacts[i].collider == shape->collider && contacts[i].triangle == shape->index;
-    }
-    return times;
-}
-
 void judge_contacts(const reference *scene, fh_capsule capsule, const fh_contact *contacts,
                     size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -47,14 +39,7 @@ void judge_contacts(const reference *scene, fh_capsule capsule, const fh_contact
             judge_order(scene, &contacts[i - 1], &contacts[i]);
         }
     }
-    const dsegment axis = capsule_axis(capsule);
-    const zone area = zone_around(axis, capsule.radius);
-    for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
-        const double noise = double_noise(shape, axis);
-        const bool surely = piece_distance(shape, axis) < capsule.radius - noise ||
-                            piece_surely_blocks(shape, axis, noise);
-        assert_between((double)times_listed(shape, contacts, count), surely, 1);
-    }
+    judge_contacts_missed_nothing(scene, capsule, contacts, count);
 }
 
 static bool is_in_grown_box(const piece *shape, dsegment diagonal, double growth) {

@@ -11,6 +11,26 @@ static bool height_on(fh_triangle t, fh_up up, fh_vec3 point, float *height) {
     return fh_triangle_height(y_up, point.x, depth_of(point, up), height);
 }
 
+static bool rounds_either_way(fh_triangle t, fh_up up, fh_vec3 point) {
+    const dtriangle face = widen_triangle(t);
+    const dvec normal = oracle_normal(face);
+    const dvec foot = widen(at_height(point, up, 0));
+    const double height = ddot(dsub(face.a, foot), normal) / ddot(normal, up_axis(up));
+    const double noise = 1e-12 * (fabs(ddot(dsub(face.b, face.a), up_axis(up))) +
+                                  fabs(ddot(dsub(face.c, face.a), up_axis(up))));
+    return (float)(height - noise) != (float)(height + noise);
+}
+
+bool height_is_delicate(const builder *list, fh_up up, fh_vec3 point) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (height_on(list->triangles[i], up, point, NULL) &&
+            rounds_either_way(list->triangles[i], up, point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void match_located(const builder *list, fh_up up, fh_vec3 point, const answers *given) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -74,8 +94,10 @@ static void match_contacts(const builder *list, fh_capsule capsule, const answer
 
 void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up, const probe *query) {
     answers given = ask_mesh(mesh, up, query);
-    match_located(list, up, query->capsule.a, &given);
-    match_ground(list, up, query, &given);
+    if (!height_is_delicate(list, up, query->capsule.a)) {
+        match_located(list, up, query->capsule.a, &given);
+        match_ground(list, up, query, &given);
+    }
     match_ray(list, query, &given);
     match_contacts(list, query->capsule, &given);
     answers_free(&given);

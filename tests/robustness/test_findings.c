@@ -1,0 +1,59 @@
+/* What the fuzzers have found, each cut down to a few shapes. */
+#include "support/judge.h"
+#include "support/model.h"
+
+#include <foothold/foothold.h>
+
+static fh_triangle random_triangle(rng *random, dvec center, double reach) {
+    const fh_vec3 a = narrow(random_near(random, center, reach));
+    const fh_vec3 b = narrow(random_near(random, center, reach));
+    return (fh_triangle){a, b, narrow(random_near(random, center, reach))};
+}
+
+static fh_mesh *mesh_of(fh_triangle triangle) {
+    return builder_mesh(&(builder){&triangle, 1, 1}, FH_UP_Y);
+}
+
+TEST(a_mesh_keeps_the_contact_of_a_point_on_a_corner) {
+    rng random = {1};
+    for (int i = 0; i < 200; i++) {
+        const fh_triangle triangle = random_triangle(&random, dv(0, 0, 0), 1);
+        fh_mesh *mesh = mesh_of(triangle);
+        const fh_sphere point = {i % 2 ? triangle.b : triangle.c, 0};
+        assert_int_equal(fh_mesh_overlap_sphere(mesh, point, NULL, 0),
+                         fh_sphere_triangle(point, triangle, NULL));
+        fh_mesh_destroy(mesh);
+    }
+}
+
+TEST(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal) {
+    rng random = {2};
+    for (int i = 0; i < 200; i++) {
+        const fh_triangle triangle = random_triangle(&random, dv(0, 3, 0), 1);
+        const dvec direction = random_on_triangle(&random, triangle);
+        fh_mesh *mesh = mesh_of(triangle);
+        fh_hit hit;
+        assert_true(fh_mesh_sweep(mesh, ball_at(v3(0, 0, 0), 0), narrow(direction), 9, &hit));
+        assert_at_most(ddot(widen(hit.normal), direction), 0);
+        fh_mesh_destroy(mesh);
+    }
+}
+
+TEST(a_ray_misses_a_speck_far_off_its_line) {
+    rng random = {3};
+    for (int i = 0; i < 20000; i++) {
+        const fh_triangle speck = random_triangle(&random, dv(0, 0, 0), 1e-4);
+        const fh_vec3 origin = narrow(random_near(&random, dv(0, 0, 0), FH_MAX_COORDINATE));
+        assert_false(
+            fh_ray_triangle(origin, narrow(random_direction(&random)), INFINITY, speck, NULL));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
+        cmocka_unit_test(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal),
+        cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

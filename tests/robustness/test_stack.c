@@ -1,0 +1,90 @@
+/* Measures and prints the most stack that each call uses. A thread is given a stack full of a known
+ * pattern, and what is left of the pattern shows how deep the calls went. */
+#define _POSIX_C_SOURCE 200112L
+
+#include "robustness/town.h"
+#include "support/check.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || !defined(__OPTIMIZE__)
+#define FRAMES_ARE_INFLATED true
+#else
+#define FRAMES_ARE_INFLATED false
+#endif
+
+enum { STACK_SIZE = 1 << 20, PAGE_SIZE_BOUND = 1 << 16, PATTERN = 0xa7 };
+
+/* The fibers of a job system often have 64 KiB. */
+enum { QUERY_LIMIT = 24 << 10, CHARACTER_LIMIT = 48 << 10 };
+
+typedef struct trial {
+    const reading_call *call;
+    errand *jobs;
+    uintptr_t top; /* of the stack as the calls find it */
+} trial;
+
+/* A character needs a few steps to land before it can climb and slide. */
+static void *make_calls(void *context) {
+    trial *run = context;
+    const int repeats = strstr(run->call->name, "character") != NULL ? 4 : 1;
+    run->top = (uintptr_t)__builtin_frame_address(0);
+    for (int i = 0; i < repeats * TOWN_PROBES; i++) {
+        run->call->make(&run->jobs[i / repeats]);
+    }
+    return NULL;
+}
+
+static size_t stack_used(trial *run) {
+    void *stack = NULL;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(posix_memalign(&stack, PAGE_SIZE_BOUND, STACK_SIZE), 0);
+    const unsigned char *deepest = memset(stack, PATTERN, STACK_SIZE);
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK_SIZE), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, make_calls, run), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
+    while (*deepest == PATTERN) {
+        deepest++;
+    }
+    const size_t used = run->top - (uintptr_t)deepest;
+    free(stack);
+    return used;
+}
+
+TEST(every_call_fits_a_small_stack) {
+    if (FRAMES_ARE_INFLATED) {
+        skip();
+    }
+    static town place;
+    static errand jobs[TOWN_PROBES];
+    town_create(&place, (fh_allocator){0});
+    for (size_t i = 0; i < TOWN_PROBES; i++) {
+        errand_start(&jobs[i], &place, i);
+    }
+    print_message("bytes of stack, with %s\n", fh_instruction_set());
+    for (size_t i = 0; i < reading_call_count; i++) {
+        trial run = {&reading_calls[i], jobs, 0};
+        make_calls(&run); /* the dynamic linker has frames of its own the first time */
+        const size_t used = stack_used(&run);
+        print_message("%-28s %6zu\n", run.call->name, used);
+        assert_between((double)used, 1,
+                       strstr(run.call->name, "character") != NULL ? CHARACTER_LIMIT : QUERY_LIMIT);
+    }
+    town_destroy(&place);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_call_fits_a_small_stack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,132 @@
+#include "robustness/town.h"
+
+#include "support/check.h"
+#include "support/field.h"
+
+#include <string.h>
+
+static fh_mesh *soup_of(builder list, fh_allocator allocator, reference *scene) {
+    fh_mesh_def def = builder_def(&list);
+    def.allocator = allocator;
+    fh_mesh *mesh = fh_mesh_create(&def, NULL);
+    reference_add_mesh(scene, &list, NULL, &(fh_collider_def){.scale = 1}, 0);
+    builder_free(&list);
+    return mesh;
+}
+
+static fh_mesh *grid_of(rng *random, fh_allocator allocator) {
+    enum { SIDE = 60 };
+    uint16_t heights[SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = (uint16_t)random_below(random, 100);
+    }
+    return checked_grid(&(fh_grid_def){.heights16 = heights,
+                                       .columns = SIDE,
+                                       .rows = SIDE,
+                                       .origin = {-15, -1, -15},
+                                       .scale = {0.5f, 0.004f, 0.5f},
+                                       .allocator = allocator});
+}
+
+static void add_props(rng *random, town *place) {
+    for (int i = 0; i < 120; i++) {
+        fh_collider_def def = {.pose.position = narrow(random_near(random, dv(0, 3, 0), 12)),
+                               .one_way = i % 7 == 0};
+        def.pose.rotation = random_rotation(random);
+        fh_world_add_box(place->world, (fh_aabb){{-1, 0, -1}, {1, 0.3f, 1}}, &def, NULL);
+        fh_world_add_capsule(place->world, (fh_capsule){{2, 0, 0}, {2, 1, 0}, 0.3f}, &def, NULL);
+        if (i < TOWN_MESHES) {
+            def.scale = 0.2f;
+            fh_world_add_mesh(place->world, place->meshes[i], &def, NULL);
+        }
+    }
+}
+
+void town_create(town *place, fh_allocator allocator) {
+    rng random = {1};
+    reference scene = {0};
+    place->meshes[0] = grid_of(&random, allocator);
+    place->meshes[1] = soup_of(make_terrain(&random, 24), allocator, &scene);
+    place->meshes[2] = soup_of(make_building(&random), allocator, &scene);
+    place->meshes[3] = soup_of(make_clutter(&random, 200), allocator, &scene);
+    place->world = fh_world_create(&(fh_world_def){.allocator = allocator}, NULL);
+    for (int i = 0; i < TOWN_MESHES; i++) {
+        assert_true(fh_world_add_mesh(place->world, place->meshes[i], NULL, NULL) != 0);
+    }
+    add_props(&random, place);
+    for (int i = 0; i < TOWN_PROBES; i++) {
+        place->probes[i] = random_probe(&random, &scene, 1);
+    }
+    reference_free(&scene);
+}
+
+void town_destroy(town *place) {
+    fh_world_destroy(place->world);
+    for (int i = 0; i < TOWN_MESHES; i++) {
+        fh_mesh_destroy(place->meshes[i]);
+    }
+}
+
+void errand_start(errand *job, const town *place, size_t index) {
+    memset(job, 0, sizeof *job);
+    job->mesh = place->meshes[index % TOWN_MESHES];
+    job->world = place->world;
+    job->query = place->probes[index];
+    for (size_t i = 0; i < COUNT_OF(job->points); i++) {
+        job->points[i] = place->probes[(index + i) % TOWN_PROBES].capsule.a;
+    }
+    fh_character_init(&job->body, NULL, job->query.capsule.a, NULL);
+    job->input.walk = narrow(dscale(dunit(widen(job->query.direction)), 5));
+    job->input.crouch = index % 3 == 0;
+    job->input.jump_speed = index % 5 == 0 ? 5 : 0;
+}
+
+uint64_t errand_hash(const errand *job) {
+    const float values[] = {job->hit.distance, job->hit.normal.x, job->contacts[0].depth,
+                            job->heights[0], job->normals[1].y};
+    rng mixer = {fh_character_hash(&job->body) + job->count + job->triangles[0] +
+                 job->colliders[0]};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        mixer.state = random_bits(&mixer) ^ bits;
+    }
+    return random_bits(&mixer);
+}
+
+#define ARRAY(member) job->member, COUNT_OF(job->member)
+
+/* Each entry is a function and its arguments, in terms of an errand and its probe. */
+#define EACH_READING_CALL(X)                                                                      \
+    X(fh_mesh_locate, job->mesh, q->capsule.a.x, q->capsule.a.z, ARRAY(triangles))                \
+    X(fh_mesh_height, job->mesh, q->capsule.a.x, q->capsule.a.z, job->heights)                    \
+    X(fh_mesh_ground, job->mesh, q->capsule.a, q->max_distance, &job->hit)                        \
+    X(fh_mesh_heights, job->mesh, ARRAY(points), 0, job->heights, job->normals, NULL)             \
+    X(fh_mesh_raycast, job->mesh, q->capsule.a, q->direction, q->max_distance, &job->hit)         \
+    X(fh_mesh_sweep, job->mesh, q->capsule, q->direction, q->max_distance, &job->hit)             \
+    X(fh_mesh_closest, job->mesh, q->capsule.a, q->max_distance, &job->hit)                       \
+    X(fh_mesh_overlap_sphere, job->mesh, probe_sphere(q), ARRAY(contacts))                        \
+    X(fh_mesh_overlap_two_spheres, job->mesh, probe_body(q), ARRAY(contacts))                     \
+    X(fh_mesh_overlap_capsule, job->mesh, q->capsule, ARRAY(contacts))                            \
+    X(fh_mesh_overlap_aabb, job->mesh, probe_box(q), ARRAY(triangles))                            \
+    X(fh_world_ground, job->world, q->capsule.a, q->max_distance, NULL, &job->hit)                \
+    X(fh_world_heights, job->world, ARRAY(points), 0, NULL, job->heights, job->normals, NULL)     \
+    X(fh_world_raycast, job->world, q->capsule.a, q->direction, q->max_distance, NULL, &job->hit) \
+    X(fh_world_sweep, job->world, q->capsule, q->direction, q->max_distance, NULL, &job->hit)     \
+    X(fh_world_overlap_capsule, job->world, q->capsule, NULL, ARRAY(contacts))                    \
+    X(fh_world_overlap_colliders, job->world, q->capsule, NULL, ARRAY(colliders))                 \
+    X(fh_character_step, &job->body, job->world, &job->input, 0.1f, &job->report)                 \
+    X(fh_character_move, &job->body, job->world, job->input.walk, &job->report)
+
+#define DEFINE_CALL(function, ...)             \
+    static void call_##function(errand *job) { \
+        const probe *q = &job->query;          \
+        (void)q;                               \
+        job->count += function(__VA_ARGS__);   \
+    }
+#define LIST_CALL(function, ...) {#function, call_##function},
+
+EACH_READING_CALL(DEFINE_CALL)
+
+const reading_call reading_calls[] = {EACH_READING_CALL(LIST_CALL)};
+const size_t reading_call_count = COUNT_OF(reading_calls);

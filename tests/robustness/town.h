@@ -1,0 +1,52 @@
+/* A world with something of every kind in it, and every call that only reads one. */
+#ifndef TESTS_ROBUSTNESS_TOWN_H
+#define TESTS_ROBUSTNESS_TOWN_H
+
+#include "support/probe.h"
+
+#include <foothold/character.h>
+
+enum { TOWN_MESHES = 4, TOWN_PROBES = 400 };
+
+typedef struct town {
+    fh_mesh *meshes[TOWN_MESHES];
+    fh_world *world;
+    probe probes[TOWN_PROBES];
+} town;
+
+void town_create(town *place, fh_allocator allocator);
+void town_destroy(town *place);
+
+/* Everything that a call may read or write, so that none of it is on the stack. */
+typedef struct errand {
+    const fh_mesh *mesh;
+    const fh_world *world;
+    probe query;
+    fh_vec3 points[40];
+    fh_character body;
+    fh_character_input input;
+    /* Results. */
+    fh_hit hit;
+    fh_contact contacts[4];
+    fh_collider colliders[4];
+    uint32_t triangles[4];
+    float heights[40];
+    fh_vec3 normals[40];
+    fh_move_report report;
+    size_t count;
+} errand;
+
+/* Sets up for one of the town's probes, with a character that starts there. */
+void errand_start(errand *job, const town *place, size_t index);
+/* Of the results so far. */
+uint64_t errand_hash(const errand *job);
+
+typedef struct reading_call {
+    const char *name;
+    void (*make)(errand *job);
+} reading_call;
+
+extern const reading_call reading_calls[];
+extern const size_t reading_call_count;
+
+#endif
