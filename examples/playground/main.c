@@ -132,9 +132,20 @@ static bool play_script(app *a) {
     return gl_save_picture(a->options.screenshot, port.width, port.height);
 }
 
-static bool open_window(app *a) {
+/* With no display SDL may draw off screen, which suits a script but would leave a person waiting.
+ */
+static bool start_video(const app *a) {
     SDL_SetMainReady();
-    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return false;
+    if (a->options.frames > 0 || SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") != 0)
+        return true;
+    SDL_SetError("there is no display");
+    return false;
+}
+
+static bool open_window(app *a) {
+    if (start_video(a))
         a->window = gl_open_window("foothold playground", a->options.screenshot != NULL);
     if (a->window)
         return renderer_create(&a->renderer) && printer_create(&a->printer);
