@@ -3,22 +3,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *const fault_names[FAULT_COUNT] = {"none",    "NaN",     "inside",  "through", "stride",
-                                              "trapped", "shaking", "hanging", "lifted"};
+const char *const fault_names[FAULT_COUNT] = {"none",   "NaN",     "inside",  "through",
+                                              "stride", "trapped", "shaking", "hanging",
+                                              "lifted", "blocked"};
 
 static const double allowance = 0.002;
 static const double least_shake = 0.001;
 static const double least_fall_speed = 0.01;
 static const double escape_distance = 0.1;
 static const double fall_below_level = 2;
-enum { SHAKE_TICKS = 10, ESCAPE_HEADINGS = 8 };
+enum { SHAKE_TICKS = 10, BLOCKED_TICKS = 10, ESCAPE_HEADINGS = 8 };
 
 typedef struct play {
     const arena *ground;
     int rate;
     fh_character character;
     dvec last_move;
-    int reversals, hanging_ticks;
+    int reversals, hanging_ticks, blocked_ticks;
 } play;
 
 fh_character outing_character(const outing *plan) {
@@ -94,6 +95,25 @@ static fault judge_rest(play *p, dvec move) {
     return p->hanging_ticks > p->rate / 2 ? FAULT_HANGING : FAULT_NONE;
 }
 
+static bool way_is_open(const play *p, dvec heading) {
+    const fh_character_def *def = &p->character.def;
+    for (int i = 1; i <= 10; i++) {
+        const dsegment axis =
+            segment_moved(axis_of(&p->character), heading, i * escape_distance / 5);
+        if (arena_touches(p->ground, axis, def->radius + 0.95 * def->skin))
+            return false;
+    }
+    return true;
+}
+
+static bool is_blocked(play *p, const fh_character_input *input, dvec move) {
+    const double speed = dlength(widen(input->walk));
+    const bool stalled = p->character.grounded && dlength(widen(p->character.momentum)) == 0 &&
+                         dlength(move) * p->rate < 0.05 * speed;
+    p->blocked_ticks = stalled ? p->blocked_ticks + 1 : 0;
+    return p->blocked_ticks == BLOCKED_TICKS && way_is_open(p, dunit(widen(input->walk)));
+}
+
 static bool step(const play *p, fh_character *character, const fh_character_input *input) {
     return fh_character_step(character, p->ground->world, input, 1.0f / (float)p->rate, NULL);
 }
@@ -110,6 +130,8 @@ static fault judged_step(play *p, const fh_character_input *input) {
     if (after->stuck)
         return FAULT_TRAPPED;
     const dvec move = dsub(widen(after->position), widen(before.position));
+    if (is_blocked(p, input, move))
+        return FAULT_BLOCKED;
     const fault on_foot = before.grounded && after->grounded
                               ? judge_stride(&after->def, move, stride_of(p, &before, input))
                               : FAULT_NONE;
@@ -124,17 +146,6 @@ static bool escapes(const play *p, fh_character_input input) {
             return true;
     }
     return false;
-}
-
-static bool way_is_open(const play *p, dvec heading) {
-    const fh_character_def *def = &p->character.def;
-    for (int i = 1; i <= 10; i++) {
-        const dsegment axis =
-            segment_moved(axis_of(&p->character), heading, i * escape_distance / 5);
-        if (arena_touches(p->ground, axis, def->radius + def->skin / 2))
-            return false;
-    }
-    return true;
 }
 
 /* Where the oracle sees an open way it must be able to walk off; in a pit, a jump will do. */

@@ -15,6 +15,7 @@ typedef enum fault {
     FAULT_SHAKING,     /* to and fro on every tick, under steady input */
     FAULT_HANGING,     /* at rest without being grounded, so that it cannot jump */
     FAULT_LIFTED,      /* grounded, and far higher than steps and slopes can take it in a tick */
+    FAULT_BLOCKED,     /* grounded, and getting nowhere although the way ahead is open */
     FAULT_COUNT
 } fault;
 
