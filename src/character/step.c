@@ -3,8 +3,10 @@
  * toe: a small sphere, dropped from above. Where the toe can stand, there is a tread. */
 #include "character/mover.h"
 
-/* The toe is dropped at so many places, each one of its radii further on. */
-#define TOE_DROPS 5
+/* The toe is dropped at so many places, each one of its radii further on: far enough to get up
+ * the gentlest steep riser, or across the widest gap that the character bridges. */
+#define DROPS_INWARD 5
+#define DROPS_OUTWARD 7
 /* A wall that overhangs by less than 20 degrees turns a climb aside; more stops it. */
 #define LEANING (-0.35)
 
@@ -22,9 +24,9 @@ static fh_dvec outward_from(const fh_mover *m, fh_dvec normal) {
 }
 
 /* Drops the toe by depth from places along a line, until it stands or meets a wall. */
-static bool feel_along(fh_mover *m, fh_dvec start, fh_dvec direction, double depth,
+static bool feel_along(fh_mover *m, fh_dvec start, fh_dvec direction, uint32_t drops, double depth,
                        fh_touch *found) {
-    for (uint32_t i = 0; i < TOE_DROPS; i++) {
+    for (uint32_t i = 0; i < drops; i++) {
         const fh_dcapsule toe = toe_on(m, fh_advance(start, direction, i * FH_TOE * m->radius));
         if (fh_deepest_touch(&m->around, &toe, found)) {
             return false;
@@ -50,7 +52,7 @@ bool fh_find_tread(fh_mover *m, const fh_touch *touch, double room, fh_touch *tr
     const fh_dcapsule toe = toe_on(m, start);
     /* Most walls show themselves at once. */
     return room >= 0.0 && !fh_overlaps_obstacle(&m->around, &toe, &touch->on) &&
-           feel_along(m, start, inward, room + m->around.slack, tread) &&
+           feel_along(m, start, inward, DROPS_INWARD, room + m->around.slack, tread) &&
            fh_rise(m, fh_sub(tread->point, start)) <= 0.0;
 }
 
@@ -59,7 +61,7 @@ bool fh_has_floor_below(fh_mover *m, const fh_touch *touch) {
     const fh_dvec start = fh_advance(touch->point, outward, FH_TOE * m->radius + m->around.slack);
     const double depth = (double)m->character->def.snap_distance + m->around.slack;
     fh_touch floor;
-    return feel_along(m, start, outward, depth, &floor);
+    return feel_along(m, start, outward, DROPS_OUTWARD, depth, &floor);
 }
 
 /* Drops a speck just beside the point, by depth and what a walkable slope would lose. */
