@@ -65,27 +65,28 @@ static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstac
     }
 }
 
-static fh_suspect take_nearest(fh_suspect *suspects, uint32_t count) {
-    uint32_t nearest = 0;
+/* The nearest suspect is the likeliest hit, and a hit rules out most of the others. */
+static void put_nearest_first(fh_suspect *suspects, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
-        nearest = suspects[i].distance < suspects[nearest].distance ? i : nearest;
+        if (suspects[i].distance < suspects[0].distance) {
+            const fh_suspect nearer = suspects[i];
+            suspects[i] = suspects[0];
+            suspects[0] = nearer;
+        }
     }
-    const fh_suspect taken = suspects[nearest];
-    suspects[nearest] = suspects[count - 1];
-    return taken;
 }
 
 static void scan_for_first(const fh_surroundings *around, void *question) {
     fh_search *s = question;
     fh_suspect suspects[FH_MAX_OBSTACLES];
+    const uint32_t count = fh_list_suspects(around, s, suspects);
     const double radii = s->length * (double)around->per_radius;
-    for (uint32_t count = fh_list_suspects(around, s, suspects); count > 0; count--) {
-        const fh_suspect next = take_nearest(suspects, count);
-        if ((double)next.distance > fh_max(s->rank, 0.0) * radii) {
-            return;
-        }
-        if (!fh_is_cleared(around, s, &around->obstacles[next.index])) {
-            cast_at(around, s, &around->obstacles[next.index]);
+    put_nearest_first(suspects, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const fh_obstacle *obstacle = &around->obstacles[suspects[i].index];
+        if ((double)suspects[i].distance <= fh_max(s->rank, 0.0) * radii &&
+            !fh_is_cleared(around, s, obstacle)) {
+            cast_at(around, s, obstacle);
         }
     }
 }

@@ -22,7 +22,8 @@ typedef struct fh_cull {
     float up[3];
     float direction[3]; /* unit, or zero for an overlap */
     float axis_length, radius, distance;
-    float size; /* bounds the coordinates of the capsule */
+    float min[3], max[3]; /* the bounds of the axis over the move */
+    float size;           /* bounds the coordinates of the capsule */
 } fh_cull;
 
 /* An obstacle that the capsule may touch, but not before it has moved by distance. */

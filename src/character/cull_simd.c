@@ -101,6 +101,23 @@ FH_INLINE fh_f8 free_distance(const view *v, vectors toward) {
     return divide(gap, fh_f8_mul_add(length, fh_f8_splat(ROUNDING), dot(v->direction, toward)));
 }
 
+/* Neighbours in the list are neighbours in space, so a small capsule misses most batches whole. */
+FH_INLINE uint32_t lanes_near(const fh_batch *batch, const fh_cull *cull) {
+    const fh_f8 reach =
+        fh_f8_add(fh_f8_load(batch->blur), fh_f8_splat(cull->radius + ROUNDING * cull->size));
+    fh_f8 beyond = fh_f8_splat(0.0f);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const fh_f8 a = fh_f8_load(batch->corners[0][axis]);
+        const fh_f8 b = fh_f8_load(batch->corners[1][axis]);
+        const fh_f8 c = fh_f8_load(batch->corners[2][axis]);
+        const fh_f8 above = fh_f8_sub(fh_f8_min(fh_f8_min(a, b), c), fh_f8_splat(cull->max[axis]));
+        const fh_f8 below = fh_f8_sub(fh_f8_splat(cull->min[axis]), fh_f8_max(fh_f8_max(a, b), c));
+        const fh_f8 apart = fh_f8_max(fh_f8_max(above, below), fh_f8_splat(0.0f));
+        beyond = fh_f8_mul_add(apart, apart, beyond);
+    }
+    return fh_f8_less_equal(beyond, fh_f8_mul(reach, reach));
+}
+
 FH_INLINE fh_f8 cull_batch(const fh_batch *batch, const fh_cull *cull) {
     const vectors start = splat(cull->start);
     const vectors up = splat(cull->up);
@@ -146,8 +163,13 @@ uint32_t FH_KERNEL(fh_find_suspects)(const fh_batch *batches, uint32_t count, co
                                      fh_suspect *suspects) {
     uint32_t found = 0;
     for (uint32_t first = 0; first < count; first += FH_BATCH) {
-        const fh_f8 free = cull_batch(&batches[first / FH_BATCH], cull);
-        const uint32_t used = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
+        const fh_batch *batch = &batches[first / FH_BATCH];
+        uint32_t used = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
+        used &= count > FH_BATCH ? lanes_near(batch, cull) : 0xffu;
+        if (used == 0) {
+            continue;
+        }
+        const fh_f8 free = cull_batch(batch, cull);
         float distances[FH_BATCH];
         fh_f8_store(distances, free);
         for (uint32_t lanes = used & fh_f8_less_equal(free, fh_f8_splat(cull->distance));

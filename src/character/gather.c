@@ -22,6 +22,13 @@ static FH_NOINLINE void empty_list(const gathering *g) {
     g->around->list = FH_LIST_OVERFLOWED;
 }
 
+/* Row by row, since compilers make a slow loop of one long memset. */
+FH_INLINE void clear_corner(float rounded[3][FH_BATCH]) {
+    memset(rounded[0], 0, sizeof rounded[0]);
+    memset(rounded[1], 0, sizeof rounded[1]);
+    memset(rounded[2], 0, sizeof rounded[2]);
+}
+
 FH_INLINE void copy_corner(const fh_dvec *corner, fh_dvec *exact, float rounded[3][FH_BATCH],
                            uint32_t lane) {
     rounded[0][lane] = (float)(exact->x = corner->x);
@@ -38,8 +45,10 @@ static bool add_obstacle(void *context, const fh_face *face) {
     const uint32_t index = around->count++;
     const uint32_t lane = index % FH_BATCH;
     fh_batch *batch = &around->batches[index / FH_BATCH];
-    for (uint32_t corner = 0; corner < 3 && lane == 0; corner++) {
-        memset(batch->corners[corner], 0, sizeof batch->corners[corner]);
+    if (lane == 0) {
+        clear_corner(batch->corners[0]);
+        clear_corner(batch->corners[1]);
+        clear_corner(batch->corners[2]);
     }
     fh_face *copy = &around->obstacles[index].face;
     around->obstacles[index].owner = g->owner;

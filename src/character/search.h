@@ -31,7 +31,7 @@ FH_INLINE uint32_t fh_list_suspects(const fh_surroundings *around, const fh_sear
     const fh_dvec start = fh_scale(fh_sub(s->capsule->a, origin), per_radius);
     const double axis_length =
         fh_dot(fh_sub(s->capsule->b, s->capsule->a), around->up) * per_radius;
-    const double size = fh_magnitude(start) + axis_length + 1.0;
+    const double size = fh_magnitude(start) + axis_length + 1.0 + s->length * per_radius;
     if (size > (double)FH_CULL_RANGE) {
         for (uint32_t i = 0; i < around->count; i++) {
             suspects[i] = (fh_suspect){0.0f, i};
@@ -45,6 +45,10 @@ FH_INLINE uint32_t fh_list_suspects(const fh_surroundings *around, const fh_sear
     cull.axis_length = (float)axis_length;
     cull.radius = (float)(s->capsule->radius * per_radius);
     cull.distance = (float)fh_min(s->length * per_radius, FLT_MAX);
+    const fh_dcapsule axis = {start, fh_advance(start, around->up, axis_length), 0.0};
+    const fh_region bounds = fh_region_swept(&axis, fh_scale(s->move, per_radius));
+    fh_to_floats(bounds.min, cull.min);
+    fh_to_floats(bounds.max, cull.max);
     cull.size = (float)size;
     return FH_DISPATCH(fh_find_suspects)(around->batches, around->count, &cull, suspects);
 }
