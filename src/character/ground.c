@@ -44,13 +44,18 @@ static bool stand_on(fh_mover *m, const fh_touch *ground, fh_dvec support, bool 
     return true;
 }
 
+/* A walking character looks a whole step up, but never finds less than a falling one: what it has
+ * landed on must still be ground in the next step. */
 static bool find_tread_of_perch(fh_mover *m, const fh_touch *touch, fh_touch *tread) {
-    const double room = m->now.grounded ? fh_step_room(m, touch->point) : CATCH * m->radius;
-    if (m->now.grounded && fh_is_walkable(&m->around, fh_touched_face(touch, m->up))) {
+    if (m->now.grounded) {
+        const double room = fh_step_room(m, touch->point);
         *tread = *touch;
-        return room >= 0.0;
+        if (room < 0.0 || fh_is_walkable(&m->around, fh_touched_face(touch, m->up)) ||
+            fh_find_tread(m, touch, room, tread)) {
+            return room >= 0.0;
+        }
     }
-    return fh_find_tread(m, touch, room, tread);
+    return fh_find_tread(m, touch, CATCH * m->radius, tread);
 }
 
 /* The steep rim of a tread is ground, unless the character is on its way off it with no floor

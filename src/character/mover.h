@@ -57,7 +57,7 @@ typedef struct fh_mover {
     fh_dvec heading; /* the level motion that is wanted */
     bool swung;      /* up has turned far in this step */
     bool rising;     /* so it cannot land */
-    fh_dvec base;    /* in a stride: the tread last stood on or climbed */
+    fh_dvec base;    /* in a stride: the tread that it began on */
     fh_foresight ahead;
     fh_progress now;
     fh_surroundings around;

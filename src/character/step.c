@@ -112,8 +112,6 @@ bool fh_climb(fh_mover *m, fh_slide *walk) {
     if (fh_rise(m, fh_sub(m->now.centre, start)) <= m->around.slop) {
         return false;
     }
-    m->base = tread.point;
-    m->now.footing.face = tread.normal;
     m->now.climbed = true;
     return true;
 }

@@ -205,6 +205,71 @@ TEST(wedged_with_a_rim_at_the_chest) {
     assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
 }
 
+/* One stride climbs one step_height, however many steps it meets. */
+TEST(two_steps_side_by_side) {
+    const fh_triangle triangles[] = {
+        {{-40, 0, -40}, {-40, 0, 40}, {40, 0, 40}},
+        {{-16.2f, 0.75f, 15.5f}, {-16.2f, 0.75f, 17.65f}, {-16.1f, 0.75f, 17.65f}},
+        {{-16.9f, -0.15f, 17.75f}, {-16.9f, 0.35f, 17.75f}, {-15.45f, 0.35f, 17.75f}},
+    };
+    const outing plan = {.radius = 0.15f,
+                         .step_height = 0.41f,
+                         .max_slope_degrees = 36,
+                         .rate = 144,
+                         .start = {-16.36f, 0.01f, 17.576597f},
+                         .momentum = {0, 0, 0},
+                         .legs = {
+                             {2, {.walk = {4.724328f, 0, 1.6372917f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+TEST(two_shards_side_by_side) {
+    const fh_triangle triangles[] = {
+        {{12.043265f, -0.13385355f, -11.259327f},
+         {11.644545f, -0.4728786f, -12.162137f},
+         {10.052259f, 0.63756555f, -11.9802685f}},
+        {{11.023393f, 0.51122874f, -9.818287f},
+         {11.783371f, 0.34678233f, -9.95989f},
+         {10.225081f, 1.3794011f, -12.265052f}},
+    };
+    const outing plan = {.radius = 0.18f,
+                         .step_height = 0.45f,
+                         .max_slope_degrees = 54,
+                         .rate = 144,
+                         .start = {10.992053f, 0.18128239f, -11.469739f},
+                         .momentum = {0, 0, 0},
+                         .legs = {
+                             {2, {.walk = {-4.8705544f, 0, -1.1303532f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+/* What is ground to a falling character is ground to a walking one. */
+TEST(landing_under_an_overhang) {
+    const fh_triangle triangles[] = {
+        {{-12.981271f, 0.47620046f, -6.897368f},
+         {-13.00966f, 0.37047017f, -6.766476f},
+         {-13.048209f, 0.59666663f, -6.6636753f}},
+        {{-12.632424f, 1.6713333f, -6.1027875f},
+         {-13.722984f, -0.9589083f, -4.2963037f},
+         {-14.07338f, -0.58139f, -6.62823f}},
+        {{-13.116273f, 0.83206224f, -6.6863127f},
+         {-12.8171015f, 2.0090277f, -7.0301943f},
+         {-13.494435f, 0.93069255f, -6.263458f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 60,
+                         .start = {-12.856224f, 0.8342154f, -6.514363f},
+                         .momentum = {0.19439681f, -3.0814505f, -0.1947841f},
+                         .legs = {
+                             {37, {.walk = {-8.494505f, 0, 2.973782f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jump_cancelled_on_a_rail),
@@ -216,6 +281,9 @@ int main(void) {
         cmocka_unit_test(walk_against_momentum_under_an_overhang),
         cmocka_unit_test(wedged_with_a_shelf_at_the_chest),
         cmocka_unit_test(wedged_with_a_rim_at_the_chest),
+        cmocka_unit_test(two_steps_side_by_side),
+        cmocka_unit_test(two_shards_side_by_side),
+        cmocka_unit_test(landing_under_an_overhang),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
