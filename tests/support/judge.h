@@ -41,8 +41,8 @@ void judge_world(const reference *scene, const fh_world *world, const fh_filter 
  * hundredth of a float's last place; thin triangles use up the rest of a double's digits. */
 static inline double double_noise(const piece *shape, dsegment near) {
     const dbox bounds = piece_bounds(shape);
-    return FLT_MIN + 1e-9 * fmax(fmax(dlargest(bounds.low), dlargest(bounds.high)),
-                                 fmax(dlargest(near.a), dlargest(near.b)));
+    const double extent = fmax(shape->pivot, fmax(dlargest(bounds.low), dlargest(bounds.high)));
+    return FLT_MIN + 1e-9 * fmax(extent, fmax(dlargest(near.a), dlargest(near.b)));
 }
 
 static inline double piece_size(const piece *shape) {

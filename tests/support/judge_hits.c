@@ -35,13 +35,17 @@ static const piece *judge_surface(const reference *scene, const fh_hit *hit, dse
     } else {
         assert_that(hit->u == 0 && hit->v == 0);
     }
+    return shape;
+}
+
+/* The normal is that of a plane through the point, with all of the piece behind it. */
+static void judge_normal(const piece *shape, const fh_hit *hit, double slack) {
+    const dvec point = widen(hit->point);
     const bool is_bare_line = shape->kind == PIECE_CAPSULE && shape->radius == 0;
     if (!hit->started_inside && !is_bare_line) {
-        /* The normal is that of a plane through the point, with all of the piece behind it. */
         assert_near(piece_reach(shape, point, widen(hit->normal)), 0,
-                    slack + ulps(2, piece_size(shape)));
+                    slack + ulps(1, dlargest(point)) + ulps(2, piece_size(shape)));
     }
-    return shape;
 }
 
 /* Of a ray or a ground query. */
@@ -62,6 +66,7 @@ static void judge_floor(const reference *scene, fh_vec3 point, float max_distanc
     assert_at_most(piece_distance(shape, rounding), double_noise(shape, rounding));
     assert_at_least(drop, 0);
     assert_near(hit->distance, drop, ulps(1, drop) + FLT_MIN);
+    judge_normal(shape, hit, double_noise(shape, rounding));
     judge_line_hit(shape, hit, dscale(up_axis(scene->up), -1));
 }
 
@@ -78,6 +83,7 @@ static void judge_impact(const reference *scene, const probe *query, const fh_hi
     const double slack =
         touch_slack(start, radius) + ulps(2, hit->distance) + double_noise(shape, end);
     assert_near(piece_distance(shape, end), radius, slack);
+    judge_normal(shape, hit, slack);
     assert_at_most(oracle_point_segment(dmove(widen(hit->point), widen(hit->normal), radius), end),
                    slack + ulps(1, dlargest(widen(hit->point))));
     assert_at_most(ddot(widen(hit->normal), direction), ulps(1, 1));
@@ -103,6 +109,7 @@ static void judge_ray_hit(const reference *scene, const probe *query, const fh_h
     const double slack = ulps(1, hit->distance) + double_noise(shape, (dsegment){origin, reached});
     assert_at_most(piece_distance(shape, point_segment(reached)), slack);
     assert_vec_near(hit->point, reached, slack + ulps(1, dlargest(reached)));
+    judge_normal(shape, hit, slack);
     judge_line_hit(shape, hit, direction);
 }
 
@@ -127,6 +134,7 @@ void judge_closest(const reference *scene, const probe *query, const fh_hit *hit
         const double slack = ulps(1, hit->distance) + double_noise(shape, here);
         const dvec foot = dmove(here.a, widen(hit->normal), -hit->distance);
         assert_near(hit->distance, piece_distance(shape, here), slack);
+        judge_normal(shape, hit, slack);
         assert_vec_near(hit->point, foot, 2 * slack + ulps(1, dlargest(foot)));
     }
     judge_closest_missed_nothing(scene, query, hit);

@@ -20,6 +20,7 @@ typedef struct piece {
         dsegment axis;
     };
     double radius; /* of a capsule */
+    double pivot;  /* how far out its collider's position is, which rounding also follows */
     /* What a result must call it. */
     fh_collider collider;
     uint32_t index;

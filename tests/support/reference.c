@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-static void add(reference *scene, piece shape) {
+static void add(reference *scene, const fh_collider_def *def, piece shape) {
+    shape.pivot = dlargest(widen(def->pose.position));
     if (scene->count == scene->capacity) {
         scene->capacity = 2 * scene->capacity + 4;
         scene->pieces = checked_realloc(scene->pieces, scene->capacity, sizeof(piece));
@@ -28,33 +29,36 @@ void reference_add_mesh(reference *scene, const builder *list, const uint16_t *m
     for (uint32_t i = 0; i < list->count; i++) {
         const fh_triangle local = list->triangles[i];
         if (oracle_has_area(widen_triangle(local))) {
-            add(scene, (piece){.kind = PIECE_TRIANGLE,
-                               .triangle = {placed(def, local.a), placed(def, local.b),
-                                            placed(def, local.c)},
-                               .collider = collider,
-                               .index = i,
-                               .material = materials != NULL ? materials[i] : def->material});
+            add(scene, def,
+                (piece){
+                    .kind = PIECE_TRIANGLE,
+                    .triangle = {placed(def, local.a), placed(def, local.b), placed(def, local.c)},
+                    .collider = collider,
+                    .index = i,
+                    .material = materials != NULL ? materials[i] : def->material});
         }
     }
 }
 
 void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,
                        fh_collider collider) {
-    add(scene, (piece){.kind = PIECE_BOX,
-                       .box = {box, def->pose, scale_of(def)},
-                       .collider = collider,
-                       .index = FH_NO_TRIANGLE,
-                       .material = def->material});
+    add(scene, def,
+        (piece){.kind = PIECE_BOX,
+                .box = {box, def->pose, scale_of(def)},
+                .collider = collider,
+                .index = FH_NO_TRIANGLE,
+                .material = def->material});
 }
 
 void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collider_def *def,
                            fh_collider collider) {
-    add(scene, (piece){.kind = PIECE_CAPSULE,
-                       .axis = {placed(def, capsule.a), placed(def, capsule.b)},
-                       .radius = scale_of(def) * capsule.radius,
-                       .collider = collider,
-                       .index = FH_NO_TRIANGLE,
-                       .material = def->material});
+    add(scene, def,
+        (piece){.kind = PIECE_CAPSULE,
+                .axis = {placed(def, capsule.a), placed(def, capsule.b)},
+                .radius = scale_of(def) * capsule.radius,
+                .collider = collider,
+                .index = FH_NO_TRIANGLE,
+                .material = def->material});
 }
 
 reference reference_of_mesh(const builder *list, const uint16_t *materials, fh_up up) {
