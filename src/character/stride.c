@@ -5,8 +5,7 @@
 #define OVERRUN 0.125
 /* One that would have to be cut to less than this part has slid away, off the ground. */
 #define LEAST_SHARE 0.4
-/* The last of them is to nothing. */
-#define MAX_SHORTENINGS 4
+#define MAX_SHORTENINGS 3
 
 /* The drop is between the treads, and not the capsule's own, which sinks round an edge first. */
 static bool is_within_snap(const fh_mover *m, const fh_progress *start) {
@@ -36,33 +35,39 @@ static bool snap_down(fh_mover *m, const fh_progress *start) {
     return false;
 }
 
-/* A snap that slides down a bank to the floor moves aside too. That must not add to the speed, nor
- * undo more than half of the walk's progress (Armijo's rule), or the character would shake about
- * its place of rest. Returns the part of the stride to try instead: 1 if it was good. */
-static double judge_stride(const fh_mover *m, fh_dvec wanted, fh_dvec covered) {
+/* A snap that slides down a bank to the floor moves aside too. That must not make the stride longer
+ * than was asked. Nor may it undo more than half of the walk's progress (Armijo's rule), or the
+ * character would shake about its place of rest; a stride that has been cut enough need only gain.
+ * Returns the part of the walk to try instead: 1 if it was good. */
+static double judge_stride(const fh_mover *m, fh_dvec asked, fh_dvec walked, fh_dvec covered,
+                           bool cut_enough) {
     const double overrun = OVERRUN * m->around.slack;
     const double squared = fh_dot(covered, covered);
-    const double progress = fh_dot(covered, wanted);
+    const double progress = fh_dot(covered, walked);
     if (squared <= progress + overrun * overrun) {
         return 1.0;
     }
-    const double allowed = fh_length(wanted) + overrun;
-    return fh_min(allowed * allowed / squared, progress < 0.5 * squared ? 0.5 : 1.0);
+    const double allowed = fh_length(asked) + overrun;
+    const bool gains = progress > (cut_enough ? 0.0 : 0.5 * squared);
+    return fh_min(allowed * allowed / squared, gains ? 1.0 : 0.5);
 }
 
-static bool keep_to_ground(fh_mover *m, const fh_progress *start, fh_dvec wanted, bool may_climb) {
-    for (uint32_t tries = 1;; tries++) {
-        fh_walk(m, wanted, may_climb);
+/* If no stride is good, the last try is to stand still. */
+static bool keep_to_ground(fh_mover *m, const fh_progress *start, fh_dvec asked, bool may_climb) {
+    fh_dvec walked = asked;
+    for (uint32_t cuts = 0;; cuts++) {
+        fh_walk(m, walked, may_climb);
         if (!snap_down(m, start)) {
             return false;
         }
         const fh_dvec covered = fh_level(m, fh_sub(m->now.centre, start->centre));
-        const double share = judge_stride(m, wanted, covered);
-        if (share == 1.0 || share < LEAST_SHARE || tries > MAX_SHORTENINGS) {
+        const double share = judge_stride(m, asked, walked, covered, cuts >= MAX_SHORTENINGS);
+        const bool slid_on = cuts == MAX_SHORTENINGS && fh_dot(covered, walked) > 0.0;
+        if (share == 1.0 || share < LEAST_SHARE || slid_on || cuts > MAX_SHORTENINGS) {
             return share == 1.0;
         }
         m->now = *start;
-        wanted = fh_scale(wanted, tries == MAX_SHORTENINGS ? 0.0 : share);
+        walked = fh_scale(walked, cuts == MAX_SHORTENINGS ? 0.0 : share);
     }
 }
 
