@@ -49,11 +49,24 @@ TEST(a_ray_misses_a_speck_far_off_its_line) {
     }
 }
 
+TEST(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it) {
+    fh_world *world = fh_world_create(NULL, NULL);
+    fh_world_add_capsule(world, (fh_capsule){{0, 0, 0}, {25, 0, 0}, 0}, NULL, NULL);
+    for (int steps = 1; steps < 40; steps++) {
+        const fh_vec3 direction = v3(1, 0, -steps);
+        fh_hit hit = {.normal = {0, 0, 1}};
+        fh_world_raycast(world, v3(0, 0, 1), direction, 9, NULL, &hit);
+        assert_at_most(ddot(widen(hit.normal), widen(direction)), 0);
+    }
+    fh_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
         cmocka_unit_test(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal),
         cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
+        cmocka_unit_test(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
