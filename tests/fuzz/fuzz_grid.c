@@ -22,10 +22,13 @@ static uint16_t read_material(reader *in) {
 /* A short run of values, repeated, fills a grid from few bytes. */
 static void read_contents(reader *in, bool whole, contents *filled) {
     const size_t period = 1 + read_below(in, 40);
-    for (size_t i = 0; i < MOST_SAMPLES; i++) {
-        const float height = i < period ? read_number(in) : filled->heights[i - period];
-        filled->heights[i] = whole && i < period ? floorf(fabsf(4 * height)) : height;
-        filled->materials[i] = i < period ? read_material(in) : filled->materials[i - period];
+    for (size_t i = 0; i < period; i++) {
+        const float number = read_number(in);
+        const uint16_t material = read_material(in);
+        for (size_t place = i; place < MOST_SAMPLES; place += period) {
+            filled->heights[place] = whole ? floorf(fabsf(4 * number)) : number;
+            filled->materials[place] = material;
+        }
     }
 }
 
@@ -53,7 +56,7 @@ static void edit(reader *in, fh_mesh *grid, const fh_grid_def *def, contents *ex
     const uint32_t columns = read_below(in, width - column + 2);
     const uint32_t rows = read_below(in, def->rows - row + 1);
     const bool fits = column + columns <= width && row + rows <= def->rows - of_materials;
-    contents patch;
+    contents patch = {{0}, {0}};
     read_contents(in, def->heights16 != NULL, &patch);
     const bool done =
         of_materials
@@ -111,7 +114,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     fh_grid_def def = read_layout(&in);
     const uint8_t options = read_byte(&in);
-    contents expected;
+    contents expected = {{0}, {0}};
     uint16_t heights16[MOST_SAMPLES];
     read_contents(&in, options & 1, &expected);
     for (size_t i = 0; options & 1 && i < MOST_SAMPLES; i++) {

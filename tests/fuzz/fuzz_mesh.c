@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (int i = 0; i < PROBES; i++) {
         queries[i] = read_probe(&in);
     }
-    pattern counts = {.vertices = 3 + read_below(&in, MOST_VERTICES - 2)};
+    pattern counts = {.vertices = 3 + (size_t)read_byte(&in) % (MOST_VERTICES - 2)};
     counts.corners = 3 * (size_t)read_below(&in, MOST_TRIANGLES + 1);
     counts.copies = read_below(&in, 4) == 1 ? 1 + read_below(&in, MOST_COPIES) : 1;
     fh_vec3 *positions = read_positions(&in, counts);

@@ -25,7 +25,7 @@ static const piece *judge_surface(const reference *scene, const fh_hit *hit, dse
     const piece *shape = judge_name(scene, hit->collider, hit->triangle, hit->material);
     const dvec point = widen(hit->point);
     const double slack = ulps(1, dlargest(point)) + double_noise(shape, start);
-    assert_between(hit->distance, 0, hit->started_inside ? 0 : fmin(max_distance, FLT_MAX));
+    assert_between(hit->distance, 0, hit->started_inside ? 0 : fminf(max_distance, FLT_MAX));
     assert_unit(hit->normal);
     assert_unit(hit->face_normal);
     assert_at_least(ddot(widen(hit->normal), widen(hit->face_normal)), -ulps(4, 1));
