@@ -112,7 +112,10 @@ bool fh_capsule_span(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec directi
 
     const fh_dvec entry = fh_advance(start, direction, span->enter);
     const fh_dvec core = fh_scale(axis, fh_clamp(place_along(axis, entry), 0.0, 1.0));
-    span->normal = fh_unit_or(fh_sub(entry, core), fh_scale(direction, -1.0 / length));
+    /* A capsule that is thinner than the rounding has no side, and faces the line. */
+    const bool thin = capsule->radius <= ON_SURFACE * (fh_magnitude(start) + fh_magnitude(axis));
+    const fh_dvec against = fh_scale(direction, -1.0 / length);
+    span->normal = thin ? against : fh_unit_or(fh_sub(entry, core), against);
     span->point = fh_advance(fh_add(capsule->a, core), span->normal, capsule->radius);
     return true;
 }
