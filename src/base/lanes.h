@@ -18,6 +18,7 @@
  *   widen(floats, half)
  *   add, sub, mul, div, sqrt
  *   min, max                                      exactly fh_min and fh_max in each lane
+ *   if_less(a, b, then, otherwise)
  *   times_sign(a, b)                              a, negated where b's sign bit is set
  *   less                                          bit i is set where lane i compares true
  *   swap                                          lanes (1, 0, 3, 2)

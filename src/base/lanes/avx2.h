@@ -162,6 +162,10 @@ FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
     return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
+FH_INLINE fh_d4 fh_d4_if_less(fh_d4 a, fh_d4 b, fh_d4 then, fh_d4 otherwise) {
+    return _mm256_blendv_pd(otherwise, then, _mm256_cmp_pd(a, b, _CMP_LT_OQ));
+}
+
 FH_INLINE void fh_f8_store_half(float *to, fh_f8 a, uint32_t half) {
     _mm_storeu_ps(to, half == 0 ? _mm256_castps256_ps128(a) : _mm256_extractf128_ps(a, 1));
 }

@@ -153,6 +153,11 @@ FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
                    fh_f4_if_less(a.high, b.high, then.high, otherwise.high)};
 }
 
+FH_INLINE fh_d4 fh_d4_if_less(fh_d4 a, fh_d4 b, fh_d4 then, fh_d4 otherwise) {
+    return (fh_d4){fh_d2_if_less(a.low, b.low, then.low, otherwise.low),
+                   fh_d2_if_less(a.high, b.high, then.high, otherwise.high)};
+}
+
 FH_INLINE void fh_f8_store_half(float *to, fh_f8 a, uint32_t half) {
     fh_f4_store(to, half == 0 ? a.low : a.high);
 }

@@ -142,6 +142,10 @@ FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
     return vbslq_f32(vcltq_f32(a, b), then, otherwise);
 }
 
+FH_INLINE fh_d2 fh_d2_if_less(fh_d2 a, fh_d2 b, fh_d2 then, fh_d2 otherwise) {
+    return vbslq_f64(vcltq_f64(a, b), then, otherwise);
+}
+
 FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
     return vcvt_f64_f32(half == 0 ? vget_low_f32(a) : vget_high_f32(a));
 }

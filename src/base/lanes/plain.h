@@ -154,6 +154,10 @@ FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
                    a.z < b.z ? then.z : otherwise.z, a.w < b.w ? then.w : otherwise.w};
 }
 
+FH_INLINE fh_d2 fh_d2_if_less(fh_d2 a, fh_d2 b, fh_d2 then, fh_d2 otherwise) {
+    return (fh_d2){a.x < b.x ? then.x : otherwise.x, a.y < b.y ? then.y : otherwise.y};
+}
+
 FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
     return half == 0 ? (fh_d2){a.x, a.y} : (fh_d2){a.z, a.w};
 }

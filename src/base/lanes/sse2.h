@@ -133,6 +133,11 @@ FH_INLINE fh_f4 fh_f4_if_less(fh_f4 a, fh_f4 b, fh_f4 then, fh_f4 otherwise) {
     return _mm_or_ps(_mm_and_ps(less, then), _mm_andnot_ps(less, otherwise));
 }
 
+FH_INLINE fh_d2 fh_d2_if_less(fh_d2 a, fh_d2 b, fh_d2 then, fh_d2 otherwise) {
+    const __m128d less = _mm_cmplt_pd(a, b);
+    return _mm_or_pd(_mm_and_pd(less, then), _mm_andnot_pd(less, otherwise));
+}
+
 FH_INLINE fh_d2 fh_d2_widen(fh_f4 a, uint32_t half) {
     return _mm_cvtps_pd(half == 0 ? a : _mm_movehl_ps(a, a));
 }
