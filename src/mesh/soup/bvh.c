@@ -1,21 +1,37 @@
-/* Splits spans in two down to the leaves, and gathers the parts into wide nodes on the way back up.
- * Gathering from below leaves every node but the root more than half full. */
+/* Splits spans in two down to couples of pairs, and then gathers that binary tree into wide nodes
+ * at the least cost, by dynamic programming (Ylitie, Karras and Laine, Efficient Incoherent Ray
+ * Traversal on GPUs Through Compressed Wide BVHs, 2017). */
 #include "mesh/soup/bvh.h"
 
-/* Below this depth spans are halved, which takes the most pairs to leaves in 25 more levels. */
-#define MAX_HEURISTIC_DEPTH (FH_MAX_TREE_DEPTH - 26u)
+/* Below this depth spans are halved, which takes the most pairs to couples in 26 more levels. */
+#define MAX_HEURISTIC_DEPTH (FH_MAX_TREE_DEPTH - 27u)
+
+/* The time of a visit to each, and the time that saving a node's memory is worth. */
+#define NODE_COST 4u
+#define COUPLE_COST 4u
+#define FULL_LEAF_COST 6u
+#define NODE_MEMORY_COST 64u
+
+/* A span that was split. */
+typedef struct branch {
+    fh_bvh_item parts[2];
+    uint32_t leaf; /* the leaf that it is in one lane, or 0 if it is a node there */
+    /* Of so many lanes, how many go to the first part; 0 if the branch is better left whole. */
+    uint8_t for_first[FH_NODE_WIDTH + 1];
+} branch;
+
+/* The least cost of a span that may fill up to so many lanes of its parent, from 1 on. */
+typedef struct costs {
+    uint64_t in_lanes[FH_NODE_WIDTH];
+} costs;
 
 typedef struct builder {
     fh_bvh_item *items;
+    branch *branches;
     fh_node *nodes;
-    uint32_t node_count;
+    uint32_t branch_count, node_count;
+    double pairs_per_area;
 } builder;
-
-/* Subtrees that have no parent yet. Each box's index is the child that names it. */
-typedef struct siblings {
-    fh_bvh_item boxes[FH_NODE_WIDTH];
-    uint32_t count;
-} siblings;
 
 fh_bvh_span fh_bvh_span_of(const fh_bvh_item *items, uint32_t first, uint32_t count) {
     fh_box box = fh_box_empty();
@@ -31,69 +47,159 @@ void fh_bvh_halve(const fh_bvh_item *items, const fh_bvh_span *span, fh_bvh_span
     parts[1] = fh_bvh_span_of(items, span->first + half, span->count - half);
 }
 
-static void become_one(siblings *group, const fh_bvh_span *span, uint32_t child) {
-    group->boxes[0] = span->box;
-    group->boxes[0].index = child;
-    group->count = 1;
-}
-
-static void make_node(builder *b, siblings *group, const fh_bvh_span *span) {
-    fh_node *node = &b->nodes[b->node_count];
-    for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
-        const bool used = lane < group->count;
-        const fh_box box = used ? fh_bvh_box_of(&group->boxes[lane]) : fh_box_empty();
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            node->sides[0][axis][lane] = box.min[axis];
-            node->sides[1][axis][lane] = box.max[axis];
-        }
-        node->children[lane] = used ? group->boxes[lane].index : 0;
-    }
-    become_one(group, span, b->node_count++ << FH_CHILD_SHIFT);
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
-static void build(builder *b, const fh_bvh_span *span, uint32_t depth, siblings *group) {
+static void split(const builder *b, const fh_bvh_span *span, uint32_t depth, fh_bvh_span parts[2]) {
     if (span->count <= FH_LEAF_PAIRS) {
-        become_one(group, span, span->first << FH_CHILD_SHIFT | span->count);
-        return;
-    }
-    fh_bvh_span parts[2];
-    if (depth < MAX_HEURISTIC_DEPTH) {
+        FH_DISPATCH(fh_bvh_split_few)(b->items, span, parts);
+    } else if (depth < MAX_HEURISTIC_DEPTH) {
         FH_DISPATCH(fh_bvh_split)(b->items, span, parts);
     } else {
         fh_bvh_halve(b->items, span, parts);
     }
-    siblings second;
-    build(b, &parts[0], depth + 1, group);
-    build(b, &parts[1], depth + 1, &second);
-    while (group->count + second.count > FH_NODE_WIDTH) {
-        const bool first_is_fuller = group->count >= second.count;
-        make_node(b, first_is_fuller ? group : &second, &parts[first_is_fuller ? 0 : 1]);
+}
+
+/* How often a box is entered: by long rays as its area says, and by queries that start near a
+ * triangle as its count does. */
+static uint64_t visits(const builder *b, const fh_bvh_span *span) {
+    return (uint64_t)(int64_t)(fh_bvh_area(&span->box) * b->pairs_per_area) + span->count;
+}
+
+/* The cheapest way to share some lanes between two parts. It is noted in the cost's low bits, so
+ * that a minimum keeps it. */
+FH_INLINE uint64_t share_lanes(const costs parts[2], uint32_t lanes, uint8_t *for_first) {
+    uint64_t least = UINT64_MAX;
+    for (uint32_t first = 1; first < lanes; first++) {
+        const uint64_t cost =
+            (parts[0].in_lanes[first] + parts[1].in_lanes[lanes - first]) * FH_NODE_WIDTH + first;
+        least = cost < least ? cost : least;
     }
-    memcpy(&group->boxes[group->count], second.boxes, second.count * sizeof *second.boxes);
-    group->count += second.count;
+    *for_first = (uint8_t)(least % FH_NODE_WIDTH);
+    return least / FH_NODE_WIDTH;
+}
+
+static void weigh_branch(const builder *b, const fh_bvh_span *span, const costs parts[2], branch *f,
+                         costs *own) {
+    const uint64_t as_node = NODE_COST * visits(b, span) + NODE_MEMORY_COST +
+                             share_lanes(parts, FH_NODE_WIDTH, &f->for_first[FH_NODE_WIDTH]);
+    const uint64_t whole = f->leaf != 0 ? FULL_LEAF_COST * visits(b, span) : as_node;
+    own->in_lanes[1] = whole;
+    f->for_first[1] = 0;
+    for (uint32_t lanes = 2; lanes < FH_NODE_WIDTH; lanes++) {
+        const uint64_t shared = share_lanes(parts, lanes, &f->for_first[lanes]);
+        own->in_lanes[lanes] = shared < whole ? shared : whole;
+        f->for_first[lanes] = (uint8_t)(f->for_first[lanes] * (shared < whole));
+    }
+}
+
+/* Splits a span down to couples. Returns its box, whose index names a leaf or a branch. */
+// NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
+static fh_bvh_item plan(builder *b, const fh_bvh_span *span, uint32_t depth, costs *own) {
+    fh_bvh_item box = span->box;
+    const uint32_t leaf = span->first << FH_CHILD_SHIFT | span->count;
+    if (span->count <= 2) {
+        for (uint32_t lanes = 1; lanes < FH_NODE_WIDTH; lanes++) {
+            own->in_lanes[lanes] = COUPLE_COST * visits(b, span);
+        }
+        box.index = leaf;
+        return box;
+    }
+    box.index = b->branch_count << FH_CHILD_SHIFT;
+    branch *f = &b->branches[b->branch_count++];
+    fh_bvh_span parts[2];
+    costs of_parts[2];
+    split(b, span, depth, parts);
+    f->parts[0] = plan(b, &parts[0], depth + 1, &of_parts[0]);
+    f->parts[1] = plan(b, &parts[1], depth + 1, &of_parts[1]);
+    f->leaf = span->count <= FH_LEAF_PAIRS ? leaf : 0;
+    weigh_branch(b, span, of_parts, f, own);
+    return box;
+}
+
+static const branch *branch_of(const builder *b, const fh_bvh_item *box) {
+    return (box->index & FH_CHILD_KIND) == 0 ? &b->branches[box->index >> FH_CHILD_SHIFT] : NULL;
+}
+
+/* Lists the parts of a box that are to fill some lanes, and returns the list's new end. */
+// NOLINTNEXTLINE(misc-no-recursion): at most FH_NODE_WIDTH deep
+static const fh_bvh_item **spread(const builder *b, const fh_bvh_item *box, uint32_t lanes,
+                                  const fh_bvh_item **end) {
+    const branch *f = branch_of(b, box);
+    if (f == NULL || f->for_first[lanes] == 0) {
+        *end = box;
+        return end + 1;
+    }
+    end = spread(b, &f->parts[0], f->for_first[lanes], end);
+    return spread(b, &f->parts[1], lanes - f->for_first[lanes], end);
+}
+
+static void set_lane(fh_node *node, uint32_t lane, fh_box box, uint32_t child) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        node->sides[0][axis][lane] = box.min[axis];
+        node->sides[1][axis][lane] = box.max[axis];
+    }
+    node->children[lane] = child;
+}
+
+/* Makes a box's node and those below it, and returns the child that names it. Until there is room
+ * for the nodes, it only counts them. */
+// NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
+static uint32_t make_node(builder *b, const fh_bvh_item *box) {
+    const fh_bvh_item *parts[FH_NODE_WIDTH];
+    const uint32_t used = (uint32_t)(spread(b, box, FH_NODE_WIDTH, parts) - parts);
+    const uint32_t index = b->node_count++;
+    for (uint32_t lane = 0; lane < used; lane++) {
+        const branch *f = branch_of(b, parts[lane]);
+        uint32_t child = f == NULL ? parts[lane]->index : f->leaf;
+        child = child != 0 ? child : make_node(b, parts[lane]);
+        if (b->nodes != NULL) {
+            set_lane(&b->nodes[index], lane, fh_bvh_box_of(parts[lane]), child);
+        }
+    }
+    for (uint32_t lane = used; lane < FH_NODE_WIDTH && b->nodes != NULL; lane++) {
+        set_lane(&b->nodes[index], lane, fh_box_empty(), 0);
+    }
+    return index << FH_CHILD_SHIFT;
+}
+
+/* Measured against the pairs' own boxes where those overlap, so that the costs of visits add up to
+ * a few for each pair in any mesh, and the cost of memory always counts. */
+static double pairs_per_area(const fh_bvh_item *items, const fh_bvh_span *all) {
+    double sum = 0.0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        sum += fh_bvh_area(&items[i]);
+    }
+    return all->count / fh_max(sum, fh_bvh_area(&all->box));
+}
+
+static bool make_nodes(builder *b, fh_mesh *mesh, const fh_bvh_item *top, fh_error *error) {
+    fh_soup *soup = &mesh->as.soup;
+    make_node(b, top);
+    soup->node_count = b->node_count;
+    soup->nodes = fh_allocate(&mesh->heap, soup->node_count, sizeof(fh_node), error);
+    if (soup->nodes == NULL) {
+        return false;
+    }
+    b->nodes = soup->nodes;
+    b->node_count = 0;
+    mesh->root = make_node(b, top);
+    return true;
 }
 
 bool fh_build_bvh(fh_mesh *mesh, fh_bvh_item *items, uint32_t count, fh_error *error) {
-    /* Each node but the root takes the place of five subtrees or more. */
-    const size_t room = count / 4 + 1;
-    builder b = {items, fh_allocate(&mesh->heap, room, sizeof(fh_node), error), 0};
-    if (b.nodes == NULL) {
+    builder b = {.items = items,
+                 .branches = fh_allocate(&mesh->heap, count, sizeof(branch), error)};
+    if (b.branches == NULL) {
         return false;
     }
     const fh_bvh_span all = fh_bvh_span_of(items, 0, count);
-    siblings top = {.count = 0};
+    fh_bvh_item top = all.box;
     if (count > 0) {
-        build(&b, &all, 0, &top);
+        costs of_all;
+        b.pairs_per_area = pairs_per_area(items, &all);
+        top = plan(&b, &all, 0, &of_all);
+    } else {
+        top.index = 1; /* a leaf that nothing reaches, since its box is inverted */
     }
-    make_node(&b, &top, &all);
-    fh_soup *soup = &mesh->as.soup;
-    soup->nodes = fh_resize(&mesh->heap, b.nodes, room, b.node_count, sizeof(fh_node), error);
-    if (soup->nodes == NULL) {
-        fh_release(&mesh->heap, b.nodes, room, sizeof(fh_node));
-        return false;
-    }
-    soup->node_count = b.node_count;
-    mesh->root = top.boxes[0].index;
-    return true;
+    const bool made = make_nodes(&b, mesh, &top, error);
+    fh_release(&mesh->heap, b.branches, count, sizeof(branch));
+    return made;
 }

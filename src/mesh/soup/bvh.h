@@ -43,6 +43,10 @@ fh_bvh_span fh_bvh_span_of(const fh_bvh_item *items, uint32_t first, uint32_t co
 FH_DECLARE_KERNEL(void, fh_bvh_split, fh_bvh_item *items, const fh_bvh_span *span,
                   fh_bvh_span parts[2]);
 
+/* The same for three or four items, into a couple and the rest. */
+FH_DECLARE_KERNEL(void, fh_bvh_split_few, fh_bvh_item *items, const fh_bvh_span *span,
+                  fh_bvh_span parts[2]);
+
 /* The same, into two halves as they lie. */
 void fh_bvh_halve(const fh_bvh_item *items, const fh_bvh_span *span, fh_bvh_span parts[2]);
 

@@ -144,3 +144,29 @@ void FH_KERNEL(fh_bvh_split)(fh_bvh_item *items, const fh_bvh_span *span, fh_bvh
     parts[1] = (fh_bvh_span){merge_bins(&by_axis[best.axis], best.bin, b.bins),
                              span->first + before, span->count - before};
 }
+
+/* Of three items, the last stands in for a fourth. */
+void FH_KERNEL(fh_bvh_split_few)(fh_bvh_item *items, const fh_bvh_span *span,
+                                 fh_bvh_span parts[2]) {
+    static const uint8_t orders[2][3][4] = {{{0, 1, 2, 2}, {0, 2, 1, 1}, {1, 2, 0, 0}},
+                                            {{0, 1, 2, 3}, {0, 2, 1, 3}, {1, 2, 0, 3}}};
+    fh_bvh_item *own = items + span->first;
+    const uint32_t last = span->count - 1;
+    const fh_f8 boxes[4] = {load(&own[0]), load(&own[1]), load(&own[2]), load(&own[last])};
+    double cost[3];
+    for (uint32_t way = 0; way < 3; way++) {
+        const uint8_t *order = orders[last - 2][way];
+        cost[way] = cost_of(fh_f8_min(boxes[order[0]], boxes[order[1]]), 2) +
+                    cost_of(fh_f8_min(boxes[order[2]], boxes[order[3]]), 2);
+    }
+    const uint32_t cheapest =
+        cost[2] < fh_min(cost[0], cost[1]) ? 2u : (uint32_t)(cost[1] < cost[0]);
+    const uint8_t *order = orders[last - 2][cheapest];
+    own[last] = unload(boxes[order[3]]);
+    for (uint32_t i = 0; i < 3; i++) {
+        own[i] = unload(boxes[order[i]]);
+    }
+    parts[0] = (fh_bvh_span){unload(fh_f8_min(boxes[order[0]], boxes[order[1]])), span->first, 2};
+    parts[1] = (fh_bvh_span){unload(fh_f8_min(boxes[order[2]], boxes[order[3]])), span->first + 2,
+                             span->count - 2};
+}
