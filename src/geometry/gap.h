@@ -35,7 +35,9 @@ FH_INLINE bool fh_clears_plane(const fh_dtriangle *triangle, const fh_dcapsule *
     const double least = fh_min(a, b) + fh_min(rise, 0.0);
     const double most = fh_max(a, b) + fh_max(rise, 0.0);
     const double height = fh_max(fh_max(least, -most), 0.0);
-    return height * height > clearly * capsule->radius * capsule->radius * fh_dot(area, area);
+    /* With little or no radius, the rounding of the heights decides. */
+    const double reach = capsule->radius + 0x1p-30 * fh_magnitude(fh_sub(capsule->a, triangle->a));
+    return height * height > clearly * reach * reach * fh_dot(area, area);
 }
 
 /* Does a capsule of this radius touch? The allowance is for the rounding of doubles alone, so that

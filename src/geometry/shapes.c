@@ -12,12 +12,12 @@ void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit) {
     hit->face_normal = fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
 }
 
-int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b) {
+int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b, double scale) {
     if (a->started_inside != b->started_inside) {
         return a->started_inside ? -1 : 1;
     }
-    const float first = fh_narrow(a->started_inside ? -a->depth : a->distance);
-    const float second = fh_narrow(b->started_inside ? -b->depth : b->distance);
+    const float first = fh_narrow(scale * (a->started_inside ? -a->depth : a->distance));
+    const float second = fh_narrow(scale * (b->started_inside ? -b->depth : b->distance));
     return (first > second) - (first < second);
 }
 

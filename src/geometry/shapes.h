@@ -88,8 +88,8 @@ FH_INLINE double fh_rounding_limit(float max_distance) {
 void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit);
 
 /* Negative if a is the better hit, 0 for a tie: a start inside before any other, the deeper first,
- * then the nearer. Compares what the caller will see, the rounded values. */
-int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b);
+ * then the nearer. Compares what the caller will see, the scaled and rounded values. */
+int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b, double scale);
 
 /* Rounds into *hit, unless that is NULL. Returns true. */
 bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit);

@@ -36,7 +36,8 @@ bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh
     *sweep = (fh_sweep){.capsule = wide,
                         .direction = fh_unit_or(along, along),
                         .max_distance = fh_rounding_limit(max_distance),
-                        .slop = SLOP_OF_COORDINATE * coordinate + SLOP_OF_RADIUS * wide.radius};
+                        .slop = SLOP_OF_COORDINATE * coordinate + SLOP_OF_RADIUS * wide.radius,
+                        .scale = 1.0};
     return true;
 }
 
@@ -51,13 +52,16 @@ static fh_gap gap_after(const approach *at, double distance) {
     return at->gap_to(at->shape, &a, &b);
 }
 
+static double converged(const approach *at) {
+    return CONVERGED * (at->sweep->slop + SLOP_OF_COORDINATE * at->distance);
+}
+
 /* Moves on until the axis is radius from the shape. False if it never is within limit. */
 static bool advance(approach *at, double radius, double limit) {
     for (uint32_t step = 0; step < MAX_STEPS; step++) {
         const double clearance = at->gap.distance - radius;
         const double closing = closing_speed(at);
-        const double converged = CONVERGED * (at->sweep->slop + SLOP_OF_COORDINATE * at->distance);
-        if (clearance <= converged) {
+        if (clearance <= converged(at)) {
             break;
         }
         if (!(closing > 0.0) || clearance > closing * (limit - at->distance)) {
@@ -66,7 +70,7 @@ static bool advance(approach *at, double radius, double limit) {
         at->distance += clearance / closing;
         const fh_gap next = gap_after(at, at->distance);
         /* With no radius the shapes meet, and only the approach tells from which side. */
-        const bool met = next.distance <= converged;
+        const bool met = next.distance <= converged(at);
         at->gap = (fh_gap){next.point, met ? at->gap.normal : next.normal, next.distance};
     }
     return true;

@@ -10,6 +10,7 @@ typedef struct fh_sweep {
     fh_dvec direction; /* unit */
     double max_distance;
     double slop;  /* a gap or an overlap this small is the rounding of the caller's floats */
+    double scale; /* to the caller's unit, in which hits tie if they round alike */
     bool sliding; /* it starts touching something, so a graze no deeper than slop is a seam */
     bool any;     /* any hit will do, not only the first */
 } fh_sweep;

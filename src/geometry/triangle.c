@@ -36,7 +36,8 @@ bool fh_ray_triangle(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_t
         !fh_ray_crosses(&ray, &wide, &crossing) || crossing.distance > ray.max_distance) {
         return false;
     }
-    const fh_dhit found = fh_crossing_hit(&ray, &wide, crossing);
+    fh_dhit found;
+    fh_describe_crossing(&ray, &wide, crossing, &found);
     return fh_report_hit(&found, 0, hit);
 }
 

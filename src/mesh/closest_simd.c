@@ -46,7 +46,7 @@ static inline bool visit(void *query, const fh_couple *couple) {
         const fh_gap gap = FH_KERNEL(fh_triangle_gap)(&face.corners, &s->point, &s->point);
         const fh_dhit hit = {
             .point = gap.point, .normal = gap.normal, .distance = fh_max(gap.distance, 0.0)};
-        if (hit.distance <= s->limit && fh_offer_hit(&s->best, &hit, &face)) {
+        if (hit.distance <= s->limit && fh_offer_hit(&s->best, &hit, &face, 1.0)) {
             set_limit(s, fh_min(fh_tie_limit(hit.distance), s->limit));
         }
     }

@@ -12,6 +12,20 @@
 /* Covers what vanishes in them, so that a host that flushes denormals culls nothing more. */
 #define FH_CULL_TINY 1e-30f
 
+/* A query is set up with an axis in each lane. The last lane is spare. */
+FH_INLINE fh_d4 fh_axes_of(fh_dvec v) {
+    return fh_d4_set(v.x, v.y, v.z, v.z);
+}
+
+FH_INLINE fh_d4 fh_within(fh_d4 values, double largest) {
+    return fh_d4_min(fh_d4_max(values, fh_d4_splat(-largest)), fh_d4_splat(largest));
+}
+
+FH_INLINE fh_f8 fh_two_halves(float low, float high) {
+    const float lanes[8] = {low, low, low, low, high, high, high, high};
+    return fh_f8_load(lanes);
+}
+
 /* Where only one pair is left, second repeats it and halves leaves it out. */
 typedef struct fh_couple {
     const fh_pair *first, *second;
@@ -28,10 +42,20 @@ FH_INLINE fh_f8 fh_couple_axis(const fh_couple *couple, uint32_t axis) {
     return fh_f8_load_halves(couple->first->corners[axis], couple->second->corners[axis]);
 }
 
+/* The pair and the half of it that a bit of a set of halves stands for. */
+FH_INLINE const fh_pair *fh_pair_of_bit(const fh_couple *couple, uint32_t bit) {
+    const fh_pair *const pairs[2] = {couple->first, couple->second};
+    return pairs[bit >> 2];
+}
+
+FH_INLINE uint32_t fh_half_of_bit(uint32_t bit) {
+    return bit >> 1 & 1u;
+}
+
 /* The triangle of the lowest bit of a set of halves. */
 FH_INLINE fh_face fh_couple_face(const fh_couple *couple, uint32_t halves) {
     const uint32_t bit = fh_lowest_bit(halves);
-    return fh_pair_face(bit < 4 ? couple->first : couple->second, bit >> 1 & 1u);
+    return fh_pair_face(fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
 }
 
 /* The halves whose three corners are all among the given lanes. */
@@ -55,21 +79,38 @@ FH_INLINE uint32_t fh_halves_near_box(const fh_couple *couple, const fh_box *box
     return couple->halves & ~outside;
 }
 
-/* The halves that may contain (0, 0): all but those with one edge function surely positive and one
- * surely negative. x and z may be off by a rounding of their own, and by blur. */
-FH_INLINE uint32_t fh_halves_around_origin(fh_f8 x, fh_f8 z, float blur) {
+/* The edge functions of (0, 0) in each half, as in geometry/weights.h. Lanes 0 and 2 of a pair have
+ * the weights of their own corner, the next and the opposite one. */
+typedef struct fh_rough_weights {
+    fh_f8 own, next, opposite;
+    fh_f8 error; /* of each */
+} fh_rough_weights;
+
+/* x and z may be off by a rounding of their own, and by blur. */
+FH_INLINE fh_rough_weights fh_weigh_halves(fh_f8 x, fh_f8 z, float blur) {
     fh_f8 size = fh_f8_max(fh_f8_abs(x), fh_f8_abs(z));
     size = fh_f8_max(size, fh_f8_next(size));
     size = fh_f8_max(size, fh_f8_opposite(size));
     const fh_f8 slope = fh_f8_mul_add(size, fh_f8_splat(FH_CULL_ERROR), fh_f8_splat(4.0f * blur));
     const fh_f8 error = fh_f8_mul_add(size, slope, fh_f8_splat(2.0f * blur * blur + FH_CULL_TINY));
-    const fh_f8 below = fh_f8_sub(fh_f8_splat(0.0f), error);
-    /* Lane i has the edge from corner i to the next, and the diagonal that ends at corner i. */
     const fh_f8 rim = fh_f8_mul_sub(x, fh_f8_next(z), fh_f8_mul(z, fh_f8_next(x)));
     const fh_f8 diagonal = fh_f8_mul_sub(z, fh_f8_opposite(x), fh_f8_mul(x, fh_f8_opposite(z)));
-    const fh_f8 most = fh_f8_max(fh_f8_max(rim, diagonal), fh_f8_next(rim));
-    const fh_f8 least = fh_f8_min(fh_f8_min(rim, diagonal), fh_f8_next(rim));
-    return ~(fh_f8_less(error, most) & fh_f8_less(least, below)) & 0x55u;
+    return (fh_rough_weights){fh_f8_next(rim), diagonal, rim, error};
+}
+
+/* How far all three weights are on one side of 0: negative where their signs differ. */
+FH_INLINE fh_f8 fh_margin_inside(const fh_rough_weights *w) {
+    const fh_f8 least = fh_f8_min(fh_f8_min(w->opposite, w->next), w->own);
+    const fh_f8 most = fh_f8_max(fh_f8_max(w->opposite, w->next), w->own);
+    return fh_f8_max(least, fh_f8_sub(fh_f8_splat(0.0f), most));
+}
+
+FH_INLINE uint32_t fh_surely_outside(const fh_rough_weights *w) {
+    return fh_f8_less(fh_margin_inside(w), fh_f8_sub(fh_f8_splat(0.0f), w->error));
+}
+
+FH_INLINE uint32_t fh_surely_inside(const fh_rough_weights *w) {
+    return fh_f8_less(w->error, fh_margin_inside(w));
 }
 
 #endif

@@ -22,8 +22,8 @@ typedef struct fh_best {
 } fh_best;
 
 /* Keeps the hit if it is the best. */
-FH_INLINE bool fh_offer_hit(fh_best *best, const fh_dhit *hit, const fh_face *face) {
-    const int32_t order = best->found ? fh_compare_hits(hit, &best->hit) : -1;
+FH_INLINE bool fh_offer_hit(fh_best *best, const fh_dhit *hit, const fh_face *face, double scale) {
+    const int32_t order = best->found ? fh_compare_hits(hit, &best->hit, scale) : -1;
     if (order > 0 || (order == 0 && face->triangle > best->face.triangle)) {
         return false;
     }

@@ -1,91 +1,180 @@
-/* Rays. Floats shear the corners as geometry/ray.c does, and rule out nearly every triangle that
- * the ray misses. */
+/* Rays. Floats shear the corners as geometry/ray.h does, and bound the distance to each triangle
+ * that the ray may cross. The exact test is put off for as long as it can be: it is slow, and a
+ * nearer triangle often makes it needless. */
 #include "mesh/kernels.h"
 #include "mesh/slabs.h"
 #include "mesh/tree.h"
 
+/* The pair is a copy, since a grid's do not last. */
+typedef struct candidate {
+    fh_pair pair;
+    uint32_t half;
+} candidate;
+
 typedef struct ray_search {
     fh_slabs slabs;
     const fh_ray *ray;
-    uint32_t axes[3]; /* the last is the one that the ray runs most along */
-    float origin[3];  /* by those axes */
-    float shear[2];
-    float blur; /* of a sheared corner */
-    bool found;
+    const uint8_t *axes; /* the last is the one that the ray runs most along: its depth */
+    double origin[4], direction[4];
+    float rounded_origin[4];
+    float per_depth[4]; /* the direction's parts, and then its length */
+    float min_distance;
+    float blur;          /* of a sheared corner */
+    bool surely_hits;    /* something, though it may be untested */
+    float untested_from; /* the least distance of the untested one, or infinity if there is none */
+    candidate untested, best;
+    double rank; /* the distance by which the best is compared, or infinity if there is none */
     fh_crossing crossing;
-    fh_face face;
 } ray_search;
 
 FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
-    static const uint32_t cycle[5] = {0, 1, 2, 0, 1};
-    const fh_dvec unit = fh_scale(ray->direction, 1.0 / ray->length);
-    const uint32_t longest = fh_longest_axis(ray->direction);
-    const double per_depth = 1.0 / fh_component(unit, longest);
     const double span = fh_span_from(&mesh->bounds, ray->origin);
-    fh_aim_slabs(&s->slabs, ray->origin, (fh_dvec){0.0, 0.0, 0.0}, unit, span);
+    fh_set_slabs(&s->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, span);
     fh_limit_slabs(&s->slabs, ray->max_distance);
-    for (uint32_t i = 0; i < 3; i++) {
-        s->axes[i] = cycle[longest + (i + 1) % 3];
-        s->origin[i] = (float)fh_clamp(fh_component(ray->origin, s->axes[i]), -FLT_MAX, FLT_MAX);
-    }
-    s->shear[0] = (float)(-fh_component(unit, s->axes[0]) * per_depth);
-    s->shear[1] = (float)(-fh_component(unit, s->axes[1]) * per_depth);
-    s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
+    const fh_d4 origin = fh_axes_of(ray->origin);
+    const fh_d4 direction =
+        fh_d4_set(ray->direction.x, ray->direction.y, ray->direction.z, ray->length);
     s->ray = ray;
-    s->found = false;
+    s->axes = fh_turning_for(ray->direction);
+    fh_d4_store(s->origin, origin);
+    fh_d4_store(s->direction, direction);
+    fh_d4_store_floats(s->rounded_origin, fh_within(origin, FLT_MAX));
+    fh_d4_store_floats(s->per_depth, fh_d4_div(direction, fh_d4_splat(s->direction[s->axes[2]])));
+    s->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
+    s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
+    s->surely_hits = false;
+    s->untested_from = INFINITY;
+    s->rank = INFINITY;
 }
 
-FH_INLINE fh_f8 from_origin(const ray_search *s, const fh_couple *couple, uint32_t i) {
-    return fh_f8_sub(fh_couple_axis(couple, s->axes[i]), fh_f8_splat(s->origin[i]));
+FH_INLINE fh_dvec turned_corner(const ray_search *s, uint32_t letter) {
+    const fh_pair *pair = &s->untested.pair;
+    const uint32_t corner = fh_corner_of(pair, s->untested.half, letter);
+    return (fh_dvec){pair->corners[s->axes[0]][corner], pair->corners[s->axes[1]][corner],
+                     pair->corners[s->axes[2]][corner]};
 }
 
-FH_INLINE uint32_t halves_on_ray(const ray_search *s, const fh_couple *couple) {
-    const fh_f8 depth = from_origin(s, couple, 2);
-    const fh_f8 x = fh_f8_mul_add(depth, fh_f8_splat(s->shear[0]), from_origin(s, couple, 0));
-    const fh_f8 z = fh_f8_mul_add(depth, fh_f8_splat(s->shear[1]), from_origin(s, couple, 1));
-    return couple->halves & fh_halves_around_origin(x, z, s->blur);
+FH_INLINE uint32_t index_of(const candidate *c) {
+    return c->pair.triangle[c->half];
 }
 
-static bool is_nearer(const ray_search *s, const fh_crossing *crossing, uint32_t triangle) {
-    if (crossing->distance < s->ray->min_distance || crossing->distance > s->ray->max_distance) {
-        return false;
+FH_INLINE double rank_of(const fh_ray *ray, double distance) {
+    return ray->scale > 0.0 ? fh_min(fh_narrow(ray->scale * distance), FLT_MAX) : distance;
+}
+
+static FH_NOINLINE void test_exactly(ray_search *s) {
+    const fh_ray *ray = s->ray;
+    const fh_turned_ray turned = {fh_turn(s->origin, s->axes), fh_turn(s->direction, s->axes),
+                                  ray->length};
+    const fh_dtriangle corners = {turned_corner(s, 0), turned_corner(s, 1), turned_corner(s, 2)};
+    fh_crossing crossing;
+    if (!fh_turned_ray_crosses(&turned, corners, &crossing) ||
+        crossing.distance < ray->min_distance || crossing.distance > ray->max_distance) {
+        return;
     }
-    if (!s->found) {
-        return true;
+    const double rank = rank_of(ray, crossing.distance);
+    if (rank < s->rank || (rank == s->rank && index_of(&s->untested) < index_of(&s->best))) {
+        s->rank = rank;
+        s->crossing = crossing;
+        s->best = s->untested;
+        s->surely_hits = true;
+        fh_limit_slabs(&s->slabs, fh_tie_limit(crossing.distance));
     }
-    const float distance = fh_narrow(crossing->distance);
-    const float best = fh_narrow(s->crossing.distance);
-    return distance < best || (distance == best && triangle < s->face.triangle);
 }
 
-static FH_NOINLINE bool try_halves(ray_search *s, const fh_couple *couple, uint32_t halves) {
+FH_INLINE void test_if_in_reach(ray_search *s) {
+    if (!(s->untested_from > s->slabs.limit)) {
+        test_exactly(s);
+    }
+}
+
+/* Where the ray crosses each half, if it does. From an origin so far away that floats overflow, the
+ * bounds are NaN, which is neither culled nor sure. */
+typedef struct bounds {
+    fh_f8 from, to;
+} bounds;
+
+/* A barycentric is off by at most 4 errors of a weight over the weights' total, and by 6 if that
+ * total is itself lost in the error. The blur covers every rounding of a depth or a limit. */
+FH_INLINE bounds bound_distances(const ray_search *s, const fh_rough_weights *w, fh_f8 depth) {
+    const fh_f8 total = fh_f8_add(fh_f8_add(w->opposite, w->next), w->own);
+    const fh_f8 per_total = fh_f8_div(fh_f8_splat(s->per_depth[3]),
+                                      fh_f8_if_less(fh_f8_abs(total), w->error, w->error, total));
+    const fh_f8 to_next = fh_f8_sub(fh_f8_next(depth), depth);
+    const fh_f8 to_opposite = fh_f8_sub(fh_f8_opposite(depth), depth);
+    const fh_f8 range = fh_f8_add(fh_f8_abs(to_next), fh_f8_abs(to_opposite));
+    const fh_f8 doubt = fh_f8_abs(fh_f8_mul(fh_f8_mul(w->error, fh_f8_splat(7.0f)), per_total));
+    const fh_f8 spread = fh_f8_mul_add(doubt, range, fh_f8_splat(16.0f * s->blur));
+    fh_f8 middle = fh_f8_mul(depth, fh_f8_splat(s->per_depth[3]));
+    middle = fh_f8_mul_add(fh_f8_mul(w->next, per_total), to_next, middle);
+    middle = fh_f8_mul_add(fh_f8_mul(w->opposite, per_total), to_opposite, middle);
+    return (bounds){fh_f8_sub(middle, spread), fh_f8_add(middle, spread)};
+}
+
+FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halves, uint32_t inside,
+                           bounds distances) {
+    const fh_f8 least = fh_f8_splat(s->min_distance);
+    const fh_f8 limit = fh_f8_splat(s->slabs.limit);
+    const uint32_t sure =
+        inside & fh_f8_less(least, distances.from) & fh_f8_less(distances.to, limit);
+    float from[8];
+    float to[8];
+    fh_f8_store(from, distances.from);
+    fh_f8_store(to, distances.to);
+    halves &= ~(fh_f8_less(distances.to, least) | fh_f8_less(limit, distances.from));
     for (; halves != 0; halves &= halves - 1) {
-        const fh_face face = fh_couple_face(couple, halves);
-        fh_crossing crossing;
-        if (fh_ray_crosses(s->ray, &face.corners, &crossing) &&
-            is_nearer(s, &crossing, face.triangle)) {
-            s->found = true;
-            s->crossing = crossing;
-            s->face = face;
-            fh_limit_slabs(&s->slabs, fh_tie_limit(crossing.distance));
+        const uint32_t bit = fh_lowest_bit(halves);
+        if ((sure >> bit & 1u) != 0 && to[bit] < s->slabs.limit) {
+            s->slabs.limit = to[bit];
+            s->surely_hits = true;
         }
+        test_if_in_reach(s);
+        s->untested.pair = *fh_pair_of_bit(couple, bit);
+        s->untested.half = fh_half_of_bit(bit);
+        s->untested_from = from[bit];
     }
-    return !(s->found && s->ray->any);
+    return !(s->ray->any && s->surely_hits);
 }
 
-static inline bool visit(void *query, const fh_couple *couple) {
-    const uint32_t halves = halves_on_ray(query, couple);
-    return halves == 0 || try_halves(query, couple, halves);
+FH_INLINE fh_f8 from_origin(const ray_search *s, const fh_couple *couple, uint32_t axis) {
+    return fh_f8_sub(fh_couple_axis(couple, axis), fh_f8_splat(s->rounded_origin[axis]));
+}
+
+FH_INLINE fh_f8 sheared(const ray_search *s, const fh_couple *couple, uint32_t axis, fh_f8 depth) {
+    return fh_f8_mul_sub(depth, fh_f8_splat(s->per_depth[axis]), from_origin(s, couple, axis));
+}
+
+FH_INLINE bool visit(void *query, const fh_couple *couple) {
+    ray_search *s = query;
+    const fh_f8 depth = from_origin(s, couple, s->axes[2]);
+    const fh_rough_weights w = fh_weigh_halves(sheared(s, couple, s->axes[0], depth),
+                                               sheared(s, couple, s->axes[1], depth), s->blur);
+    const uint32_t halves = couple->halves & ~fh_surely_outside(&w);
+    return halves == 0 ||
+           take_halves(s, couple, halves, fh_surely_inside(&w), bound_distances(s, &w, depth));
+}
+
+FH_INLINE bool describe_best(const ray_search *s, fh_dhit *hit) {
+    if (s->rank < (double)INFINITY && hit != NULL) {
+        const fh_face face = fh_pair_face(&s->best.pair, s->best.half);
+        fh_describe_crossing(s->ray, &face.corners, s->crossing, hit);
+        hit->triangle = face.triangle;
+        hit->material = face.material;
+    }
+    return s->rank < (double)INFINITY;
 }
 
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
     ray_search s;
     aim(&s, mesh, ray);
-    fh_search_nearest_first(mesh, fh_lanes_on_path, visit, &s, &s.slabs.limit);
-    if (s.found && hit != NULL) {
-        *hit = fh_crossing_hit(ray, &s.face.corners, s.crossing);
-        hit->triangle = s.face.triangle;
-        hit->material = s.face.material;
+    if (ray->any) {
+        fh_search(mesh, fh_lanes_on_path, visit, &s);
+    } else {
+        fh_search_nearest_first(mesh, fh_lanes_on_path, visit, &s, &s.slabs.limit);
     }
-    return s.found;
+    if (hit == NULL && s.surely_hits) {
+        return true;
+    }
+    test_if_in_reach(&s);
+    return describe_best(&s, hit);
 }

@@ -94,7 +94,7 @@ static void try_face(sweep_search *s, const fh_face *face) {
     fh_dhit hit;
     if (!fh_clears_plane(&face->corners, &grown, fh_scale(sweep->direction, sweep->max_distance)) &&
         fh_sweep_shape(sweep, FH_KERNEL(fh_triangle_gap), &face->corners, &hit) &&
-        fh_offer_hit(&s->best, &hit, face)) {
+        fh_offer_hit(&s->best, &hit, face, sweep->scale)) {
         set_limit(s, fh_min(fh_tie_limit(hit.distance), sweep->max_distance));
     }
 }

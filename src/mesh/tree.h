@@ -28,18 +28,24 @@ FH_INLINE bool fh_is_leaf(fh_descent d, uint32_t child) {
     return ((child & FH_CHILD_KIND) == 0) == d.is_grid;
 }
 
+/* A node's kind is 0, so its child needs no shift. */
+FH_INLINE const fh_node *fh_stored_node(fh_descent d, uint32_t child) {
+    const size_t offset = child * (sizeof(fh_node) >> FH_CHILD_SHIFT);
+    return (const fh_node *)((const char *)d.mesh->as.soup.nodes + offset);
+}
+
 FH_INLINE uint32_t fh_test_children(fh_descent d, uint32_t parent, float *distances) {
     if (d.is_grid) {
         fh_node node;
         const uint32_t used = fh_grid_open(&d.mesh->as.grid, parent, &node);
         return used & d.test(d.query, &node, distances);
     }
-    return d.test(d.query, &d.mesh->as.soup.nodes[parent >> FH_CHILD_SHIFT], distances);
+    return d.test(d.query, fh_stored_node(d, parent), distances);
 }
 
 FH_INLINE uint32_t fh_child_in(fh_descent d, uint32_t parent, uint32_t lane) {
     return d.is_grid ? fh_grid_child(&d.mesh->as.grid, parent, lane)
-                     : d.mesh->as.soup.nodes[parent >> FH_CHILD_SHIFT].children[lane];
+                     : fh_stored_node(d, parent)->children[lane];
 }
 
 FH_INLINE bool fh_visit_cell(fh_descent d, uint32_t column, uint32_t row) {
@@ -64,32 +70,48 @@ FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
     return true;
 }
 
+/* Pushes the lanes' children. How many there are could not be predicted, so it stores three at a
+ * time, and moves past only those that exist. */
+FH_INLINE uint32_t *fh_push_lanes(fh_descent d, uint32_t parent, uint32_t lanes, uint32_t *top) {
+    const uint32_t last_lane = 1u << (FH_NODE_WIDTH - 1);
+    do {
+        for (uint32_t i = 0; i < 3; i++) {
+            *top = fh_child_in(d, parent, fh_lowest_bit(lanes | last_lane));
+            top += lanes != 0;
+            lanes &= lanes - 1;
+        }
+    } while (lanes != 0);
+    return top;
+}
+
 /* Visits each leaf that passes the test, in a fixed order. False if the visitor ended it. */
 FH_INLINE bool fh_descend(fh_descent d) {
     uint32_t waiting[FH_MAX_WAITING];
-    uint32_t count = 0;
-    waiting[count++] = d.mesh->root;
-    while (count > 0) {
-        const uint32_t child = waiting[--count];
-        if (fh_is_leaf(d, child)) {
-            if (!fh_visit_leaf(d, child)) {
-                return false;
+    uint32_t *top = waiting;
+    uint32_t child = d.mesh->root;
+    for (;;) {
+        if (!fh_is_leaf(d, child)) {
+            float distances[FH_NODE_WIDTH];
+            const uint32_t lanes = fh_test_children(d, child, distances);
+            if (lanes != 0) {
+                top = fh_push_lanes(d, child, lanes & (lanes - 1), top);
+                child = fh_child_in(d, child, fh_lowest_bit(lanes));
+                continue;
             }
-            continue;
+        } else if (!fh_visit_leaf(d, child)) {
+            return false;
         }
-        float distances[FH_NODE_WIDTH];
-        for (uint32_t lanes = fh_test_children(d, child, distances); lanes != 0;
-             lanes &= lanes - 1) {
-            waiting[count++] = fh_child_in(d, child, fh_lowest_bit(lanes));
+        if (top == waiting) {
+            return true;
         }
+        child = *--top;
     }
-    return true;
 }
 
 /* Floats that are not negative compare as their bits do, so an entry sorts as one integer. */
-FH_INLINE uint64_t fh_entry(const float *distance, uint32_t child) {
+FH_INLINE uint64_t fh_key_of(float distance, uint32_t child) {
     uint32_t bits = 0;
-    memcpy(&bits, distance, sizeof bits);
+    memcpy(&bits, &distance, sizeof bits);
     return (uint64_t)bits << 32 | child;
 }
 
@@ -97,11 +119,11 @@ FH_INLINE uint64_t fh_entry(const float *distance, uint32_t child) {
 FH_INLINE uint32_t fh_nearest_child(fh_descent d, uint32_t parent, uint32_t lanes,
                                     const float *distances, uint64_t **top) {
     uint32_t lane = fh_lowest_bit(lanes);
-    uint64_t nearest = fh_entry(&distances[lane], fh_child_in(d, parent, lane));
+    uint64_t nearest = fh_key_of(distances[lane], fh_child_in(d, parent, lane));
     uint64_t *bottom = *top;
     for (lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1) {
         lane = fh_lowest_bit(lanes);
-        uint64_t entry = fh_entry(&distances[lane], fh_child_in(d, parent, lane));
+        uint64_t entry = fh_key_of(distances[lane], fh_child_in(d, parent, lane));
         const uint64_t further = entry > nearest ? entry : nearest;
         nearest = entry > nearest ? nearest : entry;
         entry = further;
@@ -136,12 +158,18 @@ FH_INLINE void fh_descend_nearest_first(fh_descent d, const float *limit) {
             if (top == waiting) {
                 return;
             }
-        } while (*--top > fh_entry(limit, UINT32_MAX));
+        } while (*--top > fh_key_of(*limit, UINT32_MAX));
         child = (uint32_t)*top;
     }
 }
 
 /* The two loops above for either kind of mesh, which each compiles as a constant. */
+
+FH_INLINE bool fh_search(const fh_mesh *mesh, fh_node_test *test, fh_couple_visitor *visit,
+                         void *query) {
+    return mesh->is_grid ? fh_descend((fh_descent){mesh, true, test, visit, query})
+                         : fh_descend((fh_descent){mesh, false, test, visit, query});
+}
 
 FH_INLINE void fh_search_nearest_first(const fh_mesh *mesh, fh_node_test *test,
                                        fh_couple_visitor *visit, void *query, const float *limit) {

@@ -24,7 +24,7 @@ static const fh_placed *seen(const scene *in, uint32_t item) {
 
 /* Keeps the better of a hit and the best so far. Hits that tie with it stay within reach. */
 static void keep_better(cast *c, const fh_dhit *hit, fh_collider collider, double *max_distance) {
-    const int32_t order = c->collider == 0 ? -1 : fh_compare_hits(hit, c->best);
+    const int32_t order = c->collider == 0 ? -1 : fh_compare_hits(hit, c->best, 1.0);
     if (order < 0 || (order == 0 && collider < c->collider)) {
         *c->best = *hit;
         c->collider = collider;

@@ -112,6 +112,7 @@ static bool cast_ray_at_mesh(const fh_placed *placed, const fh_ray *ray, fh_dhit
     local.direction = fh_direction_to_local(frame, ray->direction);
     local.min_distance /= frame->scale;
     local.max_distance /= frame->scale;
+    local.scale *= frame->scale;
     if (!fh_mesh_cast_ray(placed->shape.mesh, &local, hit)) {
         return false;
     }
@@ -138,6 +139,7 @@ static bool cast_capsule_at_mesh(const fh_placed *placed, const fh_sweep *sweep,
     local.capsule = capsule_to_local(frame, &sweep->capsule);
     local.direction = fh_direction_to_local(frame, sweep->direction);
     local.max_distance /= frame->scale;
+    local.scale *= frame->scale;
     local.slop /= frame->scale;
     if (!fh_mesh_cast_capsule(placed->shape.mesh, &local, hit)) {
         return false;
