@@ -32,7 +32,6 @@ typedef struct fh_character_def {
 /* What a character remembers between steps. Its fields may change in any version. */
 typedef struct fh_character_internal {
     fh_vec3 remainder;   /* the exact position, less the rounded one */
-    fh_vec3 tread;       /* the ground's point, from the centre of the lower sphere */
     fh_vec3 support;     /* the direction in which the ground holds the character */
     fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
     bool wedged, passing, just_landed, just_placed;

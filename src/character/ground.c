@@ -33,8 +33,7 @@ fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up) {
 /* Makes now.ground the character's footing. */
 FH_INLINE void stand(fh_mover *m, fh_dvec support, bool wedged) {
     const fh_touch *ground = &m->now.ground;
-    m->now.footing = (fh_footing){fh_sub(ground->point, m->now.centre),
-                                  fh_touched_face(ground, m->up), support, wedged};
+    m->now.footing = (fh_footing){fh_touched_face(ground, m->up), support, wedged, true};
     fh_report_touch(m, ground);
 }
 
@@ -44,28 +43,28 @@ static bool stand_on(fh_mover *m, const fh_touch *ground, fh_dvec support, bool 
     return true;
 }
 
-/* A walking character looks a whole step up, but never finds less than a falling one: what it has
- * landed on must still be ground in the next step. */
+/* A walking character looks a whole step up from the touch, and never finds less than a falling
+ * one. So what is ground once is ground again in the next step. */
 static bool find_tread_of_perch(fh_mover *m, const fh_touch *touch, fh_touch *tread) {
-    if (m->now.grounded) {
-        const double room = fh_step_room(m, touch->point);
-        *tread = *touch;
-        if (room < 0.0 || fh_is_walkable(&m->around, fh_touched_face(touch, m->up)) ||
-            fh_find_tread(m, touch, room, tread)) {
-            return room >= 0.0;
-        }
+    const double step = (double)m->character->def.step_height + m->around.slack;
+    *tread = *touch;
+    if (m->now.grounded && (fh_is_walkable(&m->around, fh_touched_face(touch, m->up)) ||
+                            fh_find_tread(m, touch, step, tread))) {
+        return fh_step_room(m, tread->point) >= 0.0;
     }
-    return fh_find_tread(m, touch, CATCH * m->radius, tread);
+    return fh_find_tread(m, touch, CATCH * m->radius, tread) &&
+           (!m->now.grounded || fh_step_room(m, touch->point) >= 0.0);
 }
 
-/* The steep rim of a tread is ground, unless the character is on its way off it with no floor
- * below: it then falls from the ledge, and is not dragged round the rim. */
+/* The steep rim of a tread is ground. A character on its way off it stays on it only to walk down
+ * to a floor. Otherwise it slips: it falls from a ledge, and is not dragged round it, nor held
+ * where it cannot walk on. */
 static bool perch(fh_mover *m, const fh_touch *touch) {
+    const bool leaving = fh_points_along(m, m->heading, touch->normal);
     fh_touch tread;
-    if (fh_rise(m, touch->normal) <= FH_FLOAT_NOISE || !find_tread_of_perch(m, touch, &tread)) {
-        return false;
-    }
-    if (fh_points_along(m, m->heading, touch->normal) && !fh_has_floor_below(m, touch)) {
+    if (fh_rise(m, touch->normal) <= FH_FLOAT_NOISE ||
+        (leaving && (!m->now.grounded || m->stalled)) || !find_tread_of_perch(m, touch, &tread) ||
+        (leaving && !fh_has_floor_below(m, touch))) {
         return false;
     }
     tread.normal = touch->normal;

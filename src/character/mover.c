@@ -41,8 +41,8 @@ static void load_progress(fh_mover *m) {
     now->centre = fh_advance(fh_exact_position(character), m->up, character->def.radius);
     now->momentum = fh_widen(character->momentum);
     now->footing =
-        (fh_footing){fh_widen(character->internal.tread), fh_widen(character->ground.face_normal),
-                     fh_widen(character->internal.support), character->internal.wedged};
+        (fh_footing){fh_widen(character->ground.face_normal), fh_widen(character->internal.support),
+                     character->internal.wedged, false};
     now->grounded = character->grounded;
     now->sliding = now->hit_wall = now->hit_ceiling = now->climbed = false;
     now->contact_count = 0;
@@ -119,7 +119,6 @@ static void store_footing(const fh_mover *m) {
         character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }
     const fh_footing *footing = now->grounded ? &now->footing : &(const fh_footing){0};
-    internal->tread = fh_narrow3(footing->tread);
     internal->support = fh_narrow_unit(footing->support);
     internal->wedged = footing->wedged;
     internal->just_landed = now->grounded && (internal->just_landed || !character->grounded);

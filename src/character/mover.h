@@ -23,10 +23,10 @@
 
 /* How a grounded character stands. */
 typedef struct fh_footing {
-    fh_dvec tread;   /* the point that steps are measured from, less the character's centre */
-    fh_dvec face;    /* the normal of the surface there */
+    fh_dvec face;    /* the normal of the ground's face */
     fh_dvec support; /* the direction in which it is held: steep on the edge of a step */
     bool wedged;
+    bool fresh; /* found in this step, and not remembered from the last */
 } fh_footing;
 
 /* All that a move changes. A copy takes the move back. */
@@ -57,7 +57,8 @@ typedef struct fh_mover {
     fh_dvec heading; /* the level motion that is wanted */
     bool swung;      /* up has turned far in this step */
     bool rising;     /* so it cannot land */
-    fh_dvec base;    /* in a stride: the tread that it began on */
+    bool stalled;    /* in a stride: a wall has stopped it dead */
+    fh_dvec base;    /* in a stride: the foothold that it began on */
     fh_foresight ahead;
     fh_progress now;
     fh_surroundings around;
@@ -110,8 +111,9 @@ FH_INLINE fh_dvec fh_along_floor(const fh_mover *m, fh_dvec floor, fh_dvec level
     return fh_advance(level, m->up, fh_plane_rise(m, floor, level));
 }
 
-FH_INLINE fh_dvec fh_tread_of(const fh_progress *at) {
-    return fh_add(at->centre, at->footing.tread);
+/* The point that holds a grounded character, from which steps and drops are measured. */
+FH_INLINE fh_dvec fh_foothold_of(const fh_mover *m, const fh_progress *at) {
+    return fh_advance(at->centre, at->footing.support, -m->radius);
 }
 
 /* Casts a capsule up by rise, or down if that is negative. */

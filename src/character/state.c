@@ -112,7 +112,6 @@ static void mix_hit(uint64_t *hash, const fh_hit *hit) {
 static void mix_internal(uint64_t *hash, const fh_character_internal *internal) {
     const fh_quat rotation = internal->ground_pose.rotation;
     mix_vector(hash, internal->remainder);
-    mix_vector(hash, internal->tread);
     mix_vector(hash, internal->support);
     mix_vector(hash, internal->ground_pose.position);
     mix_vector(hash, (fh_vec3){rotation.x, rotation.y, rotation.z});

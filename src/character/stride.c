@@ -7,13 +7,12 @@
 #define LEAST_SHARE 0.4
 #define MAX_SHORTENINGS 3
 
-/* The drop is between the treads, and not the capsule's own, which sinks round an edge first. */
+/* The drop is between the footholds: the capsule's own is less, as it sinks round an edge first. */
 static bool is_within_snap(const fh_mover *m, const fh_progress *start) {
-    const fh_dvec between = fh_sub(fh_tread_of(&m->now), fh_tread_of(start));
+    const fh_dvec between = fh_sub(fh_foothold_of(m, &m->now), fh_foothold_of(m, start));
     const double slope = fh_plane_rise(m, fh_walkable_or_up(m, start->footing.face), between);
     const double drop = fh_min(slope, 0.0) - fh_rise(m, between);
-    return drop <= (double)m->character->def.snap_distance + m->around.slack ||
-           start->footing.wedged;
+    return drop <= (double)m->character->def.snap_distance + m->around.slack;
 }
 
 /* Slides down to the ground, by snap_distance and whatever the stride has risen. */
@@ -22,7 +21,9 @@ static bool snap_down(fh_mover *m, const fh_progress *start) {
     if (m->now.hit_wall && !m->now.climbed && fh_keep_footing(m)) {
         return true;
     }
-    const double risen = fh_max(fh_rise(m, fh_sub(m->now.centre, start->centre)), 0.0);
+    const fh_dvec moved = fh_sub(m->now.centre, start->centre);
+    m->stalled = m->now.hit_wall && fh_magnitude(moved) <= 4.0 * m->around.slop;
+    const double risen = fh_max(fh_rise(m, moved), 0.0);
     const double reach = risen + (double)m->character->def.snap_distance + m->around.slack;
     fh_slide slide;
     fh_start_slide(&slide, fh_scale(m->up, -reach));
@@ -77,13 +78,24 @@ static bool stands_on_ledge(fh_mover *m, const fh_progress *at) {
         return false;
     }
     return !fh_is_walkable(&m->around, footing->support) ||
-           fh_is_ledge(m, fh_tread_of(at), footing->support, 0.0);
+           fh_is_ledge(m, fh_foothold_of(m, at), footing->support, 0.0);
 }
 
 static void report_steps(fh_mover *m, const fh_progress *start) {
     if (m->report != NULL &&
         (m->now.climbed || stands_on_ledge(m, start) || stands_on_ledge(m, &m->now))) {
         m->now.stepped += fh_rise(m, fh_sub(m->now.centre, start->centre));
+    }
+}
+
+/* A stride that goes nowhere cannot undo a landing, so a character at rest can always jump. */
+static void leave_ground(fh_mover *m, const fh_progress *start, fh_dvec wanted) {
+    m->now = *start;
+    fh_walk(m, wanted, false);
+    m->now.grounded = false;
+    if (start->footing.fresh &&
+        fh_magnitude(fh_sub(m->now.centre, start->centre)) < m->around.slack) {
+        m->now = *start;
     }
 }
 
@@ -99,8 +111,6 @@ void fh_stride(fh_mover *m, fh_dvec wanted) {
     if (grounded) {
         report_steps(m, &start);
     } else {
-        m->now = start;
-        fh_walk(m, wanted, false);
-        m->now.grounded = false;
+        leave_ground(m, &start, wanted);
     }
 }

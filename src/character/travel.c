@@ -45,15 +45,6 @@ static void touch_down(fh_mover *m) {
     }
 }
 
-/* A stride that goes nowhere cannot undo a landing, so a character at rest can always jump. */
-static void go_on_from_landing(fh_mover *m, fh_dvec level) {
-    const fh_progress landed = m->now;
-    fh_stride(m, level);
-    if (!m->now.grounded && fh_magnitude(fh_sub(m->now.centre, landed.centre)) < m->around.slack) {
-        m->now = landed;
-    }
-}
-
 /* Flies straight until something is in the way. Drift and walk then meet it each by its own rule,
  * the walk last, so that a character that presses on a wall ends every step against it.
  */
@@ -65,7 +56,7 @@ static void fly(fh_mover *m, fh_dvec walk, fh_dvec drift) {
     const double left = 1.0 - touch.fraction;
     const fh_dvec after_landing = fh_level(m, fall(m, fh_scale(drift, left)));
     if (m->now.grounded) {
-        go_on_from_landing(m, fh_advance(after_landing, walk, left));
+        fh_stride(m, fh_advance(after_landing, walk, left));
     } else {
         fh_walk(m, fh_scale(walk, left), false);
     }

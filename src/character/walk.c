@@ -19,14 +19,17 @@ static bool is_floor(fh_mover *m, const fh_touch *touch) {
             !fh_is_ledge(m, touch->point, touch->normal, m->character->def.step_height));
 }
 
-/* In a trench, the floor is the crease between the last two walls. */
-static fh_dvec follow_crease(const fh_mover *m, const fh_planes *walls, fh_dvec floor) {
-    if (!m->now.grounded || !m->now.footing.wedged || walls->count < 2) {
+/* In a trench, the floor is the crease between the last two walls. One that rises is not entered
+ * from other ground: that would be walking up two steep slopes. */
+static fh_dvec follow_crease(const fh_mover *m, const fh_slide *walk, fh_dvec floor) {
+    const fh_planes *walls = &walk->touching;
+    if (!m->now.grounded || walls->count < 2) {
         return floor;
     }
     const fh_planes pair = {2, {walls->planes[walls->count - 2], walls->planes[walls->count - 1]}};
     fh_dvec crease;
-    return fh_planes_hold(m, &pair, &crease) ? crease : floor;
+    const bool holds = fh_planes_hold(m, &pair, &crease);
+    return holds && (m->now.footing.wedged || fh_dot(crease, walk->wanted) >= 0.0) ? crease : floor;
 }
 
 void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb) {
@@ -34,7 +37,7 @@ void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb) {
     fh_dvec level = wanted;
     fh_slide walk;
     fh_start_slide(&walk, wanted);
-    m->base = fh_tread_of(&m->now);
+    m->base = fh_foothold_of(m, &m->now);
     while (fh_slide_by(m, &walk, fh_along_floor(m, floor, level))) {
         if (is_floor(m, &walk.touch)) {
             floor = walk.touch.normal;
@@ -44,7 +47,7 @@ void fh_walk(fh_mover *m, fh_dvec wanted, bool may_climb) {
             walk.touching.count = 0;
         } else {
             fh_add_plane(&walk.touching, walk.touch.normal, 0.0);
-            floor = follow_crease(m, &walk.touching, floor);
+            floor = follow_crease(m, &walk, floor);
             fh_report_obstacle(m, &walk.touch);
         }
         fh_planes lines;

@@ -270,6 +270,214 @@ TEST(landing_under_an_overhang) {
     assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
 }
 
+/* A snap is measured from the riser that holds the character, and not from its tread. */
+TEST(off_a_riser_to_the_floor) {
+    const fh_triangle triangles[] = {
+        {{-40, 0, -40}, {40, 0, 40}, {40, 0, -40}},
+        {{6.928777f, 0.87237006f, 2.4708035f},
+         {7.7809625f, 0.5007558f, 1.8121909f},
+         {5.951298f, 0.83764917f, 3.062715f}},
+        {{6.635118f, 2.1436255f, 3.6350675f},
+         {5.902808f, 0.27582416f, 4.1876383f},
+         {7.0582657f, -0.051497687f, 2.129641f}},
+        {{8.034412f, 2.41964f, 3.0532024f},
+         {6.4449525f, -0.66634536f, 2.1786966f},
+         {5.502566f, 2.5143154f, 2.7504609f}},
+        {{7.827532f, 0.8761593f, 2.5086708f},
+         {9.327341f, 0.52539176f, 1.8966749f},
+         {7.2404532f, 0.34221458f, 2.4307983f}},
+    };
+    const outing plan = {.radius = 0.24f,
+                         .step_height = 0.41f,
+                         .max_slope_degrees = 46,
+                         .rate = 30,
+                         .start = {6.805897f, 0.010194659f, 2.1663988f},
+                         .momentum = {-0.02164226f, 0, -0.0867538f},
+                         .legs = {
+                             {18, {.walk = {1.4052984f, 0, 4.7984514f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+/* Two banks that close in over a falling floor are a trench to walk into. */
+TEST(down_from_a_rim_into_a_trench) {
+    const fh_triangle triangles[] = {
+        {{37.82629f, -0.35282332f, 18.30006f},
+         {37.660164f, -1.4715562f, 18.860247f},
+         {38.63782f, -1.1067605f, 18.75487f}},
+        {{37.660164f, -1.4715562f, 18.860247f},
+         {37.84455f, -0.6231019f, 19.589079f},
+         {38.629055f, -0.36371148f, 19.679657f}},
+        {{37.660164f, -1.4715562f, 18.860247f},
+         {38.629055f, -0.36371148f, 19.679657f},
+         {38.63782f, -1.1067605f, 18.75487f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 60,
+                         .start = {38.172653f, -1.0157192f, 18.86467f},
+                         .momentum = {-0.055275563f, -1.296074f, 0.66046816f},
+                         .legs = {
+                             {7, {.walk = {-2.2173429f, 0, -4.4814496f}}},
+                             {15, {.walk = {-3.6824405f, 0, -3.3822525f}}},
+                             {52, {.walk = {-4.975634f, 0, 0.49301618f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+/* Sliding into a crease lengthens every stride in the same ratio, which must not stop the walk. */
+TEST(down_a_gully) {
+    const fh_triangle triangles[] = {
+        {{41.958088f, -0.4594472f, 18.828249f},
+         {42.841244f, -0.6873732f, 19.655922f},
+         {42.651386f, -1.2250962f, 18.898952f}},
+        {{42.651386f, -1.2250962f, 18.898952f},
+         {43.482887f, -1.2233158f, 19.74106f},
+         {43.390144f, -0.19523123f, 18.780779f}},
+        {{43.390144f, -0.19523123f, 18.780779f},
+         {43.482887f, -1.2233158f, 19.74106f},
+         {44.034065f, 0.06433469f, 19.71849f}},
+        {{42.841244f, -0.6873732f, 19.655922f},
+         {42.56912f, 0.34156764f, 20.275198f},
+         {43.41952f, -0.17733411f, 20.24509f}},
+        {{42.841244f, -0.6873732f, 19.655922f},
+         {43.41952f, -0.17733411f, 20.24509f},
+         {43.482887f, -1.2233158f, 19.74106f}},
+        {{43.482887f, -1.2233158f, 19.74106f},
+         {43.41952f, -0.17733411f, 20.24509f},
+         {44.05834f, 0.39787707f, 20.38471f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 60,
+                         .start = {43.486633f, -0.6952188f, 19.780327f},
+                         .momentum = {-0.0053471765f, 0, -0.0055900784f},
+                         .legs = {
+                             {29, {.walk = {-0.18073322f, 0, 4.9967327f}}},
+                             {18, {.walk = {-4.681709f, 0, -7.6864557f}, .crouch = true}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+TEST(down_another_gully) {
+    const fh_triangle triangles[] = {
+        {{49.60581f, 3.0797312f, 47.587048f},
+         {49.84234f, 3.0820215f, 48.382492f},
+         {50.36178f, 2.2562528f, 48.443275f}},
+        {{50.36178f, 2.2562528f, 48.443275f},
+         {51.011356f, 3.447894f, 48.91181f},
+         {50.986446f, 3.3836606f, 48.201923f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 60,
+                         .start = {50.422348f, 2.711611f, 48.55236f},
+                         .momentum = {0, 0, 0},
+                         .legs = {
+                             {17, {.walk = {0.48889744f, 0, -0.10478205f}, .crouch = true}},
+                             {57, {.walk = {-0, 0, -0}}},
+                             {19, {.walk = {-0.4149549f, 0, -4.9827514f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+/* A step is measured from the foothold, also when a tread lies above that. */
+TEST(from_a_riser_to_a_high_rim) {
+    const fh_triangle triangles[] = {
+        {{4.9777446f, 2.1956213f, -15.818822f},
+         {5.519239f, 1.9951799f, -19.413275f},
+         {5.3961754f, 2.0056195f, -19.432396f}},
+        {{3.0318162f, -1.0606526f, -16.1866f},
+         {5.5624666f, 1.3121977f, -17.29974f},
+         {5.294571f, 1.5607839f, -17.25727f}},
+        {{5.294571f, 1.5607839f, -17.25727f},
+         {5.5624666f, 1.3121977f, -17.29974f},
+         {5.3642793f, 1.2120594f, -17.963768f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 144,
+                         .start = {5.465211f, 1.2097281f, -16.973627f},
+                         .momentum = {0, 0, 0},
+                         .legs = {
+                             {2, {.walk = {-9, 0, 0.0029186679f}, .crouch = true}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+/* Where the only way off a rim is down, the character slips off it. */
+TEST(perched_under_an_overhang) {
+    const fh_triangle triangles[] = {
+        {{-40, 0, -40}, {40, 0, 40}, {40, 0, -40}},
+        {{14.279972f, 0.2630747f, -3.7973418f},
+         {14.371776f, 0.34163827f, -4.103994f},
+         {13.942297f, 0.27471343f, -3.9134343f}},
+        {{13.684481f, 0.5916602f, -4.0028234f},
+         {13.840318f, 0.72733796f, -4.2553353f},
+         {13.938379f, 0.7441525f, -4.5026183f}},
+        {{15.387756f, 0.69274557f, -4.209518f},
+         {14.895433f, -0.32017523f, -3.860194f},
+         {14.460465f, 1.073906f, -4.426155f}},
+    };
+    const outing plan = {
+        .radius = 0.3f,
+        .step_height = 0.35f,
+        .max_slope_degrees = 45,
+        .rate = 30,
+        .start = {11.624229f, 0.21642779f, -9.176551f},
+        .momentum = {0, 0, 0},
+        .legs = {
+            {3, {.walk = {-0, 0, -0}}},
+            {58, {.walk = {4.3782063f, 0, 7.863289f}, .jump_speed = 5, .crouch = true}},
+            {48,
+             {.walk = {-4.6786838f, 0, 1.7634956f},
+              .impulse = {-7.5611944f, 2.6883144f, 8.921956f},
+              .crouch = true}},
+            {8, {.walk = {1.0476701f, 0, -1.7036395f}}},
+        }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
+TEST(slip_that_was_caught_again) {
+    const fh_triangle triangles[] = {
+        {{-40, 0, -40}, {-40, 0, 40}, {40, 0, 40}},
+        {{-6.831838f, 0.4863877f, 16.039463f},
+         {-8.405287f, 1.3999672f, 17.883457f},
+         {-6.883079f, 0.45947897f, 16.011318f}},
+        {{-6.2619057f, 1.1058536f, 17.640213f},
+         {-9.812602f, -0.4910437f, 18.117533f},
+         {-7.5974655f, 2.217709f, 17.939407f}},
+        {{-8.008269f, -0.08490428f, 17.5681f},
+         {-7.8719687f, 0.2890914f, 17.412914f},
+         {-8.606527f, 0.45743242f, 17.173445f}},
+        {{-7.8484936f, 1.1898414f, 16.99562f},
+         {-7.3838797f, 1.1009486f, 17.27277f},
+         {-7.818418f, 1.2634867f, 18.053364f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 144,
+                         .start = {-7.0878315f, 0.01f, 17.032042f},
+                         .momentum = {-0.00081097137f, 0, -0.00082928716f},
+                         .legs = {
+                             {60, {.walk = {-0.3368823f, 0, 0.369473f}}},
+                             {284, {.walk = {-1.8477857f, 0, -0.7653026f}, .crouch = true}},
+                             {32, {.walk = {0.2093928f, 0, 4.9956136f}}},
+                             {15, {.walk = {-5, 0, 0}, .crouch = true}},
+                             {114, {.walk = {-5, 0, 0}}},
+                             {172, {.walk = {-0.5f, 0, 0}, .jump_speed = 5}},
+                             {131, {.walk = {-0.6607244f, 0, 1.8877084f}}},
+                             {209, {.walk = {0.001733821f, 0, 4.9999995f}}},
+                             {92, {.walk = {0.76037353f, 0, -1.8498194f}}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jump_cancelled_on_a_rail),
@@ -284,6 +492,13 @@ int main(void) {
         cmocka_unit_test(two_steps_side_by_side),
         cmocka_unit_test(two_shards_side_by_side),
         cmocka_unit_test(landing_under_an_overhang),
+        cmocka_unit_test(off_a_riser_to_the_floor),
+        cmocka_unit_test(down_from_a_rim_into_a_trench),
+        cmocka_unit_test(down_a_gully),
+        cmocka_unit_test(down_another_gully),
+        cmocka_unit_test(from_a_riser_to_a_high_rim),
+        cmocka_unit_test(perched_under_an_overhang),
+        cmocka_unit_test(slip_that_was_caught_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
