@@ -96,9 +96,10 @@ static void lift(fh_mover *m, double height, fh_dvec *walk) {
     *walk = fh_scale(*walk, 1.0 - rest * cost);
 }
 
+/* Only a step that the character is heading for: one that a wall turns it onto would shed it. */
 bool fh_climb(fh_mover *m, fh_slide *walk) {
     fh_touch tread;
-    if (fh_magnitude(walk->wanted) <= m->around.slop ||
+    if (fh_dot(walk->wanted, walk->touch.normal) >= -m->around.slop ||
         !fh_find_tread(m, &walk->touch, fh_step_room(m, walk->touch.point), &tread)) {
         return false;
     }

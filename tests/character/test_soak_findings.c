@@ -478,6 +478,38 @@ TEST(slip_that_was_caught_again) {
     assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
 }
 
+/* It must not climb a step that it is heading away from, only to slip off again. */
+TEST(turned_onto_a_step_by_an_overhang) {
+    const fh_triangle triangles[] = {
+        {{-14.791469f, 1.0171927f, 5.1274343f},
+         {-13.670975f, 1.701548f, 4.550327f},
+         {-14.8884735f, 1.6436601f, 4.801133f}},
+        {{-16.851364f, 1.178363f, 4.255685f},
+         {-14.451453f, 0.07732695f, 5.9928813f},
+         {-14.471298f, -0.18657045f, 5.853039f}},
+        {{-14.231728f, -0.2548029f, 5.1047363f},
+         {-15.82994f, 0.47948393f, 5.8981028f},
+         {-15.286705f, 0.96922696f, 6.53916f}},
+        {{-14.231728f, -0.2548029f, 5.1047363f},
+         {-15.286705f, 0.96922696f, 6.53916f},
+         {-13.688493f, 0.23494011f, 5.7457933f}},
+        {{-14.318982f, 0.3559778f, 6.077251f},
+         {-14.321028f, 0.5334801f, 6.0737777f},
+         {-11.136701f, 0.57062435f, 6.0965524f}},
+    };
+    const outing plan = {.radius = 0.3f,
+                         .step_height = 0.35f,
+                         .max_slope_degrees = 45,
+                         .rate = 60,
+                         .start = {-14.248144f, 0.5124072f, 5.937265f},
+                         .momentum = {0, 0, 0},
+                         .legs = {
+                             {2, {.walk = {-0, 0, 0}}},
+                             {21, {.walk = {-3.4570358f, 0, -3.6123266f}, .crouch = true}},
+                         }};
+    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jump_cancelled_on_a_rail),
@@ -499,6 +531,7 @@ int main(void) {
         cmocka_unit_test(from_a_riser_to_a_high_rim),
         cmocka_unit_test(perched_under_an_overhang),
         cmocka_unit_test(slip_that_was_caught_again),
+        cmocka_unit_test(turned_onto_a_step_by_an_overhang),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
