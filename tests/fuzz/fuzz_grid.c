@@ -2,7 +2,6 @@
  * nothing. */
 #include "fuzz/reader.h"
 #include "support/judge.h"
-#include "support/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,15 +72,6 @@ static void edit(reader *in, fh_mesh *grid, const fh_grid_def *def, contents *ex
     }
 }
 
-static void judge_omissions(const builder *list, const fh_mesh *grid, fh_up up,
-                            const probe *query) {
-    reference scene = reference_of_mesh(list, NULL, up);
-    answers given = ask_mesh(grid, up, query);
-    judge_nothing_missed(&scene, query, &given);
-    answers_free(&given);
-    reference_free(&scene);
-}
-
 static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
                     const contents *expected, const probe *queries) {
     float heights[MOST_SAMPLES];
@@ -94,13 +84,15 @@ static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
     uint16_t *materials = materials_of_grid(&def);
     builder list = in->wild ? triangles_of_mesh(grid) : read_back_grid(&def, grid);
     fh_mesh *soup = builder_mesh_with(&list, materials, def.up);
+    reference scene = reference_of_mesh(&list, materials, def.up);
     for (int i = 0; i < PROBES; i++) {
-        if (in->lopsided || height_is_delicate(&list, def.up, queries[i].capsule.a)) {
-            judge_omissions(&list, grid, def.up, &queries[i]);
+        if (in->lopsided) {
+            judge_mesh_missed_nothing(&scene, grid, &queries[i]);
         } else {
-            assert_meshes_agree(grid, soup, def.up, &queries[i]);
+            judge_twins(&scene, grid, soup, &queries[i]);
         }
     }
+    reference_free(&scene);
     fh_mesh_destroy(soup);
     builder_free(&list);
     free(materials);

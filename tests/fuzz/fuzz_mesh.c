@@ -70,9 +70,7 @@ static void inspect(const reader *in, const builder *list, const reference *scen
         assert_matches_loop(list, mesh, scene->up, query);
     }
     if (in->wild) {
-        answers given = ask_mesh(mesh, scene->up, query);
-        judge_nothing_missed(scene, query, &given);
-        answers_free(&given);
+        judge_mesh_missed_nothing(scene, mesh, query);
     } else {
         judge_mesh(scene, mesh, query);
     }

@@ -64,7 +64,7 @@ TEST(so_does_a_soup_of_any_small_count) {
     }
 }
 
-TEST(a_grid_answers_as_a_soup_to_the_bit) {
+TEST(a_grid_answers_as_a_soup) {
     rng random = {12};
     for (int i = 0; i < 24 * SETTING_COUNT; i++) {
         field ground = make_field(&random, settings[i % SETTING_COUNT], i % 3 == 0 ? 80 : 12);
@@ -83,7 +83,7 @@ int main(void) {
         cmocka_unit_test(boulder),
         cmocka_unit_test(a_soup_answers_as_a_loop_over_its_triangles),
         cmocka_unit_test(so_does_a_soup_of_any_small_count),
-        cmocka_unit_test(a_grid_answers_as_a_soup_to_the_bit),
+        cmocka_unit_test(a_grid_answers_as_a_soup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,6 +39,17 @@ TEST(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal) {
     }
 }
 
+TEST(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle) {
+    rng random = {4};
+    fh_mesh *mesh =
+        mesh_of((fh_triangle){{-1e5f, -3e4f, -1e5f}, {1e5f, 3e4f, -1e5f}, {0, 0, 1e5f}});
+    for (int i = 0; i < 200; i++) {
+        const fh_vec3 start = narrow(random_near(&random, dv(0, 0.01, 0), 0.005));
+        assert_true(fh_mesh_sweep(mesh, ball_at(start, 0), v3(0.1, -1, 0.2), 1, NULL));
+    }
+    fh_mesh_destroy(mesh);
+}
+
 TEST(a_ray_misses_a_speck_far_off_its_line) {
     rng random = {3};
     for (int i = 0; i < 20000; i++) {
@@ -65,6 +76,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
         cmocka_unit_test(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal),
+        cmocka_unit_test(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle),
         cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
         cmocka_unit_test(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it),
     };

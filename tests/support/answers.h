@@ -34,7 +34,6 @@ static inline const fh_hit *hit_or_null(const maybe_hit *answer) {
 bool same_hit(const fh_hit *first, const fh_hit *second);
 bool same_contact(const fh_contact *first, const fh_contact *second);
 void assert_same_answers(const answers *first, const answers *second);
-void assert_meshes_agree(const fh_mesh *first, const fh_mesh *second, fh_up up, const probe *query);
 
 /* Results filled with a pattern, to tell whether a call wrote to them. */
 fh_hit blank_hit(void);

@@ -43,6 +43,7 @@ static void ask_column(const fh_mesh *mesh, fh_up up, fh_vec3 point, answers *gi
     assert_that(fh_mesh_height(mesh, point.x, depth, &height) == top.found &&
                 top.found == (count > 0));
     assert_near(height, top.found ? height_of(top.hit.point, up) : FH_NO_HEIGHT, 0);
+    assert_that(count == 0 || top.hit.triangle == given->located[0]);
 }
 
 static void ask_contacts(const fh_mesh *mesh, fh_capsule capsule, answers *given) {
@@ -90,13 +91,29 @@ answers ask_mesh(const fh_mesh *mesh, fh_up up, const probe *query) {
     return given;
 }
 
-void assert_meshes_agree(const fh_mesh *first, const fh_mesh *second, fh_up up,
-                         const probe *query) {
-    answers of_first = ask_mesh(first, up, query);
-    answers of_second = ask_mesh(second, up, query);
+static answers ask_twin(const reference *scene, const fh_mesh *mesh, const probe *query) {
+    answers given = ask_mesh(mesh, scene->up, query);
+    if (probe_makes_sense(query)) {
+        judge_ground(scene, query, hit_or_null(&given.ground));
+    }
+    given.ground = blank_answers().ground;
+    qsort(given.located, given.located_count, sizeof(uint32_t), compare_indices);
+    return given;
+}
+
+void judge_twins(const reference *scene, const fh_mesh *first, const fh_mesh *second,
+                 const probe *query) {
+    answers of_first = ask_twin(scene, first, query);
+    answers of_second = ask_twin(scene, second, query);
     assert_same_answers(&of_first, &of_second);
     answers_free(&of_first);
     answers_free(&of_second);
+}
+
+void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh, const probe *query) {
+    answers given = ask_mesh(mesh, scene->up, query);
+    judge_nothing_missed(scene, query, &given);
+    answers_free(&given);
 }
 
 void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query) {

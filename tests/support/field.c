@@ -1,7 +1,6 @@
 #include "support/field.h"
 
-#include "support/answers.h"
-#include "support/check.h"
+#include "support/judge.h"
 
 #include <stdlib.h>
 
@@ -182,9 +181,11 @@ builder triangles_of_mesh(const fh_mesh *mesh) {
 }
 
 static bool has_corner(fh_triangle triangle, fh_vec3 corner) {
+    const double vanishing = 1e-29; /* the library may round this much away */
     const dvec point = widen(corner);
-    return ddistance(point, widen(triangle.a)) == 0 || ddistance(point, widen(triangle.b)) == 0 ||
-           ddistance(point, widen(triangle.c)) == 0;
+    return fmin(ddistance(point, widen(triangle.a)),
+                fmin(ddistance(point, widen(triangle.b)), ddistance(point, widen(triangle.c)))) <=
+           vanishing;
 }
 
 builder read_back_grid(const fh_grid_def *def, const fh_mesh *grid) {
@@ -209,7 +210,7 @@ void assert_grid_matches_soup(rng *random, const fh_grid_def *def, const fh_mesh
     for (int i = 0; i < probes; i++) {
         const probe query =
             random_probe(random, &scene, def->scale.x == 0 ? 1 : fabsf(def->scale.x));
-        assert_meshes_agree(grid, soup, def->up, &query);
+        judge_twins(&scene, grid, soup, &query);
     }
     reference_free(&scene);
     fh_mesh_destroy(soup);

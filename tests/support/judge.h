@@ -11,6 +11,7 @@
 #include "support/answers.h"
 #include "support/check.h"
 
+void judge_ground(const reference *scene, const probe *query, const fh_hit *hit);
 void judge_ray(const reference *scene, const probe *query, const fh_hit *hit);
 void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit);
 void judge_closest(const reference *scene, const probe *query, const fh_hit *hit);
@@ -27,6 +28,12 @@ void judge_answers(const reference *scene, const probe *query, const answers *gi
 /* Only the half of that which looks for pieces that were overlooked. It holds for any floats, also
  * where sizes differ so much that double precision cannot place a hit. */
 void judge_nothing_missed(const reference *scene, const probe *query, const answers *given);
+void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh, const probe *query);
+
+/* Two meshes of the scene's triangles answer alike, to the bit. The exception is how a height is
+ * rounded, so each one's ground is judged instead. */
+void judge_twins(const reference *scene, const fh_mesh *first, const fh_mesh *second,
+                 const probe *query);
 
 /* Puts the probe to every query, and judges each answer and how the answers agree. */
 void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query);
@@ -67,6 +74,13 @@ void judge_sweep_missed_nothing(const reference *scene, const probe *query, cons
 void judge_closest_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
 void judge_contacts_missed_nothing(const reference *scene, fh_capsule capsule,
                                    const fh_contact *contacts, size_t count);
+
+/* Heights within a triangle may be worked out in floats. Barycentrics and the normal are then off
+ * by up to this, which grows as the triangle, seen from above, gets thinner. Past a point it must
+ * not: a sliver is for doubles. */
+double ground_weight_error(const piece *shape, fh_up up);
+/* What that does to the height, before it is rounded. Nothing for a level triangle. */
+double ground_height_error(const piece *shape, fh_up up);
 
 /* Fails unless there is such a piece, with that material. */
 const piece *judge_name(const reference *scene, fh_collider collider, uint32_t index,

@@ -7,11 +7,30 @@ const piece *judge_name(const reference *scene, fh_collider collider, uint32_t i
     return shape;
 }
 
-static void judge_face(const piece *shape, const fh_hit *hit, double slack) {
+double ground_weight_error(const piece *shape, fh_up up) {
+    if (shape->kind != PIECE_TRIANGLE) {
+        return 0;
+    }
+    double longest = 0;
+    for (int i = 0; i < 3; i++) {
+        const dsegment edge = edge_of(shape->triangle, i);
+        longest = fmax(longest, dlength(dcross(dsub(edge.b, edge.a), up_axis(up))));
+    }
+    const double thinness =
+        longest * longest / fabs(ddot(oracle_normal(shape->triangle), up_axis(up)));
+    return ulps(16, fmin(thinness, 32));
+}
+
+double ground_height_error(const piece *shape, fh_up up) {
+    const dbox bounds = piece_bounds(shape);
+    return ground_weight_error(shape, up) * ddot(dsub(bounds.high, bounds.low), up_axis(up));
+}
+
+static void judge_face(const piece *shape, const fh_hit *hit, double slack, double weight_error) {
     const dtriangle *face = &shape->triangle;
     const dvec normal = dunit(oracle_normal(*face));
     const double side = ddot(normal, widen(hit->face_normal)) < 0 ? -1 : 1;
-    assert_vec_near(hit->face_normal, dscale(normal, side), ulps(2, 1));
+    assert_vec_near(hit->face_normal, dscale(normal, side), ulps(2, 1) + weight_error);
     assert_between(hit->u, 0, 1);
     assert_between(hit->v, 0, 1 + ulps(1, 1) - hit->u);
     const dvec weighted =
@@ -20,21 +39,27 @@ static void judge_face(const piece *shape, const fh_hit *hit, double slack) {
 }
 
 /* What holds for a hit of any kind, from a query that started at start. */
-static const piece *judge_surface(const reference *scene, const fh_hit *hit, dsegment start,
-                                  float max_distance) {
-    const piece *shape = judge_name(scene, hit->collider, hit->triangle, hit->material);
+static void judge_surface(const piece *shape, const fh_hit *hit, dsegment start, float max_distance,
+                          double weight_error) {
     const dvec point = widen(hit->point);
-    const double slack = ulps(1, dlargest(point)) + double_noise(shape, start);
+    const double slack =
+        ulps(1, dlargest(point)) + double_noise(shape, start) + weight_error * piece_size(shape);
     assert_between(hit->distance, 0, hit->started_inside ? 0 : fminf(max_distance, FLT_MAX));
     assert_unit(hit->normal);
     assert_unit(hit->face_normal);
     assert_at_least(ddot(widen(hit->normal), widen(hit->face_normal)), -ulps(4, 1));
     assert_at_most(piece_distance(shape, point_segment(point)), slack);
     if (shape->kind == PIECE_TRIANGLE) {
-        judge_face(shape, hit, slack);
+        judge_face(shape, hit, slack, weight_error);
     } else {
         assert_that(hit->u == 0 && hit->v == 0);
     }
+}
+
+static const piece *judge_exact_surface(const reference *scene, const fh_hit *hit, dsegment start,
+                                        float max_distance) {
+    const piece *shape = judge_name(scene, hit->collider, hit->triangle, hit->material);
+    judge_surface(shape, hit, start, max_distance, 0);
     return shape;
 }
 
@@ -58,15 +83,17 @@ static void judge_line_hit(const piece *shape, const fh_hit *hit, dvec direction
 static void judge_floor(const reference *scene, fh_vec3 point, float max_distance,
                         const fh_hit *hit) {
     const double height = height_of(hit->point, scene->up);
-    const dsegment rounding =
-        plumb_line(point, scene->up, height + ulps(1, height), height - ulps(1, height));
-    const piece *shape = judge_surface(scene, hit, rounding, max_distance);
+    const piece *shape = judge_name(scene, hit->collider, hit->triangle, hit->material);
+    const double weight_error = ground_weight_error(shape, scene->up);
+    const double error = ulps(1, height) + ground_height_error(shape, scene->up);
+    const dsegment rounding = plumb_line(point, scene->up, height + error, height - error);
+    judge_surface(shape, hit, rounding, max_distance, weight_error);
     const double drop = fmin(height_of(point, scene->up) - height, FLT_MAX);
     assert_vec_near(hit->point, widen(at_height(point, scene->up, (float)height)), 0);
     assert_at_most(piece_distance(shape, rounding), double_noise(shape, rounding));
     assert_at_least(drop, 0);
     assert_near(hit->distance, drop, ulps(1, drop) + FLT_MIN);
-    judge_normal(shape, hit, double_noise(shape, rounding));
+    judge_normal(shape, hit, double_noise(shape, rounding) + 2 * weight_error * piece_size(shape));
     judge_line_hit(shape, hit, dscale(up_axis(scene->up), -1));
 }
 
@@ -75,7 +102,7 @@ static void judge_impact(const reference *scene, const probe *query, const fh_hi
     const dvec direction = dunit(widen(query->direction));
     const dsegment end = segment_moved(start, direction, hit->distance);
     const double radius = query->capsule.radius;
-    const piece *shape = judge_surface(scene, hit, start, query->max_distance);
+    const piece *shape = judge_exact_surface(scene, hit, start, query->max_distance);
     if (hit->started_inside) {
         assert_at_most(piece_distance(shape, start), radius + double_noise(shape, start));
         return;
@@ -104,13 +131,21 @@ static void judge_start_inside(const fh_hit *hit, const answers *given) {
 static void judge_ray_hit(const reference *scene, const probe *query, const fh_hit *hit) {
     const dvec origin = widen(query->capsule.a);
     const dvec direction = dunit(widen(query->direction));
-    const piece *shape = judge_surface(scene, hit, point_segment(origin), query->max_distance);
+    const piece *shape =
+        judge_exact_surface(scene, hit, point_segment(origin), query->max_distance);
     const dvec reached = dmove(origin, direction, hit->distance);
     const double slack = ulps(1, hit->distance) + double_noise(shape, (dsegment){origin, reached});
     assert_at_most(piece_distance(shape, point_segment(reached)), slack);
     assert_vec_near(hit->point, reached, slack + ulps(1, dlargest(reached)));
     judge_normal(shape, hit, slack);
     judge_line_hit(shape, hit, direction);
+}
+
+void judge_ground(const reference *scene, const probe *query, const fh_hit *hit) {
+    if (hit != NULL) {
+        judge_floor(scene, query->capsule.a, query->max_distance, hit);
+    }
+    judge_ground_missed_nothing(scene, query, hit);
 }
 
 void judge_ray(const reference *scene, const probe *query, const fh_hit *hit) {
@@ -130,7 +165,7 @@ void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit) 
 void judge_closest(const reference *scene, const probe *query, const fh_hit *hit) {
     if (hit != NULL) {
         const dsegment here = point_segment(widen(query->capsule.a));
-        const piece *shape = judge_surface(scene, hit, here, query->max_distance);
+        const piece *shape = judge_exact_surface(scene, hit, here, query->max_distance);
         const double slack = ulps(1, hit->distance) + double_noise(shape, here);
         const dvec foot = dmove(here.a, widen(hit->normal), -hit->distance);
         assert_near(hit->distance, piece_distance(shape, here), slack);
@@ -141,10 +176,7 @@ void judge_closest(const reference *scene, const probe *query, const fh_hit *hit
 }
 
 void judge_answers(const reference *scene, const probe *query, const answers *given) {
-    if (given->ground.found) {
-        judge_floor(scene, query->capsule.a, query->max_distance, &given->ground.hit);
-    }
-    judge_ground_missed_nothing(scene, query, hit_or_null(&given->ground));
+    judge_ground(scene, query, hit_or_null(&given->ground));
     judge_ray(scene, query, hit_or_null(&given->ray));
     judge_sweep(scene, query, hit_or_null(&given->sweep));
     judge_contacts(scene, query->capsule, given->contacts, given->contact_count);

@@ -32,8 +32,12 @@ void judge_ground_missed_nothing(const reference *scene, const probe *query, con
                                    : start - query->max_distance * (1 - ulps(1, 1));
     const double top = fmin(start, horizon);
     const double bottom = fmax(end, -horizon) + ulps(1, fmax(end, -horizon));
-    if (bottom < top) {
-        judge_path_clear(scene, plumb_line(query->capsule.a, scene->up, top, bottom));
+    const zone area = zone_around(plumb_line(query->capsule.a, scene->up, top, bottom), 0);
+    for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
+        const double error = ground_height_error(shape, scene->up);
+        const dsegment path = plumb_line(query->capsule.a, scene->up, top - error, bottom + error);
+        assert_that(top - error <= bottom + error ||
+                    !piece_surely_blocks(shape, path, double_noise(shape, path)));
     }
 }
 
@@ -83,15 +87,8 @@ void judge_contacts_missed_nothing(const reference *scene, fh_capsule capsule,
     }
 }
 
-static bool makes_sense(const probe *query) {
-    const fh_capsule *shape = &query->capsule;
-    const double length = dlength(widen(query->direction));
-    return isfinite(dlength(widen(shape->a)) + dlength(widen(shape->b)) + shape->radius + length) &&
-           shape->radius >= 0 && length > 0 && query->max_distance >= 0;
-}
-
 void judge_nothing_missed(const reference *scene, const probe *query, const answers *given) {
-    if (makes_sense(query)) {
+    if (probe_makes_sense(query)) {
         judge_ground_missed_nothing(scene, query, hit_or_null(&given->ground));
         judge_ray_missed_nothing(scene, query, hit_or_null(&given->ray));
         judge_sweep_missed_nothing(scene, query, hit_or_null(&given->sweep));

@@ -1,7 +1,6 @@
 #include "support/loop.h"
 
-#include "support/answers.h"
-#include "support/check.h"
+#include "support/judge.h"
 #include "support/scenery.h"
 
 #include <foothold/geometry.h>
@@ -11,24 +10,17 @@ static bool height_on(fh_triangle t, fh_up up, fh_vec3 point, float *height) {
     return fh_triangle_height(y_up, point.x, depth_of(point, up), height);
 }
 
-static bool rounds_either_way(fh_triangle t, fh_up up, fh_vec3 point) {
-    const dtriangle face = widen_triangle(t);
-    const dvec normal = oracle_normal(face);
-    const dvec foot = widen(at_height(point, up, 0));
-    const double height = ddot(dsub(face.a, foot), normal) / ddot(normal, up_axis(up));
-    const double noise = 1e-12 * (fabs(ddot(dsub(face.b, face.a), up_axis(up))) +
-                                  fabs(ddot(dsub(face.c, face.a), up_axis(up))));
-    return (float)(height - noise) != (float)(height + noise);
-}
+/* The heights that a mesh may give a triangle at a point. They are one for a level triangle. */
+typedef struct height_range {
+    double low, high;
+} height_range;
 
-bool height_is_delicate(const builder *list, fh_up up, fh_vec3 point) {
-    for (size_t i = 0; i < list->count; i++) {
-        if (height_on(list->triangles[i], up, point, NULL) &&
-            rounds_either_way(list->triangles[i], up, point)) {
-            return true;
-        }
-    }
-    return false;
+static height_range heights_allowed(fh_triangle triangle, fh_up up, fh_vec3 point) {
+    float height = NAN;
+    assert_that(height_on(triangle, up, point, &height));
+    const double error = ground_height_error(&(piece){.triangle = widen_triangle(triangle)}, up);
+    const double slack = error > 0 ? error + ulps(1, height) + FLT_MIN : 0;
+    return (height_range){height - slack, height + slack};
 }
 
 static void match_located(const builder *list, fh_up up, fh_vec3 point, const answers *given) {
@@ -37,30 +29,30 @@ static void match_located(const builder *list, fh_up up, fh_vec3 point, const an
         count += height_on(list->triangles[i], up, point, NULL);
     }
     assert_that(count == given->located_count);
-    float above = INFINITY;
+    double above = INFINITY;
     for (size_t i = 0; i < count; i++) {
-        float height = NAN;
-        assert_that(height_on(list->triangles[given->located[i]], up, point, &height));
-        assert_that(height < above ||
-                    (height == above && given->located[i - 1] < given->located[i]));
-        above = height;
+        const height_range range = heights_allowed(list->triangles[given->located[i]], up, point);
+        assert_that(range.low < above ||
+                    (range.low == above && given->located[i - 1] < given->located[i]));
+        above = range.high;
     }
 }
 
+/* The ground is the first of the located triangles that is not above the point. */
 static void match_ground(const builder *list, fh_up up, const probe *query, const answers *given) {
-    const float top = height_of(query->capsule.a, up);
+    const fh_hit *hit = hit_or_null(&given->ground);
+    const double top = height_of(query->capsule.a, up);
     for (size_t i = 0; i < given->located_count; i++) {
-        float height = NAN;
-        height_on(list->triangles[given->located[i]], up, query->capsule.a, &height);
-        if (height <= top) {
-            const fh_hit *hit = hit_or_null(&given->ground);
-            assert_that(hit != NULL || !(top - height < query->max_distance));
-            assert_that(hit == NULL || (hit->triangle == given->located[i] &&
-                                        height_of(hit->point, up) == height));
+        const height_range range =
+            heights_allowed(list->triangles[given->located[i]], up, query->capsule.a);
+        if (hit != NULL && hit->triangle == given->located[i]) {
+            assert_between(height_of(hit->point, up), range.low, range.high);
             return;
         }
+        assert_that(!(range.high <= top) ||
+                    (hit == NULL && !(top - range.low < query->max_distance)));
     }
-    assert_that(!given->ground.found);
+    assert_that(hit == NULL);
 }
 
 static void match_ray(const builder *list, const probe *query, const answers *given) {
@@ -94,10 +86,8 @@ static void match_contacts(const builder *list, fh_capsule capsule, const answer
 
 void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up, const probe *query) {
     answers given = ask_mesh(mesh, up, query);
-    if (!height_is_delicate(list, up, query->capsule.a)) {
-        match_located(list, up, query->capsule.a, &given);
-        match_ground(list, up, query, &given);
-    }
+    match_located(list, up, query->capsule.a, &given);
+    match_ground(list, up, query, &given);
     match_ray(list, query, &given);
     match_contacts(list, query->capsule, &given);
     answers_free(&given);

@@ -60,6 +60,13 @@ probe random_probe(rng *random, const reference *scene, double unit) {
     return query;
 }
 
+bool probe_makes_sense(const probe *query) {
+    const fh_capsule *shape = &query->capsule;
+    const double length = dlength(widen(query->direction));
+    return isfinite(dlength(widen(shape->a)) + dlength(widen(shape->b)) + shape->radius + length) &&
+           shape->radius >= 0 && length > 0 && query->max_distance >= 0;
+}
+
 void probe_announce(const probe *query) {
     const fh_capsule *shape = &query->capsule;
     check_context(

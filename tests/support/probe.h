@@ -15,6 +15,9 @@ typedef struct probe {
 /* Near a corner, an edge or a face of one piece, at sizes within a few powers of ten of unit. */
 probe random_probe(rng *random, const reference *scene, double unit);
 
+/* Whether no query of it misses by convention. */
+bool probe_makes_sense(const probe *query);
+
 /* Puts the probe in the message of any assertion that fails from now on. */
 void probe_announce(const probe *query);
 
