@@ -50,6 +50,16 @@ TEST(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle) {
     fh_mesh_destroy(mesh);
 }
 
+/* Exporters write such heights where a sine should have been 0. */
+TEST(a_corner_a_hair_above_zero_has_its_own_height) {
+    const fh_triangle triangle = {{2.5f, 1.345f, 4.3f}, {2.4f, 0, 4.2f}, {0, 3e-16f, 5}};
+    fh_mesh *mesh = mesh_of(triangle);
+    float height;
+    assert_true(fh_triangle_height(triangle, 0, 5, &height) && height == triangle.c.y);
+    assert_true(fh_mesh_height(mesh, 0, 5, &height) && height == triangle.c.y);
+    fh_mesh_destroy(mesh);
+}
+
 TEST(a_ray_misses_a_speck_far_off_its_line) {
     rng random = {3};
     for (int i = 0; i < 20000; i++) {
@@ -77,6 +87,7 @@ int main(void) {
         cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
         cmocka_unit_test(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal),
         cmocka_unit_test(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle),
+        cmocka_unit_test(a_corner_a_hair_above_zero_has_its_own_height),
         cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
         cmocka_unit_test(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it),
     };
