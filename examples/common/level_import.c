@@ -73,8 +73,8 @@ static void close_file(struct aiFileIO *system, struct aiFile *base) {
     free(file);
 }
 
-const struct aiScene *level_import(const char *path, const level_bytes *file, unsigned steps) {
+const struct aiScene *level_import(const char *path, const level_bytes *file) {
     main_file given = {path, file};
     struct aiFileIO system = {open_file, close_file, (aiUserData)&given};
-    return aiImportFileEx(path, steps, &system);
+    return aiImportFileEx(path, 0, &system);
 }

@@ -24,7 +24,7 @@ void level_decode_text(level_bytes *file);
 bool level_clean_obj(level_bytes *file, fh_error *error);
 
 /* aiImportFile, with the given bytes in place of those at path. */
-const struct aiScene *level_import(const char *path, const level_bytes *file, unsigned steps);
+const struct aiScene *level_import(const char *path, const level_bytes *file);
 
 /* The options have their defaults filled in. After a failure the caller frees the level. */
 bool level_read_model(level *loaded, const char *path, level_bytes *file,

@@ -7,8 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const unsigned import_steps =
-    aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+/* In place of assimp's validation, which refuses a whole level for one empty object. */
+static bool check_faces(const struct aiScene *scene, fh_error *error) {
+    bool has_surface = false;
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiMesh *mesh = scene->mMeshes[m];
+        for (unsigned f = 0; f < mesh->mNumFaces; f++) {
+            const struct aiFace face = mesh->mFaces[f];
+            has_surface = has_surface || face.mNumIndices >= 3;
+            for (unsigned i = 0; i < face.mNumIndices; i++)
+                if (face.mIndices[i] >= mesh->mNumVertices)
+                    return level_fail(error, "mesh %u, face %u: index %u is past the %u vertices",
+                                      m, f, face.mIndices[i], mesh->mNumVertices);
+        }
+    }
+    return has_surface || level_fail(error, "no triangles: it holds no faces");
+}
 
 static size_t count_corners(const struct aiScene *scene) {
     size_t count = 0;
@@ -56,7 +70,7 @@ static void add_triangles(const welder *set, level *soup, const struct aiMesh *m
 static bool copy_scene(level *soup, const struct aiScene *scene, float scale, fh_error *error) {
     const size_t corners = count_corners(scene);
     if (corners == 0)
-        return level_fail(error, "no triangles: it holds no faces");
+        return level_fail(error, "no triangles: its scene places none of its faces");
     if (corners / 3 > FH_MAX_TRIANGLES)
         return level_fail(error, "%zu triangles are more than one mesh may have", corners / 3);
 
@@ -77,7 +91,14 @@ bool level_read_model(level *loaded, const char *path, level_bytes *file,
         return level_fail(error, "no triangles: the file is empty");
     if (level_has_extension(path, ".obj") && !level_clean_obj(file, error))
         return false;
-    const struct aiScene *scene = level_import(path, file, import_steps);
+    const struct aiScene *scene = level_import(path, file);
+    if (scene && !check_faces(scene, error)) {
+        aiReleaseImport(scene);
+        return false;
+    }
+    if (scene) /* a failure here releases it */
+        scene =
+            aiApplyPostProcessing(scene, aiProcess_Triangulate | aiProcess_PreTransformVertices);
     if (!scene)
         return level_fail(error, "no triangles could be read: %s", aiGetErrorString());
     const bool copied = copy_scene(loaded, scene, options->scale, error);

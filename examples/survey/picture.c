@@ -15,6 +15,7 @@ typedef struct colour {
 
 /* The ground under each pixel, row by row from the top. */
 typedef struct picture {
+    fh_vec3 corner, size; /* of the area shown, in the page's axes */
     int width, height;
     fh_up up;
     fh_vec3 *normals;
@@ -40,7 +41,11 @@ static int pixels_along(float length, float other_length) {
 }
 
 /* One batch query a row, through the pixels' centres. */
-static void sample_ground(picture *map, const fh_mesh *mesh, fh_vec3 corner, fh_vec3 size) {
+static void sample_ground(picture *map, const fh_mesh *mesh) {
+    const fh_vec3 corner = map->corner, size = map->size;
+    map->width = pixels_along(size.x, size.z);
+    map->height = pixels_along(size.z, size.x);
+    map->ground_count = 0;
     for (int row = 0; row < map->height; row++) {
         fh_vec3 points[LONGER_SIDE];
         const float z = corner.z + size.z * ((float)row + 0.5f) / (float)map->height;
@@ -52,6 +57,39 @@ static void sample_ground(picture *map, const fh_mesh *mesh, fh_vec3 corner, fh_
         map->ground_count += fh_mesh_heights(mesh, points, (size_t)map->width, 0,
                                              map->heights + first, map->normals + first, NULL);
     }
+}
+
+/* A town on a vast flat plane would be a speck. If all that differs from the picture's corner fits
+ * in a small part of it, narrows the area to that part and returns true. */
+static bool zoom_in(picture *map) {
+    int left = map->width, right = 0, top = map->height, bottom = 0;
+    for (int i = 0; i < map->width * map->height; i++) {
+        if (map->heights[i] == map->heights[0])
+            continue;
+        const int column = i % map->width, row = i / map->width;
+        left = column < left ? column : left;
+        right = column < right ? right : column + 1;
+        top = row < top ? row : top;
+        bottom = row + 1;
+    }
+    if (right == 0 || 3 * (right - left) > map->width || 3 * (bottom - top) > map->height)
+        return false;
+
+    const int margin = 2 + (right - left + bottom - top) / 32;
+    const float pixel = fmaxf(map->size.x, map->size.z) / LONGER_SIDE;
+    map->corner.x += pixel * (float)(left - margin);
+    map->corner.z += pixel * (float)(top - margin);
+    map->size.x = pixel * (float)(right - left + 2 * margin);
+    map->size.z = pixel * (float)(bottom - top + 2 * margin);
+    return true;
+}
+
+static void print_area(const picture *map) {
+    const float top = map->corner.z, bottom = top + map->size.z;
+    const bool z_up = map->up == FH_UP_Z;
+    printf("  only x %.5g to %.5g, %c %.5g to %.5g; the rest is flat or empty\n", map->corner.x,
+           map->corner.x + map->size.x, z_up ? 'y' : 'z', z_up ? -bottom : top,
+           z_up ? -top : bottom);
 }
 
 static void find_height_range(picture *map) {
@@ -117,8 +155,12 @@ static bool save(const picture *map, const char *path) {
     return fclose(file) == 0 && written;
 }
 
-static bool draw(picture *map, const char *path) {
+static bool draw(picture *map, const fh_mesh *mesh, const char *path) {
     const float steep_degrees = fh_character_default_def().max_slope_degrees;
+    sample_ground(map, mesh);
+    const bool zoomed = zoom_in(map);
+    if (zoomed)
+        sample_ground(map, mesh);
     find_height_range(map);
     paint(map, steep_degrees);
     if (!save(map, path))
@@ -126,25 +168,22 @@ static bool draw(picture *map, const char *path) {
     printf("picture: %s, %d x %d; %.1f%% of the ground is steeper than %g degrees (red)\n", path,
            map->width, map->height,
            100 * (double)map->steep_count / fmax(1, (double)map->ground_count), steep_degrees);
+    if (zoomed)
+        print_area(map);
     return true;
 }
 
 bool write_picture(const fh_mesh *mesh, fh_up up, const char *path) {
     const fh_aabb bounds = fh_mesh_describe(mesh).bounds;
     const fh_vec3 a = to_page(bounds.min, up), b = to_page(bounds.max, up);
-    const fh_vec3 corner = {a.x, 0, fminf(a.z, b.z)};
-    const fh_vec3 size = {fmaxf(b.x - a.x, 0), 0, fabsf(b.z - a.z)};
-
-    picture map = {pixels_along(size.x, size.z), pixels_along(size.z, size.x), .up = up};
-    const size_t count = (size_t)map.width * (size_t)map.height;
-    map.normals = calloc(count, sizeof *map.normals);
-    map.heights = calloc(count, sizeof *map.heights);
-    map.pixels = calloc(count, 3);
-    bool written = map.normals && map.heights && map.pixels;
-    if (written) {
-        sample_ground(&map, mesh, corner, size);
-        written = draw(&map, path);
-    }
+    const size_t most_pixels = (size_t)LONGER_SIDE * LONGER_SIDE;
+    picture map = {.corner = {a.x, 0, fminf(a.z, b.z)},
+                   .size = {fmaxf(b.x - a.x, 0), 0, fabsf(b.z - a.z)},
+                   .up = up,
+                   .normals = calloc(most_pixels, sizeof *map.normals),
+                   .heights = calloc(most_pixels, sizeof *map.heights),
+                   .pixels = calloc(most_pixels, 3)};
+    const bool written = map.normals && map.heights && map.pixels && draw(&map, mesh, path);
     free(map.normals);
     free(map.heights);
     free(map.pixels);

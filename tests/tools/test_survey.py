@@ -116,6 +116,11 @@ class Meshes(SurveyCase):
         report = self.survey(self.write("RAMPS.GLTF", "\ufeff" + json.dumps(gltf)), "--at 1 1")
         self.assertEqual(floors(report), [16, 10.5])
 
+    def test_an_empty_object_does_no_harm(self) -> None:
+        facet = "facet normal 0 1 0\nouter loop\nvertex 0 1 0\nvertex 4 1 0\nvertex 0 1 4\nendloop"
+        stl = f"solid floor\n{facet}\nendfacet\nendsolid floor\nsolid empty\nendsolid empty\n"
+        self.assertEqual(floors(self.survey(self.write("two.stl", stl), "--at 1 1")), [1])
+
     def test_bad_files_name_the_cause(self) -> None:
         causes = {
             "": "no triangles",
@@ -184,14 +189,20 @@ class Heightmaps(SurveyCase):
 class Pictures(SurveyCase):
     def test_shows_flat_steep_and_missing_ground(self) -> None:
         # A strip 32 long: flat, then a gap, then a slope of 63 degrees.
-        strip = "".join(f"v {x} {y} 0\nv {x} {y} 1\n" for x, y in ((0, 0), (8, 0), (24, 0), (32, 16)))
-        report = self.survey(self.write("strip.obj", strip + "f 1 2 4 3\nf 5 6 8 7\n"), "--png m.png")
+        profile = ((0, 0), (8, 0), (24, 0), (32, 16))
+        strip = "".join(f"v {x} {y} 0\nv {x} {y} 1\n" for x, y in profile) + "f 1 2 4 3\nf 5 6 8 7"
+        report = self.survey(self.write("strip.obj", strip), "--png m.png")
         self.assertIn("1024 x 32; 50.0% of the ground is steeper", report)
         row = png_file.decode_rgb((self.folder / "m.png").read_bytes())[16]
         flat, missing, steep = row[128], row[512], row[896]
         self.assertGreater(flat[1], max(flat[0], 60))
         self.assertLess(max(missing), 30)
         self.assertGreater(steep[0], 3 * steep[1])
+
+    def test_zooms_in_on_a_house_on_a_plain(self) -> None:
+        plain = "v -512 0 -512\nv 512 0 -512\nv 512 0 512\nv -512 0 512\nf -4 -3 -2 -1\n"
+        report = self.survey(self.write("plain.obj", HOUSE + plain), "--png m.png")
+        self.assertIn("only x -2 to 6, z -2 to 6;", report)
 
 
 if __name__ == "__main__":
