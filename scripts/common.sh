@@ -43,9 +43,9 @@ configure() {
     fi
 }
 
-# build NAME [TARGET]
+# build NAME [TARGET...]
 build() {
-    quietly cmake --build "$builds/$1" --config Release ${2:+--target "$2"}
+    quietly cmake --build "$builds/$1" --config Release ${2:+--target "${@:2}"}
 }
 
 # run_tests NAME CTEST_OPTION...

@@ -75,6 +75,8 @@ compute_hashes() {
     if [ "$compiler" = emcc ]; then
         toolchain=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake
         options=("-DCMAKE_TOOLCHAIN_FILE=$toolchain")
+        # Debian's Emscripten keeps modules here, where only Debian's own Node would look.
+        export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
     fi
     CC=$compiler CFLAGS=$flags configure "cross/$1" -DCMAKE_BUILD_TYPE=None \
         "-DCGLM_INCLUDE_DIR=$builds/cross/include" "${options[@]}"
