@@ -5,10 +5,14 @@ file(STRINGS include/foothold/base.h foothold_version REGEX "^#define FH_VERSION
 list(TRANSFORM foothold_version REPLACE "[^0-9]" "")
 list(JOIN foothold_version . foothold_version)
 
+# Before project(), which would choose Debug for MSVC.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" foothold_top_level)
+if(foothold_top_level AND NOT CMAKE_BUILD_TYPE AND NOT DEFINED ENV{CMAKE_BUILD_TYPE})
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
 project(foothold VERSION ${foothold_version} LANGUAGES C
   DESCRIPTION "Heights, rays, sweeps and a character controller for games")
-
-string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" foothold_top_level)
 
 # Inside a host's build, nothing is set here but on foothold's own target.
 set(foothold_can_test OFF)
@@ -45,25 +49,30 @@ if(FOOTHOLD_BUILD_TESTS OR FOOTHOLD_BUILD_TOOLS OR FOOTHOLD_BUILD_BENCH
    OR FOOTHOLD_BUILD_PLAYGROUND)
   add_subdirectory(examples/common)
 endif()
-
-macro(foothold_add_folder option folder)
-  if(${option} AND EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endmacro()
+if(FOOTHOLD_BUILD_TESTS OR FOOTHOLD_BUILD_FUZZERS)
+  include(cmake/cmocka.cmake)
+endif()
 
 if(FOOTHOLD_BUILD_TESTS)
   enable_testing()
-  include(cmake/cmocka.cmake)
+  add_subdirectory(tests)
+  add_subdirectory(examples/recipes)
 endif()
-foothold_add_folder(FOOTHOLD_BUILD_EXAMPLES examples)
-foothold_add_folder(FOOTHOLD_BUILD_TOOLS examples/survey)
-foothold_add_folder(FOOTHOLD_BUILD_PLAYGROUND examples/playground)
-foothold_add_folder(FOOTHOLD_BUILD_TESTS tests)
-foothold_add_folder(FOOTHOLD_BUILD_TESTS examples/recipes)
-foothold_add_folder(FOOTHOLD_BUILD_FUZZERS tests/fuzz)
-foothold_add_folder(FOOTHOLD_BUILD_BENCH bench)
-
+if(FOOTHOLD_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(FOOTHOLD_BUILD_TOOLS)
+  add_subdirectory(examples/survey)
+endif()
+if(FOOTHOLD_BUILD_PLAYGROUND)
+  add_subdirectory(examples/playground)
+endif()
+if(FOOTHOLD_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
+if(FOOTHOLD_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
 if(FOOTHOLD_INSTALL)
   include(cmake/install.cmake)
 endif()
