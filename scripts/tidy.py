@@ -39,7 +39,8 @@ def passes(command: list[str]) -> bool:
 
 
 def main(build: Path, files: list[Path]) -> int:
-    with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
+    jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
+    with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(jobs) as pool:
         write_first_commands(build, Path(database))
         commands = [
             ["clang-tidy", "--quiet", "-p", database, *options, str(file)]
