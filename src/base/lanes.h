@@ -8,13 +8,15 @@
  *   add, sub, mul, div, sqrt, min, max, abs
  *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
+ *   greatest                                      the largest lane, in every lane
  *   if_less(a, b, then, otherwise)
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
+ *   spread(a, b, parts)                           of each half: (a1, a3, b1, b3), (a0, a0, b0, b0)
+ *                                                 and (a2, a2, b2, b2)
  *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
  *
  * fh_d4 is four doubles. Every operation gives the same bits everywhere.
  *   splat, set, load, store, load_floats, store_floats
- *   load_evens, load_odds                         floats (0, 2, 0, 2) and (1, 1, 3, 3)
  *   widen(floats, half)
  *   add, sub, mul, div, sqrt
  *   min, max                                      exactly fh_min and fh_max in each lane
@@ -22,6 +24,8 @@
  *   times_sign(a, b)                              a, negated where b's sign bit is set
  *   less                                          bit i is set where lane i compares true
  *   swap                                          lanes (1, 0, 3, 2)
+ *
+ * fh_f4 is one half of an fh_f8, with the same operations, and set(a, b, c, d).
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
  * word i exceeds the same byte of limit.

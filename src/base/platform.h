@@ -35,6 +35,10 @@ FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
     return (uint32_t)__builtin_ctz(bits);
 }
 
+FH_INLINE uint32_t fh_lowest_bit64(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits);
+}
+
 FH_INLINE int32_t fh_load_relaxed(const volatile int32_t *shared) {
     return __atomic_load_n(shared, __ATOMIC_RELAXED);
 }
@@ -62,6 +66,11 @@ FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
     unsigned long index;
     _BitScanForward(&index, bits);
     return (uint32_t)index;
+}
+
+FH_INLINE uint32_t fh_lowest_bit64(uint64_t bits) {
+    return (uint32_t)bits != 0 ? fh_lowest_bit((uint32_t)bits)
+                               : 32 + fh_lowest_bit((uint32_t)(bits >> 32));
 }
 
 /* MSVC makes aligned volatile accesses of 32 bits atomic. */

@@ -51,15 +51,25 @@ FH_INLINE fh_vec3 fh_narrow3(fh_dvec v) {
     return (fh_vec3){fh_narrow(v.x), fh_narrow(v.y), fh_narrow(v.z)};
 }
 
-/* fh_narrow without a branch, for a part of a unit vector or a barycentric, which is often 0. The
- * sum has no digit below FLT_MIN, so the difference is 0 or a normal float. */
+/* A sum with this has no digit below FLT_MIN, so taking it off again leaves 0 or a normal float.
+ * Only values under 2^-100 lose digits that a float would keep. */
+#define FH_ABSORBER 0x1p-73
+
+/* fh_narrow without a branch, for values that are often 0: parts of unit vectors, barycentrics. */
 FH_INLINE float fh_narrow_fraction(double value) {
-    const double absorbs_denormals = 0x1p-73;
-    return (float)((value + absorbs_denormals) - absorbs_denormals);
+    return (float)((value + FH_ABSORBER) - FH_ABSORBER);
 }
 
 FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
     return (fh_vec3){fh_narrow_fraction(v.x), fh_narrow_fraction(v.y), fh_narrow_fraction(v.z)};
+}
+
+/* Adding and subtracting this rounds a float to a multiple of 2^-100, so that what is computed from
+ * it stays clear of denormals. It leaves any value over 1e-15 as it is. */
+#define FH_FLOAT_ABSORBER 0x1p-76f
+
+FH_INLINE float fh_absorb(float value) {
+    return (value + FH_FLOAT_ABSORBER) - FH_FLOAT_ABSORBER;
 }
 
 FH_INLINE fh_dvec fh_add(fh_dvec a, fh_dvec b) {

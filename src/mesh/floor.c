@@ -6,10 +6,18 @@ bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
                                           : FH_DISPATCH(fh_soup_height)(mesh, x, z, height));
 }
 
+FH_INLINE bool ground(const fh_mesh *mesh, float x, float z, float top, float max_distance,
+                      fh_hit *hit) {
+    return mesh->is_grid ? FH_DISPATCH(fh_grid_ground)(mesh, x, z, top, max_distance, hit)
+                         : FH_DISPATCH(fh_soup_ground)(mesh, x, z, top, max_distance, hit);
+}
+
 bool fh_mesh_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
-    return mesh != NULL &&
-           (mesh->is_grid ? FH_DISPATCH(fh_grid_ground)(mesh, point, max_distance, hit)
-                          : FH_DISPATCH(fh_soup_ground)(mesh, point, max_distance, hit));
+    if (mesh == NULL) {
+        return false;
+    }
+    return mesh->up_axis == 1 ? ground(mesh, point.x, point.z, point.y, max_distance, hit)
+                              : ground(mesh, point.x, point.y, point.z, max_distance, hit);
 }
 
 bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {

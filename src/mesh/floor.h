@@ -2,13 +2,14 @@
 #ifndef FH_MESH_FLOOR_H
 #define FH_MESH_FLOOR_H
 
+#include "base/lanes.h"
 #include "geometry/weights.h"
 #include "mesh/mesh.h"
 
 /* A surface on a plumb line. Until it is reported, y is up and z is the mesh's side axis. */
 typedef struct fh_surface {
-    fh_dvec area; /* the area normal, which may point down */
-    double u, v;
+    fh_vec3 normal; /* unit and upward; it may still hold denormals */
+    float u, v;
     float height;
     uint32_t triangle;
     uint16_t material;
@@ -24,12 +25,12 @@ typedef struct fh_batch {
 } fh_batch;
 
 /* Soups and grids each have these, with the meanings of fh_mesh_height and so on. */
-#define FH_DECLARE_FLOOR_KERNELS(kind)                                                             \
-    FH_DECLARE_KERNEL(bool, kind##_height, const fh_mesh *mesh, float x, float z, float *height);  \
-    FH_DECLARE_KERNEL(bool, kind##_ground, const fh_mesh *mesh, fh_vec3 point, float max_distance, \
-                      fh_hit *hit);                                                                \
-    FH_DECLARE_KERNEL(bool, kind##_floor, const fh_mesh *mesh, const fh_plumb *plumb,              \
-                      fh_floor *floor);                                                            \
+#define FH_DECLARE_FLOOR_KERNELS(kind)                                                            \
+    FH_DECLARE_KERNEL(bool, kind##_height, const fh_mesh *mesh, float x, float z, float *height); \
+    FH_DECLARE_KERNEL(bool, kind##_ground, const fh_mesh *mesh, float x, float z, float top,      \
+                      float max_distance, fh_hit *hit);                                           \
+    FH_DECLARE_KERNEL(bool, kind##_floor, const fh_mesh *mesh, const fh_plumb *plumb,             \
+                      fh_floor *floor);                                                           \
     FH_DECLARE_KERNEL(size_t, kind##_heights, const fh_mesh *mesh, const fh_batch *batch)
 
 FH_DECLARE_FLOOR_KERNELS(fh_soup);
@@ -38,6 +39,9 @@ FH_DECLARE_FLOOR_KERNELS(fh_grid);
 /* The highest surface that counts, by a search of the tree. Slower than the kernels' own searches,
  * but right in every case that they leave. */
 fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb);
+
+/* The watertight test, in doubles. Makes the face the best surface if it counts and is higher. */
+void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face, fh_surface *best);
 
 FH_INLINE fh_surface fh_no_surface(void) {
     return (fh_surface){.height = FH_NO_HEIGHT, .triangle = FH_NO_TRIANGLE};
@@ -48,8 +52,9 @@ FH_INLINE fh_plumb fh_unplaced_plumb(float x, float z, float top) {
     return (fh_plumb){x, z, 1.0, -0.0, top};
 }
 
-FH_INLINE bool fh_plumb_is_finite(const fh_plumb *plumb) {
-    return fabs(plumb->x) <= FLT_MAX && fabs(plumb->z) <= FLT_MAX;
+FH_INLINE bool fh_plumb_is_in_range(const fh_plumb *plumb) {
+    return fabs(plumb->x) <= (double)FH_MAX_COORDINATE &&
+           fabs(plumb->z) <= (double)FH_MAX_COORDINATE;
 }
 
 FH_INLINE fh_plumb fh_plumb_from(const fh_mesh *mesh, fh_vec3 point) {
@@ -69,42 +74,48 @@ FH_INLINE fh_dvec fh_upright(const fh_mesh *mesh, fh_dvec v) {
     return mesh->up_axis == 1 ? v : (fh_dvec){v.x, v.z, v.y};
 }
 
-FH_INLINE fh_weights fh_plumb_weights(const fh_plumb *plumb, const fh_dtriangle *t) {
-    return fh_weights_of((fh_flat){t->a.x - plumb->x, t->a.z - plumb->z},
-                         (fh_flat){t->b.x - plumb->x, t->b.z - plumb->z},
-                         (fh_flat){t->c.x - plumb->x, t->c.z - plumb->z});
-}
-
-/* The surface of a face that the weights are inside. */
-FH_INLINE fh_surface fh_surface_of(const fh_plumb *plumb, const fh_face *face,
-                                   const fh_weights *w) {
-    const fh_dtriangle *t = &face->corners;
-    const double u = w->b / w->total;
-    const double v = w->c / w->total;
-    const double height = plumb->offset + plumb->scale * fh_blend(t->a.y, t->b.y, t->c.y, u, v);
-    return (fh_surface){fh_area_normal(t), u, v, fh_narrow(height), face->triangle, face->material};
-}
-
 FH_INLINE bool fh_is_above(const fh_surface *a, const fh_surface *b) {
     return a->height > b->height || (a->height == b->height && a->triangle < b->triangle);
 }
 
-/* Makes a face, which is not upright, the best surface if it is on the line and higher. */
-FH_INLINE void fh_try_face(const fh_plumb *plumb, const fh_face *face, fh_surface *best) {
-    const fh_weights w = fh_plumb_weights(plumb, &face->corners);
-    if (fh_weights_inside(&w)) {
-        const fh_surface surface = fh_surface_of(plumb, face, &w);
-        if (surface.height <= plumb->top && fh_is_above(&surface, best)) {
-            *best = surface;
-        }
+FH_INLINE fh_f8 fh_f8_absorb(fh_f8 values) {
+    return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_ABSORBER)),
+                     fh_f8_splat(FH_FLOAT_ABSORBER));
+}
+
+/* The normals of surfaces that fall by x and z for each unit along those axes. */
+FH_INLINE void fh_normals_of_falls(fh_f8 x, fh_f8 z, fh_f8 normal[3]) {
+    const fh_f8 one = fh_f8_splat(1.0f);
+    normal[1] =
+        fh_f8_div(one, fh_f8_sqrt(fh_f8_add(fh_f8_mul(x, x), fh_f8_add(fh_f8_mul(z, z), one))));
+    normal[0] = fh_f8_mul(x, normal[1]);
+    normal[2] = fh_f8_mul(z, normal[1]);
+}
+
+/* By the mesh's axes, and free of denormals. */
+FH_INLINE fh_f4 fh_surface_normal(const fh_mesh *mesh, const fh_surface *surface) {
+    const fh_vec3 n = surface->normal;
+    const fh_f4 normal =
+        mesh->up_axis == 1 ? fh_f4_set(n.x, n.y, n.z, n.z) : fh_f4_set(n.x, n.z, n.y, n.y);
+    return fh_f4_sub(fh_f4_add(normal, fh_f4_splat(FH_FLOAT_ABSORBER)),
+                     fh_f4_splat(FH_FLOAT_ABSORBER));
+}
+
+FH_INLINE float fh_placed_height(const fh_plumb *plumb, float own) {
+    return fh_narrow_fraction(plumb->offset + plumb->scale * (double)own);
+}
+
+/* Makes it the best surface if it counts and is higher. */
+FH_INLINE void fh_try_surface(const fh_plumb *plumb, const fh_surface *surface, fh_surface *best) {
+    if (surface->height <= plumb->top && fh_is_above(surface, best)) {
+        *best = *surface;
     }
 }
 
-/* The sign comes from a table, since a branch on the winding is hard to predict. */
-FH_INLINE fh_dvec fh_surface_normal(const fh_mesh *mesh, const fh_surface *surface) {
-    const fh_dvec area = surface->area;
-    const double ways[2] = {1.0, -1.0};
-    return fh_upright(mesh, fh_scale(area, ways[area.y < 0.0] / fh_length(area)));
+FH_INLINE fh_vec3 fh_first_three(fh_f4 lanes) {
+    float parts[4];
+    fh_f4_store(parts, lanes);
+    return (fh_vec3){parts[0], parts[1], parts[2]};
 }
 
 FH_INLINE bool fh_report_height(const fh_surface *surface, float *height) {
@@ -119,7 +130,7 @@ FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, f
     if (surface->triangle == FH_NO_TRIANGLE) {
         return false;
     }
-    *floor = (fh_floor){fh_surface_normal(mesh, surface),
+    *floor = (fh_floor){fh_widen(fh_first_three(fh_surface_normal(mesh, surface))),
                         surface->u,
                         surface->v,
                         surface->height,
@@ -130,21 +141,25 @@ FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, f
 
 FH_INLINE bool fh_report_ground(const fh_mesh *mesh, const fh_plumb *plumb,
                                 const fh_surface *surface, float max_distance, fh_hit *hit) {
-    const float distance = fh_narrow(fh_min((double)plumb->top - (double)surface->height, FLT_MAX));
+    const float drop = plumb->top - surface->height;
+    const float distance = drop < FLT_MIN ? 0.0f : drop;
     if (surface->triangle == FH_NO_TRIANGLE || !(distance <= max_distance)) {
         return false;
     }
     if (hit != NULL) {
+        /* Each vector goes out in one store, from which the caller's next load can take any part
+         * at once. The next field then covers its fourth float. */
         const float x = (float)plumb->x;
         const float z = (float)plumb->z;
-        const fh_vec3 normal = fh_narrow_unit(fh_surface_normal(mesh, surface));
-        hit->point = mesh->up_axis == 1 ? (fh_vec3){x, surface->height, z}
-                                        : (fh_vec3){x, z, surface->height};
-        hit->normal = normal;
-        hit->face_normal = normal;
+        const fh_f4 normal = fh_surface_normal(mesh, surface);
+        float *floats = (float *)hit;
+        fh_f4_store(floats, mesh->up_axis == 1 ? fh_f4_set(x, surface->height, z, z)
+                                               : fh_f4_set(x, z, surface->height, z));
+        fh_f4_store(floats + offsetof(fh_hit, normal) / sizeof(float), normal);
+        fh_f4_store(floats + offsetof(fh_hit, face_normal) / sizeof(float), normal);
         hit->distance = distance;
-        hit->u = fh_narrow_fraction(surface->u);
-        hit->v = fh_narrow_fraction(surface->v);
+        hit->u = surface->u;
+        hit->v = surface->v;
         hit->triangle = surface->triangle;
         hit->material = surface->material;
         hit->started_inside = false;
@@ -161,8 +176,7 @@ FH_INLINE bool fh_report_in_batch(const fh_mesh *mesh, const fh_surface *surface
         batch->heights[index] = surface->height;
     }
     if (batch->normals != NULL) {
-        batch->normals[index] =
-            found ? fh_narrow_unit(fh_surface_normal(mesh, surface)) : (fh_vec3){0.0f, 0.0f, 0.0f};
+        batch->normals[index] = fh_first_three(fh_surface_normal(mesh, surface));
     }
     if (batch->materials != NULL) {
         batch->materials[index] = surface->material;

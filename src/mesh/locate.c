@@ -10,22 +10,42 @@ typedef struct plumbing {
     size_t capacity, count;
 } plumbing;
 
-static fh_surface surface_on(const plumbing *p, const fh_face *face) {
-    const fh_dtriangle *t = &face->corners;
-    const fh_face upright = {
-        {fh_upright(p->mesh, t->a), fh_upright(p->mesh, t->b), fh_upright(p->mesh, t->c)},
+static fh_flat seen_from(const fh_plumb *plumb, fh_dvec corner) {
+    return (fh_flat){corner.x - plumb->x, corner.z - plumb->z};
+}
+
+void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
+                 fh_surface *best) {
+    const fh_dtriangle t = {fh_upright(mesh, face->corners.a), fh_upright(mesh, face->corners.b),
+                            fh_upright(mesh, face->corners.c)};
+    const fh_weights w =
+        fh_weights_of(seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c));
+    const fh_dvec area = fh_area_normal(&t);
+    if (!fh_weights_inside(&w) || area.y == 0.0) {
+        return;
+    }
+    const double u = w.b / w.total;
+    const double v = w.c / w.total;
+    const float own = fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, u, v));
+    const fh_surface surface = {
+        fh_narrow_unit(fh_scale(area, (area.y < 0.0 ? -1.0 : 1.0) / fh_length(area))),
+        fh_narrow_fraction(u),
+        fh_narrow_fraction(v),
+        fh_placed_height(plumb, own),
         face->triangle,
         face->material};
+    fh_try_surface(plumb, &surface, best);
+}
+
+static fh_surface surface_on(const plumbing *p, const fh_face *face) {
     fh_surface surface = fh_no_surface();
-    if (fh_area_normal(&upright.corners).y != 0.0) {
-        fh_try_face(&p->plumb, &upright, &surface);
-    }
+    fh_try_face(p->mesh, &p->plumb, face, &surface);
     return surface;
 }
 
 static void visit_line(plumbing *p, fh_face_visitor *visit) {
     const fh_plumb *plumb = &p->plumb;
-    if (fabs(plumb->x) <= FLT_MAX && fabs(plumb->z) <= FLT_MAX && plumb->top >= -FLT_MAX) {
+    if (fh_plumb_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
         const fh_dvec bottom = {plumb->x, -FLT_MAX, plumb->z};
         const fh_dvec top = {plumb->x, fh_min(fh_own_height(plumb, plumb->top, 1.0), FLT_MAX),
                              plumb->z};
@@ -37,10 +57,7 @@ static void visit_line(plumbing *p, fh_face_visitor *visit) {
 
 static bool keep_highest(void *context, const fh_face *face) {
     plumbing *p = context;
-    const fh_surface surface = surface_on(p, face);
-    if (fh_is_above(&surface, &p->best)) {
-        p->best = surface;
-    }
+    fh_try_face(p->mesh, &p->plumb, face, &p->best);
     return true;
 }
 

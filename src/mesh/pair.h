@@ -11,18 +11,11 @@ typedef struct fh_pair {
     uint32_t triangle[2]; /* the caller's indices; the second may be FH_NO_TRIANGLE */
     uint16_t material[2];
     uint8_t order[2]; /* which corners are the caller's a, b and c: two bits each */
-    /* A set of halves has bit 0 for half 0 and bit 2 for half 1, as corner lanes give them. */
-    uint8_t halves; /* those that exist */
-    uint8_t
-        floors; /* those with an area seen from above, and the bit above for those that are thin */
+    uint8_t halves;   /* those that exist: bit 0 for half 0 and bit 2 for half 1 */
+    uint8_t awkward;  /* bits 0 and 1: the halves whose heights need doubles */
 } fh_pair;
 
 #define FH_BOTH_HALVES 5u
-
-/* A triangle is thin if, seen from above, its area is under this part of its length squared. Any
- * other's barycentrics come out of doubles with an error well under FH_CLEARLY_INSIDE. */
-#define FH_THIN 0x1p-28
-#define FH_CLEARLY_INSIDE 0x1p-20
 
 #define FH_CORNER_ORDER(a, b, c) ((a) | (b) << 2 | (c) << 4)
 

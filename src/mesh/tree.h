@@ -203,8 +203,7 @@ FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
         const double one = across->sign * box->min[across->axis];
         const double other = across->sign * box->max[across->axis];
         const uint32_t first = fh_grid_cell_at(across, fh_min(one, other));
-        cells.first[side] =
-            first - (first > 0 && (double)across->lines[first] == fh_min(one, other));
+        cells.first[side] = first - (first > 0 && fh_grid_key(across, first) == fh_min(one, other));
         cells.end[side] = fh_grid_cell_at(across, fh_max(one, other)) + 1;
     }
     return cells;

@@ -2,7 +2,7 @@
 #ifndef FH_BASE_LANES_AVX2_H
 #define FH_BASE_LANES_AVX2_H
 
-#include "base/platform.h"
+#include "base/lanes/sse2.h"
 
 #include <immintrin.h>
 
@@ -105,29 +105,21 @@ FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(both));
 }
 
-FH_INLINE fh_d4 fh_d4_load_evens(const float *from) {
-    return _mm256_cvtps_pd(_mm_permute_ps(_mm_loadu_ps(from), _MM_SHUFFLE(2, 0, 2, 0)));
-}
-
-FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
-    return _mm256_cvtps_pd(_mm_movehdup_ps(_mm_loadu_ps(from)));
-}
-
 FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
     return _mm256_permute_pd(a, 5);
 }
 
-FH_INLINE __m256i fh_load_words(const uint32_t *from) {
+FH_INLINE __m256i fh_load_eight(const uint32_t *from) {
     return _mm256_loadu_si256((const __m256i *)from);
 }
 
 FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
                             const uint32_t *caps, uint32_t shorts) {
     const __m256i past_low =
-        _mm256_sub_epi8(_mm256_set1_epi32((int32_t)bytes), fh_load_words(lows));
+        _mm256_sub_epi8(_mm256_set1_epi32((int32_t)bytes), fh_load_eight(lows));
     const __m256i excess =
-        _mm256_or_si256(_mm256_subs_epu8(past_low, fh_load_words(widths)),
-                        _mm256_subs_epu16(_mm256_set1_epi32((int32_t)shorts), fh_load_words(caps)));
+        _mm256_or_si256(_mm256_subs_epu8(past_low, fh_load_eight(widths)),
+                        _mm256_subs_epu16(_mm256_set1_epi32((int32_t)shorts), fh_load_eight(caps)));
     return (uint32_t)_mm256_movemask_ps(
         _mm256_castsi256_ps(_mm256_cmpeq_epi32(excess, _mm256_setzero_si256())));
 }
@@ -181,6 +173,18 @@ FH_INLINE fh_f8 fh_f8_narrow(fh_d4 low, fh_d4 high) {
 
 FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
+}
+
+FH_INLINE void fh_f8_spread(fh_f8 a, fh_f8 b, fh_f8 parts[3]) {
+    parts[0] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+    parts[1] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(0, 0, 0, 0));
+    parts[2] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 2, 2, 2));
+}
+
+FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
+    a = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
+    a = fh_f8_max(a, fh_f8_opposite(a));
+    return fh_f8_max(a, fh_f8_next(a));
 }
 
 #endif

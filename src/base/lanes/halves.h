@@ -108,14 +108,6 @@ FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
     return (fh_f8){fh_f4_load_shorts(low), fh_f4_load_shorts(high)};
 }
 
-FH_INLINE fh_d4 fh_d4_load_evens(const float *from) {
-    return fh_d4_set(from[0], from[2], from[0], from[2]);
-}
-
-FH_INLINE fh_d4 fh_d4_load_odds(const float *from) {
-    return fh_d4_set(from[1], from[1], from[3], from[3]);
-}
-
 FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
     return (fh_d4){fh_d2_swap(a.low), fh_d2_swap(a.high)};
 }
@@ -173,6 +165,23 @@ FH_INLINE fh_f8 fh_f8_narrow(fh_d4 low, fh_d4 high) {
 
 FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     fh_f4_store(to, fh_f4_narrow(a.low, a.high));
+}
+
+FH_INLINE void fh_f8_spread(fh_f8 a, fh_f8 b, fh_f8 parts[3]) {
+    fh_f4 low[3];
+    fh_f4 high[3];
+    fh_f4_spread(a.low, b.low, low);
+    fh_f4_spread(a.high, b.high, high);
+    for (uint32_t i = 0; i < 3; i++) {
+        parts[i] = (fh_f8){low[i], high[i]};
+    }
+}
+
+FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
+    fh_f4 most = fh_f4_max(a.low, a.high);
+    most = fh_f4_max(most, fh_f4_opposite(most));
+    most = fh_f4_max(most, fh_f4_next(most));
+    return (fh_f8){most, most};
 }
 
 #endif

@@ -154,4 +154,15 @@ FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
     return vcombine_f32(vcvt_f32_f64(low), vcvt_f32_f64(high));
 }
 
+FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
+    return vsetq_lane_f32(d, vsetq_lane_f32(c, vsetq_lane_f32(b, vdupq_n_f32(a), 1), 2), 3);
+}
+
+FH_INLINE void fh_f4_spread(fh_f4 a, fh_f4 b, fh_f4 parts[3]) {
+    const fh_f4 evens = vuzp1q_f32(a, b);
+    parts[0] = vuzp2q_f32(a, b);
+    parts[1] = vtrn1q_f32(evens, evens);
+    parts[2] = vtrn2q_f32(evens, evens);
+}
+
 #endif

@@ -166,4 +166,14 @@ FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
     return (fh_f4){(float)low.x, (float)low.y, (float)high.x, (float)high.y};
 }
 
+FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
+    return (fh_f4){a, b, c, d};
+}
+
+FH_INLINE void fh_f4_spread(fh_f4 a, fh_f4 b, fh_f4 parts[3]) {
+    parts[0] = (fh_f4){a.y, a.w, b.y, b.w};
+    parts[1] = (fh_f4){a.x, a.x, b.x, b.x};
+    parts[2] = (fh_f4){a.z, a.z, b.z, b.z};
+}
+
 #endif

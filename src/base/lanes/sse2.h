@@ -146,4 +146,14 @@ FH_INLINE fh_f4 fh_f4_narrow(fh_d2 low, fh_d2 high) {
     return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
 }
 
+FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
+    return _mm_setr_ps(a, b, c, d);
+}
+
+FH_INLINE void fh_f4_spread(fh_f4 a, fh_f4 b, fh_f4 parts[3]) {
+    parts[0] = _mm_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+    parts[1] = _mm_shuffle_ps(a, b, _MM_SHUFFLE(0, 0, 0, 0));
+    parts[2] = _mm_shuffle_ps(a, b, _MM_SHUFFLE(2, 2, 2, 2));
+}
+
 #endif

@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* Across a smaller cell, the square of a slope might not fit a float. */
+#define LEAST_CELL_FOR_FLOATS 0x1p-20f
+
 static bool check_size(const fh_grid_def *def, fh_error *error) {
     if (def->columns < 2 || def->rows < 2) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
@@ -46,12 +49,9 @@ static bool check_def(const fh_grid_def *def, fh_error *error) {
     return check_size(def, error) && check_placement(def, error);
 }
 
-static float origin_along(const fh_grid_def *def, uint32_t axis) {
-    return fh_grid_absorb((float)fh_component(fh_widen(def->origin), axis));
-}
-
-static float scale_along(const fh_grid_def *def, uint32_t axis) {
-    return def->scale.x == 0.0f ? 1.0f : (float)fh_component(fh_widen(def->scale), axis);
+static fh_grid_placing placing_along(const fh_grid_def *def, uint32_t axis) {
+    const double scale = def->scale.x == 0.0f ? 1.0 : fh_component(fh_widen(def->scale), axis);
+    return fh_grid_placing_of((float)fh_component(fh_widen(def->origin), axis), (float)scale);
 }
 
 static bool check_lines(const fh_grid_axis *across, const char *name, fh_error *error) {
@@ -74,7 +74,9 @@ static bool check_lines(const fh_grid_axis *across, const char *name, fh_error *
 static void fit_lines(fh_grid_axis *across) {
     const double start = fh_grid_line(across, 0);
     const double end = fh_grid_line(across, across->cells);
-    across->per_cell = across->cells / fabs(end - start);
+    across->per_step = (float)(across->cells / (end - start));
+    across->end =
+        fabsf(across->placing.scale) < LEAST_CELL_FOR_FLOATS ? 0.0f : (float)across->cells;
     across->start = (float)start;
     across->step = (float)((end - start) / across->cells);
     double error = 0.0;
@@ -94,11 +96,13 @@ static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_e
         return false;
     }
     const int64_t first = side == 0 ? def->first_column : def->first_row;
-    const float origin = origin_along(def, across->axis);
-    const float scale = scale_along(def, across->axis);
-    across->sign = scale < 0.0f ? -1.0f : 1.0f;
+    const int64_t first_low_part = first % 65536;
+    across->placing = placing_along(def, across->axis);
+    across->sign = across->placing.scale < 0.0f ? -1.0f : 1.0f;
+    across->first[0] = (float)(first - first_low_part);
+    across->first[1] = (float)first_low_part;
     for (uint32_t i = 0; i <= across->cells; i++) {
-        across->lines[i] = across->sign * fh_grid_place(origin, scale, (float)(first + i));
+        across->lines[i] = fh_grid_place(&across->placing, (float)(first + i));
     }
     if (!check_lines(across, side == 0 ? "column" : "row", error)) {
         return false;
@@ -137,8 +141,7 @@ static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, fh_error *error)
 static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
     fh_grid *grid = &mesh->as.grid;
     grid->is_16_bit = def->heights16 != NULL;
-    grid->height_origin = origin_along(def, mesh->up_axis);
-    grid->height_scale = scale_along(def, mesh->up_axis);
+    grid->heights = placing_along(def, mesh->up_axis);
     grid->alternates = def->diagonal == FH_DIAGONAL_ALTERNATE;
     grid->flips = grid->alternates != 0
                       ? ((uint32_t)def->first_column + (uint32_t)def->first_row) & 1u

@@ -5,7 +5,7 @@
 
 bool fh_grid_check_height(const fh_grid *grid, float sample, uint32_t column, uint32_t row,
                           fh_error *error) {
-    const float height = fh_grid_place(grid->height_origin, grid->height_scale, sample);
+    const float height = fh_grid_place(&grid->heights, sample);
     if (!fh_is_finite(sample)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
                        "the height at column %u, row %u is not finite: it is NaN or infinite",

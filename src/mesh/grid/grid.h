@@ -12,12 +12,18 @@
 /* A node reads whole rows of four samples, which may run this far past the last. */
 #define FH_GRID_SPARE_SAMPLES 8u
 
+typedef struct fh_grid_placing {
+    float scale, lift, drop;
+} fh_grid_placing;
+
 /* The columns or the rows. */
 typedef struct fh_grid_axis {
-    float *lines;    /* the coordinate of each sample, times sign, so that they rise */
-    double per_cell; /* about 1 / the distance between lines */
-    float sign;
+    float *lines;            /* the coordinate of each sample */
+    fh_grid_placing placing; /* that made them */
+    float first[2];          /* first_column or first_row, in two parts that floats hold exactly */
     float start, step, blur; /* line i is at start + i step, give or take blur */
+    float per_step, end;     /* 1 / step; and cells, or 0 if they are too small for grid/cells.h */
+    float sign;              /* of step */
     uint32_t cells;
     uint32_t axis; /* of the mesh */
 } fh_grid_axis;
@@ -32,7 +38,7 @@ typedef struct fh_grid {
     void *samples; /* uint16_t or float */
     uint16_t *materials;
     bool is_16_bit;
-    float height_scale, height_origin;
+    fh_grid_placing heights;
     /* Cell (column, row) has the diagonal 10_01 if ((column + row) & alternates) != flips. */
     uint32_t alternates, flips;
     /* For each node above level 0, its children's 8 lowest samples and then their 8 highest. */
@@ -112,37 +118,39 @@ FH_INLINE void fh_grid_write(const fh_grid *grid, void *values, size_t index, fl
     }
 }
 
-/* Adding and subtracting this rounds away the digits that could make a later sum a denormal. It
- * leaves any value over 1e-22 as it is. */
-#define FH_GRID_ABSORBER 0x1p-100f
-
-FH_INLINE float fh_grid_absorb(float value) {
-    return (value + FH_GRID_ABSORBER) - FH_GRID_ABSORBER;
+/* An origin of any size absorbs denormals itself. One of 0 is replaced by the absorber. */
+FH_INLINE fh_grid_placing fh_grid_placing_of(float origin, float scale) {
+    const bool vanishes = fabsf(origin) < FH_FLOAT_ABSORBER;
+    return (fh_grid_placing){scale, vanishes ? FH_FLOAT_ABSORBER : origin,
+                             vanishes ? FH_FLOAT_ABSORBER : 0.0f};
 }
 
-/* In floats, as the caller's renderer would do it. origin has been through fh_grid_absorb. */
-FH_INLINE float fh_grid_place(float origin, float scale, float value) {
-    return origin + fh_grid_absorb(scale * value);
+/* origin + scale * value in floats, as the caller's renderer would have it. */
+FH_INLINE float fh_grid_place(const fh_grid_placing *placing, float value) {
+    return (placing->scale * value + placing->lift) - placing->drop;
 }
 
 FH_INLINE float fh_grid_placed_sample(const fh_grid *grid, size_t index) {
-    return fh_grid_place(grid->height_origin, grid->height_scale,
-                         fh_grid_read(grid, grid->samples, index));
+    return fh_grid_place(&grid->heights, fh_grid_read(grid, grid->samples, index));
 }
 
 FH_INLINE float fh_grid_line(const fh_grid_axis *across, uint32_t index) {
-    return across->sign * across->lines[index];
+    return across->lines[index];
 }
 
-/* The cell from whose first line up to its next the key lies, or the nearest cell. A key is a
- * coordinate times sign. */
+/* A key is a coordinate times sign, so that the lines' keys rise. */
+FH_INLINE double fh_grid_key(const fh_grid_axis *across, uint32_t line) {
+    return across->sign * across->lines[line];
+}
+
+/* The cell from whose first line up to its next a key lies, or the nearest cell. */
 FH_INLINE uint32_t fh_grid_cell_at(const fh_grid_axis *across, double key) {
-    const double guess = (key - (double)across->lines[0]) * across->per_cell;
+    const double guess = (key - fh_grid_key(across, 0)) * (double)fabsf(across->per_step);
     uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)across->cells - 1);
-    while (key < (double)across->lines[cell] && cell > 0) {
+    while (key < fh_grid_key(across, cell) && cell > 0) {
         cell--;
     }
-    while (key >= (double)across->lines[cell + 1] && cell + 1 < across->cells) {
+    while (key >= fh_grid_key(across, cell + 1) && cell + 1 < across->cells) {
         cell++;
     }
     return cell;
@@ -178,7 +186,7 @@ FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, 
     /* Anticlockwise from above, for a positive scale. */
     pair->order[0] = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
     pair->order[1] = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
-    pair->halves = pair->floors = FH_BOTH_HALVES;
+    pair->halves = FH_BOTH_HALVES;
     return material != FH_HOLE;
 }
 

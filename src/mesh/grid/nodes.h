@@ -2,8 +2,7 @@
 #ifndef FH_MESH_GRID_NODES_H
 #define FH_MESH_GRID_NODES_H
 
-#include "base/lanes.h"
-#include "mesh/grid/grid.h"
+#include "mesh/grid/samples.h"
 
 FH_INLINE uint32_t fh_grid_child_column(const fh_grid *grid, uint32_t child) {
     return child >> FH_CHILD_SHIFT & ((1u << grid->column_bits) - 1);
@@ -11,22 +10,6 @@ FH_INLINE uint32_t fh_grid_child_column(const fh_grid *grid, uint32_t child) {
 
 FH_INLINE uint32_t fh_grid_child_row(const fh_grid *grid, uint32_t child) {
     return child >> FH_CHILD_SHIFT >> grid->column_bits;
-}
-
-/* Four values from each of two places in the samples or the pyramid. */
-FH_INLINE fh_f8 fh_grid_load(const fh_grid *grid, const void *values, size_t low, size_t high) {
-    const uint16_t *shorts = values;
-    const float *floats = values;
-    return grid->is_16_bit ? fh_f8_load_shorts(shorts + low, shorts + high)
-                           : fh_f8_load_halves(floats + low, floats + high);
-}
-
-/* fh_grid_place in each lane, to the bit. */
-FH_INLINE fh_f8 fh_grid_place_heights(const fh_grid *grid, fh_f8 samples) {
-    const fh_f8 absorber = fh_f8_splat(FH_GRID_ABSORBER);
-    const fh_f8 scaled = fh_f8_mul(fh_f8_splat(grid->height_scale), samples);
-    return fh_f8_add(fh_f8_splat(grid->height_origin),
-                     fh_f8_sub(fh_f8_add(scaled, absorber), absorber));
 }
 
 FH_INLINE void fh_set_sides(fh_node *node, uint32_t axis, fh_f8 one, fh_f8 other, float blur) {

@@ -106,6 +106,6 @@ void fh_grid_refresh(fh_mesh *mesh, fh_grid_area samples) {
         refresh_level(grid, level, &cells);
     }
     const range all = range_of_node(grid, grid->top_level, 0, 0);
-    set_bounds(mesh, mesh->up_axis, fh_grid_place(grid->height_origin, grid->height_scale, all.low),
-               fh_grid_place(grid->height_origin, grid->height_scale, all.high));
+    set_bounds(mesh, mesh->up_axis, fh_grid_place(&grid->heights, all.low),
+               fh_grid_place(&grid->heights, all.high));
 }

@@ -169,22 +169,11 @@ static void put_corner(fh_pair *pair, uint32_t half, const corners *t, uint32_t 
     pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * letter);
 }
 
-static uint32_t floor_bits(const corners *t, fh_up up) {
-    const fh_dtriangle wide = widen(t);
-    const fh_dvec normal = fh_area_normal(&wide);
-    const fh_dvec size = fh_max3(fh_abs3(fh_sub(wide.b, wide.a)), fh_abs3(fh_sub(wide.c, wide.a)));
-    const double area = fabs(up == FH_UP_Z ? normal.z : normal.y);
-    const double length = fh_max(size.x, up == FH_UP_Z ? size.y : size.z);
-    return area == 0.0 ? 0u : 1u | (uint32_t)(area < FH_THIN * length * length) << 1;
-}
-
-static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle,
-                       const corners *t) {
+static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle) {
     const fh_mesh_def *def = source->def;
     pair->triangle[half] = triangle;
     pair->material[half] = def->materials != NULL ? def->materials[triangle] : (uint16_t)0;
     pair->halves = (uint8_t)(pair->halves | 1u << 2 * half);
-    pair->floors = (uint8_t)(pair->floors | floor_bits(t, def->up) << 2 * half);
 }
 
 fh_pair fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner) {
@@ -197,13 +186,15 @@ fh_pair fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partne
         put_corner(&pair, 1, &second, h.second_start, 2);
         put_corner(&pair, 1, &second, h.second_tip, 3);
         put_corner(&pair, 1, &second, 3 - h.second_start - h.second_tip, 0);
-        label_half(&pair, 1, source, partner, &second);
     } else {
         put_corner(&pair, 1, &first, following[0], 3);
     }
     put_corner(&pair, 0, &first, preceding[h.first_tip], 0);
     put_corner(&pair, 0, &first, h.first_tip, 1);
     put_corner(&pair, 0, &first, following[h.first_tip], 2);
-    label_half(&pair, 0, source, triangle, &first);
+    label_half(&pair, 0, source, triangle);
+    if (partner < FH_DEGENERATE) {
+        label_half(&pair, 1, source, partner);
+    }
     return pair;
 }

@@ -96,8 +96,4 @@ FH_INLINE fh_plan_spot fh_plan_find(const fh_plan *plan, double x, double z) {
                           step_x * x_in_bytes + step_z * z_in_bytes + (last_step << 24)};
 }
 
-FH_INLINE const uint32_t *fh_plan_run(const fh_plan_spot *spot, uint32_t run) {
-    return spot->words + (size_t)run * spot->length;
-}
-
 #endif

@@ -1,0 +1,27 @@
+/* What the single and the batched heights of a grid must do alike, to give the same bits.
+ *
+ * Arithmetic guesses the cell and its half. The triangle's corner a is at its right angle, so the
+ * weights of the other two are plain fractions of the cell. If they put the point clearly inside,
+ * it is in no other triangle. Any other point, on an edge where the neighbours and their holes have
+ * a say, goes to fh_surface_in_tree.
+ *
+ * Nothing cancels in those fractions, so here floats decide, to within an ulp or two of the
+ * corners' heights. They are never fused, and absorbers keep denormals out. */
+#ifndef FH_MESH_GRID_CELLS_H
+#define FH_MESH_GRID_CELLS_H
+
+#include "mesh/floor.h"
+
+/* A weight this far from 0 has its sign for certain. */
+#define FH_CLEARLY_INSIDE 0x1p-20f
+
+/* Adding this rounds a float under 2^22 to a whole number, which is then its low bits. */
+#define FH_TO_WHOLE 0x1.8p23f
+
+FH_INLINE uint32_t fh_whole_in(float sum) {
+    uint32_t bits = 0;
+    memcpy(&bits, &sum, sizeof bits);
+    return bits & 0x3fffffu;
+}
+
+#endif

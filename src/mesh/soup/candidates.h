@@ -1,0 +1,72 @@
+/* Working through a list of the plan: a group of entries at a time, and of those only the
+ * candidates that pass the sieve. */
+#ifndef FH_MESH_SOUP_CANDIDATES_H
+#define FH_MESH_SOUP_CANDIDATES_H
+
+#include "mesh/floor.h"
+
+typedef struct fh_candidates {
+    const uint32_t *group; /* in the list's first run */
+    uint32_t length;       /* of the whole list, and so of each run */
+    uint32_t left;         /* entries from the group on */
+    uint32_t bytes;        /* the query as the octagons hold it */
+    uint32_t levels;       /* an entry's must be at least these */
+    uint32_t pending;      /* the group's candidates that are still to be probed */
+} fh_candidates;
+
+FH_INLINE const uint32_t *fh_group_run(const fh_candidates *c, uint32_t run) {
+    return c->group + (size_t)run * c->length;
+}
+
+/* Before the first sieve. Pairs wholly above top_level will not pass. */
+FH_INLINE fh_candidates fh_candidates_at(const fh_plan *plan, double x, double z,
+                                         uint32_t top_level) {
+    const fh_plan_spot spot = fh_plan_find(plan, x, z);
+    return (fh_candidates){spot.words, spot.length, spot.length, spot.bytes, ~top_level << 16, 0};
+}
+
+/* Reads a whole group even past the list's end, where there are always words. */
+FH_INLINE void fh_sieve_group(fh_candidates *c) {
+    uint32_t passed = 0;
+    for (size_t i = 0; i < FH_PLAN_GROUP; i += 8) {
+        passed |= fh_sieve(fh_group_run(c, FH_PLAN_LOWS) + i, fh_group_run(c, FH_PLAN_WIDTHS) + i,
+                           c->bytes, fh_group_run(c, FH_PLAN_LEVELS) + i, c->levels)
+                  << i;
+    }
+    c->pending =
+        passed &
+        (uint32_t)(((uint64_t)1 << (c->left < FH_PLAN_GROUP ? c->left : FH_PLAN_GROUP)) - 1);
+}
+
+/* Where in the group the first of some candidates is; with none, where the next group starts. */
+FH_INLINE uint32_t fh_place_of(uint32_t pending) {
+    return fh_lowest_bit64(pending | (uint64_t)1 << FH_PLAN_GROUP);
+}
+
+/* Is there an entry at the place, and does its top reach the level? If not, no later one does. */
+FH_INLINE uint32_t fh_reaches(const fh_candidates *c, uint32_t place, uint32_t level) {
+    return (uint32_t)(place < c->left) &
+           (uint32_t)((fh_group_run(c, FH_PLAN_LEVELS)[place] & FH_PLAN_TOP_LEVEL) >= level);
+}
+
+/* Sieves further groups until there is a candidate. False if none reaches the level. */
+FH_INLINE bool fh_has_candidate(fh_candidates *c, uint32_t level) {
+    while (c->pending == 0 && fh_reaches(c, FH_PLAN_GROUP, level)) {
+        c->group += FH_PLAN_GROUP;
+        c->left -= FH_PLAN_GROUP;
+        fh_sieve_group(c);
+    }
+    return fh_reaches(c, fh_place_of(c->pending), level);
+}
+
+/* The next candidate. With none, the group's first pair stands in, which needs no branch. */
+FH_INLINE const fh_pair *fh_take_candidate(const fh_soup *soup, fh_candidates *c) {
+    const uint32_t place = fh_place_of(c->pending) % FH_PLAN_GROUP;
+    c->pending &= c->pending - 1;
+    return &soup->pairs[fh_group_run(c, FH_PLAN_PAIRS)[place]];
+}
+
+/* The whole search, for the queries that the quicker ways leave in doubt. */
+FH_DECLARE_KERNEL(fh_surface, fh_soup_surface, const fh_mesh *mesh, fh_plumb plumb);
+
+#endif
