@@ -11,8 +11,8 @@
  *   greatest                                      the largest lane, in every lane
  *   if_less(a, b, then, otherwise)
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
- *   spread(a, b, parts)                           of each half: (a1, a3, b1, b3), (a0, a0, b0, b0)
- *                                                 and (a2, a2, b2, b2)
+ *   evens, odds, swap                             (0, 2, 0, 2), (1, 1, 3, 3) and (1, 0, 3, 2)
+ *   alternate(a, b)                               a's even lanes and b's odd ones
  *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
  *
  * fh_d4 is four doubles. Every operation gives the same bits everywhere.

@@ -6,6 +6,9 @@
 #include "geometry/weights.h"
 #include "mesh/mesh.h"
 
+/* Below every floor, and above FH_NO_HEIGHT. */
+#define FH_LOWEST_FLOOR (0.5f * FH_NO_HEIGHT)
+
 /* A surface on a plumb line. Until it is reported, y is up and z is the mesh's side axis. */
 typedef struct fh_surface {
     fh_vec3 normal; /* unit and upward; it may still hold denormals */
@@ -42,6 +45,10 @@ fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb);
 
 /* The watertight test, in doubles. Makes the face the best surface if it counts and is higher. */
 void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face, fh_surface *best);
+
+/* The same for some halves of a soup's pair, with the very heights that its plan would give. */
+FH_DECLARE_KERNEL(void, fh_try_pair, const fh_mesh *mesh, const fh_plumb *plumb,
+                  const fh_pair *pair, uint32_t halves, fh_surface *best);
 
 FH_INLINE fh_surface fh_no_surface(void) {
     return (fh_surface){.height = FH_NO_HEIGHT, .triangle = FH_NO_TRIANGLE};
@@ -83,11 +90,15 @@ FH_INLINE fh_f8 fh_f8_absorb(fh_f8 values) {
                      fh_f8_splat(FH_FLOAT_ABSORBER));
 }
 
+/* A normal's part along up, from the square of the surface's slope. */
+FH_INLINE fh_f8 fh_upward_part(fh_f8 squared_slope) {
+    const fh_f8 one = fh_f8_splat(1.0f);
+    return fh_f8_div(one, fh_f8_sqrt(fh_f8_add(squared_slope, one)));
+}
+
 /* The normals of surfaces that fall by x and z for each unit along those axes. */
 FH_INLINE void fh_normals_of_falls(fh_f8 x, fh_f8 z, fh_f8 normal[3]) {
-    const fh_f8 one = fh_f8_splat(1.0f);
-    normal[1] =
-        fh_f8_div(one, fh_f8_sqrt(fh_f8_add(fh_f8_mul(x, x), fh_f8_add(fh_f8_mul(z, z), one))));
+    normal[1] = fh_upward_part(fh_f8_add(fh_f8_mul(x, x), fh_f8_mul(z, z)));
     normal[0] = fh_f8_mul(x, normal[1]);
     normal[2] = fh_f8_mul(z, normal[1]);
 }

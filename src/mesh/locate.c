@@ -68,8 +68,16 @@ fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb) {
 }
 
 static fh_surface surface_of_index(const plumbing *p, const uint32_t *index) {
+    const fh_mesh *mesh = p->mesh;
+    fh_surface surface = fh_no_surface();
+    if (!mesh->is_grid && mesh->as.soup.plan.cells != NULL) {
+        const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[*index]];
+        FH_DISPATCH(fh_try_pair)
+        (mesh, &p->plumb, pair, pair->triangle[0] == *index ? 1u : 4u, &surface);
+        return surface;
+    }
     fh_triangle triangle = {0};
-    fh_mesh_triangle(p->mesh, *index, &triangle);
+    fh_mesh_triangle(mesh, *index, &triangle);
     const fh_face face = {fh_widen_triangle(triangle), *index, 0};
     return surface_on(p, &face);
 }

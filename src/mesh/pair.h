@@ -12,7 +12,7 @@ typedef struct fh_pair {
     uint16_t material[2];
     uint8_t order[2]; /* which corners are the caller's a, b and c: two bits each */
     uint8_t halves;   /* those that exist: bit 0 for half 0 and bit 2 for half 1 */
-    uint8_t awkward;  /* bits 0 and 1: the halves whose heights need doubles */
+    bool awkward;     /* a soup needs doubles for its heights */
 } fh_pair;
 
 #define FH_BOTH_HALVES 5u

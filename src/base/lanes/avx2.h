@@ -175,16 +175,26 @@ FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
 }
 
-FH_INLINE void fh_f8_spread(fh_f8 a, fh_f8 b, fh_f8 parts[3]) {
-    parts[0] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
-    parts[1] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(0, 0, 0, 0));
-    parts[2] = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 2, 2, 2));
-}
-
 FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
     a = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
     a = fh_f8_max(a, fh_f8_opposite(a));
     return fh_f8_max(a, fh_f8_next(a));
+}
+
+FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {
+    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 0, 2, 0));
+}
+
+FH_INLINE fh_f8 fh_f8_odds(fh_f8 a) {
+    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(3, 3, 1, 1));
+}
+
+FH_INLINE fh_f8 fh_f8_swap(fh_f8 a) {
+    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1));
+}
+
+FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
+    return _mm256_blend_ps(a, b, 0xaa);
 }
 
 #endif

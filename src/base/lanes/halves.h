@@ -167,21 +167,27 @@ FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     fh_f4_store(to, fh_f4_narrow(a.low, a.high));
 }
 
-FH_INLINE void fh_f8_spread(fh_f8 a, fh_f8 b, fh_f8 parts[3]) {
-    fh_f4 low[3];
-    fh_f4 high[3];
-    fh_f4_spread(a.low, b.low, low);
-    fh_f4_spread(a.high, b.high, high);
-    for (uint32_t i = 0; i < 3; i++) {
-        parts[i] = (fh_f8){low[i], high[i]};
-    }
-}
-
 FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
     fh_f4 most = fh_f4_max(a.low, a.high);
     most = fh_f4_max(most, fh_f4_opposite(most));
     most = fh_f4_max(most, fh_f4_next(most));
     return (fh_f8){most, most};
+}
+
+FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {
+    return (fh_f8){fh_f4_evens(a.low), fh_f4_evens(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_odds(fh_f8 a) {
+    return (fh_f8){fh_f4_odds(a.low), fh_f4_odds(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_swap(fh_f8 a) {
+    return (fh_f8){fh_f4_swap(a.low), fh_f4_swap(a.high)};
+}
+
+FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
+    return (fh_f8){fh_f4_alternate(a.low, b.low), fh_f4_alternate(a.high, b.high)};
 }
 
 #endif

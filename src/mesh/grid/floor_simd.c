@@ -35,7 +35,7 @@ FH_INLINE fh_surface surface_of(const fh_mesh *mesh, const fh_plumb *plumb, bool
         return fh_no_surface();
     }
     const float up =
-        1.0f / sqrtf(legs[0].fall * legs[0].fall + (legs[1].fall * legs[1].fall + 1.0f));
+        1.0f / sqrtf((legs[0].fall * legs[0].fall + legs[1].fall * legs[1].fall) + 1.0f);
     const fh_vec3 normal = {legs[0].fall * up, up, legs[1].fall * up};
     const float weights[2] = {legs[0].weight, legs[1].weight};
     const uint32_t b = flipped ^ (mesh->up_axis - 1); /* as fh_grid_pair orders the corners */

@@ -1,15 +1,122 @@
-/* One height on a soup. The plan lists the candidates, highest first. They are probed four pairs at
- * a time, until the next lies wholly below the best so far. Nearly always the first four do. */
+/* One height on a soup. The plan lists the candidates, highest first. They are probed two pairs at
+ * a time, until the next lies wholly below the best so far. */
 #include "mesh/soup/candidates.h"
 #include "mesh/soup/probe.h"
 
-/* Four pairs, probed. Lane 2 i + h is half h of pair i. */
-typedef struct hand {
-    const fh_pair *pairs[4];
-    float heights[8], weights[2][8], normal[3][8];
-    uint32_t trusted; /* the lanes whose height is sure */
-    uint32_t doubted; /* those that need the exact test */
-} hand;
+/* Two pairs, probed. Each half has two lanes, for its edges to corners 0 and 2; a set of halves has
+ * a bit for the first of each. */
+typedef struct couple {
+    const fh_pair *pairs[2];
+    float heights[8]; /* FH_NO_HEIGHT for a half that does not count */
+    float weights[8]; /* of corners 0 and 2 */
+    float level[8];   /* the normal's x and z */
+    float upward[8];
+    uint32_t doubted;
+} couple;
+
+#define FIRST_LANES 0x55u
+
+/* One axis: each half's tip, its edges, and the same edges the other way round. */
+typedef struct edges {
+    fh_f8 tip, own, other;
+} edges;
+
+FH_INLINE edges edges_along(const couple *c, uint32_t axis) {
+    const fh_f8 corners = fh_f8_load_halves(c->pairs[0]->corners[axis], c->pairs[1]->corners[axis]);
+    const fh_f8 tip = fh_f8_odds(corners);
+    const fh_f8 own = fh_f8_sub(fh_f8_evens(corners), tip);
+    return (edges){tip, own, fh_f8_swap(own)};
+}
+
+/* A placed line lies between floats, so it is added in two parts to keep the error small. */
+FH_INLINE fh_f8 from_tips(const edges *e, double line, bool placed) {
+    const float most = (float)line;
+    const fh_f8 rough = fh_f8_sub(fh_f8_splat(most), e->tip);
+    return placed ? fh_f8_add(rough, fh_f8_splat(fh_narrow(line - (double)most))) : rough;
+}
+
+/* fh_placed_height in each lane. */
+FH_INLINE fh_f8 place_heights(const fh_plumb *plumb, fh_f8 own) {
+    fh_d4 halves[2];
+    for (uint32_t half = 0; half < 2; half++) {
+        const fh_d4 scaled = fh_d4_mul(fh_d4_splat(plumb->scale), fh_d4_widen(own, half));
+        const fh_d4 sum =
+            fh_d4_add(fh_d4_add(fh_d4_splat(plumb->offset), scaled), fh_d4_splat(FH_ABSORBER));
+        halves[half] = fh_d4_sub(sum, fh_d4_splat(FH_ABSORBER));
+    }
+    return fh_f8_narrow(halves[0], halves[1]);
+}
+
+/* A determinant comes out negated in a half's second lane, and so does its divisor. The first lane
+ * takes x and the second z, so that both are found at once. */
+FH_INLINE void find_normals(const edges *x, const edges *y, const edges *z, fh_f8 per_area,
+                            couple *c) {
+    const fh_f8 along_x = fh_determinant(z->own, y->own, z->other, y->other);
+    const fh_f8 along_z = fh_determinant(y->own, x->own, y->other, x->other);
+    const fh_f8 fall = fh_f8_mul(fh_f8_alternate(along_x, along_z), per_area);
+    const fh_f8 squared = fh_f8_mul(fall, fall);
+    const fh_f8 upward = fh_upward_part(fh_f8_add(squared, fh_f8_swap(squared)));
+    fh_f8_store(c->level, fh_f8_mul(fall, upward));
+    fh_f8_store(c->upward, upward);
+}
+
+/* Returns the heights that it also stores. */
+FH_INLINE fh_f8 probe(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, couple *c) {
+    const edges x = edges_along(c, 0);
+    const edges z = edges_along(c, mesh->side_axis);
+    const fh_f8 per_area = fh_per_area(fh_determinant(x.own, z.own, x.other, z.other));
+    const fh_f8 weights =
+        fh_f8_mul(fh_determinant(from_tips(&x, plumb->x, placed), from_tips(&z, plumb->z, placed),
+                                 x.other, z.other),
+                  per_area);
+    const fh_f8 least = fh_least_weight(weights, fh_f8_swap(weights));
+    const edges y = edges_along(c, mesh->up_axis);
+    const fh_f8 rises = fh_f8_mul(weights, y.own);
+    const fh_f8 own = fh_f8_absorb(fh_f8_add(y.tip, fh_f8_add(rises, fh_f8_swap(rises))));
+    const fh_f8 heights = fh_heights_that_count(least, placed ? place_heights(plumb, own) : own,
+                                                fh_f8_splat(plumb->top));
+    find_normals(&x, &y, &z, per_area, c);
+    fh_f8_store(c->weights, weights);
+    fh_f8_store(c->heights, heights);
+    c->doubted = fh_lanes_in_doubt(least);
+    return heights;
+}
+
+FH_INLINE fh_surface surface_in_lane(const couple *c, uint32_t lane) {
+    const fh_pair *pair = c->pairs[lane / 4];
+    const uint32_t half = lane / 2 % 2;
+    const float of_tip = 1.0f - (c->weights[lane] + c->weights[lane + 1]);
+    const float weights[4] = {c->weights[lane], of_tip, c->weights[lane + 1], of_tip};
+    return (fh_surface){{c->level[lane], c->upward[lane], c->level[lane + 1]},
+                        weights[fh_corner_of(pair, half, 1)],
+                        weights[fh_corner_of(pair, half, 2)],
+                        c->heights[lane],
+                        pair->triangle[half],
+                        pair->material[half]};
+}
+
+/* Makes one half of a probed pair the best surface if it counts and is higher. */
+static void try_half(const fh_mesh *mesh, const fh_plumb *plumb, const couple *c, uint32_t half,
+                     fh_surface *best) {
+    const fh_pair *pair = c->pairs[0];
+    const uint32_t lane = 2 * half;
+    if (pair->awkward || (c->doubted >> lane & 1u) != 0) {
+        const fh_face face = fh_pair_face(pair, half);
+        fh_try_face(mesh, plumb, &face, best);
+    } else if (c->heights[lane] > FH_NO_HEIGHT) {
+        const fh_surface surface = surface_in_lane(c, lane);
+        fh_try_surface(plumb, &surface, best);
+    }
+}
+
+void FH_KERNEL(fh_try_pair)(const fh_mesh *mesh, const fh_plumb *plumb, const fh_pair *pair,
+                            uint32_t halves, fh_surface *best) {
+    couple c = {.pairs = {pair, pair}};
+    probe(mesh, plumb, true, &c);
+    for (halves &= pair->halves; halves != 0; halves &= halves - 1) {
+        try_half(mesh, plumb, &c, fh_lowest_bit(halves) / 2, best);
+    }
+}
 
 /* An unplaced height is a float, which compares exactly with a pair's own. */
 FH_INLINE uint32_t level_of(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, float height,
@@ -26,121 +133,53 @@ FH_INLINE fh_candidates first_candidates(const fh_mesh *mesh, const fh_plumb *pl
     return c;
 }
 
-FH_INLINE fh_edges edges_along(const fh_pair *const pairs[4], uint32_t axis) {
-    fh_f8 parts[3];
-    fh_f8_spread(fh_f8_load_halves(pairs[0]->corners[axis], pairs[2]->corners[axis]),
-                 fh_f8_load_halves(pairs[1]->corners[axis], pairs[3]->corners[axis]), parts);
-    return fh_edges_from(parts[0], parts[1], parts[2]);
-}
-
-/* A placed line lies between floats, so it is added in two parts to keep the error small. */
-FH_INLINE fh_f8 from_tips(const fh_edges *edges, double line, bool placed) {
-    const float most = (float)line;
-    const fh_f8 rough = fh_f8_sub(fh_f8_splat(most), edges->tip);
-    return placed ? fh_f8_add(rough, fh_f8_splat(fh_narrow(line - (double)most))) : rough;
-}
-
-/* fh_placed_height in each lane. */
-FH_INLINE fh_f8 place_heights(const fh_plumb *plumb, fh_f8 own) {
-    fh_d4 halves[2];
-    for (uint32_t half = 0; half < 2; half++) {
-        const fh_d4 scaled = fh_d4_mul(fh_d4_splat(plumb->scale), fh_d4_widen(own, half));
-        const fh_d4 sum =
-            fh_d4_add(fh_d4_add(fh_d4_splat(plumb->offset), scaled), fh_d4_splat(FH_ABSORBER));
-        halves[half] = fh_d4_sub(sum, fh_d4_splat(FH_ABSORBER));
-    }
-    return fh_f8_narrow(halves[0], halves[1]);
-}
-
-/* Takes and probes the next four candidates. Returns the heights that count, if trusted. */
-FH_INLINE fh_f8 play_hand(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, fh_candidates *c,
-                          hand *h) {
-    uint32_t real = 0;
-    uint32_t awkward = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        real |= (0u - (c->pending != 0)) & 3u << 2 * i;
-        h->pairs[i] = fh_take_candidate(&mesh->as.soup, c);
-        awkward += (uint32_t)h->pairs[i]->awkward << 2 * i;
-    }
-    const fh_edges t[3] = {edges_along(h->pairs, 0), edges_along(h->pairs, mesh->up_axis),
-                           edges_along(h->pairs, mesh->side_axis)};
-    const fh_probe probe = fh_probe_triangles(t, from_tips(&t[0], plumb->x, placed),
-                                              from_tips(&t[2], plumb->z, placed));
-    const fh_f8 heights = placed ? place_heights(plumb, probe.height) : probe.height;
-    fh_f8 normal[3];
-    fh_normals_of_triangles(t, normal);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        fh_f8_store(h->normal[axis], normal[axis]);
-    }
-    fh_f8_store(h->weights[0], probe.weights[0]);
-    fh_f8_store(h->weights[1], probe.weights[1]);
-    fh_f8_store(h->heights, heights);
-    h->trusted = real & fh_lanes_inside(&probe) & ~awkward;
-    h->doubted = real & ~fh_lanes_outside(&probe) & ~h->trusted;
-    return fh_heights_that_count(&probe, heights, fh_f8_splat(plumb->top));
-}
-
-FH_INLINE fh_surface surface_in_lane(const hand *h, uint32_t lane) {
-    const fh_pair *pair = h->pairs[lane / 2];
-    const uint32_t half = lane % 2;
-    const float of_tip = 1.0f - (h->weights[0][lane] + h->weights[1][lane]);
-    const float weights[4] = {h->weights[0][lane], of_tip, h->weights[1][lane], of_tip};
-    return (fh_surface){{h->normal[0][lane], h->normal[1][lane], h->normal[2][lane]},
-                        weights[fh_corner_of(pair, half, 1)],
-                        weights[fh_corner_of(pair, half, 2)],
-                        h->heights[lane],
-                        pair->triangle[half],
-                        pair->material[half]};
-}
-
-static void try_lanes(const fh_mesh *mesh, const fh_plumb *plumb, const hand *h, fh_surface *best) {
-    for (uint32_t lanes = h->trusted; lanes != 0; lanes &= lanes - 1) {
-        const fh_surface surface = surface_in_lane(h, fh_lowest_bit(lanes));
-        fh_try_surface(plumb, &surface, best);
-    }
-    for (uint32_t lanes = h->doubted; lanes != 0; lanes &= lanes - 1) {
-        const uint32_t lane = fh_lowest_bit(lanes);
-        const fh_face face = fh_pair_face(h->pairs[lane / 2], lane % 2);
-        fh_try_face(mesh, plumb, &face, best);
-    }
-}
-
 fh_surface FH_KERNEL(fh_soup_surface)(const fh_mesh *mesh, fh_plumb plumb) {
-    fh_surface best = fh_no_surface();
     if (mesh->as.soup.plan.cells == NULL || !fh_plumb_is_in_range(&plumb)) {
         return fh_surface_in_tree(mesh, plumb);
     }
+    fh_surface best = fh_no_surface();
     fh_candidates c = first_candidates(mesh, &plumb, true);
     while (fh_has_candidate(&c, level_of(mesh, &plumb, true, best.height, -1.0))) {
-        hand h;
-        play_hand(mesh, &plumb, true, &c, &h);
-        try_lanes(mesh, &plumb, &h, &best);
+        FH_KERNEL(fh_try_pair)
+        (mesh, &plumb, fh_take_candidate(&mesh->as.soup, &c), FH_BOTH_HALVES, &best);
     }
     return best;
 }
 
-/* The first four candidates, with no branch that depends on which of them wins. Gives up if any is
- * in doubt, two tie, or a fifth could matter. */
+/* No branch depends on which of a couple's halves wins. Gives up at any doubt or tie. */
 FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
-                              fh_surface *surface) {
+                              fh_surface *best) {
     if (mesh->as.soup.plan.cells == NULL) {
         return false;
     }
-    fh_candidates c = first_candidates(mesh, plumb, placed);
-    if (c.pending == 0) {
-        *surface = fh_no_surface();
-        return c.left <= FH_PLAN_GROUP;
+    fh_candidates list = first_candidates(mesh, plumb, placed);
+    *best = fh_no_surface();
+    if (list.pending == 0 && !fh_has_candidate(&list, 0)) {
+        return true;
     }
-    hand h;
-    const fh_f8 heights = play_hand(mesh, plumb, placed, &c, &h);
-    const uint32_t winners = fh_f8_less_equal(fh_f8_greatest(heights), heights) & h.trusted;
-    if (winners == 0 || (h.doubted | (winners & (winners - 1))) != 0) {
-        return false;
-    }
-    *surface = surface_in_lane(&h, fh_lowest_bit(winners));
-    return surface->height <= plumb->top &&
-           !fh_reaches(&c, fh_place_of(c.pending),
-                       level_of(mesh, plumb, placed, surface->height, -1.0));
+    do {
+        const uint32_t *listed = fh_group_run(&list, FH_PLAN_PAIRS);
+        const uint32_t rest = list.pending & (list.pending - 1);
+        const uint32_t alone = 0u - (rest == 0);
+        couple c;
+        c.pairs[0] = &mesh->as.soup.pairs[listed[fh_lowest_bit(list.pending)]];
+        c.pairs[1] = &mesh->as.soup.pairs[listed[fh_lowest_bit(rest | (list.pending & alone))]];
+        list.pending = rest & (rest - 1);
+        const fh_f8 heights = probe(mesh, plumb, placed, &c);
+        const fh_f8 highest = fh_f8_greatest(heights);
+        const uint32_t winners =
+            fh_f8_less_equal(fh_f8_max(highest, fh_f8_splat(FH_LOWEST_FLOOR)), heights) &
+            (FIRST_LANES ^ (alone & 0x50u));
+        if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward | (winners & (winners - 1))) !=
+            0) {
+            return false;
+        }
+        if (winners != 0) {
+            const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(winners));
+            fh_try_surface(plumb, &surface, best);
+        }
+    } while (fh_has_candidate(&list, level_of(mesh, plumb, placed, best->height, -1.0)));
+    return true;
 }
 
 FH_INLINE fh_surface search_fully(const fh_mesh *mesh, fh_plumb plumb) {

@@ -3,7 +3,7 @@
 #include "mesh/soup/plan_build.h"
 
 #include "base/ranking.h"
-#include "mesh/soup/trust.h"
+#include "mesh/soup/probe.h"
 
 /* The plan gets what the rest of the mesh leaves of this many bytes a triangle. */
 #define MESH_BYTES_PER_TRIANGLE 95.0
@@ -178,14 +178,6 @@ static bool make_cell(builder *b, const fh_patch *patch, double budget, uint32_t
     return made;
 }
 
-/* Marks the awkward halves. False if neither half has an area seen from above. */
-static bool mark_floors(const fh_mesh *mesh, fh_pair *pair) {
-    const fh_floor_traits first = fh_floor_traits_of(pair, 0, fh_mesh_up(mesh));
-    const fh_floor_traits second = fh_floor_traits_of(pair, 1, fh_mesh_up(mesh));
-    pair->awkward = (uint8_t)(first.is_awkward | second.is_awkward << 1);
-    return first.is_floor || second.is_floor;
-}
-
 /* Lists the pairs that can be stood on, and fits the plan round them. */
 static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
     const fh_soup *soup = &mesh->as.soup;
@@ -193,7 +185,7 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
     fh_patch root = {.window.blur = ROOT_BLUR, .pairs = pairs};
     fh_box box = fh_box_empty();
     for (uint32_t pair = 0; pair < soup->pair_count; pair++) {
-        if (mark_floors(mesh, &soup->pairs[pair])) {
+        if (fh_mark_if_awkward(mesh, &soup->pairs[pair])) {
             pairs[root.count++] = pair;
             box = fh_box_merge(box, fh_pair_box(&soup->pairs[pair]));
         }
