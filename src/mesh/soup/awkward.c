@@ -29,7 +29,8 @@ static bool is_awkward(fh_dvec first, fh_dvec second, fh_dvec normal) {
                (double)fh_narrow(first.z) * (double)fh_narrow(second.x);
     }
     const fh_dvec size = fh_max3(fh_abs3(first), fh_abs3(second));
-    return size.x * size.z > area * FH_MOST_CANCELLING || area < LEAST_AREA ||
+    const double most = size.y == 0.0 ? FH_MOST_CANCELLING_IF_LEVEL : FH_MOST_CANCELLING;
+    return size.x * size.z > area * most || area < LEAST_AREA ||
            fh_magnitude(normal) > area * STEEPEST_SLOPE;
 }
 

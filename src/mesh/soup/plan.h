@@ -22,7 +22,7 @@
 #define FH_PLAN_TOP_LEVEL 0xffffu
 
 /* How many entries of a list are tested at once. The words end with as many to spare. */
-#define FH_PLAN_GROUP 16u
+#define FH_PLAN_GROUP 32u
 
 #define FH_PLAN_IS_GRID 0x80000000u
 

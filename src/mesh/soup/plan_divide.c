@@ -6,7 +6,7 @@
 #include "mesh/soup/plan_build.h"
 
 /* The mean length of a list to aim for, beyond the floors that lie over each other. */
-#define WANTED_LENGTH 9.0
+#define WANTED_LENGTH 18.0
 
 /* A grid must make the mean list this much shorter, or it is not worth a level. */
 #define WORTHWHILE 0.75

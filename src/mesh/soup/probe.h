@@ -9,12 +9,14 @@
 
 #include "mesh/floor.h"
 
-/* A weight is off by at most 14 FLT_EPSILON for each time that the triangle, seen from above, is
- * smaller than half its box. A triangle thinner than this is awkward. */
+/* Seen from above, a triangle's box is some times twice its area, and a weight is off by at most 14
+ * FLT_EPSILON for each. Past these ratios the triangle is awkward. A level one may be thinner, since
+ * its height is exact whatever the weights. */
 #define FH_MOST_CANCELLING 32.0
+#define FH_MOST_CANCELLING_IF_LEVEL 256.0
 
-/* Twice that error. */
-#define FH_WEIGHT_MARGIN 0x1p-13f
+/* More than the error of any weight. */
+#define FH_WEIGHT_MARGIN 0x1p-11f
 
 /* Keeps an upright half from dividing by 0. Its weights then put a line clearly outside, or in
  * doubt if it is in the half's plane. This is lost in the area of any half that is not awkward. */
