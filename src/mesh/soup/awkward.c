@@ -1,10 +1,9 @@
-/* Telling which pairs floats cannot be trusted with. */
+/* Marking the rare pairs whose sizes are too extreme for a probe in floats. */
 #include "mesh/soup/probe.h"
 
 /* Within these, no float of a probe overflows and no denormal changes its answer. */
-#define STEEPEST_SLOPE 0x1p20
+#define STEEPEST_SLOPE 0x1p50
 #define LEAST_COORDINATE 0x1p-70f
-#define LEAST_AREA 0x1p-36
 
 static bool has_vanishing_coordinate(const fh_pair *pair) {
     uint32_t found = 0;
@@ -21,19 +20,6 @@ static fh_dvec edge_to(const fh_mesh *mesh, const fh_pair *pair, uint32_t tip, u
         mesh, fh_sub(fh_widen(fh_pair_corner(pair, corner)), fh_widen(fh_pair_corner(pair, tip))));
 }
 
-/* An upright half is harmless as long as floats also find that it has no area. */
-static bool is_awkward(fh_dvec first, fh_dvec second, fh_dvec normal) {
-    const double area = fabs(normal.y);
-    if (area == 0.0) {
-        return (double)fh_narrow(first.x) * (double)fh_narrow(second.z) !=
-               (double)fh_narrow(first.z) * (double)fh_narrow(second.x);
-    }
-    const fh_dvec size = fh_max3(fh_abs3(first), fh_abs3(second));
-    const double most = size.y == 0.0 ? FH_MOST_CANCELLING_IF_LEVEL : FH_MOST_CANCELLING;
-    return size.x * size.z > area * most || area < LEAST_AREA ||
-           fh_magnitude(normal) > area * STEEPEST_SLOPE;
-}
-
 bool fh_mark_if_awkward(const fh_mesh *mesh, fh_pair *pair) {
     bool is_floor = false;
     pair->awkward = has_vanishing_coordinate(pair);
@@ -42,7 +28,8 @@ bool fh_mark_if_awkward(const fh_mesh *mesh, fh_pair *pair) {
         const fh_dvec second = edge_to(mesh, pair, tip, 2);
         const fh_dvec normal = fh_cross(first, second);
         is_floor = is_floor || normal.y != 0.0;
-        pair->awkward = pair->awkward || is_awkward(first, second, normal);
+        pair->awkward = pair->awkward || (fabs(normal.y) > (double)FH_LEAST_EDGE_ERROR &&
+                                          fh_magnitude(normal) > fabs(normal.y) * STEEPEST_SLOPE);
     }
     return is_floor;
 }

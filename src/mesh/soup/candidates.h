@@ -19,10 +19,14 @@ FH_INLINE const uint32_t *fh_group_run(const fh_candidates *c, uint32_t run) {
 }
 
 /* Before the first sieve. Pairs wholly above top_level will not pass. */
-FH_INLINE fh_candidates fh_candidates_at(const fh_plan *plan, double x, double z,
+FH_INLINE fh_candidates fh_candidates_at(const fh_plan *plan, const fh_plan_spot *spot,
                                          uint32_t top_level) {
-    const fh_plan_spot spot = fh_plan_find(plan, x, z);
-    return (fh_candidates){spot.words, spot.length, spot.length, spot.bytes, ~top_level << 16, 0};
+    return (fh_candidates){plan->words + (size_t)spot->cell.first * FH_PLAN_RUNS,
+                           spot->cell.size,
+                           spot->cell.size,
+                           fh_plan_bytes(spot),
+                           ~top_level << 16,
+                           0};
 }
 
 /* Reads a whole group even past the list's end, where there are always words. */
@@ -43,20 +47,20 @@ FH_INLINE uint32_t fh_place_of(uint32_t pending) {
     return fh_lowest_bit64(pending | (uint64_t)1 << FH_PLAN_GROUP);
 }
 
-/* Is there an entry at the place, and does its top reach the level? If not, no later one does. */
-FH_INLINE uint32_t fh_reaches(const fh_candidates *c, uint32_t place, uint32_t level) {
-    return (uint32_t)(place < c->left) &
-           (uint32_t)((fh_group_run(c, FH_PLAN_LEVELS)[place] & FH_PLAN_TOP_LEVEL) >= level);
+/* A level just above the entry at the place, and so above every later one; 0 past the list's end.
+ */
+FH_INLINE uint32_t fh_ceiling_at(const fh_candidates *c, uint32_t place) {
+    return fh_group_run(c, FH_PLAN_LEVELS)[place] & 0xffffu & (0u - (place < c->left));
 }
 
 /* Sieves further groups until there is a candidate. False if none reaches the level. */
 FH_INLINE bool fh_has_candidate(fh_candidates *c, uint32_t level) {
-    while (c->pending == 0 && fh_reaches(c, FH_PLAN_GROUP, level)) {
+    while (c->pending == 0 && fh_ceiling_at(c, FH_PLAN_GROUP) > level) {
         c->group += FH_PLAN_GROUP;
         c->left -= FH_PLAN_GROUP;
         fh_sieve_group(c);
     }
-    return fh_reaches(c, fh_place_of(c->pending), level);
+    return fh_ceiling_at(c, fh_place_of(c->pending)) > level;
 }
 
 /* The next candidate. With none, the group's first pair stands in, which needs no branch. */

@@ -28,6 +28,11 @@ FH_INLINE edges edges_along(const couple *c, uint32_t axis) {
     return (edges){tip, own, fh_f8_swap(own)};
 }
 
+FH_INLINE fh_f8 reach_of(const edges *e) {
+    const fh_f8 length = fh_f8_abs(e->own);
+    return fh_f8_max(length, fh_f8_swap(length));
+}
+
 /* A placed line lies between floats, so it is added in two parts to keep the error small. */
 FH_INLINE fh_f8 from_tips(const edges *e, double line, bool placed) {
     const float most = (float)line;
@@ -69,16 +74,17 @@ FH_INLINE fh_f8 probe(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, c
         fh_f8_mul(fh_determinant(from_tips(&x, plumb->x, placed), from_tips(&z, plumb->z, placed),
                                  x.other, z.other),
                   per_area);
-    const fh_f8 least = fh_least_weight(weights, fh_f8_swap(weights));
+    const fh_verdict verdict = fh_judge_weights(weights, fh_f8_swap(weights),
+                                                fh_f8_mul(reach_of(&x), reach_of(&z)), per_area);
     const edges y = edges_along(c, mesh->up_axis);
     const fh_f8 rises = fh_f8_mul(weights, y.own);
     const fh_f8 own = fh_f8_absorb(fh_f8_add(y.tip, fh_f8_add(rises, fh_f8_swap(rises))));
-    const fh_f8 heights = fh_heights_that_count(least, placed ? place_heights(plumb, own) : own,
+    const fh_f8 heights = fh_heights_that_count(&verdict, placed ? place_heights(plumb, own) : own,
                                                 fh_f8_splat(plumb->top));
     find_normals(&x, &y, &z, per_area, c);
     fh_f8_store(c->weights, weights);
     fh_f8_store(c->heights, heights);
-    c->doubted = fh_lanes_in_doubt(least);
+    c->doubted = fh_lanes_in_doubt(&verdict);
     return heights;
 }
 
@@ -126,8 +132,14 @@ FH_INLINE uint32_t level_of(const fh_mesh *mesh, const fh_plumb *plumb, bool pla
 }
 
 FH_INLINE fh_candidates first_candidates(const fh_mesh *mesh, const fh_plumb *plumb, bool placed) {
-    fh_candidates c = fh_candidates_at(&mesh->as.soup.plan, plumb->x, plumb->z,
-                                       level_of(mesh, plumb, placed, plumb->top, 1.0));
+    const fh_plan *plan = &mesh->as.soup.plan;
+    const uint32_t top_level = level_of(mesh, plumb, placed, plumb->top, 1.0);
+    fh_plan_spot spot =
+        fh_plan_enter(plan, fh_plan_place(plan, 0, plumb->x), fh_plan_place(plan, 1, plumb->z));
+    while (fh_plan_is_grid(spot.cell)) {
+        spot = fh_plan_descend(plan, &spot);
+    }
+    fh_candidates c = fh_candidates_at(plan, &spot, top_level);
     fh_prefetch(fh_group_run(&c, FH_PLAN_RUNS) - 1);
     fh_sieve_group(&c);
     return c;

@@ -8,7 +8,8 @@
 /* By point. The padding after the last holds valid leftovers, here and in a round. */
 typedef struct searches {
     fh_candidates candidates[FH_CHUNK];
-    float lines[FH_CHUNK][4]; /* x, z, top and the best height so far */
+    float lines[FH_CHUNK][4];   /* x, z, top and the best height so far */
+    float top_levels[FH_CHUNK]; /* plus FLOAT_TO_WHOLE */
     const fh_pair *winners[FH_CHUNK];
     uint16_t halves[FH_CHUNK];
     uint64_t doubted; /* a bit for each point */
@@ -20,16 +21,76 @@ enum { X, Z, TOP, BEST };
 typedef struct turn {
     const fh_pair *pairs[FH_CHUNK];
     float best[FH_CHUNK];
-    uint8_t points[FH_CHUNK + 1];
+    uint16_t ceilings[FH_CHUNK]; /* over the candidates after these */
+    uint8_t points[FH_CHUNK];
     uint32_t count;
-    uint64_t better, second_halves, doubted; /* a bit for each place */
+    uint64_t better, second_halves, doubted, going_on; /* a bit for each place */
 } turn;
 
+/* Adding these rounds to a whole number, which is then the low bits. */
+#define DOUBLE_TO_WHOLE 0x1p52
+#define FLOAT_TO_WHOLE 0x1p23f
+
+/* fh_plan_place for a chunk, but rounded to nearest, which the plan's blur allows. */
+static void find_places(const fh_plan *plan, uint32_t side, const float *coordinates,
+                        uint32_t count, double *places) {
+    const fh_d4 min = fh_d4_splat(plan->min[side]);
+    const fh_d4 per_length = fh_d4_splat(plan->per_length[side]);
+    const fh_d4 last = fh_d4_splat(plan->last[side]);
+    for (uint32_t i = 0; i < count; i += 4) {
+        const fh_d4 place =
+            fh_d4_mul(fh_d4_sub(fh_d4_load_floats(coordinates + i), min), per_length);
+        const fh_d4 within = fh_d4_min(fh_d4_max(place, fh_d4_splat(0.0)), last);
+        fh_d4_store(places + i, fh_d4_add(within, fh_d4_splat(DOUBLE_TO_WHOLE)));
+    }
+}
+
+FH_INLINE uint64_t whole_in(const double *sum) {
+    uint64_t bits = 0;
+    memcpy(&bits, sum, sizeof bits);
+    return bits & (((uint64_t)1 << 52) - 1);
+}
+
+/* All the points go down one level of the plan at a time. */
+static void find_spots(const fh_plan *plan, const fh_chunk *chunk, fh_plan_spot *spots) {
+    double places[2][FH_CHUNK];
+    uint64_t in_grids = 0;
+    find_places(plan, 0, chunk->x, chunk->count, places[0]);
+    find_places(plan, 1, chunk->z, chunk->count, places[1]);
+    for (uint32_t i = chunk->count; i-- > 0;) {
+        const fh_plan_spot spot =
+            fh_plan_enter(plan, whole_in(&places[0][i]), whole_in(&places[1][i]));
+        spots[i] = spot;
+        in_grids = 2 * in_grids + fh_plan_is_grid(spot.cell);
+    }
+    while (in_grids != 0) {
+        uint64_t points = in_grids;
+        for (in_grids = 0; points != 0; points &= points - 1) {
+            const uint32_t i = fh_lowest_bit64(points);
+            const fh_plan_spot spot = fh_plan_descend(plan, &spots[i]);
+            spots[i] = spot;
+            in_grids |= (uint64_t)fh_plan_is_grid(spot.cell) << i;
+        }
+    }
+}
+
+/* fh_plan_level in floats, and so off by a hundredth at most, before it is rounded. */
+FH_INLINE fh_f8 levels_of(const fh_plan *plan, fh_f8 heights, float bias) {
+    const fh_f8 above =
+        fh_f8_max(fh_f8_sub(heights, fh_f8_splat((float)plan->lowest)), fh_f8_splat(0.0f));
+    const fh_f8 level =
+        fh_f8_mul_add(above, fh_f8_splat((float)plan->levels_per_height), fh_f8_splat(bias));
+    return fh_f8_min(fh_f8_max(level, fh_f8_splat(0.0f)), fh_f8_splat(FH_PLAN_TOP_LEVEL));
+}
+
 static void find_lists(const fh_plan *plan, const fh_chunk *chunk, searches *s) {
+    fh_plan_spot spots[FH_CHUNK];
     const uint32_t count = chunk->count;
+    find_spots(plan, chunk, spots);
     for (uint32_t i = 0; i < count; i++) {
-        const fh_candidates c =
-            fh_candidates_at(plan, chunk->x[i], chunk->z[i], fh_plan_level(plan, chunk->top[i]));
+        uint32_t level = 0;
+        memcpy(&level, &s->top_levels[i], sizeof level);
+        const fh_candidates c = fh_candidates_at(plan, &spots[i], level);
         for (uint32_t run = 0; run <= FH_PLAN_RUNS; run++) {
             fh_prefetch(fh_group_run(&c, run));
         }
@@ -37,13 +98,15 @@ static void find_lists(const fh_plan *plan, const fh_chunk *chunk, searches *s) 
     }
 }
 
-static void lay_lines(const fh_chunk *chunk, searches *s) {
+static void lay_lines(const fh_plan *plan, const fh_chunk *chunk, searches *s) {
     for (uint32_t i = 0; i < chunk->count; i += 8) {
         const fh_f8 top = fh_f8_load(chunk->top + i);
         const fh_f8 none = fh_f8_splat(FH_NO_HEIGHT);
         /* Nothing counts under a top that is NaN. */
         fh_f8 lines[4] = {fh_f8_load(chunk->x + i), fh_f8_load(chunk->z + i),
                           fh_f8_if_less(none, top, top, none), none};
+        fh_f8_store(s->top_levels + i,
+                    fh_f8_add(levels_of(plan, lines[TOP], 0.0f), fh_f8_splat(FLOAT_TO_WHOLE)));
         fh_f8_transpose(lines);
         for (uint32_t lane = 0; lane < 8; lane++) {
             fh_f8_store_half(s->lines[i + lane], lines[lane % 4], lane / 4);
@@ -51,33 +114,25 @@ static void lay_lines(const fh_chunk *chunk, searches *s) {
     }
 }
 
-/* Has the point a candidate that reaches the level? Only the rare move to another group branches.
- */
-FH_INLINE uint32_t goes_on(fh_candidates *c, uint32_t level) {
-    const uint32_t place = fh_place_of(c->pending);
-    const uint32_t reaches = fh_reaches(c, place, level);
-    return (reaches & place / FH_PLAN_GROUP) != 0 ? fh_has_candidate(c, level) : reaches;
+FH_INLINE void deal(const fh_soup *soup, fh_candidates *c, uint32_t point, turn *t,
+                    uint32_t place) {
+    const fh_pair *pair = fh_take_candidate(soup, c);
+    fh_prefetch(pair);
+    t->ceilings[place] = (uint16_t)fh_ceiling_at(c, fh_place_of(c->pending));
+    t->pairs[place] = pair;
+    t->points[place] = (uint8_t)point;
 }
 
-static void sieve_lists(const fh_chunk *chunk, searches *s, turn *t) {
-    const uint32_t points = chunk->count;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < points; i++) {
-        fh_sieve_group(&s->candidates[i]);
-    }
-    for (uint32_t i = 0; i < points; i++) {
-        t->points[count] = (uint8_t)i;
-        count += s->candidates[i].pending != 0 || fh_has_candidate(&s->candidates[i], 0);
+/* Every point plays in the first round, with a stand-in if its first group has no candidate. */
+static void deal_first(const fh_soup *soup, const fh_chunk *chunk, searches *s, turn *t) {
+    const uint32_t count = chunk->count;
+    for (uint32_t i = 0; i < count; i++) {
+        fh_candidates c = s->candidates[i];
+        fh_sieve_group(&c);
+        deal(soup, &c, i, t, i);
+        s->candidates[i].pending = c.pending;
     }
     t->count = count;
-}
-
-static void deal(const fh_soup *soup, searches *s, turn *t) {
-    const uint32_t count = t->count;
-    for (uint32_t i = 0; i < count; i++) {
-        t->pairs[i] = fh_take_candidate(soup, &s->candidates[t->points[i]]);
-        fh_prefetch(t->pairs[i]);
-    }
 }
 
 /* Eight pairs by x, up and the side axis, with a vector for each corner. */
@@ -107,6 +162,10 @@ FH_INLINE edges edges_from(fh_f8 tip, const fh_f8 along[4]) {
     return (edges){tip, fh_f8_sub(along[0], tip), fh_f8_sub(along[2], tip)};
 }
 
+FH_INLINE fh_f8 reach_of(const edges *e) {
+    return fh_f8_max(fh_f8_abs(e->first), fh_f8_abs(e->second));
+}
+
 /* Twice the signed area in the plane of two axes. */
 FH_INLINE fh_f8 area_in(const edges *a, const edges *b) {
     return fh_determinant(a->first, b->first, a->second, b->second);
@@ -123,10 +182,11 @@ FH_INLINE fh_f8 probe_half(const corners *c, uint32_t tip, const fh_f8 lines[4],
     const fh_f8 to_z = fh_f8_sub(lines[Z], z.tip);
     const fh_f8 u = fh_f8_mul(fh_determinant(to_x, to_z, x.second, z.second), per_area);
     const fh_f8 v = fh_f8_mul(fh_determinant(x.first, z.first, to_x, to_z), per_area);
-    const fh_f8 least = fh_least_weight(u, v);
+    const fh_verdict verdict =
+        fh_judge_weights(u, v, fh_f8_mul(reach_of(&x), reach_of(&z)), per_area);
     const fh_f8 rise = fh_f8_add(fh_f8_mul(u, y.first), fh_f8_mul(v, y.second));
-    *doubted |= fh_lanes_in_doubt(least);
-    return fh_heights_that_count(least, fh_f8_absorb(fh_f8_add(y.tip, rise)), lines[TOP]);
+    *doubted |= fh_lanes_in_doubt(&verdict);
+    return fh_heights_that_count(&verdict, fh_f8_absorb(fh_f8_add(y.tip, rise)), lines[TOP]);
 }
 
 /* Those where two heights that count are equal. */
@@ -148,7 +208,10 @@ FH_INLINE void probe_eight(const fh_mesh *mesh, const searches *s, turn *t, uint
     const fh_f8 first = probe_half(&c, 1, lines, &doubted);
     const fh_f8 second = probe_half(&c, 3, lines, &doubted);
     const fh_f8 height = fh_f8_max(first, second);
-    fh_f8_store(t->best + i, fh_f8_max(lines[BEST], height));
+    const fh_f8 best = fh_f8_max(lines[BEST], height);
+    const fh_f8 ceilings = fh_f8_load_shorts(t->ceilings + i, t->ceilings + i + 4);
+    fh_f8_store(t->best + i, best);
+    t->going_on |= (uint64_t)fh_f8_less(levels_of(&mesh->as.soup.plan, best, -0.1f), ceilings) << i;
     t->better |= (uint64_t)fh_f8_less(lines[BEST], height) << i;
     t->second_halves |= (uint64_t)fh_f8_less(first, second) << i;
     t->doubted |= (uint64_t)(doubted | lanes_tied(first, second) | lanes_tied(height, lines[BEST]))
@@ -172,20 +235,18 @@ static void keep_findings(searches *s, const turn *t) {
     }
 }
 
-static void choose_next_points(const fh_plan *plan, searches *s, turn *t) {
-    const uint32_t played = t->count;
-    uint64_t awkward = 0;
-    uint64_t going_on = 0;
-    for (uint32_t i = 0; i < played; i++) {
-        const uint32_t point = t->points[i];
-        awkward |= (uint64_t)t->pairs[i]->awkward << point;
-        going_on |= (uint64_t)goes_on(&s->candidates[point], fh_plan_level(plan, t->best[i]))
-                    << point;
+static void deal_next(const fh_soup *soup, searches *s, turn *t) {
+    for (uint32_t i = 0; soup->plan.has_awkward_pairs && i < t->count; i++) {
+        s->doubted |= (uint64_t)t->pairs[i]->awkward << t->points[i];
     }
-    s->doubted |= awkward;
     uint32_t count = 0;
-    for (going_on &= ~s->doubted; going_on != 0; going_on &= going_on - 1) {
-        t->points[count++] = (uint8_t)fh_lowest_bit64(going_on);
+    for (uint64_t places = t->going_on & ~t->doubted & first_bits(t->count); places != 0;
+         places &= places - 1) {
+        const uint32_t point = t->points[fh_lowest_bit64(places)];
+        fh_candidates *c = &s->candidates[point];
+        if (c->pending != 0 || fh_has_candidate(c, 0)) {
+            deal(soup, c, point, t, count++);
+        }
     }
     t->count = count;
 }
@@ -193,15 +254,14 @@ static void choose_next_points(const fh_plan *plan, searches *s, turn *t) {
 static void search_plan(const fh_mesh *mesh, const fh_chunk *chunk, searches *s, turn *t) {
     const fh_soup *soup = &mesh->as.soup;
     find_lists(&soup->plan, chunk, s);
-    sieve_lists(chunk, s, t);
+    deal_first(soup, chunk, s, t);
     while (t->count > 0) {
-        deal(soup, s, t);
-        t->better = t->second_halves = t->doubted = 0;
+        t->better = t->second_halves = t->doubted = t->going_on = 0;
         for (uint32_t i = 0; i < t->count; i += 8) {
             probe_eight(mesh, s, t, i);
         }
         keep_findings(s, t);
-        choose_next_points(&soup->plan, s, t);
+        deal_next(soup, s, t);
     }
 }
 
@@ -253,7 +313,7 @@ static size_t answer_chunk(const fh_mesh *mesh, const fh_batch *batch, const fh_
                            searches *s, turn *t) {
     const bool has_plan = mesh->as.soup.plan.cells != NULL;
     s->doubted = has_plan ? 0 : first_bits(chunk->count);
-    lay_lines(chunk, s);
+    lay_lines(&mesh->as.soup.plan, chunk, s);
     if (has_plan) {
         search_plan(mesh, chunk, s, t);
     }
@@ -278,7 +338,7 @@ size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_batch *batch) {
     size_t hits = 0;
     for (uint32_t i = 0; i < FH_CHUNK && i < batch->count + 8; i++) {
         s.winners[i] = t.pairs[i] = &no_pair;
-        s.halves[i] = t.points[i] = 0;
+        s.halves[i] = t.ceilings[i] = t.points[i] = 0;
     }
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;

@@ -14,7 +14,10 @@
 #define MAX_DEPTH 12u
 
 /* The error of a place across the root: the fixed point's last bit and a few double roundings. */
-#define ROOT_BLUR 0x1p-46
+#define ROOT_BLUR 0x1p-39
+
+/* Keeps levels_per_height a float, and a denormal worth no part of a level. */
+#define LEAST_RISE 0x1p-80
 
 /* A cell blurred more than one step of its bytes has nothing to gain from dividing. */
 #define MAX_BLUR 0x1p-8
@@ -82,7 +85,7 @@ static uint32_t write_entries(const builder *b, const fh_patch *patch, uint32_t 
         const fh_outline outline =
             fh_outline_of(b->mesh, &patch->window, &b->mesh->as.soup.pairs[pair]);
         uint32_t *entry = words + length;
-        entry[FH_PLAN_LEVELS * run] = ~levels << 16 | levels >> 16;
+        entry[FH_PLAN_LEVELS * run] = ~levels << 16 | ((levels >> 16) + 1);
         entry[FH_PLAN_PAIRS * run] = pair;
         length += fh_outline_octagon(&outline, patch->window.blur, &entry[FH_PLAN_LOWS * run],
                                      &entry[FH_PLAN_WIDTHS * run]);
@@ -104,7 +107,7 @@ static bool make_list(builder *b, const fh_patch *patch, fh_plan_cell *cell) {
     for (size_t run = 1; run < FH_PLAN_RUNS && length < patch->count; run++) {
         memmove(words + run * length, words + run * patch->count, length * sizeof *words);
     }
-    *cell = (fh_plan_cell){(uint32_t)b->entries, length};
+    *cell = (fh_plan_cell){length == 0 ? 0 : (uint32_t)b->entries, length};
     b->entries += length;
     return true;
 }
@@ -187,6 +190,7 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
     for (uint32_t pair = 0; pair < soup->pair_count; pair++) {
         if (fh_mark_if_awkward(mesh, &soup->pairs[pair])) {
             pairs[root.count++] = pair;
+            plan->has_awkward_pairs = plan->has_awkward_pairs || soup->pairs[pair].awkward;
             box = fh_box_merge(box, fh_pair_box(&soup->pairs[pair]));
         }
     }
@@ -194,11 +198,11 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
         plan->min[i] = box.min[i * mesh->side_axis];
         /* A little short, so that the far side stays under 1. */
         root.window.per_length[i] =
-            (1.0 - 0x1p-40) / ((double)box.max[i * mesh->side_axis] - plan->min[i]);
+            (1.0 - 0x1p-36) / ((double)box.max[i * mesh->side_axis] - plan->min[i]);
     }
     plan->lowest = box.min[mesh->up_axis];
     const double rise = (double)box.max[mesh->up_axis] - plan->lowest;
-    plan->levels_per_height = rise > 0.0 ? FH_PLAN_TOP_LEVEL / rise : 0.0;
+    plan->levels_per_height = FH_PLAN_TOP_LEVEL / fh_max(rise, LEAST_RISE);
     return root;
 }
 
@@ -206,6 +210,7 @@ static bool trim(builder *b) {
     if (!resize_cells(b, b->cells) || !resize_words(b, b->entries)) {
         return false;
     }
+    memset(b->plan->words, 0, FH_PLAN_ENTRY_BYTES);
     memset(b->plan->words + b->entries * FH_PLAN_RUNS, 0, FH_PLAN_GROUP * sizeof(uint32_t));
     return true;
 }
@@ -213,7 +218,8 @@ static bool trim(builder *b) {
 /* A soup whose triangles share few edges spends its memory on pairs. The tree then serves better
  * than the few long lists that it could afford. */
 static bool make_root(builder *b, const fh_patch *root, double budget) {
-    if (is_long(root->count) && budget < MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count) {
+    if (root->count == 0 || (is_long(root->count) &&
+                             budget < MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count)) {
         return true;
     }
     fh_plan *plan = b->plan;
@@ -223,7 +229,7 @@ static bool make_root(builder *b, const fh_patch *root, double budget) {
     for (uint32_t side = 0; side < 2; side++) {
         const double end = (double)(plan->root.size >> 16 * side & 0x7fffu) * (double)FH_PLAN_ONE;
         plan->per_length[side] = root->window.per_length[side] * end;
-        plan->last[side] = end * (1.0 - 0x1p-44);
+        plan->last[side] = end - 1.0;
     }
     return trim(b);
 }
@@ -235,7 +241,7 @@ bool fh_build_plan(fh_mesh *mesh, fh_error *error) {
     if (pairs == NULL) {
         return false;
     }
-    builder b = {.mesh = mesh, .plan = &mesh->as.soup.plan, .error = error};
+    builder b = {.mesh = mesh, .plan = &mesh->as.soup.plan, .entries = 1, .error = error};
     b.keys = fh_allocate(&mesh->heap, count, sizeof *b.keys, error);
     const fh_patch root = survey_ground(mesh, pairs);
     const bool built = b.keys != NULL && make_root(&b, &root, budget);

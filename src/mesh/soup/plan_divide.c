@@ -11,9 +11,6 @@
 /* A grid must make the mean list this much shorter, or it is not worth a level. */
 #define WORTHWHILE 0.75
 
-/* Rows and columns each fit 15 bits. */
-#define MAX_SIDE 32767.0
-
 typedef struct load {
     double count, widths, depths, areas;
 } load;
@@ -38,9 +35,9 @@ static load load_of(const fh_mesh *mesh, const fh_patch *patch) {
 /* Shapes about `cells` cells like the pairs, which makes the fewest entries. */
 static void shape_grid(const load *l, double cells, fh_division *d) {
     const double aspect = sqrt((l->depths + DBL_EPSILON) / (l->widths + DBL_EPSILON));
-    const double columns = fh_clamp(sqrt(cells) * aspect, 1.0, fh_min(cells, MAX_SIDE));
+    const double columns = fh_clamp(sqrt(cells) * aspect, 1.0, fh_min(cells, FH_PLAN_MAX_SIDE));
     d->columns = (uint32_t)(columns + 0.5);
-    d->rows = (uint32_t)(fh_clamp(cells / d->columns, 1.0, MAX_SIDE) + 0.5);
+    d->rows = (uint32_t)(fh_clamp(cells / d->columns, 1.0, FH_PLAN_MAX_SIDE) + 0.5);
 }
 
 static uint32_t cell_count(const fh_division *d) {

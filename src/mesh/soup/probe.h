@@ -3,24 +3,30 @@
  * Both run Moller-Trumbore along the vertical in floats, from each triangle's tip to its pair's
  * corners 0 and 2, with nothing fused. Floats settle only what their error cannot change: that the
  * line is clearly inside a triangle, or clearly outside. The rest is left in doubt, for the
- * watertight test in doubles, and so is every pair with a half that is awkward. */
+ * watertight test in doubles, and so are thin triangles and awkward pairs. */
 #ifndef FH_MESH_SOUP_PROBE_H
 #define FH_MESH_SOUP_PROBE_H
 
 #include "mesh/floor.h"
 
-/* Seen from above, a triangle's box is some times twice its area, and a weight is off by at most 14
- * FLT_EPSILON for each. Past these ratios the triangle is awkward. A level one may be thinner, since
- * its height is exact whatever the weights. */
-#define FH_MOST_CANCELLING 32.0
-#define FH_MOST_CANCELLING_IF_LEVEL 256.0
+/* An edge function is off by at most 7 roundings of the area of the triangle's box, and the third,
+ * which follows from the others, by 28. Beside the least error, no denormal matters. */
+#define FH_EDGE_ERROR (16.0f * FLT_EPSILON)
+#define FH_LEAST_EDGE_ERROR 0x1p-48f
 
-/* More than the error of any weight. */
-#define FH_WEIGHT_MARGIN 0x1p-11f
+/* Floats give a height only where that error is at most this part of the triangle's own area: where
+ * its box is at most 32 times twice that area. */
+#define FH_MOST_WEIGHT_ERROR (32.0f * FH_EDGE_ERROR)
 
-/* Keeps an upright half from dividing by 0. Its weights then put a line clearly outside, or in
- * doubt if it is in the half's plane. This is lost in the area of any half that is not awkward. */
+/* Keeps an upright half from dividing by 0. It is lost in any area that gives a height. */
 #define FH_LEAST_AREA 0x1p-62f
+
+/* How a line stands to some triangles. */
+typedef struct fh_verdict {
+    fh_f8 least;  /* of the three weights */
+    fh_f8 error;  /* of a weight */
+    fh_f8 margin; /* the line is clearly inside if least exceeds this */
+} fh_verdict;
 
 /* Sets pair->awkward. Returns whether either half has an area seen from above. */
 bool fh_mark_if_awkward(const fh_mesh *mesh, fh_pair *pair);
@@ -34,21 +40,28 @@ FH_INLINE fh_f8 fh_per_area(fh_f8 area) {
     return fh_f8_div(fh_f8_splat(1.0f), fh_f8_add(area, fh_f8_splat(FH_LEAST_AREA)));
 }
 
-/* The least of the three weights. If the sum of two is NaN, then so is this on every instruction
- * set, and the line is outside. */
-FH_INLINE fh_f8 fh_least_weight(fh_f8 u, fh_f8 v) {
-    return fh_f8_min(fh_f8_min(u, v), fh_f8_sub(fh_f8_splat(1.0f), fh_f8_add(u, v)));
+/* box is the area of each triangle's box. If the sum of the weights is NaN, then so is least on
+ * every instruction set, and the line is outside. */
+FH_INLINE fh_verdict fh_judge_weights(fh_f8 u, fh_f8 v, fh_f8 box, fh_f8 per_area) {
+    const fh_f8 one = fh_f8_splat(1.0f);
+    const fh_f8 edge_error =
+        fh_f8_add(fh_f8_mul(box, fh_f8_splat(FH_EDGE_ERROR)), fh_f8_splat(FH_LEAST_EDGE_ERROR));
+    const fh_f8 error = fh_f8_mul(edge_error, fh_f8_abs(per_area));
+    return (fh_verdict){fh_f8_min(fh_f8_min(u, v), fh_f8_sub(one, fh_f8_add(u, v))), error,
+                        fh_f8_if_less(fh_f8_splat(FH_MOST_WEIGHT_ERROR), error, one, error)};
 }
 
-FH_INLINE uint32_t fh_lanes_in_doubt(fh_f8 least_weight) {
-    return fh_f8_less_equal(fh_f8_abs(least_weight), fh_f8_splat(FH_WEIGHT_MARGIN));
+FH_INLINE uint32_t fh_lanes_in_doubt(const fh_verdict *v) {
+    const fh_f8 zero = fh_f8_splat(0.0f);
+    return fh_f8_less_equal(
+        fh_f8_max(fh_f8_sub(fh_f8_sub(zero, v->error), v->least), fh_f8_sub(v->least, v->margin)),
+        zero);
 }
 
-/* FH_NO_HEIGHT in the lanes that are not clearly inside, or not at or below top. */
-FH_INLINE fh_f8 fh_heights_that_count(fh_f8 least_weight, fh_f8 height, fh_f8 top) {
+/* FH_NO_HEIGHT in the lanes that are not clearly inside, or are above top, which is no NaN. */
+FH_INLINE fh_f8 fh_heights_that_count(const fh_verdict *v, fh_f8 height, fh_f8 top) {
     const fh_f8 none = fh_f8_splat(FH_NO_HEIGHT);
-    return fh_f8_if_less(top, height, none,
-                         fh_f8_if_less(fh_f8_splat(FH_WEIGHT_MARGIN), least_weight, height, none));
+    return fh_f8_if_less(top, height, none, fh_f8_if_less(v->margin, v->least, height, none));
 }
 
 #endif
