@@ -31,9 +31,10 @@ FH_INLINE bool fh_weights_inside(const fh_weights *w) {
     return (least < 0.0) != (most > 0.0);
 }
 
-/* a + u (b - a) + v (c - a), held within the three values' range against rounding. */
+/* The value at barycentrics u and v: exact at a corner, and held within the three values' range
+ * against rounding. */
 FH_INLINE double fh_blend(double a, double b, double c, double u, double v) {
-    return fh_clamp(a + (u * (b - a) + v * (c - a)), fh_min(fh_min(a, b), c),
+    return fh_clamp((1.0 - u - v) * a + (u * b + v * c), fh_min(fh_min(a, b), c),
                     fh_max(fh_max(a, b), c));
 }
 
