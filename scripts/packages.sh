@@ -73,3 +73,9 @@ need() {
     apt_get install --yes --no-install-recommends "${missing[@]}" ||
         die "could not install them; try by hand: sudo apt-get install ${missing[*]}"
 }
+
+# In two steps: on older releases the runtime comes with clang, and has no package of its own.
+need_sanitizers() {
+    need clang
+    need libclang-rt-dev
+}
