@@ -14,9 +14,9 @@
 
 /* Runs the statement after it once for each of a list of numbers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): name is declared. */
-#define FOR_EACH(name, ...)                                                                \
-    for (double name##_list[] = {__VA_ARGS__, HUGE_VAL}, *name##_next = name##_list, name; \
-         (name = *name##_next++) < HUGE_VAL;)
+#define FOR_EACH(name, ...)                                                      \
+    for (double name##_list[] = {__VA_ARGS__}, *name##_next = name##_list, name; \
+         name##_next != name##_list + COUNT_OF(name##_list) && (name = *name##_next++, true);)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What scenery is made of. Shapes that a grid cannot hold become boxes. */
