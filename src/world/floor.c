@@ -4,7 +4,8 @@
 /* Far more than the error of a distance along a ray, as a part of the heights that it spans. */
 #define RAY_ERROR 0x1p-36
 
-/* The ray starts above the whole mesh, wherever the point is, and passes over what is too high. */
+/* The ray starts above the whole mesh, wherever the point is, and passes over what is too high.
+ * It has no scale, so the mesh compares exact distances and the highest surface wins. */
 static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, fh_floor *floor) {
     const uint32_t up = fh_up_axis(drop->up);
     const double start = placed->bounds.max[up];

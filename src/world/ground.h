@@ -15,15 +15,20 @@ typedef struct fh_ground_search {
     fh_placed_floor floors[2];
 } fh_ground_search;
 
-/* False for a point that nothing can be under. */
+/* False for a NaN, and for a point beyond the reach of any collider. */
+FH_INLINE bool fh_may_have_ground(const fh_drop *drop) {
+    return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH &&
+           drop->top >= -FLT_MAX;
+}
+
+/* Returns fh_may_have_ground. */
 FH_INLINE bool fh_begin_ground(fh_ground_search *search, fh_vec3 point, fh_up up) {
     const fh_drop drop = fh_drop_from(point, up);
     search->drop = drop;
     search->collider = 0;
     search->height = FH_NO_HEIGHT;
     search->best = 0;
-    return fabsf(drop.x) <= FH_INDEX_REACH && fabsf(drop.z) <= FH_INDEX_REACH &&
-           drop.top >= -FLT_MAX;
+    return fh_may_have_ground(&drop);
 }
 
 /* Does the filter see the collider, and do its bounds touch the line above the best floor? */
