@@ -29,13 +29,18 @@ FH_INLINE fh_candidates fh_candidates_at(const fh_plan *plan, const fh_plan_spot
                            0};
 }
 
-/* Reads a whole group even past the list's end, where there are always words. */
-FH_INLINE void fh_sieve_group(fh_candidates *c) {
-    uint32_t passed = 0;
-    for (size_t i = 0; i < FH_PLAN_GROUP; i += 8) {
-        passed |= fh_sieve(fh_group_run(c, FH_PLAN_LOWS) + i, fh_group_run(c, FH_PLAN_WIDTHS) + i,
-                           c->bytes, fh_group_run(c, FH_PLAN_LEVELS) + i, c->levels)
-                  << i;
+FH_INLINE uint32_t fh_sieve_eight(const fh_candidates *c, size_t first) {
+    return fh_sieve(fh_group_run(c, FH_PLAN_LOWS) + first, fh_group_run(c, FH_PLAN_WIDTHS) + first,
+                    c->bytes, fh_group_run(c, FH_PLAN_LEVELS) + first, c->levels)
+           << first;
+}
+
+/* Reads on past the list's end, where there are always words. To skip half of a group pays only in
+ * a plan where it nearly always can, so that the branch is predicted. */
+FH_INLINE void fh_sieve_group(const fh_plan *plan, fh_candidates *c) {
+    uint32_t passed = fh_sieve_eight(c, 0) | fh_sieve_eight(c, 8);
+    if (c->left >= plan->whole_group_from) {
+        passed |= fh_sieve_eight(c, 16) | fh_sieve_eight(c, 24);
     }
     c->pending =
         passed &
@@ -54,11 +59,11 @@ FH_INLINE uint32_t fh_ceiling_at(const fh_candidates *c, uint32_t place) {
 }
 
 /* Sieves further groups until there is a candidate. False if none reaches the level. */
-FH_INLINE bool fh_has_candidate(fh_candidates *c, uint32_t level) {
+FH_INLINE bool fh_has_candidate(const fh_plan *plan, fh_candidates *c, uint32_t level) {
     while (c->pending == 0 && fh_ceiling_at(c, FH_PLAN_GROUP) > level) {
         c->group += FH_PLAN_GROUP;
         c->left -= FH_PLAN_GROUP;
-        fh_sieve_group(c);
+        fh_sieve_group(plan, c);
     }
     return fh_ceiling_at(c, fh_place_of(c->pending)) > level;
 }

@@ -141,7 +141,7 @@ FH_INLINE fh_candidates first_candidates(const fh_mesh *mesh, const fh_plumb *pl
     }
     fh_candidates c = fh_candidates_at(plan, &spot, top_level);
     fh_prefetch(fh_group_run(&c, FH_PLAN_RUNS) - 1);
-    fh_sieve_group(&c);
+    fh_sieve_group(plan, &c);
     return c;
 }
 
@@ -151,7 +151,8 @@ fh_surface FH_KERNEL(fh_soup_surface)(const fh_mesh *mesh, fh_plumb plumb) {
     }
     fh_surface best = fh_no_surface();
     fh_candidates c = first_candidates(mesh, &plumb, true);
-    while (fh_has_candidate(&c, level_of(mesh, &plumb, true, best.height, -1.0))) {
+    while (fh_has_candidate(&mesh->as.soup.plan, &c,
+                            level_of(mesh, &plumb, true, best.height, -1.0))) {
         FH_KERNEL(fh_try_pair)
         (mesh, &plumb, fh_take_candidate(&mesh->as.soup, &c), FH_BOTH_HALVES, &best);
     }
@@ -166,7 +167,7 @@ FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool p
     }
     fh_candidates list = first_candidates(mesh, plumb, placed);
     *best = fh_no_surface();
-    if (list.pending == 0 && !fh_has_candidate(&list, 0)) {
+    if (list.pending == 0 && !fh_has_candidate(&mesh->as.soup.plan, &list, 0)) {
         return true;
     }
     do {
@@ -190,7 +191,8 @@ FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool p
             const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(winners));
             fh_try_surface(plumb, &surface, best);
         }
-    } while (fh_has_candidate(&list, level_of(mesh, plumb, placed, best->height, -1.0)));
+    } while (fh_has_candidate(&mesh->as.soup.plan, &list,
+                              level_of(mesh, plumb, placed, best->height, -1.0)));
     return true;
 }
 

@@ -128,7 +128,7 @@ static void deal_first(const fh_soup *soup, const fh_chunk *chunk, searches *s, 
     const uint32_t count = chunk->count;
     for (uint32_t i = 0; i < count; i++) {
         fh_candidates c = s->candidates[i];
-        fh_sieve_group(&c);
+        fh_sieve_group(&soup->plan, &c);
         deal(soup, &c, i, t, i);
         s->candidates[i].pending = c.pending;
     }
@@ -244,7 +244,7 @@ static void deal_next(const fh_soup *soup, searches *s, turn *t) {
          places &= places - 1) {
         const uint32_t point = t->points[fh_lowest_bit64(places)];
         fh_candidates *c = &s->candidates[point];
-        if (c->pending != 0 || fh_has_candidate(c, 0)) {
+        if (c->pending != 0 || fh_has_candidate(&soup->plan, c, 0)) {
             deal(soup, c, point, t, count++);
         }
     }

@@ -48,9 +48,10 @@ typedef struct fh_plan {
     double per_length[2],
         last[2]; /* to the root's columns and rows in fixed point, and their end */
     double lowest, levels_per_height;
-    fh_plan_cell root;   /* always a grid, and the first in cells */
-    fh_plan_cell *cells; /* NULL for a soup with no room for a plan */
-    uint32_t *words;     /* starts with an entry of zeros, where every empty list is */
+    fh_plan_cell root;         /* always a grid, and the first in cells */
+    fh_plan_cell *cells;       /* NULL for a soup with no room for a plan */
+    uint32_t *words;           /* starts with an entry of zeros, where every empty list is */
+    uint32_t whole_group_from; /* a shorter list is sieved by half a group */
     bool has_awkward_pairs;
     size_t cell_count, word_count;
 } fh_plan;

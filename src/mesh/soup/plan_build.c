@@ -26,7 +26,8 @@ typedef struct builder {
     fh_mesh *mesh;
     fh_plan *plan; /* its counts are those of the room allocated, until the end */
     size_t cells, entries;
-    uint64_t *keys; /* room to sort a list */
+    size_t in_wide_lists; /* entries of lists longer than half a group */
+    uint64_t *keys;       /* room to sort a list */
     fh_error *error;
 } builder;
 
@@ -109,6 +110,7 @@ static bool make_list(builder *b, const fh_patch *patch, fh_plan_cell *cell) {
     }
     *cell = (fh_plan_cell){length == 0 ? 0 : (uint32_t)b->entries, length};
     b->entries += length;
+    b->in_wide_lists += length > FH_PLAN_GROUP / 2 ? length : 0;
     return true;
 }
 
@@ -231,6 +233,7 @@ static bool make_root(builder *b, const fh_patch *root, double budget) {
         plan->per_length[side] = root->window.per_length[side] * end;
         plan->last[side] = end - 1.0;
     }
+    plan->whole_group_from = b->in_wide_lists * 8 < b->entries ? FH_PLAN_GROUP / 2 + 1 : 0;
     return trim(b);
 }
 

@@ -5,8 +5,12 @@
  * it is made, so long slivers get a coarse one and never a quadratic cost. */
 #include "mesh/soup/plan_build.h"
 
-/* The mean length of a list to aim for, beyond the floors that lie over each other. */
+/* The mean length of a list to aim for, beyond the floors that lie over each other. Terrain has one
+ * floor, and can afford short lists, which take fewer cache lines. A building's would only be many.
+ */
 #define WANTED_LENGTH 18.0
+#define WANTED_LENGTH_OF_TERRAIN 8.0
+#define MOST_FLOORS_OF_TERRAIN 1.1
 
 /* A grid must make the mean list this much shorter, or it is not worth a level. */
 #define WORTHWHILE 0.75
@@ -57,11 +61,13 @@ double fh_division_bytes(const fh_division *division) {
     return bytes_of(division->entries, division);
 }
 
-/* Solves count / cells + 2 sqrt(widths depths / cells) = WANTED_LENGTH, and steps down from there
- * to what the budget buys. */
+/* Solves count / cells + 2 sqrt(widths depths / cells) = the wanted length, and steps down from
+ * there to what the budget buys. */
 static void choose_grid(const load *l, double budget, fh_division *d) {
     const double rims = sqrt(l->widths * l->depths);
-    const double side = (rims + sqrt(rims * rims + l->count * WANTED_LENGTH)) / WANTED_LENGTH;
+    const double wanted =
+        l->areas <= MOST_FLOORS_OF_TERRAIN ? WANTED_LENGTH_OF_TERRAIN : WANTED_LENGTH;
+    const double side = (rims + sqrt(rims * rims + l->count * wanted)) / wanted;
     double cells = fh_clamp(side * side, 1.0, l->count + 1.0);
     shape_grid(l, cells, d);
     while (cells > 1.0 && bytes_of(expected_entries(l, d), d) > budget) {
