@@ -25,7 +25,9 @@
  *   less                                          bit i is set where lane i compares true
  *   swap                                          lanes (1, 0, 3, 2)
  *
- * fh_f4 is one half of an fh_f8, with the same operations, and set(a, b, c, d).
+ * fh_f4 is one half of an fh_f8, with the same operations, and these:
+ *   set(a, b, c, d)
+ *   load_twos, load_short_twos(low, high)         two values from each; the second may read four
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
  * word i exceeds the same byte of limit.

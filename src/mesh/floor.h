@@ -85,15 +85,22 @@ FH_INLINE bool fh_is_above(const fh_surface *a, const fh_surface *b) {
     return a->height > b->height || (a->height == b->height && a->triangle < b->triangle);
 }
 
+FH_INLINE fh_f4 fh_f4_absorb(fh_f4 values) {
+    return fh_f4_sub(fh_f4_add(values, fh_f4_splat(FH_FLOAT_ABSORBER)),
+                     fh_f4_splat(FH_FLOAT_ABSORBER));
+}
+
 FH_INLINE fh_f8 fh_f8_absorb(fh_f8 values) {
     return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_ABSORBER)),
                      fh_f8_splat(FH_FLOAT_ABSORBER));
 }
 
-/* A normal's part along up, from the square of the surface's slope. */
+/* A normal's part along up, from the square of the surface's slope. The root and the division are
+ * apart so that they run at the same time. */
 FH_INLINE fh_f8 fh_upward_part(fh_f8 squared_slope) {
     const fh_f8 one = fh_f8_splat(1.0f);
-    return fh_f8_div(one, fh_f8_sqrt(fh_f8_add(squared_slope, one)));
+    const fh_f8 squared_length = fh_f8_add(squared_slope, one);
+    return fh_f8_mul(fh_f8_sqrt(squared_length), fh_f8_div(one, squared_length));
 }
 
 /* The normals of surfaces that fall by x and z for each unit along those axes. */
@@ -108,8 +115,7 @@ FH_INLINE fh_f4 fh_surface_normal(const fh_mesh *mesh, const fh_surface *surface
     const fh_vec3 n = surface->normal;
     const fh_f4 normal =
         mesh->up_axis == 1 ? fh_f4_set(n.x, n.y, n.z, n.z) : fh_f4_set(n.x, n.z, n.y, n.y);
-    return fh_f4_sub(fh_f4_add(normal, fh_f4_splat(FH_FLOAT_ABSORBER)),
-                     fh_f4_splat(FH_FLOAT_ABSORBER));
+    return fh_f4_absorb(normal);
 }
 
 FH_INLINE float fh_placed_height(const fh_plumb *plumb, float own) {

@@ -174,4 +174,14 @@ FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
     return vtrn1q_f32(a, vrev64q_f32(b));
 }
 
+FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {
+    return vcombine_f32(vld1_f32(low), vld1_f32(high));
+}
+
+FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high) {
+    const uint32x2_t both =
+        vzip1_u32(vreinterpret_u32_u16(vld1_u16(low)), vreinterpret_u32_u16(vld1_u16(high)));
+    return vcvtq_f32_u32(vmovl_u16(vreinterpret_u16_u32(both)));
+}
+
 #endif

@@ -186,4 +186,12 @@ FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
     return (fh_f4){a.x, b.y, a.z, b.w};
 }
 
+FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {
+    return (fh_f4){low[0], low[1], high[0], high[1]};
+}
+
+FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high) {
+    return (fh_f4){low[0], low[1], high[0], high[1]};
+}
+
 #endif

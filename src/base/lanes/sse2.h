@@ -167,4 +167,15 @@ FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
     return _mm_shuffle_ps(both, both, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
+FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {
+    return _mm_castsi128_ps(_mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)low),
+                                               _mm_loadl_epi64((const __m128i *)high)));
+}
+
+FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high) {
+    const __m128i both = _mm_unpacklo_epi32(_mm_loadl_epi64((const __m128i *)low),
+                                            _mm_loadl_epi64((const __m128i *)high));
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(both, _mm_setzero_si128()));
+}
+
 #endif

@@ -1,6 +1,6 @@
 /* What the single and the batched heights of a grid must do alike, to give the same bits.
  *
- * Arithmetic guesses the cell and its half. The triangle's corner a is at its right angle, so the
+ * Arithmetic guesses the cell. The triangle's corner a is at its right angle, so the
  * weights of the other two are plain fractions of the cell. If they put the point clearly inside,
  * it is in no other triangle. Any other point, on an edge where the neighbours and their holes have
  * a say, goes to fh_surface_in_tree.
@@ -15,13 +15,15 @@
 /* A weight this far from 0 has its sign for certain. */
 #define FH_CLEARLY_INSIDE 0x1p-20f
 
-/* Adding this rounds a float under 2^22 to a whole number, which is then its low bits. */
+/* Adding this rounds a float to a whole number. */
 #define FH_TO_WHOLE 0x1.8p23f
 
+/* That number, if it is from 0 to 2^22. Any other float gives more than that. */
 FH_INLINE uint32_t fh_whole_in(float sum) {
+    const uint32_t bits_of_zero = 0x4b400000u;
     uint32_t bits = 0;
     memcpy(&bits, &sum, sizeof bits);
-    return bits & 0x3fffffu;
+    return bits - bits_of_zero;
 }
 
 #endif

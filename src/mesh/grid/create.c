@@ -75,10 +75,10 @@ static void fit_lines(fh_grid_axis *across) {
     const double start = fh_grid_line(across, 0);
     const double end = fh_grid_line(across, across->cells);
     across->per_step = (float)(across->cells / (end - start));
-    across->end =
-        fabsf(across->placing.scale) < LEAST_CELL_FOR_FLOATS ? 0.0f : (float)across->cells;
+    across->middle = fh_narrow(start + 0.5 * (end - start) / across->cells);
+    across->quick_cells = fabsf(across->placing.scale) < LEAST_CELL_FOR_FLOATS ? 0 : across->cells;
     across->start = (float)start;
-    across->step = (float)((end - start) / across->cells);
+    across->step = fh_narrow((end - start) / across->cells);
     double error = 0.0;
     for (uint32_t i = 0; i <= across->cells; i++) {
         const double fitted = start + i * (double)across->step;
@@ -96,11 +96,9 @@ static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_e
         return false;
     }
     const int64_t first = side == 0 ? def->first_column : def->first_row;
-    const int64_t first_low_part = first % 65536;
     across->placing = placing_along(def, across->axis);
     across->sign = across->placing.scale < 0.0f ? -1.0f : 1.0f;
-    across->first[0] = (float)(first - first_low_part);
-    across->first[1] = (float)first_low_part;
+    across->first = (float)first;
     for (uint32_t i = 0; i <= across->cells; i++) {
         across->lines[i] = fh_grid_place(&across->placing, (float)(first + i));
     }
@@ -115,7 +113,8 @@ static size_t sample_count(const fh_grid *grid) {
     return fh_grid_index(grid, 0, grid->across[1].cells + 1);
 }
 
-static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
+static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, const void *samples,
+                         fh_error *error) {
     fh_grid *grid = &mesh->as.grid;
     const size_t count = sample_count(grid);
     const size_t size = fh_grid_sample_size(grid);
@@ -123,8 +122,7 @@ static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, fh_error *error)
     if (grid->samples == NULL) {
         return false;
     }
-    memcpy(grid->samples, def->heights != NULL ? (const void *)def->heights : def->heights16,
-           count * size);
+    memcpy(grid->samples, samples, count * size);
     memset((char *)grid->samples + count * size, 0, FH_GRID_SPARE_SAMPLES * size);
     for (uint32_t row = 0; row < def->rows; row++) {
         for (uint32_t column = 0; column < def->columns; column++) {
@@ -141,6 +139,7 @@ static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, fh_error *error)
 static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
     fh_grid *grid = &mesh->as.grid;
     grid->is_16_bit = def->heights16 != NULL;
+    const void *samples = grid->is_16_bit ? (const void *)def->heights16 : def->heights;
     grid->heights = placing_along(def, mesh->up_axis);
     grid->alternates = def->diagonal == FH_DIAGONAL_ALTERNATE;
     grid->flips = grid->alternates != 0
@@ -148,7 +147,7 @@ static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
                       : def->diagonal == FH_DIAGONAL_10_01;
     mesh->triangle_count = 2 * (def->columns - 1) * (def->rows - 1);
     if (!make_axis(mesh, def, 0, error) || !make_axis(mesh, def, 1, error) ||
-        !copy_samples(mesh, def, error) || !fh_grid_make_pyramid(mesh, error)) {
+        !copy_samples(mesh, def, samples, error) || !fh_grid_make_pyramid(mesh, error)) {
         return false;
     }
     fh_grid_refresh(mesh, (fh_grid_area){{0, 0}, {def->columns, def->rows}});

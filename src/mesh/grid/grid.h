@@ -20,10 +20,11 @@ typedef struct fh_grid_placing {
 typedef struct fh_grid_axis {
     float *lines;            /* the coordinate of each sample */
     fh_grid_placing placing; /* that made them */
-    float first[2];          /* first_column or first_row, in two parts that floats hold exactly */
+    float first;             /* first_column or first_row */
     float start, step, blur; /* line i is at start + i step, give or take blur */
-    float per_step, end;     /* 1 / step; and cells, or 0 if they are too small for grid/cells.h */
+    float middle, per_step;  /* of the first cell, and 1 / step */
     float sign;              /* of step */
+    uint32_t quick_cells;    /* cells, or 0 if they are too small for grid/cells.h */
     uint32_t cells;
     uint32_t axis; /* of the mesh */
 } fh_grid_axis;

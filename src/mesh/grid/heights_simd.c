@@ -3,53 +3,88 @@
 #include "mesh/grid/cells.h"
 #include "mesh/grid/samples.h"
 
-/* By side, each point's cell, plus FH_TO_WHOLE, and its place in that. */
-typedef struct guesses {
-    float cells[2][FH_CHUNK], parts[2][FH_CHUNK];
-    uint32_t samples[FH_CHUNK]; /* each cell's first */
-} guesses;
-
-/* By side, as a leg of grid/floor_simd.c, and the height of corner a. */
+/* A chunk's cells and triangles. A triangle has a leg along each side, as in grid/floor_simd.c. */
 typedef struct legs {
-    float weight[2][FH_CHUNK], run[2][FH_CHUNK];
-    float base[FH_CHUNK], rise[2][FH_CHUNK];
-    float half[FH_CHUNK], right[FH_CHUNK]; /* 0 or 1 */
+    float cells[2][FH_CHUNK];   /* plus FH_TO_WHOLE */
+    uint32_t samples[FH_CHUNK]; /* each cell's first */
+    float from_first[2][FH_CHUNK],
+        from_last[2][FH_CHUNK]; /* the weight, from each of the cell's lines */
+    float per_run[2][FH_CHUNK]; /* from its first line */
+    float corners[4][FH_CHUNK]; /* placed heights: 00, 10, 01, 11 */
+    float fall[2][FH_CHUNK];
 } legs;
 
+/* Makes the line again, which is quicker than reading it. */
+FH_INLINE fh_f8 line_at(const fh_grid_axis *across, fh_f8 cell, float further) {
+    return fh_grid_place_lanes(&across->placing,
+                               fh_f8_add(cell, fh_f8_splat(across->first + further)));
+}
+
 /* A point off the grid gets the first cell, which it is not inside. */
-FH_INLINE void guess_cells(const fh_grid_axis *across, const float *coordinates, float *wholes,
-                           float *parts) {
-    const fh_f8 zero = fh_f8_splat(0.0f);
-    const fh_f8 to_whole = fh_f8_splat(FH_TO_WHOLE);
-    fh_f8 cells = fh_f8_mul(fh_f8_sub(fh_f8_load(coordinates), fh_f8_splat(across->start)),
-                            fh_f8_splat(across->per_step));
-    cells = fh_f8_if_less(zero, cells, fh_f8_if_less(cells, fh_f8_splat(across->end), cells, zero),
-                          zero);
-    const fh_f8 whole = fh_f8_add(fh_f8_sub(cells, fh_f8_splat(0.5f)), to_whole);
-    fh_f8_store(wholes, whole);
-    fh_f8_store(parts, fh_f8_sub(cells, fh_f8_sub(whole, to_whole)));
+static void guess_cells(const fh_grid_axis *across, const float *coordinates, uint32_t count,
+                        float *cells) {
+    const fh_f8 middle = fh_f8_splat(across->middle);
+    const fh_f8 per_step = fh_f8_splat(across->per_step);
+    const fh_f8 first = fh_f8_splat(FH_TO_WHOLE);
+    const fh_f8 end = fh_f8_splat(FH_TO_WHOLE + (float)across->quick_cells);
+    for (uint32_t i = 0; i < count; i += 8) {
+        const fh_f8 cell =
+            fh_f8_add(fh_f8_mul(fh_f8_sub(fh_f8_load(coordinates + i), middle), per_step), first);
+        fh_f8_store(cells + i, fh_f8_max(fh_f8_if_less(cell, end, cell, first), first));
+    }
 }
 
-static void guess_chunk(const fh_grid *grid, const fh_chunk *chunk, guesses *g) {
-    const uint32_t padded = (chunk->count + 7) / 8 * 8;
-    for (uint32_t i = 0; i < padded; i += 8) {
-        guess_cells(&grid->across[0], chunk->x + i, g->cells[0] + i, g->parts[0] + i);
-        guess_cells(&grid->across[1], chunk->z + i, g->cells[1] + i, g->parts[1] + i);
+static void measure_side(const fh_grid_axis across, const float *coordinates, uint32_t count,
+                         uint32_t side, legs *l) {
+    for (uint32_t i = 0; i < count; i += 8) {
+        const fh_f8 cell = fh_f8_sub(fh_f8_load(l->cells[side] + i), fh_f8_splat(FH_TO_WHOLE));
+        const fh_f8 first = line_at(&across, cell, 0.0f);
+        const fh_f8 last = line_at(&across, cell, 1.0f);
+        const fh_f8 per_run = fh_f8_div(fh_f8_splat(1.0f), fh_f8_sub(first, last));
+        const fh_f8 point = fh_f8_load(coordinates + i);
+        fh_f8_store(l->per_run[side] + i, per_run);
+        fh_f8_store(l->from_first[side] + i, fh_f8_mul(fh_f8_sub(first, point), per_run));
+        fh_f8_store(l->from_last[side] + i, fh_f8_mul(fh_f8_sub(point, last), per_run));
     }
+}
+
+/* Copies each cell's four samples together, as integers, which leaves the lanes little to do. */
+FH_INLINE void gather_samples(const fh_grid *grid, size_t size, uint32_t count, legs *l,
+                              void *gathered) {
     const uint32_t stride = grid->across[0].cells + 1;
+    const char *first_row = grid->samples;
+    const char *second_row = first_row + stride * size;
+    const uint32_t padded = (count + 7) / 8 * 8;
     for (uint32_t i = 0; i < padded; i++) {
-        g->samples[i] = fh_whole_in(g->cells[1][i]) * stride + fh_whole_in(g->cells[0][i]);
+        l->samples[i] = fh_whole_in(l->cells[1][i]) * stride + fh_whole_in(l->cells[0][i]);
+    }
+    for (size_t i = 0; i < padded; i++) {
+        memcpy((char *)gathered + 4 * i * size, first_row + l->samples[i] * size, 2 * size);
+        memcpy((char *)gathered + (4 * i + 2) * size, second_row + l->samples[i] * size, 2 * size);
     }
 }
 
-/* Each cell's two samples in one row. */
-FH_INLINE void load_row(const fh_grid *grid, const uint32_t *samples, size_t offset,
-                        fh_f8 heights[4]) {
-    for (uint32_t i = 0; i < 4; i++) {
-        heights[i] =
-            fh_grid_load(grid, grid->samples, samples[i] + offset, samples[i + 4] + offset);
+static void find_corners(const fh_grid *grid, uint32_t count, legs *l) {
+    union {
+        uint16_t shorts[4 * FH_CHUNK];
+        float floats[4 * FH_CHUNK];
+    } gathered;
+    if (grid->is_16_bit) {
+        gather_samples(grid, sizeof(uint16_t), count, l, &gathered);
+    } else {
+        gather_samples(grid, sizeof(float), count, l, &gathered);
     }
-    fh_f8_transpose(heights);
+    const fh_grid_placing placing = grid->heights;
+    for (size_t i = 0; i < count; i += 8) {
+        fh_f8 corners[4];
+        for (size_t lane = 0; lane < 4; lane++) {
+            corners[lane] = fh_grid_load(grid, &gathered, 4 * (i + lane), 4 * (i + lane + 4));
+        }
+        fh_f8_transpose(corners);
+        for (uint32_t corner = 0; corner < 4; corner++) {
+            fh_f8_store(l->corners[corner] + i, fh_grid_place_lanes(&placing, corners[corner]));
+        }
+    }
 }
 
 /* 1 for the diagonal 10_01, and otherwise 0. */
@@ -63,96 +98,53 @@ FH_INLINE fh_f8 flips_of(const fh_grid *grid, fh_f8 column, fh_f8 row) {
     return fh_f8_abs(fh_f8_sub(sum, fh_f8_sub(fh_f8_add(sum, to_even), to_even)));
 }
 
-/* Makes the lines again, which is quicker than reading them. */
-FH_INLINE fh_f8 line_at(const fh_grid_axis *across, fh_f8 index) {
-    const fh_f8 number =
-        fh_f8_add(fh_f8_splat(across->first[0]), fh_f8_add(fh_f8_splat(across->first[1]), index));
-    return fh_grid_place_lanes(&across->placing, number);
-}
-
-FH_INLINE void measure(const fh_grid_axis *across, fh_f8 cell, fh_f8 from_end,
-                       const float *coordinates, float *weight, float *run) {
-    const fh_f8 start = line_at(across, fh_f8_add(cell, from_end));
-    const fh_f8 end = line_at(across, fh_f8_add(cell, fh_f8_sub(fh_f8_splat(1.0f), from_end)));
-    fh_f8_store(weight,
-                fh_f8_div(fh_f8_sub(fh_f8_load(coordinates), start), fh_f8_sub(end, start)));
-    fh_f8_store(run, fh_f8_sub(start, end));
-}
-
-FH_INLINE void find_legs(const fh_grid *grid, const fh_chunk *chunk, const guesses *g, uint32_t i,
-                         legs *l) {
-    const fh_f8 column = fh_f8_sub(fh_f8_load(g->cells[0] + i), fh_f8_splat(FH_TO_WHOLE));
-    const fh_f8 row = fh_f8_sub(fh_f8_load(g->cells[1] + i), fh_f8_splat(FH_TO_WHOLE));
-    const fh_f8 one = fh_f8_splat(1.0f);
-    const fh_f8 flipped = flips_of(grid, column, row);
-    const fh_f8 diagonal = fh_f8_abs(fh_f8_sub(flipped, fh_f8_load(g->parts[0] + i)));
-    const fh_f8 half = fh_f8_if_less(diagonal, fh_f8_load(g->parts[1] + i), one, fh_f8_splat(0.0f));
-    const fh_f8 right = fh_f8_sub(one, fh_f8_abs(fh_f8_sub(half, flipped)));
-    fh_f8_store(l->half + i, half);
-    fh_f8_store(l->right + i, right);
-    measure(&grid->across[0], column, right, chunk->x + i, l->weight[0] + i, l->run[0] + i);
-    measure(&grid->across[1], row, half, chunk->z + i, l->weight[1] + i, l->run[1] + i);
-}
-
 FH_INLINE fh_f8 pick(fh_f8 which, fh_f8 first, fh_f8 second) {
     return fh_f8_if_less(fh_f8_splat(0.0f), which, second, first);
 }
 
-FH_INLINE void find_rises(const fh_grid *grid, const guesses *g, uint32_t i, legs *l) {
-    fh_f8 lower[4];
-    fh_f8 upper[4];
-    load_row(grid, g->samples + i, 0, lower);
-    load_row(grid, g->samples + i, fh_grid_index(grid, 0, 1), upper);
-    const fh_f8 half = fh_f8_load(l->half + i);
-    const fh_f8 right = fh_f8_load(l->right + i);
-    const fh_f8 in_column[2] = {pick(right, lower[0], lower[1]), pick(right, upper[0], upper[1])};
-    const fh_f8 in_row =
-        pick(half, pick(right, lower[1], lower[0]), pick(right, upper[1], upper[0]));
-    const fh_f8 base = fh_grid_place_heights(grid, pick(half, in_column[0], in_column[1]));
-    fh_f8_store(l->base + i, base);
-    fh_f8_store(l->rise[0] + i, fh_f8_sub(fh_grid_place_heights(grid, in_row), base));
-    fh_f8_store(
-        l->rise[1] + i,
-        fh_f8_sub(fh_grid_place_heights(grid, pick(half, in_column[1], in_column[0])), base));
-}
-
-FH_INLINE void write_normals(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
-                             const legs *l, uint32_t i) {
-    fh_f8 normal[3];
-    fh_normals_of_falls(fh_f8_div(fh_f8_load(l->rise[0] + i), fh_f8_load(l->run[0] + i)),
-                        fh_f8_div(fh_f8_load(l->rise[1] + i), fh_f8_load(l->run[1] + i)), normal);
-    fh_write_normals(mesh, batch, chunk, i, normal);
+/* Writes eight heights as if all were hits. Returns the lanes that are clearly inside, and in the
+ * next eight bits those that are not above their point. */
+FH_INLINE uint32_t answer_eight(const fh_grid *grid, const fh_batch *batch, const fh_chunk *chunk,
+                                legs *l, uint32_t i) {
+    const fh_f8 flipped = flips_of(grid, fh_f8_load(l->cells[0] + i), fh_f8_load(l->cells[1] + i));
+    const fh_f8 across[2] = {fh_f8_load(l->from_first[0] + i), fh_f8_load(l->from_last[0] + i)};
+    const fh_f8 along[2] = {fh_f8_load(l->from_first[1] + i), fh_f8_load(l->from_last[1] + i)};
+    /* Positive where the right angle is on the cell's last row, and on its last column. */
+    const fh_f8 upper = fh_f8_sub(along[0], pick(flipped, across[0], across[1]));
+    const fh_f8 right = pick(upper, fh_f8_sub(fh_f8_splat(1.0f), flipped), flipped);
+    const fh_f8 h[4] = {fh_f8_load(l->corners[0] + i), fh_f8_load(l->corners[1] + i),
+                        fh_f8_load(l->corners[2] + i), fh_f8_load(l->corners[3] + i)};
+    const fh_f8 row[2] = {pick(upper, h[0], h[2]), pick(upper, h[1], h[3])};
+    const fh_f8 column[2] = {pick(right, h[0], h[1]), pick(right, h[2], h[3])};
+    const fh_f8 base = pick(right, row[0], row[1]);
+    const fh_f8 u = pick(right, across[0], across[1]);
+    const fh_f8 v = pick(upper, along[0], along[1]);
+    const fh_f8 rise = fh_f8_add(fh_f8_mul(u, fh_f8_sub(pick(right, row[1], row[0]), base)),
+                                 fh_f8_mul(v, fh_f8_sub(pick(upper, column[1], column[0]), base)));
+    const fh_f8 height = fh_f8_absorb(fh_f8_add(base, rise));
+    const fh_f8 least = fh_f8_min(fh_f8_min(u, v), fh_f8_sub(fh_f8_splat(1.0f), fh_f8_add(u, v)));
+    fh_f8_store(l->fall[0] + i,
+                fh_f8_mul(fh_f8_sub(row[1], row[0]), fh_f8_load(l->per_run[0] + i)));
+    fh_f8_store(l->fall[1] + i,
+                fh_f8_mul(fh_f8_sub(column[1], column[0]), fh_f8_load(l->per_run[1] + i)));
+    fh_write_heights(batch, chunk, i, height);
+    return fh_f8_less(fh_f8_splat(FH_CLEARLY_INSIDE), least) |
+           fh_f8_less_equal(height, fh_f8_load(chunk->top + i)) << 8;
 }
 
 /* Writes the eight materials, and returns the lanes that are in holes. */
 FH_INLINE uint32_t read_materials(const fh_grid *grid, const fh_batch *batch, const fh_chunk *chunk,
-                                  const guesses *g, uint32_t first) {
+                                  const legs *l, uint32_t first) {
     uint32_t holes = 0;
     for (uint32_t i = first; i < first + 8 && i < chunk->count; i++) {
         const uint16_t material =
-            fh_grid_material(grid, g->samples[i] - fh_whole_in(g->cells[1][i]));
+            fh_grid_material(grid, l->samples[i] - fh_whole_in(l->cells[1][i]));
         holes |= (uint32_t)(material == FH_HOLE) << (i - first);
         if (batch->materials != NULL) {
             batch->materials[chunk->start + i] = material;
         }
     }
     return holes;
-}
-
-/* Writes eight answers as if all were hits. Returns the lanes that are clearly inside, and in the
- * next eight bits those that are not above their point. */
-FH_INLINE uint32_t answer_eight(const fh_batch *batch, const fh_chunk *chunk, const legs *l,
-                                uint32_t i) {
-    const fh_f8 u = fh_f8_load(l->weight[0] + i);
-    const fh_f8 v = fh_f8_load(l->weight[1] + i);
-    const fh_f8 rise = fh_f8_add(fh_f8_mul(u, fh_f8_load(l->rise[0] + i)),
-                                 fh_f8_mul(v, fh_f8_load(l->rise[1] + i)));
-    const fh_f8 height = fh_f8_absorb(fh_f8_add(fh_f8_load(l->base + i), rise));
-    const fh_f8 margin = fh_f8_splat(FH_CLEARLY_INSIDE);
-    const uint32_t inside = fh_f8_less(margin, u) & fh_f8_less(margin, v) &
-                            fh_f8_less(fh_f8_add(u, v), fh_f8_splat(1.0f - FH_CLEARLY_INSIDE));
-    fh_write_heights(batch, chunk, i, height);
-    return inside | fh_f8_less_equal(height, fh_f8_load(chunk->top + i)) << 8;
 }
 
 /* Writes over the answers of the lanes that were no plain hit. Returns how many of them miss. */
@@ -172,27 +164,30 @@ static size_t amend(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *
 
 static size_t answer_chunk(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk) {
     const fh_grid *grid = &mesh->as.grid;
-    guesses g;
+    const uint32_t count = chunk->count;
+    const bool is_quick = grid->across[0].quick_cells != 0 && grid->across[1].quick_cells != 0;
     legs l;
-    size_t hits = chunk->count;
-    guess_chunk(grid, chunk, &g);
-    for (uint32_t i = 0; i < chunk->count; i += 8) {
-        find_legs(grid, chunk, &g, i, &l);
+    uint32_t found[FH_CHUNK / 8];
+    guess_cells(&grid->across[0], chunk->x, count, l.cells[0]);
+    guess_cells(&grid->across[1], chunk->z, count, l.cells[1]);
+    find_corners(grid, count, &l);
+    measure_side(grid->across[0], chunk->x, count, 0, &l);
+    measure_side(grid->across[1], chunk->z, count, 1, &l);
+    for (uint32_t i = 0; i < count; i += 8) {
+        found[i / 8] = is_quick ? answer_eight(grid, batch, chunk, &l, i) : 0;
     }
-    for (uint32_t i = 0; i < chunk->count; i += 8) {
-        find_rises(grid, &g, i, &l);
+    for (uint32_t i = 0; i < count && is_quick && batch->normals != NULL; i += 8) {
+        fh_f8 normal[3];
+        fh_normals_of_falls(fh_f8_load(l.fall[0] + i), fh_f8_load(l.fall[1] + i), normal);
+        fh_write_normals(mesh, batch, chunk, i, normal);
     }
-    for (uint32_t i = 0; i < chunk->count && batch->normals != NULL; i += 8) {
-        write_normals(mesh, batch, chunk, &l, i);
-    }
-    for (uint32_t i = 0; i < chunk->count; i += 8) {
-        const uint32_t found = answer_eight(batch, chunk, &l, i);
+    size_t hits = count;
+    for (uint32_t i = 0; i < count; i += 8) {
         const bool has_materials = grid->materials != NULL || batch->materials != NULL;
-        const uint32_t holes = has_materials ? read_materials(grid, batch, chunk, &g, i) : 0;
-        const uint32_t others = fh_lanes_in_use(chunk, i) & ~(found & found >> 8 & ~holes);
-        if (others != 0) {
-            hits -= amend(mesh, batch, chunk, i, others, found);
-        }
+        const uint32_t holes = has_materials ? read_materials(grid, batch, chunk, &l, i) : 0;
+        const uint32_t others =
+            fh_lanes_in_use(chunk, i) & ~(found[i / 8] & found[i / 8] >> 8 & ~holes);
+        hits -= others != 0 ? amend(mesh, batch, chunk, i, others, found[i / 8]) : 0;
     }
     return hits;
 }

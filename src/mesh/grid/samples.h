@@ -23,4 +23,17 @@ FH_INLINE fh_f8 fh_grid_place_heights(const fh_grid *grid, fh_f8 samples) {
     return fh_grid_place_lanes(&grid->heights, samples);
 }
 
+/* The placed heights of samples 00, 10, 01 and 11 of a cell. */
+FH_INLINE fh_f4 fh_grid_cell_heights(const fh_grid *grid, uint32_t column, uint32_t row) {
+    const size_t low = fh_grid_index(grid, column, row);
+    const size_t high = low + fh_grid_index(grid, 0, 1);
+    const uint16_t *shorts = grid->samples;
+    const float *floats = grid->samples;
+    const fh_f4 samples = grid->is_16_bit ? fh_f4_load_short_twos(shorts + low, shorts + high)
+                                          : fh_f4_load_twos(floats + low, floats + high);
+    const fh_f4 scaled = fh_f4_mul(fh_f4_splat(grid->heights.scale), samples);
+    return fh_f4_sub(fh_f4_add(scaled, fh_f4_splat(grid->heights.lift)),
+                     fh_f4_splat(grid->heights.drop));
+}
+
 #endif

@@ -15,7 +15,7 @@ typedef struct hinge {
 static const uint32_t following[3] = {1, 2, 0};
 static const uint32_t preceding[3] = {2, 0, 1};
 
-static corners corners_of(const fh_source *source, uint32_t triangle) {
+FH_INLINE corners corners_of(const fh_source *source, uint32_t triangle) {
     corners result;
     fh_source_corners(source, triangle, result.at);
     return result;
@@ -31,21 +31,20 @@ static uint32_t bits_of(float value) {
     return bits;
 }
 
-static bool same_bits(fh_vec3 a, fh_vec3 b) {
+FH_INLINE bool same_bits(fh_vec3 a, fh_vec3 b) {
     return ((bits_of(a.x) ^ bits_of(b.x)) | (bits_of(a.y) ^ bits_of(b.y)) |
             (bits_of(a.z) ^ bits_of(b.z))) == 0;
 }
 
 /* 3 if the point is no corner. */
-static uint32_t corner_at(const corners *t, fh_vec3 point) {
-    uint32_t corner = 0;
-    while (corner < 3 && !same_bits(t->at[corner], point)) {
-        corner++;
-    }
-    return corner;
+FH_INLINE uint32_t corner_at(const corners *t, fh_vec3 point) {
+    const uint32_t matches = (uint32_t)same_bits(t->at[0], point) |
+                             (uint32_t)same_bits(t->at[1], point) << 1 |
+                             (uint32_t)same_bits(t->at[2], point) << 2;
+    return fh_lowest_bit(matches | 8u);
 }
 
-static bool find_hinge(const corners *first, const corners *second, hinge *found) {
+FH_INLINE bool find_hinge(const corners *first, const corners *second, hinge *found) {
     const uint32_t twins[3] = {corner_at(second, first->at[0]), corner_at(second, first->at[1]),
                                corner_at(second, first->at[2])};
     for (uint32_t tip = 0; tip < 3; tip++) {
@@ -166,7 +165,7 @@ static void put_corner(fh_pair *pair, uint32_t half, const corners *t, uint32_t 
     pair->corners[0][corner] = t->at[letter].x;
     pair->corners[1][corner] = t->at[letter].y;
     pair->corners[2][corner] = t->at[letter].z;
-    pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * letter);
+    pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * (letter & 3u));
 }
 
 static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle) {

@@ -26,7 +26,8 @@ FH_INLINE size_t fh_source_index(const fh_mesh_def *def, size_t corner) {
 FH_INLINE void fh_source_corners(const fh_source *source, uint32_t triangle, fh_vec3 corners[3]) {
     for (size_t letter = 0; letter < 3; letter++) {
         const size_t vertex = fh_source_index(source->def, 3 * (size_t)triangle + letter);
-        corners[letter] = fh_point_at(source->def->positions, source->stride, vertex);
+        memcpy(&corners[letter], (const char *)source->def->positions + vertex * source->stride,
+               sizeof *corners);
     }
 }
 
