@@ -21,7 +21,8 @@ typedef fh_gap fh_gap_function(const void *shape, const fh_dvec *a, const fh_dve
 FH_DECLARE_KERNEL(fh_gap, fh_triangle_gap, const void *shape, const fh_dvec *a, const fh_dvec *b);
 
 /* The gap of a segment that touches or pierces the triangle at point. */
-fh_gap fh_pierced_gap(const fh_dtriangle *triangle, fh_dvec a, fh_dvec b, fh_dvec point);
+FH_DECLARE_KERNEL(fh_gap, fh_pierced_gap, const fh_dtriangle *triangle, const fh_dvec *a,
+                  const fh_dvec *b, fh_dvec point);
 
 /* A cheap test before the kernel: does the capsule stay clearly off the triangle's plane throughout
  * a move? */
@@ -40,10 +41,14 @@ FH_INLINE bool fh_clears_plane(const fh_dtriangle *triangle, const fh_dcapsule *
     return height * height > clearly * reach * reach * fh_dot(area, area);
 }
 
-/* Does a capsule of this radius touch? The allowance is for the rounding of doubles alone, so that
+/* A capsule touches what is this near. The allowance is for the rounding of doubles alone, so that
  * shapes placed to touch exactly do. */
+FH_INLINE double fh_touching_distance(double radius) {
+    return radius * (1.0 + 64.0 * DBL_EPSILON);
+}
+
 FH_INLINE bool fh_gap_touches(const fh_gap *gap, double radius) {
-    return gap->distance <= radius * (1.0 + 64.0 * DBL_EPSILON);
+    return gap->distance <= fh_touching_distance(radius);
 }
 
 /* The contact of a capsule that touches, with no triangle, material or collider. */

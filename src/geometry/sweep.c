@@ -102,9 +102,9 @@ static bool is_stopped(approach *at) {
            !(sweep->sliding && is_seam(*at));
 }
 
-bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
-                    fh_dhit *hit) {
-    approach at = {sweep, gap_to, shape, 0.0, gap_to(shape, &sweep->capsule.a, &sweep->capsule.b)};
+bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+                       const fh_gap *gap, fh_dhit *hit) {
+    approach at = {sweep, gap_to, shape, 0.0, *gap};
     const double depth = sweep->capsule.radius - at.gap.distance;
     const bool inside = depth > sweep->slop;
     if (!inside && !is_stopped(&at)) {
@@ -118,6 +118,12 @@ bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *
                      .triangle = FH_NO_TRIANGLE,
                      .started_inside = inside};
     return true;
+}
+
+bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+                    fh_dhit *hit) {
+    const fh_gap gap = gap_to(shape, &sweep->capsule.a, &sweep->capsule.b);
+    return fh_sweep_from_gap(sweep, gap_to, shape, &gap, hit);
 }
 
 bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit) {

@@ -26,6 +26,14 @@ FH_INLINE fh_f8 fh_two_halves(float low, float high) {
     return fh_f8_load(lanes);
 }
 
+/* No point of the box is further than this from the given one, along any axis. */
+FH_INLINE double fh_span_from(const fh_box *box, fh_dvec point) {
+    const fh_aabb sides = fh_box_to_aabb(*box);
+    const fh_dvec far =
+        fh_max3(fh_sub(fh_widen(sides.max), point), fh_sub(point, fh_widen(sides.min)));
+    return fh_max(fh_max(far.x, far.y), fh_max(far.z, 0.0));
+}
+
 /* Where only one pair is left, second repeats it and halves leaves it out. */
 typedef struct fh_couple {
     const fh_pair *first, *second;

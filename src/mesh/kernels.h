@@ -2,6 +2,7 @@
 #ifndef FH_MESH_KERNELS_H
 #define FH_MESH_KERNELS_H
 
+#include "geometry/contacts.h"
 #include "mesh/query.h"
 
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
@@ -13,6 +14,8 @@ FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_box *
                   fh_face_visitor *visit, void *context);
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
                   fh_touch_visitor *visit, void *context);
+FH_DECLARE_KERNEL(void, fh_mesh_list_contacts, const fh_mesh *mesh, const fh_dcapsule *capsule,
+                  fh_contact_list *contacts);
 
 /* The best hit of a search so far, and its triangle. */
 typedef struct fh_best {

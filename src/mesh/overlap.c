@@ -14,28 +14,15 @@ bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_t
     return FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, visit, context);
 }
 
-typedef struct overlap {
-    fh_contact_list list;
-    fh_dcapsule capsule;
-} overlap;
-
-static bool add_contact(void *context, const fh_face *face, const fh_gap *gap) {
-    overlap *o = context;
-    fh_contact contact = fh_gap_contact(gap, o->capsule.radius);
-    contact.triangle = face->triangle;
-    contact.material = face->material;
-    fh_contact_list_add(&o->list, &contact);
-    return true;
-}
-
 size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_contact *contacts,
                                size_t capacity) {
     if (mesh == NULL || !fh_capsule_is_usable(capsule)) {
         return 0;
     }
-    overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(capsule)};
-    fh_mesh_visit_touched(mesh, &o.capsule, add_contact, &o);
-    return fh_contact_list_finish(&o.list);
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    fh_contact_list list = fh_contact_list_in(contacts, capacity);
+    FH_DISPATCH(fh_mesh_list_contacts)(mesh, &wide, &list);
+    return fh_contact_list_finish(&list);
 }
 
 size_t fh_mesh_overlap_sphere(const fh_mesh *mesh, fh_sphere sphere, fh_contact *contacts,
@@ -43,13 +30,24 @@ size_t fh_mesh_overlap_sphere(const fh_mesh *mesh, fh_sphere sphere, fh_contact 
     return fh_mesh_overlap_capsule(mesh, fh_sphere_as_capsule(sphere), contacts, capacity);
 }
 
-/* The capsule's ends are the two spheres. */
+typedef struct body_overlap {
+    fh_contact_list list;
+    fh_dcapsule ends; /* the two spheres */
+} body_overlap;
+
 static bool add_deeper_end(void *context, const fh_face *face) {
-    const fh_dcapsule *ends = &((const overlap *)context)->capsule;
+    body_overlap *o = context;
+    const fh_dcapsule *ends = &o->ends;
     const fh_gap lower = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->a, &ends->a);
     const fh_gap upper = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->b, &ends->b);
     const fh_gap *deeper = upper.distance < lower.distance ? &upper : &lower;
-    return !fh_gap_touches(deeper, ends->radius) || add_contact(context, face, deeper);
+    if (fh_gap_touches(deeper, ends->radius)) {
+        fh_contact contact = fh_gap_contact(deeper, ends->radius);
+        contact.triangle = face->triangle;
+        contact.material = face->material;
+        fh_contact_list_add(&o->list, &contact);
+    }
+    return true;
 }
 
 size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_contact *contacts,
@@ -58,8 +56,8 @@ size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_
     if (mesh == NULL || !fh_capsule_is_usable(ends)) {
         return 0;
     }
-    overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(ends)};
-    const fh_box box = fh_capsule_box(&o.capsule);
+    body_overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(ends)};
+    const fh_box box = fh_capsule_box(&o.ends);
     fh_mesh_visit_faces(mesh, &box, add_deeper_end, &o);
     return fh_contact_list_finish(&o.list);
 }

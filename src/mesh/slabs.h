@@ -23,14 +23,6 @@ FH_INLINE void fh_limit_slabs(fh_slabs *slabs, double limit) {
     slabs->limit = fh_float_above(limit * (1.0 + (double)FH_CULL_ERROR));
 }
 
-/* No point of the box is further than this from the given one, along any axis. */
-FH_INLINE double fh_span_from(const fh_box *box, fh_dvec point) {
-    const fh_aabb sides = fh_box_to_aabb(*box);
-    const fh_dvec far =
-        fh_max3(fh_sub(fh_widen(sides.max), point), fh_sub(point, fh_widen(sides.min)));
-    return fh_max(fh_max(far.x, far.y), fh_max(far.z, 0.0));
-}
-
 /* Not waiting for a unit direction saves a ray a division. */
 FH_INLINE fh_f8 fh_rates_along(fh_d4 direction, double length) {
     const fh_d4 size = fh_d4_max(fh_d4_times_sign(direction, direction), fh_d4_splat(0x1p-500));

@@ -1,44 +1,144 @@
-/* Sweeps. A triangle must lie within the capsule's path along several directions, and near it
- * along its own normal, before the exact sweep sees it. */
+/* Sweeps. A triangle must lie within the capsule's path along several directions to be shortlisted.
+ * The gaps at the start then say how soon each could be hit, and the soonest is swept first. */
 #include "mesh/kernels.h"
+#include "mesh/path.h"
+#include "mesh/shortlist.h"
 #include "mesh/slabs.h"
 #include "mesh/tree.h"
 
-/* The path as it lies along one direction, measured from the capsule's a. */
+/* A move no longer than this many radii fills most of its box, so that order gains little. */
+#define SHORT_MOVE 2.0
+
+/* Nor does it gain on a grid, if the move is no longer than this many cells. */
+#define SHORT_MOVE_IN_CELLS 1.0
+
+/* The list is settled well before it is full, since a hit narrows the rest of the search. */
+#define ENOUGH_SHORT 12u
+#define ENOUGH_LONG 6u
+
+/* The path as it lies along a direction across the move, measured from the capsule's a. */
 typedef struct fence {
     float direction[3];
     float low, high;
 } fence;
 
-enum { AHEAD, BESIDE, ACROSS, FENCES };
+enum { FENCES = 2 };
 
 typedef struct sweep_search {
-    fh_slabs slabs;
+    fh_path path;
     fh_sweep sweep; /* its max_distance shrinks as hits are found */
-    fh_box box;     /* round the whole path */
-    float origin[3];
-    fence fences[FENCES];
-    double padding; /* of each fence: the radius, and room for rounding */
+    double horizon;
+    double latest; /* the moment past which no hit can be the best: see moments_of */
     fh_best best;
+    fh_shortlist list;
 } sweep_search;
 
-static fence fence_along(const sweep_search *s, fh_dvec direction, double travel) {
-    const double axis = fh_dot(fh_sub(s->sweep.capsule.b, s->sweep.capsule.a), direction);
-    return (fence){{(float)direction.x, (float)direction.y, (float)direction.z},
-                   fh_float_below(fh_min(axis, 0.0) - s->padding),
-                   fh_float_above(fh_max(axis, 0.0) + s->padding + travel)};
+typedef struct long_search {
+    fh_slabs slabs;
+    fence fences[FENCES];
+    sweep_search *search;
+} long_search;
+
+/* Once the capsule has started inside something, only what it is as deep in matters. */
+static fh_dcapsule reach_of(const sweep_search *s) {
+    const fh_dcapsule *capsule = &s->sweep.capsule;
+    const double radius = fh_max(capsule->radius + fh_min(s->latest, 0.0), 0.0);
+    return (fh_dcapsule){capsule->a, capsule->b, radius + s->sweep.slop};
 }
 
-static void set_limit(sweep_search *s, double limit) {
-    const fh_dcapsule *capsule = &s->sweep.capsule;
-    const fh_dvec move = fh_scale(s->sweep.direction, limit);
-    const fh_dvec none = {0.0, 0.0, 0.0};
-    s->sweep.max_distance = limit;
-    s->box = fh_box_around(fh_add(fh_min3(capsule->a, capsule->b), fh_min3(move, none)),
-                           fh_add(fh_max3(capsule->a, capsule->b), fh_max3(move, none)),
-                           capsule->radius + s->sweep.slop);
-    s->fences[AHEAD] = fence_along(s, s->sweep.direction, limit);
-    fh_limit_slabs(&s->slabs, limit);
+FH_INLINE void set_path(sweep_search *s) {
+    const fh_dcapsule reach = reach_of(s);
+    const double travel = fh_min(s->sweep.max_distance, s->horizon);
+    fh_set_path(&s->path, &reach, fh_scale(s->sweep.direction, travel), s->horizon);
+}
+
+static void narrow_to(sweep_search *s, const fh_dhit *hit) {
+    s->sweep.max_distance = fh_min(fh_tie_limit(hit->distance), s->sweep.max_distance);
+    s->latest =
+        hit->started_inside ? fh_tie_limit(hit->depth) - 2.0 * hit->depth : s->sweep.max_distance;
+    set_path(s);
+}
+
+/* The soonest that each triangle could be hit: by Newton's first step if it is clear, and otherwise
+ * before the start by its depth. Returns the lanes that are not too late. */
+FH_INLINE uint32_t moments_of(const sweep_search *s, const fh_gaps *gaps, double *moments) {
+    const fh_dvec d = s->sweep.direction;
+    const fh_d4 zero = fh_d4_splat(0.0);
+    const fh_d4 clearance =
+        fh_d4_sub(fh_d4_load(gaps->distance), fh_d4_splat(s->sweep.capsule.radius + s->sweep.slop));
+    fh_d4 closing = fh_d4_mul(fh_d4_load(gaps->normal[0]), fh_d4_splat(-d.x));
+    closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[1]), fh_d4_splat(d.y)));
+    closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[2]), fh_d4_splat(d.z)));
+    const fh_d4 step = fh_d4_div(clearance, fh_d4_max(closing, fh_d4_splat(0x1p-500)));
+    const fh_d4 moment = fh_d4_if_less(zero, clearance, step, clearance);
+    fh_d4_store(moments, moment);
+    return fh_d4_less(fh_d4_splat(s->latest), moment) ^ 15u;
+}
+
+static uint32_t soonest_of(uint32_t places, const double *moments) {
+    uint32_t soonest = fh_lowest_bit(places);
+    double least = moments[soonest];
+    for (places &= places - 1; places != 0; places &= places - 1) {
+        const uint32_t place = fh_lowest_bit(places);
+        soonest += (place - soonest) * (moments[place] < least);
+        least = fh_min(least, moments[place]);
+    }
+    return soonest;
+}
+
+static void sweep_listed(sweep_search *s, uint32_t place) {
+    const fh_face face = fh_shortlisted_face(&s->list, place);
+    const fh_gap gap = fh_shortlisted_gap(&s->list, place);
+    fh_dhit hit;
+    if (fh_sweep_from_gap(&s->sweep, FH_KERNEL(fh_triangle_gap), &face.corners, &gap, &hit) &&
+        fh_offer_hit(&s->best, &hit, &face, s->sweep.scale)) {
+        narrow_to(s, &hit);
+    }
+}
+
+FH_INLINE bool goes_on(const sweep_search *s) {
+    return !(s->best.found && s->sweep.any);
+}
+
+static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
+    const uint32_t listed = fh_measure_shortlist(&s->list, &s->sweep.capsule);
+    double moments[FH_SHORTLIST_SIZE];
+    uint32_t pending = 0;
+    for (uint32_t first = 0; listed >> first != 0; first += FH_GAP_LANES) {
+        pending |= moments_of(s, &s->list.gaps[first / FH_GAP_LANES], &moments[first]) << first;
+    }
+    for (pending &= listed; pending != 0 && goes_on(s);) {
+        const uint32_t place = soonest_of(pending, moments);
+        if (moments[place] > s->latest) {
+            break;
+        }
+        sweep_listed(s, place);
+        pending ^= 1u << place;
+    }
+    return goes_on(s);
+}
+
+/* Settles the list once it holds this many. */
+FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halves,
+                         uint32_t enough) {
+    if (halves == 0 || (halves &= ~fh_halves_off_plane(couple, &s->path)) == 0) {
+        return true;
+    }
+    fh_shortlist_halves(&s->list, couple, halves);
+    return s->list.count < enough || settle_shortlist(s);
+}
+
+FH_INLINE bool visit_in_box(void *query, const fh_couple *couple) {
+    sweep_search *s = query;
+    return shortlist(s, couple, fh_halves_near_box(couple, &s->path.box), ENOUGH_SHORT);
+}
+
+static fence fence_along(const sweep_search *s, fh_dvec direction) {
+    const double axis = fh_dot(fh_sub(s->sweep.capsule.b, s->sweep.capsule.a), direction);
+    const float along = (float)fh_clamp(axis, -FH_LONGEST_PATH, FH_LONGEST_PATH);
+    return (fence){{(float)direction.x, (float)direction.y, (float)direction.z},
+                   (float)fh_min(along, 0.0) - s->path.padding,
+                   (float)fh_max(along, 0.0) + s->path.padding};
 }
 
 /* Square to the move and, where they differ, to the capsule's axis: the path is thinnest there. */
@@ -53,81 +153,72 @@ static fh_dvec beside(const fh_sweep *sweep) {
     return fh_unit_or(fabs(d.x) > 0.5 ? (fh_dvec){d.y, -d.x, 0.0} : (fh_dvec){0.0, d.z, -d.y}, d);
 }
 
-static void aim(sweep_search *s, const fh_mesh *mesh, const fh_sweep *sweep) {
-    const fh_dcapsule *capsule = &sweep->capsule;
-    const double radius = capsule->radius + sweep->slop;
-    const double span = fh_span_from(&mesh->bounds, capsule->a);
-    const fh_dvec half = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
-    const fh_dvec reach = fh_add(fh_abs3(half), (fh_dvec){radius, radius, radius});
-    const fh_dvec side = beside(sweep);
-    fh_aim_slabs(&s->slabs, fh_add(capsule->a, half), reach, sweep->direction, span);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        s->origin[axis] = (float)fh_clamp(fh_component(capsule->a, axis), -FLT_MAX, FLT_MAX);
-    }
-    s->sweep = *sweep;
-    s->padding = radius + 2.0 * (double)FH_CULL_ERROR * (span + fh_magnitude(capsule->a));
-    s->fences[BESIDE] = fence_along(s, side, 0.0);
-    s->fences[ACROSS] = fence_along(s, fh_cross(sweep->direction, side), 0.0);
-    s->best.found = false;
-    set_limit(s, sweep->max_distance);
+static void aim_slabs(long_search *l) {
+    const sweep_search *s = l->search;
+    const fh_dcapsule capsule = reach_of(s);
+    const fh_dvec half = fh_scale(fh_sub(capsule.b, capsule.a), 0.5);
+    const fh_d4 reach = fh_d4_add(fh_axes_of(fh_abs3(half)), fh_d4_splat(capsule.radius));
+    fh_set_slabs(&l->slabs, fh_add(capsule.a, half), reach, s->sweep.direction, 1.0, s->horizon);
+    fh_limit_slabs(&l->slabs, s->sweep.max_distance);
 }
 
-FH_INLINE uint32_t halves_on_path(const sweep_search *s, const fh_couple *couple) {
-    const fh_f8 x = fh_f8_sub(fh_couple_axis(couple, 0), fh_f8_splat(s->origin[0]));
-    const fh_f8 y = fh_f8_sub(fh_couple_axis(couple, 1), fh_f8_splat(s->origin[1]));
-    const fh_f8 z = fh_f8_sub(fh_couple_axis(couple, 2), fh_f8_splat(s->origin[2]));
-    uint32_t halves = fh_halves_near_box(couple, &s->box);
-    for (uint32_t i = 0; i < FENCES && halves != 0; i++) {
-        const fence *f = &s->fences[i];
-        fh_f8 along = fh_f8_mul(x, fh_f8_splat(f->direction[0]));
-        along = fh_f8_mul_add(y, fh_f8_splat(f->direction[1]), along);
-        along = fh_f8_mul_add(z, fh_f8_splat(f->direction[2]), along);
-        halves &= ~fh_halves_outside(along, fh_f8_splat(f->low), fh_f8_splat(f->high));
+FH_INLINE uint32_t halves_outside_fences(const long_search *l, const fh_couple *couple) {
+    const fh_points corners =
+        fh_points_sub(fh_corners_of(couple), fh_points_at(l->search->path.origin));
+    uint32_t outside = 0;
+    for (uint32_t i = 0; i < FENCES; i++) {
+        const fence *f = &l->fences[i];
+        outside |= fh_halves_outside(fh_points_dot(corners, fh_points_at(f->direction)),
+                                     fh_f8_splat(f->low), fh_f8_splat(f->high));
     }
-    return halves;
+    return outside;
 }
 
-static void try_face(sweep_search *s, const fh_face *face) {
-    const fh_sweep *sweep = &s->sweep;
-    const fh_dcapsule grown = {sweep->capsule.a, sweep->capsule.b,
-                               sweep->capsule.radius + sweep->slop};
-    fh_dhit hit;
-    if (!fh_clears_plane(&face->corners, &grown, fh_scale(sweep->direction, sweep->max_distance)) &&
-        fh_sweep_shape(sweep, FH_KERNEL(fh_triangle_gap), &face->corners, &hit) &&
-        fh_offer_hit(&s->best, &hit, face, sweep->scale)) {
-        set_limit(s, fh_min(fh_tie_limit(hit.distance), sweep->max_distance));
+FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
+    long_search *l = query;
+    sweep_search *s = l->search;
+    const double latest = s->latest;
+    const uint32_t halves =
+        fh_halves_near_box(couple, &s->path.box) & ~halves_outside_fences(l, couple);
+    const bool more = shortlist(s, couple, halves, ENOUGH_LONG);
+    if (s->latest < latest) {
+        aim_slabs(l);
     }
+    return more;
 }
 
-static inline bool visit(void *query, const fh_couple *couple) {
-    sweep_search *s = query;
-    for (uint32_t halves = halves_on_path(s, couple); halves != 0; halves &= halves - 1) {
-        const fh_face face = fh_couple_face(couple, halves);
-        try_face(s, &face);
-    }
-    return !(s->best.found && s->sweep.any);
+static void search_along_path(const fh_mesh *mesh, sweep_search *s) {
+    const fh_dvec side = beside(&s->sweep);
+    long_search l;
+    l.search = s;
+    l.fences[0] = fence_along(s, side);
+    l.fences[1] = fence_along(s, fh_cross(s->sweep.direction, side));
+    aim_slabs(&l);
+    fh_search_nearest_first(mesh, fh_lanes_on_path, visit_on_path, &l, &l.slabs.limit);
 }
 
-/* A move no longer than this many radii fills most of its box, so order gains little. */
-#define SHORT_MOVE 2.0
-
-typedef struct short_search {
-    fh_box box;
-    sweep_search *search;
-} short_search;
-
-static inline bool visit_short(void *query, const fh_couple *couple) {
-    return visit(((short_search *)query)->search, couple);
+static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
+    const fh_grid_axis *across = mesh->as.grid.across;
+    return sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius ||
+           (mesh->is_grid && sweep->max_distance * fh_max(across[0].per_cell, across[1].per_cell) <=
+                                 SHORT_MOVE_IN_CELLS);
 }
 
 bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *hit) {
     sweep_search s;
-    aim(&s, mesh, sweep);
-    if (sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius) {
-        short_search nearby = {s.box, &s};
-        fh_search_box(mesh, visit_short, &nearby);
+    s.sweep = *sweep;
+    s.horizon = fh_horizon_of(&mesh->bounds, &sweep->capsule) + sweep->slop;
+    s.latest = sweep->max_distance;
+    s.best.found = false;
+    s.list.count = 0;
+    set_path(&s);
+    if (is_short(mesh, sweep)) {
+        fh_search_box(mesh, visit_in_box, &s);
     } else {
-        fh_search_nearest_first(mesh, fh_lanes_on_path, visit, &s, &s.slabs.limit);
+        search_along_path(mesh, &s);
+    }
+    if (s.list.count > 0) {
+        settle_shortlist(&s);
     }
     return fh_take_best(&s.best, hit);
 }

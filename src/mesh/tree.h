@@ -193,6 +193,50 @@ static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, f
     return lanes;
 }
 
+/* Leaves are gathered until there are this many. */
+#define FH_LEAF_BATCH 24u
+
+/* Sorts the lanes' children into nodes and leaves, with no branch on which each is. */
+FH_INLINE void fh_sort_out(const fh_node *node, uint32_t lanes, uint32_t **nodes,
+                           uint32_t **leaves) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t child = node->children[fh_lowest_bit(lanes)];
+        const size_t is_leaf = (child & FH_CHILD_KIND) != 0;
+        **nodes = **leaves = child;
+        *nodes += 1 - is_leaf;
+        *leaves += is_leaf;
+    }
+}
+
+/* fh_descend for a search of a soup that seldom ends early. Leaves wait, so that their pairs are
+ * fetched from memory together. */
+FH_INLINE bool fh_descend_in_batches(fh_descent d) {
+    uint32_t nodes[FH_MAX_WAITING + 1];
+    uint32_t *top = nodes;
+    *top++ = d.mesh->root;
+    while (top != nodes) {
+        uint32_t leaves[FH_LEAF_BATCH + FH_NODE_WIDTH];
+        uint32_t *end = leaves;
+        do {
+            const fh_node *node = fh_stored_node(d, *--top);
+            fh_sort_out(node, d.test(d.query, node, NULL), &top, &end);
+        } while (top != nodes && end < leaves + FH_LEAF_BATCH);
+        for (const uint32_t *leaf = leaves; leaf != end; leaf++) {
+            const fh_pair *pairs = &d.mesh->as.soup.pairs[*leaf >> FH_CHILD_SHIFT];
+            const uint32_t last = (*leaf & FH_CHILD_KIND) - 1;
+            fh_prefetch(pairs);
+            fh_prefetch(pairs + last / 2);
+            fh_prefetch(pairs + last);
+        }
+        for (const uint32_t *leaf = leaves; leaf != end; leaf++) {
+            if (!fh_visit_leaf(d, *leaf)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* Up to this many cells are visited faster one by one than through the pyramid. */
 #define FH_FEW_CELLS 24u
 
@@ -233,7 +277,7 @@ FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void
     *box = fh_box_intersect(*box, mesh->bounds);
     return mesh->is_grid
                ? fh_descend_grid_in_box((fh_descent){mesh, true, fh_lanes_in_box, visit, query})
-               : fh_descend((fh_descent){mesh, false, fh_lanes_in_box, visit, query});
+               : fh_descend_in_batches((fh_descent){mesh, false, fh_lanes_in_box, visit, query});
 }
 
 #endif

@@ -1,0 +1,110 @@
+/* Ruling out triangles that a capsule's straight path cannot touch, by separating axes in floats.
+ * Any direction may serve as an axis, so one that rounding has turned only culls less. */
+#ifndef FH_MESH_PATH_H
+#define FH_MESH_PATH_H
+
+#include "mesh/cull.h"
+
+/* A path this long is past what floats can add up. An infinite padding then culls nothing. */
+#define FH_LONGEST_PATH 1e36
+
+typedef struct fh_path {
+    fh_box box;
+    float origin[4], axis[4], move[4]; /* the capsule's a, from there to its b, and the move */
+    float padding;                     /* the radius, and room for rounding */
+} fh_path;
+
+typedef struct fh_points {
+    fh_f8 x, y, z;
+} fh_points;
+
+/* No point of the box is further than this from the capsule, nor is the capsule any longer. */
+FH_INLINE double fh_horizon_of(const fh_box *bounds, const fh_dcapsule *capsule) {
+    return 2.0 * (fh_span_from(bounds, capsule->a) + fh_magnitude(fh_sub(capsule->b, capsule->a))) +
+           capsule->radius;
+}
+
+FH_INLINE void fh_store_clamped(float *to, fh_d4 values) {
+    fh_d4_store_floats(to, fh_within(values, FLT_MAX));
+}
+
+FH_INLINE void fh_bound_path(fh_box *box, fh_d4 a, fh_d4 b, fh_d4 move, double radius) {
+    const fh_d4 zero = fh_d4_splat(0.0);
+    const fh_d4 low = fh_d4_add(fh_d4_min(a, b), fh_d4_min(move, zero));
+    const fh_d4 high = fh_d4_add(fh_d4_max(a, b), fh_d4_max(move, zero));
+    const fh_d4 rounding =
+        fh_d4_mul(fh_d4_max(high, fh_d4_sub(zero, low)), fh_d4_splat((double)FLT_EPSILON));
+    const fh_d4 margin = fh_d4_add(
+        rounding, fh_d4_splat(radius * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN));
+    float sides[2][4];
+    fh_store_clamped(sides[0], fh_d4_sub(low, margin));
+    fh_store_clamped(sides[1], fh_d4_add(high, margin));
+    memcpy(box->min, sides[0], sizeof box->min);
+    memcpy(box->max, sides[1], sizeof box->max);
+}
+
+/* The move is no longer than the horizon. */
+FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec move,
+                           double horizon) {
+    const fh_d4 a = fh_axes_of(capsule->a);
+    const fh_d4 b = fh_axes_of(capsule->b);
+    const double size = horizon + fh_magnitude(capsule->a);
+    const double padding =
+        capsule->radius + 3.0 * (double)FH_CULL_ERROR * size + (double)FH_CULL_TINY;
+    fh_bound_path(&path->box, a, b, fh_axes_of(move), capsule->radius);
+    fh_store_clamped(path->origin, a);
+    fh_store_clamped(path->axis, fh_d4_sub(b, a));
+    fh_store_clamped(path->move, fh_axes_of(move));
+    path->padding = size < FH_LONGEST_PATH ? (float)padding : INFINITY;
+}
+
+FH_INLINE fh_points fh_points_at(const float *axes) {
+    return (fh_points){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
+}
+
+FH_INLINE fh_points fh_points_sub(fh_points a, fh_points b) {
+    return (fh_points){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
+}
+
+FH_INLINE fh_f8 fh_points_dot(fh_points a, fh_points b) {
+    return fh_f8_mul_add(a.z, b.z, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.x, b.x)));
+}
+
+FH_INLINE fh_points fh_corners_of(const fh_couple *couple) {
+    return (fh_points){fh_couple_axis(couple, 0), fh_couple_axis(couple, 1),
+                       fh_couple_axis(couple, 2)};
+}
+
+/* At most unit: shorter where its square vanishes, and 0 where that overflows. */
+FH_INLINE fh_points fh_normal_of(fh_points a, fh_points b) {
+    const fh_points area = {fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
+                            fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
+                            fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
+    const fh_f8 squared = fh_f8_add(fh_points_dot(area, area), fh_f8_splat(FH_CULL_TINY));
+    const fh_f8 per_length = fh_f8_div(fh_f8_splat(1.0f), fh_f8_sqrt(squared));
+    return (fh_points){fh_f8_mul(area.x, per_length), fh_f8_mul(area.y, per_length),
+                       fh_f8_mul(area.z, per_length)};
+}
+
+/* The halves that lie apart from the path along their own normals. Along an axis, the path and a
+ * triangle are each a sum of ranges that start at 0. */
+FH_INLINE uint32_t fh_halves_off_plane(const fh_couple *couple, const fh_path *path) {
+    const fh_f8 zero = fh_f8_splat(0.0f);
+    const fh_points own = fh_corners_of(couple);
+    const fh_points to_next =
+        fh_points_sub((fh_points){fh_f8_next(own.x), fh_f8_next(own.y), fh_f8_next(own.z)}, own);
+    const fh_points to_opposite = fh_points_sub(
+        (fh_points){fh_f8_opposite(own.x), fh_f8_opposite(own.y), fh_f8_opposite(own.z)}, own);
+    const fh_points normal = fh_normal_of(to_next, to_opposite);
+    const fh_f8 height = fh_points_dot(normal, fh_points_sub(fh_points_at(path->origin), own));
+    const fh_f8 axis = fh_points_dot(normal, fh_points_at(path->axis));
+    const fh_f8 move = fh_points_dot(normal, fh_points_at(path->move));
+    const fh_f8 tilt = fh_f8_max(fh_f8_abs(fh_points_dot(normal, to_next)),
+                                 fh_f8_abs(fh_points_dot(normal, to_opposite)));
+    const fh_f8 low = fh_f8_add(fh_f8_add(height, fh_f8_min(axis, zero)), fh_f8_min(move, zero));
+    const fh_f8 high = fh_f8_add(fh_f8_add(height, fh_f8_max(axis, zero)), fh_f8_max(move, zero));
+    return fh_f8_less(fh_f8_add(tilt, fh_f8_splat(path->padding)),
+                      fh_f8_max(low, fh_f8_sub(zero, high)));
+}
+
+#endif
