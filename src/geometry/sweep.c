@@ -70,8 +70,10 @@ static bool advance(approach *at, double radius, double limit) {
         at->distance += clearance / closing;
         const fh_gap next = gap_after(at, at->distance);
         /* With no radius the shapes meet, and only the approach tells from which side. */
-        const bool met = next.distance <= converged(at);
-        at->gap = (fh_gap){next.point, met ? at->gap.normal : next.normal, next.distance};
+        const bool passed = fh_dot(next.normal, at->gap.normal) < -0.5; /* by rounding alone */
+        const bool met = passed || next.distance <= converged(at);
+        at->gap =
+            (fh_gap){next.point, met ? at->gap.normal : next.normal, met ? 0.0 : next.distance};
     }
     return true;
 }
@@ -92,22 +94,21 @@ static bool is_seam(approach at) {
 }
 
 /* Is a capsule that does not start inside the shape stopped by it? */
-static bool is_stopped(approach *at) {
+static bool is_stopped(approach *at, double limit) {
     const fh_sweep *sweep = at->sweep;
     const bool touching = at->gap.distance <= sweep->capsule.radius + sweep->slop;
     if (touching && closing_speed(at) <= PARALLEL) {
         return false;
     }
-    return advance(at, sweep->capsule.radius, sweep->max_distance) &&
-           !(sweep->sliding && is_seam(*at));
+    return advance(at, sweep->capsule.radius, limit) && !(sweep->sliding && is_seam(*at));
 }
 
 bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
-                       const fh_gap *gap, fh_dhit *hit) {
+                       const fh_gap *gap, double limit, fh_dhit *hit) {
     approach at = {sweep, gap_to, shape, 0.0, *gap};
     const double depth = sweep->capsule.radius - at.gap.distance;
     const bool inside = depth > sweep->slop;
-    if (!inside && !is_stopped(&at)) {
+    if (!inside && !is_stopped(&at, limit)) {
         return false;
     }
     *hit = (fh_dhit){.point = at.gap.point,
@@ -123,7 +124,7 @@ bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const voi
 bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
                     fh_dhit *hit) {
     const fh_gap gap = gap_to(shape, &sweep->capsule.a, &sweep->capsule.b);
-    return fh_sweep_from_gap(sweep, gap_to, shape, &gap, hit);
+    return fh_sweep_from_gap(sweep, gap_to, shape, &gap, sweep->max_distance, hit);
 }
 
 bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit) {

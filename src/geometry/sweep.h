@@ -23,9 +23,9 @@ bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh
 bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
                     fh_dhit *hit);
 
-/* The same, given the gap at the start. */
+/* The same, given the gap at the start, and with limit in place of max_distance. */
 bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
-                       const fh_gap *gap, fh_dhit *hit);
+                       const fh_gap *gap, double limit, fh_dhit *hit);
 
 /* Many shapes: a mesh or a world. */
 typedef struct fh_sweep_scene {

@@ -6,11 +6,7 @@
 #include "mesh/slabs.h"
 #include "mesh/tree.h"
 
-/* A move no longer than this many radii fills most of its box, so that order gains little. */
-#define SHORT_MOVE 2.0
-
-/* Nor does it gain on a grid, if the move is no longer than this many cells. */
-#define SHORT_MOVE_IN_CELLS 1.0
+#define SHORT_MOVE 2.0 /* radii */
 
 /* The list is settled well before it is full, since a hit narrows the rest of the search. */
 #define ENOUGH_SHORT 12u
@@ -26,7 +22,8 @@ enum { FENCES = 2 };
 
 typedef struct sweep_search {
     fh_path path;
-    fh_sweep sweep; /* its max_distance shrinks as hits are found */
+    const fh_sweep *sweep;
+    double limit; /* of the distance: it shrinks as hits are found */
     double horizon;
     double latest; /* the moment past which no hit can be the best: see moments_of */
     fh_best best;
@@ -41,31 +38,30 @@ typedef struct long_search {
 
 /* Once the capsule has started inside something, only what it is as deep in matters. */
 static fh_dcapsule reach_of(const sweep_search *s) {
-    const fh_dcapsule *capsule = &s->sweep.capsule;
+    const fh_dcapsule *capsule = &s->sweep->capsule;
     const double radius = fh_max(capsule->radius + fh_min(s->latest, 0.0), 0.0);
-    return (fh_dcapsule){capsule->a, capsule->b, radius + s->sweep.slop};
+    return (fh_dcapsule){capsule->a, capsule->b, radius + s->sweep->slop};
 }
 
 FH_INLINE void set_path(sweep_search *s) {
     const fh_dcapsule reach = reach_of(s);
-    const double travel = fh_min(s->sweep.max_distance, s->horizon);
-    fh_set_path(&s->path, &reach, fh_scale(s->sweep.direction, travel), s->horizon);
+    const double travel = fh_min(s->limit, s->horizon);
+    fh_set_path(&s->path, &reach, fh_scale(s->sweep->direction, travel), s->horizon);
 }
 
 static void narrow_to(sweep_search *s, const fh_dhit *hit) {
-    s->sweep.max_distance = fh_min(fh_tie_limit(hit->distance), s->sweep.max_distance);
-    s->latest =
-        hit->started_inside ? fh_tie_limit(hit->depth) - 2.0 * hit->depth : s->sweep.max_distance;
+    s->limit = fh_min(fh_tie_limit(hit->distance), s->limit);
+    s->latest = hit->started_inside ? fh_tie_limit(hit->depth) - 2.0 * hit->depth : s->limit;
     set_path(s);
 }
 
 /* The soonest that each triangle could be hit: by Newton's first step if it is clear, and otherwise
  * before the start by its depth. Returns the lanes that are not too late. */
 FH_INLINE uint32_t moments_of(const sweep_search *s, const fh_gaps *gaps, double *moments) {
-    const fh_dvec d = s->sweep.direction;
+    const fh_dvec d = s->sweep->direction;
     const fh_d4 zero = fh_d4_splat(0.0);
-    const fh_d4 clearance =
-        fh_d4_sub(fh_d4_load(gaps->distance), fh_d4_splat(s->sweep.capsule.radius + s->sweep.slop));
+    const fh_d4 clearance = fh_d4_sub(fh_d4_load(gaps->distance),
+                                      fh_d4_splat(s->sweep->capsule.radius + s->sweep->slop));
     fh_d4 closing = fh_d4_mul(fh_d4_load(gaps->normal[0]), fh_d4_splat(-d.x));
     closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[1]), fh_d4_splat(d.y)));
     closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[2]), fh_d4_splat(d.z)));
@@ -90,18 +86,19 @@ static void sweep_listed(sweep_search *s, uint32_t place) {
     const fh_face face = fh_shortlisted_face(&s->list, place);
     const fh_gap gap = fh_shortlisted_gap(&s->list, place);
     fh_dhit hit;
-    if (fh_sweep_from_gap(&s->sweep, FH_KERNEL(fh_triangle_gap), &face.corners, &gap, &hit) &&
-        fh_offer_hit(&s->best, &hit, &face, s->sweep.scale)) {
+    if (fh_sweep_from_gap(s->sweep, FH_KERNEL(fh_triangle_gap), &face.corners, &gap, s->limit,
+                          &hit) &&
+        fh_offer_hit(&s->best, &hit, &face, s->sweep->scale)) {
         narrow_to(s, &hit);
     }
 }
 
 FH_INLINE bool goes_on(const sweep_search *s) {
-    return !(s->best.found && s->sweep.any);
+    return !(s->best.found && s->sweep->any);
 }
 
 static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
-    const uint32_t listed = fh_measure_shortlist(&s->list, &s->sweep.capsule);
+    const uint32_t listed = fh_measure_shortlist(&s->list, &s->sweep->capsule);
     double moments[FH_SHORTLIST_SIZE];
     uint32_t pending = 0;
     for (uint32_t first = 0; listed >> first != 0; first += FH_GAP_LANES) {
@@ -134,7 +131,7 @@ FH_INLINE bool visit_in_box(void *query, const fh_couple *couple) {
 }
 
 static fence fence_along(const sweep_search *s, fh_dvec direction) {
-    const double axis = fh_dot(fh_sub(s->sweep.capsule.b, s->sweep.capsule.a), direction);
+    const double axis = fh_dot(fh_sub(s->sweep->capsule.b, s->sweep->capsule.a), direction);
     const float along = (float)fh_clamp(axis, -FH_LONGEST_PATH, FH_LONGEST_PATH);
     return (fence){{(float)direction.x, (float)direction.y, (float)direction.z},
                    (float)fh_min(along, 0.0) - s->path.padding,
@@ -158,8 +155,8 @@ static void aim_slabs(long_search *l) {
     const fh_dcapsule capsule = reach_of(s);
     const fh_dvec half = fh_scale(fh_sub(capsule.b, capsule.a), 0.5);
     const fh_d4 reach = fh_d4_add(fh_axes_of(fh_abs3(half)), fh_d4_splat(capsule.radius));
-    fh_set_slabs(&l->slabs, fh_add(capsule.a, half), reach, s->sweep.direction, 1.0, s->horizon);
-    fh_limit_slabs(&l->slabs, s->sweep.max_distance);
+    fh_set_slabs(&l->slabs, fh_add(capsule.a, half), reach, s->sweep->direction, 1.0, s->horizon);
+    fh_limit_slabs(&l->slabs, s->limit);
 }
 
 FH_INLINE uint32_t halves_outside_fences(const long_search *l, const fh_couple *couple) {
@@ -188,25 +185,27 @@ FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
 }
 
 static void search_along_path(const fh_mesh *mesh, sweep_search *s) {
-    const fh_dvec side = beside(&s->sweep);
+    const fh_dvec side = beside(s->sweep);
     long_search l;
     l.search = s;
     l.fences[0] = fence_along(s, side);
-    l.fences[1] = fence_along(s, fh_cross(s->sweep.direction, side));
+    l.fences[1] = fence_along(s, fh_cross(s->sweep->direction, side));
     aim_slabs(&l);
     fh_search_nearest_first(mesh, fh_lanes_on_path, visit_on_path, &l, &l.slabs.limit);
 }
 
+/* Does the path fill most of its box, or cross so few of a grid's cells, that the box will do? */
 static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
     const fh_grid_axis *across = mesh->as.grid.across;
     return sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius ||
-           (mesh->is_grid && sweep->max_distance * fh_max(across[0].per_cell, across[1].per_cell) <=
-                                 SHORT_MOVE_IN_CELLS);
+           (mesh->is_grid &&
+            sweep->max_distance <= fh_min(fabsf(across[0].step), fabsf(across[1].step)));
 }
 
 bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *hit) {
     sweep_search s;
-    s.sweep = *sweep;
+    s.sweep = sweep;
+    s.limit = sweep->max_distance;
     s.horizon = fh_horizon_of(&mesh->bounds, &sweep->capsule) + sweep->slop;
     s.latest = sweep->max_distance;
     s.best.found = false;
