@@ -39,6 +39,7 @@ static int32_t read_first(reader *in) {
 static fh_grid_def read_layout(reader *in) {
     fh_grid_def def = {.origin = read_point(in), .up = in->where.up};
     def.scale = narrow(dscale(widen(read_vector(in)), 0.25));
+    in->lopsided |= def.scale.x == 0 && in->where.unit != 1; /* the default scale is 1 */
     def.columns = 2 + read_below(in, LONGEST - 1);
     def.rows = 2 + read_below(in, LONGEST - 1);
     def.first_column = read_first(in);

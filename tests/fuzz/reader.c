@@ -122,6 +122,10 @@ fh_capsule read_local_capsule(reader *in) {
 
 probe read_probe(reader *in) {
     probe query = {.capsule = read_capsule(in, in->where.offset)};
+    if (height_of(query.capsule.a, in->where.up) == INFINITY) { /* ground from there is left open */
+        query.capsule.a = at_height(query.capsule.a, in->where.up, FLT_MAX);
+        in->lopsided = true;
+    }
     query.direction = read_vector(in);
     if (!in->wild && dlargest(widen(query.direction)) == 0) {
         query.direction = narrow(dscale(up_axis(in->where.up), -1));
