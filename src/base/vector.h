@@ -33,9 +33,14 @@ FH_INLINE bool fh_is_finite3(fh_vec3 v) {
 
 /* Reads one of the caller's points, which may lie at any alignment. */
 FH_INLINE fh_vec3 fh_point_at(const void *points, size_t stride, size_t index) {
-    fh_vec3 point;
-    memcpy(&point, (const char *)points + index * stride, sizeof point);
-    return point;
+    const char *bytes = (const char *)points + index * stride;
+    float x = 0.0f;
+    float y = 0.0f;
+    float z = 0.0f;
+    memcpy(&x, bytes, sizeof x);
+    memcpy(&y, bytes + sizeof x, sizeof y);
+    memcpy(&z, bytes + 2 * sizeof x, sizeof z);
+    return (fh_vec3){x, y, z};
 }
 
 FH_INLINE fh_dvec fh_widen(fh_vec3 v) {

@@ -3,11 +3,7 @@
 #include "mesh/soup/bvh.h"
 #include "mesh/soup/pairing.h"
 
-/* A pair is listed under its lower triangle. */
-static bool leads_pair(const uint32_t *partners, uint32_t triangle) {
-    return partners[triangle] > triangle && partners[triangle] != FH_DEGENERATE;
-}
-
+/* A pair is counted and listed under its lower triangle. */
 static void count_pairs(fh_mesh *mesh, const uint32_t *partners) {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         mesh->as.soup.pair_count += partners[triangle] > triangle;
@@ -15,37 +11,44 @@ static void count_pairs(fh_mesh *mesh, const uint32_t *partners) {
     }
 }
 
-static fh_box add_triangle(fh_box box, const fh_source *source, uint32_t triangle) {
-    fh_vec3 corners[3];
-    fh_source_corners(source, triangle, corners);
-    for (uint32_t letter = 0; letter < 3; letter++) {
-        box = fh_box_merge(box, fh_box_from_aabb((fh_aabb){corners[letter], corners[letter]}));
-    }
-    return box;
+FH_INLINE fh_box box_of(const fh_source *source, uint32_t triangle) {
+    const fh_corners corners = fh_source_corners(source, triangle);
+    const fh_dvec a = fh_widen(fh_corner_point(&corners, 0));
+    const fh_dvec b = fh_widen(fh_corner_point(&corners, 1));
+    const fh_dvec c = fh_widen(fh_corner_point(&corners, 2));
+    const fh_dvec min = fh_min3(fh_min3(a, b), c);
+    const fh_dvec max = fh_max3(fh_max3(a, b), c);
+    return (fh_box){{(float)min.x, (float)min.y, (float)min.z},
+                    {(float)max.x, (float)max.y, (float)max.z}};
 }
 
-static void list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
+/* Also finds the bounds, which take in degenerate triangles too. */
+static fh_box list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
+    fh_box bounds = fh_box_empty();
     for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
-        if (leads_pair(partners, triangle)) {
-            fh_box box = add_triangle(fh_box_empty(), source, triangle);
-            if (partners[triangle] != FH_ALONE) {
-                box = add_triangle(box, source, partners[triangle]);
-            }
+        const uint32_t partner = partners[triangle];
+        if (partner < triangle) {
+            continue;
+        }
+        const fh_box box = fh_box_merge(
+            box_of(source, triangle), box_of(source, partner < FH_DEGENERATE ? partner : triangle));
+        bounds = fh_box_merge(bounds, box);
+        if (partner != FH_DEGENERATE) {
             *items++ = fh_bvh_item_of(box, triangle);
         }
     }
+    return bounds;
 }
 
 /* Until now pair_of has held the triangle's partner. */
 static void store_pair(fh_mesh *mesh, const fh_source *source, uint32_t triangle, uint32_t slot) {
     fh_soup *soup = &mesh->as.soup;
     const uint32_t partner = soup->pair_of[triangle];
-    soup->pairs[slot] = fh_make_pair(source, triangle, partner);
+    fh_make_pair(source, triangle, partner, &soup->pairs[slot]);
     soup->pair_of[triangle] = slot;
     if (partner < FH_DEGENERATE) {
         soup->pair_of[partner] = slot;
     }
-    mesh->bounds = fh_box_merge(mesh->bounds, fh_pair_box(&soup->pairs[slot]));
 }
 
 static bool store_pairs(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
@@ -74,7 +77,7 @@ static bool build_tree_and_pairs(fh_mesh *mesh, const fh_source *source, fh_erro
     if (items == NULL) {
         return false;
     }
-    list_items(source, partners, items);
+    mesh->bounds = list_items(source, partners, items);
     const bool built =
         fh_build_bvh(mesh, items, count, error) && store_pairs(mesh, source, items, count, error);
     fh_release(&mesh->heap, items, count, sizeof *items);

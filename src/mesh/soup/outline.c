@@ -1,5 +1,7 @@
 #include "mesh/soup/outline.h"
 
+#include "base/lanes.h"
+
 /* The rim and the diagonal: a folded pair reaches past its rim. */
 #define EDGE_COUNT 5
 static const uint8_t edge_ends[EDGE_COUNT][2] = {{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2}};
@@ -33,31 +35,42 @@ fh_interval fh_outline_slice(const fh_outline *outline, double low, double high)
     return reach;
 }
 
-/* Adds the byte for one direction, whose values a query gives from 0 to last. */
-FH_INLINE bool add_byte(fh_interval steps, uint32_t last, uint32_t shift, uint32_t *lows,
-                        uint32_t *widths) {
-    const uint32_t low = fh_step_at(steps.min, last + 1);
-    *lows |= low << shift;
-    *widths |= (fh_step_at(steps.max, last + 1) - low) << shift;
-    return steps.max >= 0.0 && steps.min < last + 1;
+/* An outline's range, in steps across the cell, in each of the octagon's four directions. */
+typedef struct ranges {
+    fh_d4 low, high;
+} ranges;
+
+/* A query rounds x and z down before it adds them. The halves here and in the blur widen the sum by
+ * a step downward, and the difference by a step upward. */
+static ranges ranges_of(const fh_outline *outline, double blur) {
+    const double steps = FH_PLAN_STEPS;
+    const fh_d4 of_x = fh_d4_set(steps, 0.0, steps, steps);
+    const fh_d4 of_z = fh_d4_set(0.0, steps, steps, -steps);
+    const fh_d4 offset = fh_d4_set(0.0, 0.0, -0.5, steps - 0.5);
+    const fh_d4 room = fh_d4_add(fh_d4_splat(2.0 * blur * steps), fh_d4_set(0.0, 0.0, 0.5, 0.5));
+    ranges r = {fh_d4_splat(DBL_MAX), fh_d4_splat(-DBL_MAX)};
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const fh_d4 at = fh_d4_add(fh_d4_mul(of_x, fh_d4_splat(outline->x[corner])),
+                                   fh_d4_mul(of_z, fh_d4_splat(outline->z[corner])));
+        r = (ranges){fh_d4_min(r.low, at), fh_d4_max(r.high, at)};
+    }
+    return (ranges){fh_d4_add(r.low, fh_d4_sub(offset, room)),
+                    fh_d4_add(r.high, fh_d4_add(offset, room))};
+}
+
+static uint32_t to_bytes(fh_d4 steps, fh_d4 last) {
+    double within[4];
+    fh_d4_store(within, fh_d4_min(fh_d4_max(steps, fh_d4_splat(0.0)), last));
+    return (uint32_t)(int32_t)within[0] | (uint32_t)(int32_t)within[1] << 8 |
+           (uint32_t)(int32_t)within[2] << 16 | (uint32_t)(int32_t)within[3] << 24;
 }
 
 bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *lows, uint32_t *widths) {
-    const uint32_t last = FH_PLAN_STEPS - 1;
-    double steps[4][4];
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        steps[0][corner] = outline->x[corner] * FH_PLAN_STEPS;
-        steps[1][corner] = outline->z[corner] * FH_PLAN_STEPS;
-        /* A query rounds x and z down before it adds them. The halves here and in the blur below
-         * widen the sum by a step downward, and the difference by a step upward. */
-        steps[2][corner] = steps[0][corner] + steps[1][corner] - 0.5;
-        steps[3][corner] = steps[0][corner] - steps[1][corner] + last + 0.5;
-    }
-    const double straight = blur * FH_PLAN_STEPS;
-    const double slanted = 2.0 * straight + 0.5;
-    *lows = *widths = 0;
-    return add_byte(fh_interval_of(steps[0], straight), last, 0, lows, widths) &&
-           add_byte(fh_interval_of(steps[1], straight), last, 8, lows, widths) &&
-           add_byte(fh_interval_of(steps[2], slanted), 2 * last, 16, lows, widths) &&
-           add_byte(fh_interval_of(steps[3], slanted), 2 * last, 24, lows, widths);
+    const double side = FH_PLAN_STEPS - 1;
+    const fh_d4 last = fh_d4_set(side, side, 2.0 * side, 2.0 * side);
+    const ranges r = ranges_of(outline, blur);
+    *lows = to_bytes(r.low, last);
+    *widths = to_bytes(r.high, last) - *lows;
+    return (fh_d4_less(r.high, fh_d4_splat(0.0)) |
+            fh_d4_less(fh_d4_add(last, fh_d4_splat(1.0)), r.low)) == 0;
 }

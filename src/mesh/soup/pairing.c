@@ -2,10 +2,6 @@
  * What is left meets through a table of edges. */
 #include "mesh/soup/pairing.h"
 
-typedef struct corners {
-    fh_vec3 at[3];
-} corners;
-
 /* The corners of two triangles that are off their shared edge, and which of the second's starts
  * that edge as the first one runs it. */
 typedef struct hinge {
@@ -15,14 +11,9 @@ typedef struct hinge {
 static const uint32_t following[3] = {1, 2, 0};
 static const uint32_t preceding[3] = {2, 0, 1};
 
-FH_INLINE corners corners_of(const fh_source *source, uint32_t triangle) {
-    corners result;
-    fh_source_corners(source, triangle, result.at);
-    return result;
-}
-
-static fh_dtriangle widen(const corners *t) {
-    return fh_widen_triangle((fh_triangle){t->at[0], t->at[1], t->at[2]});
+FH_INLINE fh_dtriangle widen(const fh_corners *t) {
+    return fh_widen_triangle(
+        (fh_triangle){fh_corner_point(t, 0), fh_corner_point(t, 1), fh_corner_point(t, 2)});
 }
 
 static uint32_t bits_of(float value) {
@@ -37,16 +28,17 @@ FH_INLINE bool same_bits(fh_vec3 a, fh_vec3 b) {
 }
 
 /* 3 if the point is no corner. */
-FH_INLINE uint32_t corner_at(const corners *t, fh_vec3 point) {
-    const uint32_t matches = (uint32_t)same_bits(t->at[0], point) |
-                             (uint32_t)same_bits(t->at[1], point) << 1 |
-                             (uint32_t)same_bits(t->at[2], point) << 2;
+FH_INLINE uint32_t corner_at(const fh_corners *t, fh_vec3 point) {
+    const uint32_t matches = (uint32_t)same_bits(fh_corner_point(t, 0), point) |
+                             (uint32_t)same_bits(fh_corner_point(t, 1), point) << 1 |
+                             (uint32_t)same_bits(fh_corner_point(t, 2), point) << 2;
     return fh_lowest_bit(matches | 8u);
 }
 
-FH_INLINE bool find_hinge(const corners *first, const corners *second, hinge *found) {
-    const uint32_t twins[3] = {corner_at(second, first->at[0]), corner_at(second, first->at[1]),
-                               corner_at(second, first->at[2])};
+FH_INLINE bool find_hinge(const fh_corners *first, const fh_corners *second, hinge *found) {
+    const uint32_t twins[3] = {corner_at(second, fh_corner_point(first, 0)),
+                               corner_at(second, fh_corner_point(first, 1)),
+                               corner_at(second, fh_corner_point(first, 2))};
     for (uint32_t tip = 0; tip < 3; tip++) {
         const uint32_t start = twins[following[tip]];
         const uint32_t end = twins[preceding[tip]];
@@ -58,20 +50,21 @@ FH_INLINE bool find_hinge(const corners *first, const corners *second, hinge *fo
     return false;
 }
 
-static double squared_distance(fh_vec3 a, fh_vec3 b) {
+FH_INLINE double squared_distance(fh_vec3 a, fh_vec3 b) {
     const fh_dvec offset = fh_sub(fh_widen(a), fh_widen(b));
     return fh_dot(offset, offset);
 }
 
 /* Would the two make a compact quad? Its tips are no further apart than `stretch` hinges. */
-static bool pairs_well(const corners *first, const corners *second, double stretch) {
+static bool pairs_well(const fh_corners *first, const fh_corners *second, double stretch) {
     hinge h;
     if (!find_hinge(first, second, &h)) {
         return false;
     }
-    const double hinge_squared =
-        squared_distance(first->at[following[h.first_tip]], first->at[preceding[h.first_tip]]);
-    return squared_distance(first->at[h.first_tip], second->at[h.second_tip]) <=
+    const double hinge_squared = squared_distance(fh_corner_point(first, following[h.first_tip]),
+                                                  fh_corner_point(first, preceding[h.first_tip]));
+    return squared_distance(fh_corner_point(first, h.first_tip),
+                            fh_corner_point(second, h.second_tip)) <=
            stretch * stretch * hinge_squared;
 }
 
@@ -88,9 +81,9 @@ static void join(uint32_t *partners, uint32_t first, uint32_t second) {
 /* Returns how many are left alone. */
 static uint32_t pair_neighbours(const fh_source *source, uint32_t *partners) {
     uint32_t alone = 0;
-    corners previous = {0};
+    fh_corners previous = {0};
     for (uint32_t index = 0; index < source->triangle_count; index++) {
-        const corners current = corners_of(source, index);
+        const fh_corners current = fh_source_corners(source, index);
         const fh_dtriangle wide = widen(&current);
         if (!fh_has_area(&wide)) {
             partners[index] = FH_DEGENERATE;
@@ -107,7 +100,7 @@ static uint32_t pair_neighbours(const fh_source *source, uint32_t *partners) {
     return alone;
 }
 
-static uint32_t hash_point(fh_vec3 point) {
+FH_INLINE uint32_t hash_point(fh_vec3 point) {
     const uint64_t mixed = bits_of(point.x) * 0x9e3779b97f4a7c15u ^
                            bits_of(point.y) * 0xc2b2ae3d27d4eb4fu ^
                            bits_of(point.z) * 0x165667b19e3779f9u;
@@ -123,16 +116,17 @@ typedef struct edge_table {
 
 static void pair_by_edge(const fh_source *source, uint32_t *partners, const edge_table *table,
                          uint32_t index) {
-    const corners current = corners_of(source, index);
-    const uint32_t hashes[3] = {hash_point(current.at[0]), hash_point(current.at[1]),
-                                hash_point(current.at[2])};
+    const fh_corners current = fh_source_corners(source, index);
+    const uint32_t hashes[3] = {hash_point(fh_corner_point(&current, 0)),
+                                hash_point(fh_corner_point(&current, 1)),
+                                hash_point(fh_corner_point(&current, 2))};
     uint32_t *slots[3];
     for (uint32_t edge = 0; edge < 3; edge++) {
         const uint32_t hash = hashes[edge] + hashes[following[edge]];
         slots[edge] = &table->slots[(uint64_t)hash * table->size >> 32];
         const uint32_t other = *slots[edge];
         if (other != FH_ALONE && partners[other] == FH_ALONE) {
-            const corners earlier = corners_of(source, other);
+            const fh_corners earlier = fh_source_corners(source, other);
             if (pairs_well(&earlier, &current, STRETCH_AT_LAST)) {
                 join(partners, other, index);
                 return;
@@ -160,11 +154,11 @@ bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap
 }
 
 /* Stores the triangle's corner `letter` as the pair's corner. */
-static void put_corner(fh_pair *pair, uint32_t half, const corners *t, uint32_t letter,
-                       uint32_t corner) {
-    pair->corners[0][corner] = t->at[letter].x;
-    pair->corners[1][corner] = t->at[letter].y;
-    pair->corners[2][corner] = t->at[letter].z;
+FH_INLINE void put_corner(fh_pair *pair, uint32_t half, const fh_corners *t, uint32_t letter,
+                          uint32_t corner) {
+    pair->corners[0][corner] = fh_corner_point(t, letter).x;
+    pair->corners[1][corner] = fh_corner_point(t, letter).y;
+    pair->corners[2][corner] = fh_corner_point(t, letter).z;
     pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * (letter & 3u));
 }
 
@@ -175,25 +169,24 @@ static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, ui
     pair->halves = (uint8_t)(pair->halves | 1u << 2 * half);
 }
 
-fh_pair fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner) {
-    fh_pair pair = {.triangle = {FH_NO_TRIANGLE, FH_NO_TRIANGLE}};
-    const corners first = corners_of(source, triangle);
+void fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner, fh_pair *pair) {
+    *pair = (fh_pair){.triangle = {FH_NO_TRIANGLE, FH_NO_TRIANGLE}};
+    const fh_corners first = fh_source_corners(source, triangle);
     hinge h = {0, 0, 0};
     if (partner < FH_DEGENERATE) {
-        const corners second = corners_of(source, partner);
+        const fh_corners second = fh_source_corners(source, partner);
         find_hinge(&first, &second, &h);
-        put_corner(&pair, 1, &second, h.second_start, 2);
-        put_corner(&pair, 1, &second, h.second_tip, 3);
-        put_corner(&pair, 1, &second, 3 - h.second_start - h.second_tip, 0);
+        put_corner(pair, 1, &second, h.second_start, 2);
+        put_corner(pair, 1, &second, h.second_tip, 3);
+        put_corner(pair, 1, &second, 3 - h.second_start - h.second_tip, 0);
     } else {
-        put_corner(&pair, 1, &first, following[0], 3);
+        put_corner(pair, 1, &first, following[0], 3);
     }
-    put_corner(&pair, 0, &first, preceding[h.first_tip], 0);
-    put_corner(&pair, 0, &first, h.first_tip, 1);
-    put_corner(&pair, 0, &first, following[h.first_tip], 2);
-    label_half(&pair, 0, source, triangle);
+    put_corner(pair, 0, &first, preceding[h.first_tip], 0);
+    put_corner(pair, 0, &first, h.first_tip, 1);
+    put_corner(pair, 0, &first, following[h.first_tip], 2);
+    label_half(pair, 0, source, triangle);
     if (partner < FH_DEGENERATE) {
-        label_half(&pair, 1, source, partner);
+        label_half(pair, 1, source, partner);
     }
-    return pair;
 }

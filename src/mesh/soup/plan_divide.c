@@ -93,7 +93,7 @@ static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) 
     const fh_interval z = fh_interval_of(outline.z, blur);
     fh_interval x = fh_interval_of(outline.x, 0.0);
     /* Its box says nearly as much about a small pair as slicing it would. */
-    const bool large = fh_min(x.max - x.min, z.max - z.min) > 1.0;
+    const bool large = fh_min(x.max - x.min, z.max - z.min) > 1.5;
     const uint32_t last_row = fh_step_at(z.max, d->rows);
     uint32_t reached = 0;
     for (uint32_t row = fh_step_at(z.min, d->rows); row <= last_row; row++) {

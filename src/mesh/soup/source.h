@@ -22,13 +22,25 @@ FH_INLINE size_t fh_source_index(const fh_mesh_def *def, size_t corner) {
     return def->indices16 != NULL ? def->indices16[corner] : corner;
 }
 
-/* Corners a, b and c. */
-FH_INLINE void fh_source_corners(const fh_source *source, uint32_t triangle, fh_vec3 corners[3]) {
-    for (size_t letter = 0; letter < 3; letter++) {
-        const size_t vertex = fh_source_index(source->def, 3 * (size_t)triangle + letter);
-        memcpy(&corners[letter], (const char *)source->def->positions + vertex * source->stride,
-               sizeof *corners);
-    }
+/* Where a triangle's a, b and c are. Pointers, because copies of the points would be slow to read.
+ */
+typedef struct fh_corners {
+    const char *at[3];
+} fh_corners;
+
+FH_INLINE const char *fh_source_vertex(const fh_source *source, size_t corner) {
+    return (const char *)source->def->positions +
+           fh_source_index(source->def, corner) * source->stride;
+}
+
+FH_INLINE fh_corners fh_source_corners(const fh_source *source, size_t triangle) {
+    return (fh_corners){{fh_source_vertex(source, 3 * triangle),
+                         fh_source_vertex(source, 3 * triangle + 1),
+                         fh_source_vertex(source, 3 * triangle + 2)}};
+}
+
+FH_INLINE fh_vec3 fh_corner_point(const fh_corners *corners, uint32_t letter) {
+    return fh_point_at(corners->at[letter], 0, 0);
 }
 
 #endif
