@@ -41,7 +41,7 @@ endfunction()
 
 # On x86-64, compiles each *_simd.c again for AVX2. The library chooses at run time.
 function(foothold_add_avx2 target sources)
-  set(flags -mavx2 -mfma -mbmi)
+  set(flags -mavx2 -mfma -mbmi -mbmi2)
   if(APPLE AND CMAKE_OSX_ARCHITECTURES MATCHES ";")
     if(NOT "x86_64" IN_LIST CMAKE_OSX_ARCHITECTURES)
       return()

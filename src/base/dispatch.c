@@ -13,11 +13,11 @@ static bool has_all(uint32_t bits, uint32_t wanted) {
     return (bits & wanted) == wanted;
 }
 
-/* The AVX2 kernels also use FMA and BMI1, and the system must save the wide registers. */
+/* The AVX2 kernels also use FMA, BMI1 and BMI2, and the system must save the wide registers. */
 static bool runs_avx2_kernels(void) {
     enum { EAX, EBX, ECX };
     const uint32_t fma_xgetbv_avx = 1u << 12 | 1u << 27 | 1u << 28;
-    const uint32_t bmi1_avx2 = 1u << 3 | 1u << 5;
+    const uint32_t bmi1_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8;
     const uint32_t xmm_ymm = 1u << 1 | 1u << 2;
     uint32_t leaves[4];
     uint32_t basic[4];
@@ -28,7 +28,7 @@ static bool runs_avx2_kernels(void) {
     }
     fh_cpuid(1, basic);
     fh_cpuid(7, extended);
-    return has_all(basic[ECX], fma_xgetbv_avx) && has_all(extended[EBX], bmi1_avx2) &&
+    return has_all(basic[ECX], fma_xgetbv_avx) && has_all(extended[EBX], bmi1_avx2_bmi2) &&
            has_all(fh_registers_saved_by_system(), xmm_ymm);
 }
 
