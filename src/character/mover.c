@@ -27,7 +27,7 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->slop = fh_max(SLOP * m->radius, POSITION_ROUNDING * fh_magnitude(m->now.centre));
     around->slack = SLACK * m->radius;
     around->per_radius = (float)(1.0 / m->radius);
-    around->floor = m->character->grounded ? fh_unit_or(m->now.footing.support, m->up) : m->up;
+    around->floor = m->character->grounded ? m->now.footing.support : m->up;
     around->passing = m->character->internal.passing;
     around->saw_one_way = false;
     around->carrier = NULL;
@@ -118,9 +118,8 @@ static void store_footing(const fh_mover *m) {
         internal->ground_pose = now->grounded ? now->ground.on.owner->pose : (fh_pose){0};
         character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }
-    const fh_footing *footing = now->grounded ? &now->footing : &(const fh_footing){0};
-    internal->support = fh_narrow_unit(footing->support);
-    internal->wedged = footing->wedged;
+    internal->support = fh_narrow_unit(now->grounded ? now->footing.support : m->up);
+    internal->wedged = now->grounded && now->footing.wedged;
     internal->just_landed = now->grounded && (internal->just_landed || !character->grounded);
 }
 

@@ -6,14 +6,16 @@
  *
  *   tick.c      the order of a step; momentum and crouching
  *   platform.c  riding the ground's collider
- *   recover.c   getting out of overlaps
+ *   recover.c   getting out of overlaps, by the pushes and searches of room.c
  *   travel.c    dividing a move; flight and landing
  *   stride.c    keeping to the ground
  *   walk.c      level motion along floors and walls
  *   ground.c    what counts as ground
  *   step.c      finding and climbing steps
  *   slide.c     motion along any surfaces, and the report of them
- *   mover.c     loading and storing the fh_character */
+ *   mover.c     loading and storing the fh_character
+ *
+ * They see the world only through surroundings.h. */
 #ifndef FH_CHARACTER_MOVER_H
 #define FH_CHARACTER_MOVER_H
 
@@ -168,8 +170,7 @@ void fh_report_obstacle(fh_mover *m, const fh_touch *touch);
 
 /* ---- step.c ---------------------------------------------------------------------------------- */
 
-/* How much higher than a point the character could step there. Negative if the point is too high.
- */
+/* How much higher than a point the character could step there: negative if it is too high. */
 double fh_step_room(const fh_mover *m, fh_dvec point);
 
 /* The walkable top of what a steep touch is on, if that is at most room above the touch. */

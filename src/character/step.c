@@ -96,23 +96,26 @@ static void lift(fh_mover *m, double height, fh_dvec *walk) {
     *walk = fh_scale(*walk, 1.0 - rest * cost);
 }
 
+/* A rim that the character already hangs on needs no second look. */
+static bool find_step(fh_mover *m, const fh_touch *touch, fh_touch *tread) {
+    if (fabs(fh_rise(m, fh_sub(touch->point, m->base))) <= m->around.slack &&
+        fh_is_walkable(&m->around, fh_touched_face(touch, m->up))) {
+        *tread = *touch;
+        return true;
+    }
+    return fh_find_tread(m, touch, fh_step_room(m, touch->point), tread) && has_headroom(m, tread);
+}
+
 /* Only a step that the character is heading for: one that a wall turns it onto would shed it. */
 bool fh_climb(fh_mover *m, fh_slide *walk) {
     fh_touch tread;
     if (fh_dot(walk->wanted, walk->touch.normal) >= -m->around.slop ||
-        !fh_find_tread(m, &walk->touch, fh_step_room(m, walk->touch.point), &tread)) {
+        !find_step(m, &walk->touch, &tread)) {
         return false;
     }
     const fh_dvec start = m->now.centre;
-    const double height = fh_rise(m, fh_sub(tread.point, start)) + m->radius;
-    const bool is_new = fh_rise(m, fh_sub(tread.point, m->base)) > m->around.slack;
-    if (height <= m->around.slop || (is_new && !has_headroom(m, &tread))) {
-        return false;
-    }
-    lift(m, height, &walk->wanted);
-    if (fh_rise(m, fh_sub(m->now.centre, start)) <= m->around.slop) {
-        return false;
-    }
-    m->now.climbed = true;
-    return true;
+    lift(m, fh_max(fh_rise(m, fh_sub(tread.point, start)) + m->radius, 0.0), &walk->wanted);
+    const bool lifted = fh_rise(m, fh_sub(m->now.centre, start)) > m->around.slop;
+    m->now.climbed = m->now.climbed || lifted;
+    return lifted;
 }

@@ -74,19 +74,20 @@ FH_INLINE fh_dvec first_move(const fh_mover *m, const fh_course *course) {
                            : fh_add(course->walk, course->drift);
 }
 
-/* On the ground, allows for a change of slope and for the snap; on an edge, for the next step. */
+/* On the ground, allows for a change of slope and for the snap. On an edge or at a wall, allows for
+ * the toe and a step too. */
 FH_INLINE void expect_move(fh_mover *m, fh_dvec move) {
     const fh_character_def *def = &m->character->def;
     const fh_footing *footing = &m->now.footing;
-    fh_dcapsule reach = fh_body_at(m, m->now.centre);
-    reach.radius += 2.0 * m->around.slack;
-    if (m->now.grounded) {
-        const bool on_edge = fh_dot(footing->support, footing->face) < ON_EDGE;
-        const double slope = 2.0 * fh_magnitude(move);
-        reach.a = fh_advance(reach.a, m->up, -slope - (double)def->snap_distance);
-        reach.b = fh_advance(reach.b, m->up, slope + (on_edge ? (double)def->step_height : 0.0));
-        reach.radius += on_edge ? FH_TOE * m->radius : 0.0;
-    }
+    const bool on_edge = m->now.grounded && fh_dot(footing->support, footing->face) < ON_EDGE;
+    const double slope = m->now.grounded ? 2.0 * fh_magnitude(move) : 0.0;
+    const double below = m->now.grounded ? (double)def->snap_distance : 0.0;
+    const double above = on_edge ? (double)def->step_height : 0.0;
+    const double toe = on_edge || m->character->hit_wall ? FH_TOE * m->radius : 0.0;
+    const fh_dcapsule body = fh_body_at(m, m->now.centre);
+    const fh_dcapsule reach = {fh_advance(body.a, m->up, -slope - below),
+                               fh_advance(body.b, m->up, slope + above),
+                               m->radius + toe + 2.0 * m->around.slack};
     const fh_region region = fh_region_swept(&reach, move);
     fh_expect_region(&m->around, &region);
 }
