@@ -67,6 +67,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
     m->character = character;
     m->report = report;
     m->swung = false;
+    m->may_stride = true;
     m->ahead.outlook = FH_WAY_IN_OVERLAP;
     m->up = fh_up_of(&character->def, character->up);
     m->radius = (double)character->def.radius + (double)character->def.skin;

@@ -58,6 +58,7 @@ typedef struct fh_mover {
     double radius;   /* with the skin, or as much of it as there is room for */
     fh_dvec heading; /* the level motion that is wanted */
     bool swung;      /* up has turned far in this step */
+    bool may_stride; /* or else it neither steps nor snaps, even after landing */
     bool rising;     /* so it cannot land */
     bool stalled;    /* in a stride: a wall has stopped it dead */
     fh_dvec base;    /* in a stride: the foothold that it began on */

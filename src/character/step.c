@@ -91,7 +91,7 @@ static void lift(fh_mover *m, double height, fh_dvec *walk) {
     }
     const fh_dvec along_wall = fh_advance(m->up, wall.normal, -fh_rise(m, wall.normal));
     const double cost = fh_length(fh_level(m, along_wall)) / fh_length(*walk);
-    const double rest = fh_min(height * (1.0 - wall.fraction), 0.5 / cost);
+    const double rest = fh_min(height * (1.0 - wall.fraction), 0.5 / fh_max(cost, DBL_MIN));
     fh_move_to_touch(m, fh_scale(along_wall, rest), &wall);
     *walk = fh_scale(*walk, 1.0 - rest * cost);
 }

@@ -137,6 +137,7 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     course.walk = fh_level(&m, move);
     course.drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
     m.now.grounded = m.now.grounded && !fh_points_up(&m, move);
+    m.may_stride = m.now.grounded;
     move_by(&m, &course);
     fh_store_mover(&m);
     return true;

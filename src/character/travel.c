@@ -18,6 +18,7 @@ static fh_dvec fall(fh_mover *m, fh_dvec move) {
     while (fh_slide_on(m, &slide)) {
         if (!m->rising && fh_take_footing(m, &slide)) {
             now->grounded = true;
+            now->sliding = false;
             now->momentum = fh_level(m, now->momentum);
             break;
         }
@@ -45,9 +46,18 @@ static void touch_down(fh_mover *m) {
     }
 }
 
+static void cross_ground(fh_mover *m, fh_dvec level) {
+    if (m->may_stride) {
+        fh_stride(m, level);
+        return;
+    }
+    fh_walk(m, level, false);
+    m->now.grounded = false;
+    touch_down(m);
+}
+
 /* Flies straight until something is in the way. Drift and walk then meet it each by its own rule,
- * the walk last, so that a character that presses on a wall ends every step against it.
- */
+ * the walk last, so that a character that presses on a wall ends every step against it. */
 static void fly(fh_mover *m, fh_dvec walk, fh_dvec drift) {
     fh_touch touch;
     if (!fh_move_to_touch(m, fh_add(walk, drift), &touch)) {
@@ -56,7 +66,7 @@ static void fly(fh_mover *m, fh_dvec walk, fh_dvec drift) {
     const double left = 1.0 - touch.fraction;
     const fh_dvec after_landing = fh_level(m, fall(m, fh_scale(drift, left)));
     if (m->now.grounded) {
-        fh_stride(m, fh_advance(after_landing, walk, left));
+        cross_ground(m, fh_advance(after_landing, walk, left));
     } else {
         fh_walk(m, fh_scale(walk, left), false);
     }
@@ -133,7 +143,7 @@ static void travel_one_part(fh_mover *m, const fh_course *course) {
         fly(m, course->walk, course->drift);
         return;
     }
-    fh_stride(m, course->level);
+    cross_ground(m, course->level);
     if (!m->now.grounded) {
         fall(m, fh_scale(m->up, fh_rise(m, course->drift)));
     }
