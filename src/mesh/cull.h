@@ -12,18 +12,18 @@
 /* Covers what vanishes in them, so that a host that flushes denormals culls nothing more. */
 #define FH_CULL_TINY 1e-30f
 
+/* Stands in for a divisor of 0, and leaves the quotient finite. */
+#define FH_NEARLY_ZERO 0x1p-500
+
 /* A query is set up with an axis in each lane. The last lane is spare. */
 FH_INLINE fh_d4 fh_axes_of(fh_dvec v) {
     return fh_d4_set(v.x, v.y, v.z, v.z);
 }
 
-FH_INLINE fh_d4 fh_within(fh_d4 values, double largest) {
-    return fh_d4_min(fh_d4_max(values, fh_d4_splat(-largest)), fh_d4_splat(largest));
-}
-
-FH_INLINE fh_f8 fh_two_halves(float low, float high) {
-    const float lanes[8] = {low, low, low, low, high, high, high, high};
-    return fh_f8_load(lanes);
+/* Rounds to floats of at most the given magnitude. */
+FH_INLINE void fh_store_within(float *to, fh_d4 values, double largest) {
+    fh_d4_store_floats(to,
+                       fh_d4_min(fh_d4_max(values, fh_d4_splat(-largest)), fh_d4_splat(largest)));
 }
 
 /* No point of the box is further than this from the given one, along any axis. */

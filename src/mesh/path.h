@@ -18,16 +18,13 @@ typedef struct fh_points {
     fh_f8 x, y, z;
 } fh_points;
 
-/* No point of the box is further than this from the capsule, nor is the capsule any longer. */
+/* A capsule that moves further than this has nothing in the bounds left to hit. */
 FH_INLINE double fh_horizon_of(const fh_box *bounds, const fh_dcapsule *capsule) {
     return 2.0 * (fh_span_from(bounds, capsule->a) + fh_magnitude(fh_sub(capsule->b, capsule->a))) +
            capsule->radius;
 }
 
-FH_INLINE void fh_store_clamped(float *to, fh_d4 values) {
-    fh_d4_store_floats(to, fh_within(values, FLT_MAX));
-}
-
+/* The box stops short of FLT_MAX, so that it never meets an inverted one. */
 FH_INLINE void fh_bound_path(fh_box *box, fh_d4 a, fh_d4 b, fh_d4 move, double radius) {
     const fh_d4 zero = fh_d4_splat(0.0);
     const fh_d4 low = fh_d4_add(fh_d4_min(a, b), fh_d4_min(move, zero));
@@ -37,8 +34,8 @@ FH_INLINE void fh_bound_path(fh_box *box, fh_d4 a, fh_d4 b, fh_d4 move, double r
     const fh_d4 margin = fh_d4_add(
         rounding, fh_d4_splat(radius * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN));
     float sides[2][4];
-    fh_store_clamped(sides[0], fh_d4_sub(low, margin));
-    fh_store_clamped(sides[1], fh_d4_add(high, margin));
+    fh_store_within(sides[0], fh_d4_sub(low, margin), FH_LONGEST_PATH);
+    fh_store_within(sides[1], fh_d4_add(high, margin), FH_LONGEST_PATH);
     memcpy(box->min, sides[0], sizeof box->min);
     memcpy(box->max, sides[1], sizeof box->max);
 }
@@ -52,9 +49,9 @@ FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec mo
     const double padding =
         capsule->radius + 3.0 * (double)FH_CULL_ERROR * size + (double)FH_CULL_TINY;
     fh_bound_path(&path->box, a, b, fh_axes_of(move), capsule->radius);
-    fh_store_clamped(path->origin, a);
-    fh_store_clamped(path->axis, fh_d4_sub(b, a));
-    fh_store_clamped(path->move, fh_axes_of(move));
+    fh_store_within(path->origin, a, FH_LONGEST_PATH);
+    fh_store_within(path->axis, fh_d4_sub(b, a), FH_LONGEST_PATH);
+    fh_store_within(path->move, fh_axes_of(move), FH_LONGEST_PATH);
     path->padding = size < FH_LONGEST_PATH ? (float)padding : INFINITY;
 }
 

@@ -38,7 +38,7 @@ FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
     s->axes = fh_turning_for(ray->direction);
     fh_d4_store(s->origin, origin);
     fh_d4_store(s->direction, direction);
-    fh_d4_store_floats(s->rounded_origin, fh_within(origin, FLT_MAX));
+    fh_store_within(s->rounded_origin, origin, FLT_MAX);
     fh_d4_store_floats(s->per_depth, fh_d4_div(direction, fh_d4_splat(s->direction[s->axes[2]])));
     s->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
     s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
@@ -82,6 +82,7 @@ static FH_NOINLINE void test_exactly(ray_search *s) {
     }
 }
 
+/* A NaN is in reach. */
 FH_INLINE void test_if_in_reach(ray_search *s) {
     if (!(s->untested_from > s->slabs.limit)) {
         test_exactly(s);
@@ -111,6 +112,8 @@ FH_INLINE bounds bound_distances(const ray_search *s, const fh_rough_weights *w,
     return (bounds){fh_f8_sub(middle, spread), fh_f8_add(middle, spread)};
 }
 
+/* Each half within reach becomes the untested one in turn. One that the ray crosses well inside its
+ * edges and its range would pass the exact test, and so limits the search without it. */
 FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halves, uint32_t inside,
                            bounds distances) {
     const fh_f8 least = fh_f8_splat(s->min_distance);

@@ -23,9 +23,15 @@ FH_INLINE void fh_limit_slabs(fh_slabs *slabs, double limit) {
     slabs->limit = fh_float_above(limit * (1.0 + (double)FH_CULL_ERROR));
 }
 
+FH_INLINE fh_f8 fh_entry_and_exit(float entry, float exit) {
+    const float lanes[8] = {entry, entry, entry, entry, exit, exit, exit, exit};
+    return fh_f8_load(lanes);
+}
+
 /* Not waiting for a unit direction saves a ray a division. */
 FH_INLINE fh_f8 fh_rates_along(fh_d4 direction, double length) {
-    const fh_d4 size = fh_d4_max(fh_d4_times_sign(direction, direction), fh_d4_splat(0x1p-500));
+    const fh_d4 size =
+        fh_d4_max(fh_d4_times_sign(direction, direction), fh_d4_splat(FH_NEARLY_ZERO));
     const fh_d4 pace = fh_d4_mul(fh_d4_div(fh_d4_splat(1.0), size), fh_d4_splat(length));
     const fh_d4 rate =
         fh_d4_times_sign(fh_d4_min(pace, fh_d4_splat(1.0 / FH_LEAST_SLOPE)), direction);
@@ -53,12 +59,12 @@ FH_INLINE void fh_set_slabs(fh_slabs *slabs, fh_dvec centre, fh_d4 reach, fh_dve
                                   fh_d4_splat((double)FH_CULL_ERROR));
     const fh_d4 ahead = fh_d4_times_sign(fh_d4_add(fh_d4_add(reach, error), drift), along);
     const fh_f8 ends = fh_f8_narrow(fh_d4_add(middle, ahead), fh_d4_sub(middle, ahead));
-    const fh_f8 rate =
-        fh_f8_mul(fh_rates_along(along, length), fh_two_halves(1.0f, 1.0f + FH_CULL_ERROR));
-    const fh_f8 offset =
-        fh_f8_min(fh_f8_mul(ends, rate), fh_two_halves(0.25f * FLT_MAX, 0.5f * FLT_MAX));
+    const fh_f8 later = fh_entry_and_exit(1.0f, 1.0f + FH_CULL_ERROR);
+    const fh_f8 rate = fh_f8_mul(fh_rates_along(along, length), later);
+    const fh_f8 largest = fh_entry_and_exit(0.25f * FLT_MAX, 0.5f * FLT_MAX);
+    const fh_f8 offset = fh_f8_min(fh_f8_mul(ends, rate), largest);
     fh_f8_store(slabs->rate, rate);
-    fh_f8_store(slabs->offset, fh_f8_max(offset, fh_two_halves(-0.25f * FLT_MAX, -0.5f * FLT_MAX)));
+    fh_f8_store(slabs->offset, fh_f8_max(offset, fh_f8_sub(fh_f8_splat(0.0f), largest)));
     fh_choose_sides(slabs, fh_d4_less(ahead, fh_d4_splat(0.0)));
 }
 

@@ -1,12 +1,13 @@
 /* Sweeps. A triangle must lie within the capsule's path along several directions to be shortlisted.
  * The gaps at the start then say how soon each could be hit, and the soonest is swept first. */
+#include "mesh/box_search.h"
 #include "mesh/kernels.h"
 #include "mesh/path.h"
 #include "mesh/shortlist.h"
 #include "mesh/slabs.h"
-#include "mesh/tree.h"
 
-#define SHORT_MOVE 2.0 /* radii */
+/* In radii. */
+#define SHORT_MOVE 2.0
 
 /* The list is settled well before it is full, since a hit narrows the rest of the search. */
 #define ENOUGH_SHORT 12u
@@ -21,11 +22,11 @@ typedef struct fence {
 enum { FENCES = 2 };
 
 typedef struct sweep_search {
-    fh_path path;
+    fh_path path; /* first, for fh_search_box */
     const fh_sweep *sweep;
-    double limit; /* of the distance: it shrinks as hits are found */
-    double horizon;
-    double latest; /* the moment past which no hit can be the best: see moments_of */
+    double limit;   /* of the distance: it shrinks as hits are found */
+    double horizon; /* of the mesh */
+    double latest;  /* the moment past which no hit can be the best: see moments_of */
     fh_best best;
     fh_shortlist list;
 } sweep_search;
@@ -49,9 +50,11 @@ FH_INLINE void set_path(sweep_search *s) {
     fh_set_path(&s->path, &reach, fh_scale(s->sweep->direction, travel), s->horizon);
 }
 
+/* Leaves in reach whatever may tie with the hit. */
 static void narrow_to(sweep_search *s, const fh_dhit *hit) {
     s->limit = fh_min(fh_tie_limit(hit->distance), s->limit);
-    s->latest = hit->started_inside ? fh_tie_limit(hit->depth) - 2.0 * hit->depth : s->limit;
+    const double tie = fh_tie_limit(hit->depth) - hit->depth;
+    s->latest = hit->started_inside ? tie - hit->depth : s->limit;
     set_path(s);
 }
 
@@ -65,7 +68,7 @@ FH_INLINE uint32_t moments_of(const sweep_search *s, const fh_gaps *gaps, double
     fh_d4 closing = fh_d4_mul(fh_d4_load(gaps->normal[0]), fh_d4_splat(-d.x));
     closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[1]), fh_d4_splat(d.y)));
     closing = fh_d4_sub(closing, fh_d4_mul(fh_d4_load(gaps->normal[2]), fh_d4_splat(d.z)));
-    const fh_d4 step = fh_d4_div(clearance, fh_d4_max(closing, fh_d4_splat(0x1p-500)));
+    const fh_d4 step = fh_d4_div(clearance, fh_d4_max(closing, fh_d4_splat(FH_NEARLY_ZERO)));
     const fh_d4 moment = fh_d4_if_less(zero, clearance, step, clearance);
     fh_d4_store(moments, moment);
     return fh_d4_less(fh_d4_splat(s->latest), moment) ^ 15u;
@@ -115,10 +118,13 @@ static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
     return goes_on(s);
 }
 
-/* Settles the list once it holds this many. */
+/* Lists the halves whose planes the path comes near, and settles the list once it has enough. */
 FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halves,
                          uint32_t enough) {
-    if (halves == 0 || (halves &= ~fh_halves_off_plane(couple, &s->path)) == 0) {
+    if (halves != 0) {
+        halves &= ~fh_halves_off_plane(couple, &s->path);
+    }
+    if (halves == 0) {
         return true;
     }
     fh_shortlist_halves(&s->list, couple, halves);

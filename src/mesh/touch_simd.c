@@ -1,12 +1,12 @@
 /* The triangles that a capsule touches. */
+#include "mesh/box_search.h"
 #include "mesh/kernels.h"
 #include "mesh/path.h"
 #include "mesh/shortlist.h"
-#include "mesh/tree.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */
 typedef struct touch_search {
-    fh_box box;
+    fh_box box; /* first, for fh_search_box */
     const fh_dcapsule *capsule;
     fh_contact_list *contacts;
     fh_touch_visitor *visit;
@@ -39,7 +39,7 @@ FH_INLINE void store_narrowed(float *to, fh_d4 values) {
 
 /* fh_narrow_fraction. */
 FH_INLINE void store_fractions(float *to, fh_d4 values) {
-    const fh_d4 absorbs_denormals = fh_d4_splat(0x1p-73);
+    const fh_d4 absorbs_denormals = fh_d4_splat(FH_ABSORBER);
     fh_d4_store_floats(to, fh_d4_sub(fh_d4_add(values, absorbs_denormals), absorbs_denormals));
 }
 

@@ -76,17 +76,17 @@ FH_INLINE uint64_t share_lanes(const costs parts[2], uint32_t lanes, uint8_t *fo
     return least / FH_NODE_WIDTH;
 }
 
-static void weigh_branch(const builder *b, const fh_bvh_span *span, const costs parts[2], branch *f,
-                         costs *own) {
+static void weigh_branch(const builder *b, const fh_bvh_span *span, const costs parts[2],
+                         branch *forked, costs *own) {
     const uint64_t as_node = NODE_COST * visits(b, span) + NODE_MEMORY_COST +
-                             share_lanes(parts, FH_NODE_WIDTH, &f->for_first[FH_NODE_WIDTH]);
-    const uint64_t whole = f->leaf != 0 ? FULL_LEAF_COST * visits(b, span) : as_node;
+                             share_lanes(parts, FH_NODE_WIDTH, &forked->for_first[FH_NODE_WIDTH]);
+    const uint64_t whole = forked->leaf != 0 ? FULL_LEAF_COST * visits(b, span) : as_node;
     own->in_lanes[1] = whole;
-    f->for_first[1] = 0;
+    forked->for_first[1] = 0;
     for (uint32_t lanes = 2; lanes < FH_NODE_WIDTH; lanes++) {
-        const uint64_t shared = share_lanes(parts, lanes, &f->for_first[lanes]);
+        const uint64_t shared = share_lanes(parts, lanes, &forked->for_first[lanes]);
         own->in_lanes[lanes] = shared < whole ? shared : whole;
-        f->for_first[lanes] = (uint8_t)(f->for_first[lanes] * (shared < whole));
+        forked->for_first[lanes] = (uint8_t)(forked->for_first[lanes] * (shared < whole));
     }
 }
 
@@ -103,14 +103,14 @@ static fh_bvh_item plan(builder *b, const fh_bvh_span *span, uint32_t depth, cos
         return box;
     }
     box.index = b->branch_count << FH_CHILD_SHIFT;
-    branch *f = &b->branches[b->branch_count++];
+    branch *forked = &b->branches[b->branch_count++];
     fh_bvh_span parts[2];
     costs of_parts[2];
     split(b, span, depth, parts);
-    f->parts[0] = plan(b, &parts[0], depth + 1, &of_parts[0]);
-    f->parts[1] = plan(b, &parts[1], depth + 1, &of_parts[1]);
-    f->leaf = span->count <= FH_LEAF_PAIRS ? leaf : 0;
-    weigh_branch(b, span, of_parts, f, own);
+    forked->parts[0] = plan(b, &parts[0], depth + 1, &of_parts[0]);
+    forked->parts[1] = plan(b, &parts[1], depth + 1, &of_parts[1]);
+    forked->leaf = span->count <= FH_LEAF_PAIRS ? leaf : 0;
+    weigh_branch(b, span, of_parts, forked, own);
     return box;
 }
 
@@ -122,13 +122,13 @@ static const branch *branch_of(const builder *b, const fh_bvh_item *box) {
 // NOLINTNEXTLINE(misc-no-recursion): at most FH_NODE_WIDTH deep
 static const fh_bvh_item **spread(const builder *b, const fh_bvh_item *box, uint32_t lanes,
                                   const fh_bvh_item **end) {
-    const branch *f = branch_of(b, box);
-    if (f == NULL || f->for_first[lanes] == 0) {
+    const branch *forked = branch_of(b, box);
+    if (forked == NULL || forked->for_first[lanes] == 0) {
         *end = box;
         return end + 1;
     }
-    end = spread(b, &f->parts[0], f->for_first[lanes], end);
-    return spread(b, &f->parts[1], lanes - f->for_first[lanes], end);
+    end = spread(b, &forked->parts[0], forked->for_first[lanes], end);
+    return spread(b, &forked->parts[1], lanes - forked->for_first[lanes], end);
 }
 
 static void set_lane(fh_node *node, uint32_t lane, fh_box box, uint32_t child) {
@@ -147,8 +147,8 @@ static uint32_t make_node(builder *b, const fh_bvh_item *box) {
     const uint32_t used = (uint32_t)(spread(b, box, FH_NODE_WIDTH, parts) - parts);
     const uint32_t index = b->node_count++;
     for (uint32_t lane = 0; lane < used; lane++) {
-        const branch *f = branch_of(b, parts[lane]);
-        uint32_t child = f == NULL ? parts[lane]->index : f->leaf;
+        const branch *forked = branch_of(b, parts[lane]);
+        uint32_t child = forked == NULL ? parts[lane]->index : forked->leaf;
         child = child != 0 ? child : make_node(b, parts[lane]);
         if (b->nodes != NULL) {
             set_lane(&b->nodes[index], lane, fh_bvh_box_of(parts[lane]), child);
