@@ -23,7 +23,6 @@
  *   if_less(a, b, then, otherwise)
  *   times_sign(a, b)                              a, negated where b's sign bit is set
  *   less                                          bit i is set where lane i compares true
- *   swap                                          lanes (1, 0, 3, 2)
  *
  * fh_f4 is one half of an fh_f8, with the same operations, and these:
  *   set(a, b, c, d)

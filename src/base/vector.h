@@ -73,10 +73,6 @@ FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
  * it stays clear of denormals. It leaves any value over 1e-15 as it is. */
 #define FH_FLOAT_ABSORBER 0x1p-76f
 
-FH_INLINE float fh_absorb(float value) {
-    return (value + FH_FLOAT_ABSORBER) - FH_FLOAT_ABSORBER;
-}
-
 FH_INLINE fh_dvec fh_add(fh_dvec a, fh_dvec b) {
     return (fh_dvec){a.x + b.x, a.y + b.y, a.z + b.z};
 }

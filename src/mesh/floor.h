@@ -64,11 +64,6 @@ FH_INLINE bool fh_plumb_is_in_range(const fh_plumb *plumb) {
            fabs(plumb->z) <= (double)FH_MAX_COORDINATE;
 }
 
-FH_INLINE fh_plumb fh_plumb_from(const fh_mesh *mesh, fh_vec3 point) {
-    return mesh->up_axis == 1 ? fh_unplaced_plumb(point.x, point.z, point.y)
-                              : fh_unplaced_plumb(point.x, point.y, point.z);
-}
-
 /* The mesh's own height that is placed just above (side 1) or below (side -1) all that rounds to
  * the given one. */
 FH_INLINE double fh_own_height(const fh_plumb *plumb, float height, double side) {

@@ -105,10 +105,6 @@ FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(both));
 }
 
-FH_INLINE fh_d4 fh_d4_swap(fh_d4 a) {
-    return _mm256_permute_pd(a, 5);
-}
-
 FH_INLINE __m256i fh_load_eight(const uint32_t *from) {
     return _mm256_loadu_si256((const __m256i *)from);
 }

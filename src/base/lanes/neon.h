@@ -99,10 +99,6 @@ FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
     return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
 }
 
-FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
-    return vextq_f64(a, a, 1);
-}
-
 FH_INLINE uint32_t fh_half_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
                                  const uint32_t *caps, uint32_t shorts) {
     const uint8x16_t past_low =

@@ -102,10 +102,6 @@ FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
     return (fh_f4){from[0], from[1], from[2], from[3]};
 }
 
-FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
-    return (fh_d2){a.y, a.x};
-}
-
 FH_INLINE uint32_t fh_half_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
                                  const uint32_t *caps, uint32_t shorts) {
     uint32_t bits = 0;

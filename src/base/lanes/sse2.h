@@ -86,10 +86,6 @@ FH_INLINE fh_f4 fh_f4_load_shorts(const uint16_t *from) {
         _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
 }
 
-FH_INLINE fh_d2 fh_d2_swap(fh_d2 a) {
-    return _mm_shuffle_pd(a, a, 1);
-}
-
 FH_INLINE __m128i fh_load_words(const uint32_t *from) {
     return _mm_loadu_si128((const __m128i *)from);
 }
