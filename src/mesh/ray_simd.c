@@ -39,7 +39,8 @@ FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
     fh_d4_store(s->origin, origin);
     fh_d4_store(s->direction, direction);
     fh_store_within(s->rounded_origin, origin, FLT_MAX);
-    fh_d4_store_floats(s->per_depth, fh_d4_div(direction, fh_d4_splat(s->direction[s->axes[2]])));
+    const fh_d4 depth = fh_d4_splat(fh_component(ray->direction, s->axes[2]));
+    fh_d4_store_floats(s->per_depth, fh_d4_div(direction, depth));
     s->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
     s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
     s->surely_hits = false;
