@@ -131,6 +131,18 @@ static const fh_bvh_item **spread(const builder *b, const fh_bvh_item *box, uint
     return spread(b, &forked->parts[1], lanes - forked->for_first[lanes], end);
 }
 
+/* A search for any hit enters the first lane first, and the largest box is likeliest to hold one.
+ */
+static void put_largest_first(const fh_bvh_item **parts, uint32_t count) {
+    for (uint32_t lane = 1; lane < count; lane++) {
+        const fh_bvh_item *part = parts[lane];
+        if (fh_bvh_area(part) > fh_bvh_area(parts[0])) {
+            parts[lane] = parts[0];
+            parts[0] = part;
+        }
+    }
+}
+
 static void set_lane(fh_node *node, uint32_t lane, fh_box box, uint32_t child) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         node->sides[0][axis][lane] = box.min[axis];
@@ -146,6 +158,7 @@ static uint32_t make_node(builder *b, const fh_bvh_item *box) {
     const fh_bvh_item *parts[FH_NODE_WIDTH];
     const uint32_t used = (uint32_t)(spread(b, box, FH_NODE_WIDTH, parts) - parts);
     const uint32_t index = b->node_count++;
+    put_largest_first(parts, used);
     for (uint32_t lane = 0; lane < used; lane++) {
         const branch *forked = branch_of(b, parts[lane]);
         uint32_t child = forked == NULL ? parts[lane]->index : forked->leaf;
