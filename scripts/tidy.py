@@ -26,7 +26,7 @@ def variants(file: Path) -> list[list[str]]:
         # The analyser does not know that a failed cmocka assertion never returns.
         return [["--checks=-clang-analyzer-*", f"--extra-arg=-I{ROOT / 'include'}"]]
     if file.name.endswith("_simd.c"):
-        avx2 = ["-DFH_COMPILING_AVX2", "-mavx2", "-mfma", "-mbmi"]
+        avx2 = ["-DFH_COMPILING_AVX2", "-mavx2", "-mfma", "-mbmi", "-mbmi2"]
         return [[], [f"--extra-arg={flag}" for flag in avx2], ["--extra-arg=-DFH_SIMD_NONE"]]
     return [[]]
 

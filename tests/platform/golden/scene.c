@@ -142,8 +142,11 @@ fh_mesh *make_grid(scene *place, fh_diagonal diagonal, bool sixteen_bit) {
     for (int i = 0; i < CELLS * CELLS; i++)
         materials[i] = i % 97 ? (uint16_t)(i % 5) : FH_HOLE;
 
-    /* An awkward cell size, so that the grid has to round its vertices. */
-    const float cell = to_length(place, METRE + 4321), corner = to_length(place, place->offset);
+    /* An awkward cell size, so that the grid has to round its vertices. It rounds the tiniest to
+     * multiples of 2^-100, and refuses cells that then have no width. */
+    const float wanted = to_length(place, METRE + 4321),
+                cell = wanted > 0x1p-99f ? wanted : 0x1p-99f;
+    const float corner = to_length(place, place->offset);
     const fh_grid_def def = {
         .heights = sixteen_bit ? NULL : heights,
         .heights16 = sixteen_bit ? heights16 : NULL,
