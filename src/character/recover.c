@@ -52,6 +52,23 @@ static void give_way(fh_mover *m, const fh_touch *overlap) {
     }
 }
 
+/* A mesh that has not moved can come up through a character that stands on it only by an edit. */
+static bool is_buried(const fh_mover *m, const fh_touch *overlap) {
+    const fh_character *character = m->character;
+    const fh_placed *owner = overlap->on.owner;
+    return character->grounded && !character->stuck && !m->swung && fh_is_pierced(m, overlap) &&
+           owner->kind == FH_SHAPE_MESH && owner->handle == character->ground.collider &&
+           fh_magnitude(fh_widen(character->ground_velocity)) == 0.0 &&
+           memcmp(&owner->pose, &character->internal.ground_pose, sizeof owner->pose) == 0;
+}
+
+/* A capsule may be the body of another character, which steps back at the same time. If each undid
+ * the whole overlap, they would part and collide for ever. */
+static bool is_shared(const fh_mover *m, const fh_touch *overlap) {
+    return m->character->def.body != 0 && overlap->on.owner->kind == FH_SHAPE_CAPSULE &&
+           overlap->depth > m->around.slack && !is_newcomer(m);
+}
+
 /* In a tight place the skin thins for this step, so that the character moves as usual. */
 bool fh_recover(fh_mover *m) {
     fh_touch overlap;
@@ -61,8 +78,13 @@ bool fh_recover(fh_mover *m) {
     if (overlap.depth > m->around.slack) {
         fh_report_obstacle(m, &overlap);
     }
+    m->character->internal.just_placed |= is_buried(m, &overlap);
+    const fh_dvec start = m->now.centre;
     if (!escape(m, &overlap)) {
         give_way(m, &overlap);
+    } else if (is_shared(m, &overlap)) {
+        m->now.centre = fh_scale(fh_add(start, m->now.centre), 0.5);
+        return true;
     }
     if (!fh_find_overlap(m, m->now.centre, &overlap)) {
         return true;

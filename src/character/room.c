@@ -83,12 +83,20 @@ static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless)
     }
 }
 
-/* The directions to the 26 neighbours of a cube, with up the first. */
-static fh_dvec direction_in_shell(const fh_mover *m, uint32_t index) {
-    const double steps[3] = {0.0, 1.0, -1.0};
+/* A level direction. It differs from body to body, so that characters started on one spot part. */
+static fh_dvec first_bearing(const fh_mover *m) {
     const bool along_x = fh_longest_axis(m->up) == 0;
     const fh_dvec aside = along_x ? (fh_dvec){0.0, 1.0, 0.0} : (fh_dvec){1.0, 0.0, 0.0};
     const fh_dvec right = fh_unit_or(fh_level(m, aside), aside);
+    const uint64_t scattered = m->character->def.body * UINT64_C(0x9e3779b97f4a7c15);
+    const double turn = (double)(int32_t)(scattered >> 48) * 0x1p-15;
+    return fh_unit_or(fh_advance(right, fh_cross(right, m->up), turn), right);
+}
+
+/* The directions to the 26 neighbours of a cube, with up the first. */
+static fh_dvec direction_in_shell(const fh_mover *m, uint32_t index) {
+    const double steps[3] = {0.0, 1.0, -1.0};
+    const fh_dvec right = first_bearing(m);
     const fh_dvec level =
         fh_advance(fh_scale(right, steps[index / 3 % 3]), fh_cross(right, m->up), steps[index / 9]);
     return fh_unit_or(fh_advance(level, m->up, steps[index % 3]), m->up);

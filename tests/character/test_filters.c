@@ -119,6 +119,35 @@ static void two_bodies_stepped_together(stage *s) {
     }
 }
 
+static void tick_together(stage *s, stage *other, double speed) {
+    tick(s, (action){.walk = {speed, 0, 0}});
+    tick_with_body(other, (action){.walk = {-speed, 0, 0}});
+    expect(s, fh_world_set_capsule(s->world, s->def.body, fh_character_capsule(&s->character)));
+}
+
+/* They walk into each other from either side, or start on one spot. */
+static void bodies_stepped_together_come_to_rest(stage *s) {
+    FOR_EACH(speed, 0, 2, 8, 16) {
+        begin(s, "%g m/s", speed);
+        const double apart = speed > 0 ? 2 : 0;
+        add_floor(s, 20);
+        add_box(s, dv(-9, 0, 0.8), dv(9, 3, 1));
+        add_box(s, dv(-9, 0, -1), dv(9, 3, -0.8));
+        spawn(s, dv(-apart, 0.01, 0));
+        give_body(s);
+        stage other = *s;
+        other.def.body = 0;
+        spawn(&other, dv(1.015 * apart, 0.01, 0));
+        give_body(&other);
+        s->overlapping = other.overlapping = true;
+        for (int i = ticks_in(s, speed > 0 ? 2 / speed + 0.1 : 0.5); i > 0; i--)
+            tick_together(s, &other, speed);
+        tick_together(s, &other, speed);
+        expect_below(s, fabs(s->moved.x), 1e-3);
+        expect_above(s, ddistance(s->feet, other.feet), 0.6);
+    }
+}
+
 static void two_bodies_in_one_place(stage *s) {
     add_floor(s, 20);
     stand(s, dv(0, 0.01, 0));
@@ -142,6 +171,7 @@ int main(int argc, char **argv) {
         SCENE(skipping_the_ground, SOLIDS),
         SCENE(own_body_is_skipped_beside_the_filter, SOLIDS),
         SCENE(two_bodies, ALL_FORMS),
+        SCENE(bodies_stepped_together_come_to_rest, BOXES),
         SCENE(two_bodies_stepped_together, BOXES),
         SCENE(two_bodies_in_one_place, SOLIDS),
     };

@@ -177,6 +177,23 @@ static void grid_edited_underfoot(stage *s) {
     }
 }
 
+/* Up to the centre of the head. A surface above that is a ceiling. */
+static void grid_raised_through_the_body(stage *s) {
+    FOR_EACH(height, 0.5, 1, 1.45) {
+        begin(s, "by %g", height);
+        add_floor(s, 20);
+        stand(s, dv(0.2, 0.01, 0.3));
+        float heights[81];
+        for (size_t h = 0; h < COUNT_OF(heights); h++)
+            heights[h] = world_length(s, height);
+        expect(s, fh_mesh_set_heights(s->meshes[0], 16, 16, 9, 9, heights, NULL));
+        expect(s, fh_world_refresh(s->world, s->character.ground.collider));
+        s->overlapping = true;
+        idle_for(s, 0.1);
+        expect_on_floor(s, height);
+    }
+}
+
 static void add_one_way_box(stage *s, double bottom, double top) {
     add_floor(s, 20);
     add_prop(s, dv(-2, bottom, -2), dv(2, top, 2), (fh_collider_def){.one_way = true});
@@ -247,6 +264,7 @@ int main(int argc, char **argv) {
         SCENE(lift_passes_through_the_floor, SOLIDS),
         SCENE(wall_scrapes_a_rider_off, SOLIDS),
         SCENE(ground_that_vanishes, SOLIDS),
+        SCENE(grid_raised_through_the_body, GRID),
         SCENE(grid_edited_underfoot, GRID),
         SCENE(one_way_from_below, ALL_FORMS),
         SCENE(one_way_from_the_side, ALL_FORMS),
