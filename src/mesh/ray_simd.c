@@ -19,11 +19,12 @@ typedef struct ray_search {
     float rounded_origin[4];
     float per_depth[4]; /* the direction's parts, and then its length */
     float min_distance;
-    float blur;          /* of a sheared corner */
-    bool surely_hits;    /* something, though it may be untested */
-    float untested_from; /* the least distance of the untested one, or infinity if there is none */
+    float blur;       /* of a sheared corner */
+    bool surely_hits; /* something, though it may be untested */
+    bool has_untested, has_best;
     candidate untested, best;
-    double rank; /* the distance by which the best is compared, or infinity if there is none */
+    float untested_from; /* the least that its distance can be */
+    double rank;         /* the distance by which the best is compared */
     fh_crossing crossing;
 } ray_search;
 
@@ -43,9 +44,7 @@ FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
     fh_d4_store_floats(s->per_depth, fh_d4_div(direction, depth));
     s->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
     s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
-    s->surely_hits = false;
-    s->untested_from = INFINITY;
-    s->rank = INFINITY;
+    s->surely_hits = s->has_untested = s->has_best = false;
 }
 
 FH_INLINE fh_dvec turned_corner(const ray_search *s, uint32_t letter) {
@@ -60,7 +59,7 @@ FH_INLINE uint32_t index_of(const candidate *c) {
 }
 
 FH_INLINE double rank_of(const fh_ray *ray, double distance) {
-    return ray->scale > 0.0 ? fh_min(fh_narrow(ray->scale * distance), FLT_MAX) : distance;
+    return ray->scale > 0.0 ? (double)fh_narrow(ray->scale * distance) : distance;
 }
 
 static FH_NOINLINE void test_exactly(ray_search *s) {
@@ -74,18 +73,19 @@ static FH_NOINLINE void test_exactly(ray_search *s) {
         return;
     }
     const double rank = rank_of(ray, crossing.distance);
-    if (rank < s->rank || (rank == s->rank && index_of(&s->untested) < index_of(&s->best))) {
+    if (!s->has_best || rank < s->rank ||
+        (rank == s->rank && index_of(&s->untested) < index_of(&s->best))) {
         s->rank = rank;
         s->crossing = crossing;
         s->best = s->untested;
-        s->surely_hits = true;
+        s->surely_hits = s->has_best = true;
         fh_limit_slabs(&s->slabs, fh_tie_limit(crossing.distance));
     }
 }
 
 /* A NaN is in reach. */
 FH_INLINE void test_if_in_reach(ray_search *s) {
-    if (!(s->untested_from > s->slabs.limit)) {
+    if (s->has_untested && !(s->untested_from > s->slabs.limit)) {
         test_exactly(s);
     }
 }
@@ -136,6 +136,7 @@ FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halv
         s->untested.pair = *fh_pair_of_bit(couple, bit);
         s->untested.half = fh_half_of_bit(bit);
         s->untested_from = from[bit];
+        s->has_untested = true;
     }
     return !(s->ray->any && s->surely_hits);
 }
@@ -159,13 +160,13 @@ FH_INLINE bool visit(void *query, const fh_couple *couple) {
 }
 
 FH_INLINE bool describe_best(const ray_search *s, fh_dhit *hit) {
-    if (s->rank < (double)INFINITY && hit != NULL) {
+    if (s->has_best && hit != NULL) {
         const fh_face face = fh_pair_face(&s->best.pair, s->best.half);
         fh_describe_crossing(s->ray, &face.corners, s->crossing, hit);
         hit->triangle = face.triangle;
         hit->material = face.material;
     }
-    return s->rank < (double)INFINITY;
+    return s->has_best;
 }
 
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
