@@ -165,6 +165,7 @@ TEST(a_def_that_makes_no_sense_is_refused_by_name) {
         fh_mesh_def def;
     } cases[] = {
         {"stride", {.positions = corners, .vertex_count = 3, .stride = 11}},
+        {"stride", {.positions = corners, .vertex_count = 3, .stride = SIZE_MAX}},
         {"positions", {.vertex_count = 3}},
         {"vertex_count", {.positions = corners, .vertex_count = 4}},
         {"index_count",

@@ -40,6 +40,13 @@ TEST(sizes_past_the_limits_are_refused_before_any_work) {
                                                   .allocator = allocator},
                                    &error));
         assert_error(error, FH_ERROR_LIMIT, "triangles");
+        assert_null(fh_mesh_create(&(fh_mesh_def){.positions = floats,
+                                                  .vertex_count = counts[i],
+                                                  .indices = indices,
+                                                  .index_count = 3,
+                                                  .allocator = allocator},
+                                   &error));
+        assert_error(error, FH_ERROR_LIMIT, "vertices");
     }
     const uint32_t sides[][2] = {
         {8194, 8193}, {65536, 65536}, {UINT32_MAX, UINT32_MAX}, {2, FH_MAX_GRID_SIDE + 1}};

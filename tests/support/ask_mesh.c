@@ -43,7 +43,6 @@ static void ask_column(const fh_mesh *mesh, fh_up up, fh_vec3 point, answers *gi
     assert_that(fh_mesh_height(mesh, point.x, depth, &height) == top.found &&
                 top.found == (count > 0));
     assert_near(height, top.found ? height_of(top.hit.point, up) : FH_NO_HEIGHT, 0);
-    assert_that(count == 0 || top.hit.triangle == given->located[0]);
 }
 
 static void ask_contacts(const fh_mesh *mesh, fh_capsule capsule, answers *given) {

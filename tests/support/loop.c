@@ -55,6 +55,12 @@ static void match_ground(const builder *list, fh_up up, const probe *query, cons
     assert_that(hit == NULL);
 }
 
+static uint32_t highest_triangle(const fh_mesh *mesh, fh_up up, fh_vec3 point) {
+    fh_hit hit = {.triangle = FH_NO_TRIANGLE};
+    fh_mesh_ground(mesh, at_height(point, up, FLT_MAX), INFINITY, &hit);
+    return hit.triangle;
+}
+
 static void match_ray(const builder *list, const probe *query, const answers *given) {
     maybe_hit best = {false, blank_hit()};
     for (uint32_t i = 0; i < list->count; i++) {
@@ -88,6 +94,8 @@ void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up, con
     answers given = ask_mesh(mesh, up, query);
     match_located(list, up, query->capsule.a, &given);
     match_ground(list, up, query, &given);
+    assert_that(given.located_count == 0 ||
+                highest_triangle(mesh, up, query->capsule.a) == given.located[0]);
     match_ray(list, query, &given);
     match_contacts(list, query->capsule, &given);
     answers_free(&given);
