@@ -35,9 +35,8 @@ size_t fh_mesh_heights(const fh_mesh *mesh, const void *points, size_t count, si
         return mesh->is_grid ? FH_DISPATCH(fh_grid_heights)(mesh, &batch)
                              : FH_DISPATCH(fh_soup_heights)(mesh, &batch);
     }
-    const fh_surface none = fh_no_surface();
     for (size_t index = 0; index < count; index++) {
-        fh_report_in_batch(mesh, &none, &batch, index);
+        fh_write_in_batch(&batch, index, FH_NO_HEIGHT, (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
     }
     return 0;
 }

@@ -180,20 +180,25 @@ FH_INLINE bool fh_report_ground(const fh_mesh *mesh, const fh_plumb *plumb,
     return true;
 }
 
+FH_INLINE void fh_write_in_batch(const fh_batch *batch, size_t index, float height, fh_vec3 normal,
+                                 uint16_t material) {
+    if (batch->heights != NULL) {
+        batch->heights[index] = height;
+    }
+    if (batch->normals != NULL) {
+        batch->normals[index] = normal;
+    }
+    if (batch->materials != NULL) {
+        batch->materials[index] = material;
+    }
+}
+
 /* Returns whether it is a hit. */
 FH_INLINE bool fh_report_in_batch(const fh_mesh *mesh, const fh_surface *surface,
                                   const fh_batch *batch, size_t index) {
-    const bool found = surface->triangle != FH_NO_TRIANGLE;
-    if (batch->heights != NULL) {
-        batch->heights[index] = surface->height;
-    }
-    if (batch->normals != NULL) {
-        batch->normals[index] = fh_first_three(fh_surface_normal(mesh, surface));
-    }
-    if (batch->materials != NULL) {
-        batch->materials[index] = surface->material;
-    }
-    return found;
+    fh_write_in_batch(batch, index, surface->height,
+                      fh_first_three(fh_surface_normal(mesh, surface)), surface->material);
+    return surface->triangle != FH_NO_TRIANGLE;
 }
 
 #endif

@@ -2,8 +2,7 @@
  *
  * Arithmetic guesses the cell. The triangle's corner a is at its right angle, so the
  * weights of the other two are plain fractions of the cell. If they put the point clearly inside,
- * it is in no other triangle. Any other point, on an edge where the neighbours and their holes have
- * a say, goes to fh_surface_in_tree.
+ * it is in no other triangle. Any other point goes to fh_grid_surface.
  *
  * Nothing cancels in those fractions, so here floats decide, to within an ulp or two of the
  * corners' heights. They are never fused, and absorbers keep denormals out. */
@@ -25,5 +24,7 @@ FH_INLINE uint32_t fh_whole_in(float sum) {
     memcpy(&bits, &sum, sizeof bits);
     return bits - bits_of_zero;
 }
+
+fh_surface fh_grid_surface(const fh_mesh *mesh, fh_plumb plumb);
 
 #endif

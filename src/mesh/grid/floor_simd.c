@@ -96,7 +96,7 @@ FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool p
 }
 
 FH_INLINE fh_surface search_fully(const fh_mesh *mesh, fh_plumb plumb) {
-    return fh_surface_in_tree(mesh, plumb);
+    return fh_grid_surface(mesh, plumb);
 }
 
 #define FH_FLOOR_KERNEL(query) FH_KERNEL(fh_grid_##query)

@@ -153,10 +153,9 @@ static size_t amend(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *
     size_t misses = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fh_lowest_bit(lanes);
-        const fh_surface surface =
-            (inside >> lane & 1u) != 0
-                ? fh_no_surface()
-                : fh_surface_in_tree(mesh, fh_chunk_plumb(chunk, first + lane));
+        const fh_surface surface = (inside >> lane & 1u) != 0
+                                       ? fh_no_surface()
+                                       : fh_grid_surface(mesh, fh_chunk_plumb(chunk, first + lane));
         misses += !fh_report_in_batch(mesh, &surface, batch, chunk->start + first + lane);
     }
     return misses;

@@ -159,7 +159,7 @@ fh_surface FH_KERNEL(fh_soup_surface)(const fh_mesh *mesh, fh_plumb plumb) {
     return best;
 }
 
-/* No branch depends on which of a couple's halves wins. Gives up at any doubt or tie. */
+/* No branch depends on which of a couple's halves wins. Gives up at any doubt. */
 FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
                               fh_surface *best) {
     if (mesh->as.soup.plan.cells == NULL) {
@@ -180,14 +180,13 @@ FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool p
         list.pending = rest & (rest - 1);
         const fh_f8 heights = probe(mesh, plumb, placed, &c);
         const fh_f8 highest = fh_f8_greatest(heights);
-        const uint32_t winners =
+        uint32_t winners =
             fh_f8_less_equal(fh_f8_max(highest, fh_f8_splat(FH_LOWEST_FLOOR)), heights) &
             (FIRST_LANES ^ (alone & 0x50u));
-        if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward | (winners & (winners - 1))) !=
-            0) {
+        if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward) != 0) {
             return false;
         }
-        if (winners != 0) {
+        for (; winners != 0; winners &= winners - 1) {
             const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(winners));
             fh_try_surface(plumb, &surface, best);
         }

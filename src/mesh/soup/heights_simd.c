@@ -24,11 +24,11 @@ typedef struct turn {
 
 /* What a turn found: a bit for each place. */
 typedef struct findings {
-    uint64_t better, second_halves, doubted, going_on;
+    uint64_t better, tied, second_halves, doubted, going_on;
 } findings;
 
 static uint64_t first_bits(uint32_t count) {
-    return ~(uint64_t)0 >> (64 - count);
+    return count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
 }
 
 FH_INLINE void deal(const fh_soup *soup, fh_candidates *list, size_t point, turn *t, size_t place) {
@@ -100,24 +100,38 @@ FH_INLINE void probe_eight(const fh_mesh *mesh, turn *t, size_t i, findings *f) 
         (uint64_t)fh_f8_less(level, fh_f8_load_shorts(t->ceilings + i, t->ceilings + i + 4)) << i;
     f->better |= (uint64_t)fh_f8_less(before, height) << i;
     f->second_halves |= (uint64_t)fh_f8_less(first, second) << i;
-    f->doubted |= (uint64_t)(doubted | lanes_tied(first, second) | lanes_tied(height, before)) << i;
+    f->tied |= (uint64_t)lanes_tied(height, before) << i;
+    f->doubted |= (uint64_t)doubted << i;
 }
 
 static findings play(const fh_mesh *mesh, turn *t) {
     const size_t count = t->count;
     const uint64_t played = first_bits(t->count);
-    findings f = {0, 0, 0, 0};
+    findings f = {0};
     for (size_t i = 0; i < count; i += 8) {
         probe_eight(mesh, t, i, &f);
     }
     for (size_t i = 0; mesh->as.soup.plan.has_awkward_pairs && i < count; i++) {
         f.doubted |= (uint64_t)t->pairs[i]->awkward << i;
     }
-    return (findings){f.better & played, f.second_halves, f.doubted & played,
+    return (findings){f.better & played, f.tied & played, f.second_halves, f.doubted & played,
                       f.going_on & ~f.doubted & played};
 }
 
+/* A tie between a pair's own halves needs no look: half 0 is the lower triangle. */
+static uint64_t ties_won(const findings *f, const turn *t, const searches *s) {
+    uint64_t won = 0;
+    for (uint64_t tied = f->tied; tied != 0; tied &= tied - 1) {
+        const size_t place = fh_lowest_bit64(tied);
+        const size_t point = t->points[place];
+        const uint32_t triangle = t->pairs[place]->triangle[f->second_halves >> place & 1u];
+        won |= (uint64_t)(triangle < s->winners[point]->triangle[s->halves[point]]) << place;
+    }
+    return won;
+}
+
 static void keep(findings f, const turn *t, searches *s) {
+    f.better |= ties_won(&f, t, s);
     for (; f.better != 0; f.better &= f.better - 1) {
         const size_t place = fh_lowest_bit64(f.better);
         const size_t point = t->points[place];
