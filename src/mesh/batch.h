@@ -2,8 +2,7 @@
 #ifndef FH_MESH_BATCH_H
 #define FH_MESH_BATCH_H
 
-#include "base/lanes.h"
-#include "mesh/floor.h"
+#include "mesh/floor_report.h"
 
 /* A batch works on this many points at once, so that their cache misses overlap. */
 #define FH_CHUNK 64u

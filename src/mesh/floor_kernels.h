@@ -3,6 +3,7 @@
  *
  * A query that gives up starts again in a function of its own, so that the quick one keeps nothing
  * in store for it. */
+#include "mesh/floor_report.h"
 
 static FH_NOINLINE bool height_fully(const fh_mesh *mesh, float x, float z, float *height) {
     const fh_surface surface = search_fully(mesh, fh_unplaced_plumb(x, z, FLT_MAX));

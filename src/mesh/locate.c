@@ -1,5 +1,6 @@
 /* Every surface on a plumb line, found through the tree. */
 #include "base/ranking.h"
+#include "geometry/weights.h"
 #include "mesh/floor.h"
 
 typedef struct plumbing {

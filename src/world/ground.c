@@ -36,13 +36,6 @@ size_t fh_world_heights(const fh_world *world, const void *points, size_t count,
                         const fh_filter *filter, float *heights, fh_vec3 *normals,
                         uint16_t *materials) {
     // NOLINTEND(readability-non-const-parameter)
-    const fh_batch batch = {points,  count,   stride == 0 ? sizeof(fh_vec3) : stride,
-                            heights, normals, materials};
-    if (world != NULL && points != NULL && batch.stride >= sizeof(fh_vec3)) {
-        return FH_DISPATCH(fh_world_heights)(world, filter, &batch);
-    }
-    for (size_t i = 0; i < count; i++) {
-        fh_report_height_at(&batch, i, NULL);
-    }
-    return 0;
+    fh_batch batch = {points, count, stride, heights, normals, materials};
+    return fh_open_batch(world, &batch) ? FH_DISPATCH(fh_world_heights)(world, filter, &batch) : 0;
 }

@@ -3,7 +3,7 @@
 #ifndef FH_WORLD_GROUND_H
 #define FH_WORLD_GROUND_H
 
-#include "mesh/floor.h"
+#include "mesh/floor_report.h"
 #include "world/floor.h"
 #include "world/world.h"
 
@@ -71,14 +71,11 @@ void fh_ground_from_tree(const fh_world *world, const fh_filter *filter, fh_grou
 
 /* floor is NULL for a miss. */
 FH_INLINE void fh_report_height_at(const fh_batch *batch, size_t index, const fh_floor *floor) {
-    if (batch->heights != NULL) {
-        batch->heights[index] = floor != NULL ? floor->height : FH_NO_HEIGHT;
-    }
-    if (batch->normals != NULL) {
-        batch->normals[index] = floor != NULL ? fh_narrow_unit(floor->normal) : (fh_vec3){0, 0, 0};
-    }
-    if (batch->materials != NULL) {
-        batch->materials[index] = floor != NULL ? floor->material : 0;
+    if (floor != NULL) {
+        fh_write_in_batch(batch, index, floor->height, fh_narrow_unit(floor->normal),
+                          floor->material);
+    } else {
+        fh_write_in_batch(batch, index, FH_NO_HEIGHT, (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
     }
 }
 

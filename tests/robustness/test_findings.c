@@ -82,6 +82,31 @@ TEST(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it) {
     fh_world_destroy(world);
 }
 
+TEST(no_height_is_missed_on_squares_of_any_power_of_two) {
+    for (int exponent = -70; exponent <= 36; exponent++) {
+        const double side = ldexp(1, exponent);
+        builder list = {0};
+        builder_floor(&list, 0, 0.5 * side);
+        fh_mesh *mesh = builder_finish(&list);
+        const fh_vec3 points[2] = {v3(0.25 * side, 0, 0), v3(-0.25 * side, 0, 0)};
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            assert_true(fh_mesh_height(mesh, points[i].x, points[i].z, NULL));
+        }
+        assert_true(fh_mesh_heights(mesh, points, 2, 0, NULL, NULL, NULL) == 2);
+        fh_mesh_destroy(mesh);
+    }
+}
+
+TEST(a_level_floor_a_hair_above_zero_keeps_its_height) {
+    for (int exponent = -90; exponent <= -40; exponent++) {
+        const float y = ldexpf(1 - FLT_EPSILON / 2, exponent);
+        fh_mesh *mesh = mesh_of((fh_triangle){{0, y, 0}, {4, y, 0}, {0, y, 4}});
+        float height = 0;
+        assert_true(fh_mesh_height(mesh, 1, 1, &height) && height == y);
+        fh_mesh_destroy(mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
@@ -90,6 +115,8 @@ int main(void) {
         cmocka_unit_test(a_corner_a_hair_above_zero_has_its_own_height),
         cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
         cmocka_unit_test(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it),
+        cmocka_unit_test(no_height_is_missed_on_squares_of_any_power_of_two),
+        cmocka_unit_test(a_level_floor_a_hair_above_zero_keeps_its_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

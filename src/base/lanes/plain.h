@@ -66,7 +66,8 @@ FH_INLINE uint32_t fh_f4_less(fh_f4 a, fh_f4 b) {
 }
 
 FH_INLINE uint32_t fh_f4_less_equal(fh_f4 a, fh_f4 b) {
-    return fh_f4_less(b, a) ^ 15u;
+    return (uint32_t)(a.x <= b.x) | (uint32_t)(a.y <= b.y) << 1 | (uint32_t)(a.z <= b.z) << 2 |
+           (uint32_t)(a.w <= b.w) << 3;
 }
 
 FH_INLINE fh_f4 fh_f4_next(fh_f4 a) {

@@ -10,20 +10,10 @@
 #define FH_MESH_GRID_CELLS_H
 
 #include "mesh/floor.h"
+#include "mesh/floor_lanes.h"
 
 /* A weight this far from 0 has its sign for certain. */
 #define FH_CLEARLY_INSIDE 0x1p-20f
-
-/* Adding this rounds a float to a whole number. */
-#define FH_TO_WHOLE 0x1.8p23f
-
-/* That number, if it is from 0 to 2^22. Any other float gives more than that. */
-FH_INLINE uint32_t fh_whole_in(float sum) {
-    const uint32_t bits_of_zero = 0x4b400000u;
-    uint32_t bits = 0;
-    memcpy(&bits, &sum, sizeof bits);
-    return bits - bits_of_zero;
-}
 
 fh_surface fh_grid_surface(const fh_mesh *mesh, fh_plumb plumb);
 

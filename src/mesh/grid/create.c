@@ -56,7 +56,7 @@ static fh_grid_placing placing_along(const fh_grid_def *def, uint32_t axis) {
 
 static bool check_lines(const fh_grid_axis *across, const char *name, fh_error *error) {
     for (uint32_t i = 0; i <= across->cells; i++) {
-        const double at = fh_grid_line(across, i);
+        const double at = across->lines[i];
         if (!(fabs(at) <= (double)FH_MAX_COORDINATE)) {
             return FH_FAIL(error, FH_ERROR_LIMIT, "%s %u lies at %g, past the limit of %g", name, i,
                            at, (double)FH_MAX_COORDINATE);
@@ -72,8 +72,8 @@ static bool check_lines(const fh_grid_axis *across, const char *name, fh_error *
 
 /* The pyramid's nodes find their sides by arithmetic, in floats. */
 static void fit_lines(fh_grid_axis *across) {
-    const double start = fh_grid_line(across, 0);
-    const double end = fh_grid_line(across, across->cells);
+    const double start = across->lines[0];
+    const double end = across->lines[across->cells];
     across->per_step = (float)(across->cells / (end - start));
     across->middle = fh_narrow(start + 0.5 * (end - start) / across->cells);
     across->quick_cells = fabsf(across->placing.scale) < LEAST_CELL_FOR_FLOATS ? 0 : across->cells;
@@ -82,7 +82,7 @@ static void fit_lines(fh_grid_axis *across) {
     double error = 0.0;
     for (uint32_t i = 0; i <= across->cells; i++) {
         const double fitted = start + i * (double)across->step;
-        error = fh_max(error, fabs(fitted - (double)fh_grid_line(across, i)));
+        error = fh_max(error, fabs(fitted - (double)across->lines[i]));
     }
     across->blur = fh_float_above(error + 4.0 * (double)FLT_EPSILON * (fabs(start) + fabs(end)));
 }

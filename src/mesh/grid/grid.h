@@ -135,10 +135,6 @@ FH_INLINE float fh_grid_placed_sample(const fh_grid *grid, size_t index) {
     return fh_grid_place(&grid->heights, fh_grid_read(grid, grid->samples, index));
 }
 
-FH_INLINE float fh_grid_line(const fh_grid_axis *across, uint32_t index) {
-    return across->lines[index];
-}
-
 /* A key is a coordinate times sign, so that the lines' keys rise. */
 FH_INLINE double fh_grid_key(const fh_grid_axis *across, uint32_t line) {
     return across->sign * across->lines[line];
@@ -182,8 +178,8 @@ FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, 
         const uint32_t corner = (turn + flipped) & 3u;
         const uint32_t x = column + ((turn ^ turn >> 1) & 1u);
         const uint32_t z = row + (turn >> 1);
-        pair->corners[0][corner] = fh_grid_line(&grid->across[0], x);
-        pair->corners[side_axis][corner] = fh_grid_line(&grid->across[1], z);
+        pair->corners[0][corner] = grid->across[0].lines[x];
+        pair->corners[side_axis][corner] = grid->across[1].lines[z];
         pair->corners[3 - side_axis][corner] =
             fh_grid_placed_sample(grid, fh_grid_index(grid, x, z));
     }

@@ -99,8 +99,7 @@ void fh_grid_refresh(fh_mesh *mesh, fh_grid_area samples) {
         const fh_grid_axis *across = &grid->across[side];
         cells.first[side] = samples.first[side] - (samples.first[side] > 0);
         cells.end[side] = at_most(samples.end[side], across->cells);
-        set_bounds(mesh, across->axis, fh_grid_line(across, 0),
-                   fh_grid_line(across, across->cells));
+        set_bounds(mesh, across->axis, across->lines[0], across->lines[across->cells]);
     }
     for (uint32_t level = 1; level <= grid->top_level; level++) {
         refresh_level(grid, level, &cells);

@@ -3,6 +3,7 @@
 #ifndef FH_MESH_SOUP_CANDIDATES_H
 #define FH_MESH_SOUP_CANDIDATES_H
 
+#include "base/lanes.h"
 #include "mesh/floor.h"
 
 typedef struct fh_candidates {

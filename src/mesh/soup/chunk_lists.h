@@ -5,9 +5,8 @@
 #include "mesh/batch.h"
 #include "mesh/soup/candidates.h"
 
-/* Adding these rounds to a whole number, which is then the low bits. */
+/* As FH_TO_WHOLE does for a float. */
 #define FH_DOUBLE_TO_WHOLE 0x1p52
-#define FH_FLOAT_TO_WHOLE 0x1p23f
 
 /* fh_plan_place for a chunk, but rounded to nearest, which the plan's blur allows. */
 FH_INLINE void fh_find_places(const fh_plan *plan, uint32_t side, const float *coordinates,
@@ -68,13 +67,11 @@ FH_INLINE void fh_find_lists(const fh_plan *plan, const fh_chunk *chunk, fh_cand
     float levels[FH_CHUNK];
     for (size_t i = 0; i < count; i += 8) {
         const fh_f8 unrounded = fh_plan_levels(plan, fh_f8_load(chunk->top + i), 0.0f);
-        fh_f8_store(levels + i, fh_f8_add(unrounded, fh_f8_splat(FH_FLOAT_TO_WHOLE)));
+        fh_f8_store(levels + i, fh_f8_add(unrounded, fh_f8_splat(FH_TO_WHOLE)));
     }
     fh_find_spots(plan, chunk, spots);
     for (size_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &levels[i], sizeof bits);
-        const fh_candidates list = fh_candidates_at(plan, &spots[i], bits & 0xffffu);
+        const fh_candidates list = fh_candidates_at(plan, &spots[i], fh_whole_in(levels[i]));
         for (uint32_t run = 0; run <= FH_PLAN_RUNS; run++) {
             fh_prefetch(fh_group_run(&list, run));
         }

@@ -14,8 +14,6 @@ typedef struct couple {
     uint32_t doubted;
 } couple;
 
-#define FIRST_LANES 0x55u
-
 /* One axis: each half's tip, its edges, and the same edges the other way round. */
 typedef struct edges {
     fh_f8 tip, own, other;
@@ -159,39 +157,52 @@ fh_surface FH_KERNEL(fh_soup_surface)(const fh_mesh *mesh, fh_plumb plumb) {
     return best;
 }
 
-/* No branch depends on which of a couple's halves wins. Gives up at any doubt. */
+/* Takes the next two candidates or, with no branch, the only one twice. Returns the halves of those
+ * that are distinct. */
+FH_INLINE uint32_t take_couple(const fh_soup *soup, fh_candidates *list, couple *c) {
+    const uint32_t *listed = fh_group_run(list, FH_PLAN_PAIRS);
+    const uint32_t rest = list->pending & (list->pending - 1);
+    const uint32_t alone = 0u - (rest == 0);
+    c->pairs[0] = &soup->pairs[listed[fh_lowest_bit(list->pending)]];
+    c->pairs[1] = &soup->pairs[listed[fh_lowest_bit(rest | (list->pending & alone))]];
+    list->pending = rest & (rest - 1);
+    return FH_BOTH_HALVES | (FH_BOTH_HALVES << 4 & ~alone);
+}
+
+/* Lanes find the highest of a couple's halves, which a branch would guess badly. False at a doubt.
+ */
+FH_INLINE bool try_couple(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
+                          fh_candidates *list, fh_surface *best) {
+    couple c;
+    const uint32_t halves = take_couple(&mesh->as.soup, list, &c);
+    const fh_f8 heights = probe(mesh, plumb, placed, &c);
+    const fh_f8 highest = fh_f8_max(fh_f8_greatest(heights), fh_f8_splat(FH_LOWEST_FLOOR));
+    if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward) != 0) {
+        return false;
+    }
+    for (uint32_t lanes = halves & fh_f8_less_equal(highest, heights); lanes != 0;
+         lanes &= lanes - 1) {
+        const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(lanes));
+        fh_try_surface(plumb, &surface, best);
+    }
+    return true;
+}
+
 FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
                               fh_surface *best) {
-    if (mesh->as.soup.plan.cells == NULL) {
+    const fh_plan *plan = &mesh->as.soup.plan;
+    if (plan->cells == NULL) {
         return false;
     }
     fh_candidates list = first_candidates(mesh, plumb, placed);
     *best = fh_no_surface();
-    if (list.pending == 0 && !fh_has_candidate(&mesh->as.soup.plan, &list, 0)) {
-        return true;
-    }
-    do {
-        const uint32_t *listed = fh_group_run(&list, FH_PLAN_PAIRS);
-        const uint32_t rest = list.pending & (list.pending - 1);
-        const uint32_t alone = 0u - (rest == 0);
-        couple c;
-        c.pairs[0] = &mesh->as.soup.pairs[listed[fh_lowest_bit(list.pending)]];
-        c.pairs[1] = &mesh->as.soup.pairs[listed[fh_lowest_bit(rest | (list.pending & alone))]];
-        list.pending = rest & (rest - 1);
-        const fh_f8 heights = probe(mesh, plumb, placed, &c);
-        const fh_f8 highest = fh_f8_greatest(heights);
-        uint32_t winners =
-            fh_f8_less_equal(fh_f8_max(highest, fh_f8_splat(FH_LOWEST_FLOOR)), heights) &
-            (FIRST_LANES ^ (alone & 0x50u));
-        if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward) != 0) {
+    bool goes_on = list.pending != 0 || fh_has_candidate(plan, &list, 0);
+    while (goes_on) {
+        if (!try_couple(mesh, plumb, placed, &list, best)) {
             return false;
         }
-        for (; winners != 0; winners &= winners - 1) {
-            const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(winners));
-            fh_try_surface(plumb, &surface, best);
-        }
-    } while (fh_has_candidate(&mesh->as.soup.plan, &list,
-                              level_of(mesh, plumb, placed, best->height, -1.0)));
+        goes_on = fh_has_candidate(plan, &list, level_of(mesh, plumb, placed, best->height, -1.0));
+    }
     return true;
 }
 

@@ -8,7 +8,11 @@
 /* The plan gets what the rest of the mesh leaves of this many bytes a triangle. */
 #define MESH_BYTES_PER_TRIANGLE 95.0
 
+/* With less room than this, there is no plan. */
 #define MIN_ENTRIES_PER_PAIR 2.0
+
+/* A branch that this part of the queries take is still predicted well enough. */
+#define FEW_ENTRIES 0.125
 
 /* Each level makes a query slower, and each pair is visited on each level. */
 #define MAX_DEPTH 12u
@@ -233,7 +237,8 @@ static bool make_root(builder *b, const fh_patch *root, double budget) {
         plan->per_length[side] = root->window.per_length[side] * end;
         plan->last[side] = end - 1.0;
     }
-    plan->whole_group_from = b->in_wide_lists * 8 < b->entries ? FH_PLAN_GROUP / 2 + 1 : 0;
+    const bool mostly_narrow = (double)b->in_wide_lists < FEW_ENTRIES * (double)b->entries;
+    plan->whole_group_from = mostly_narrow ? FH_PLAN_GROUP / 2 + 1 : 0;
     return trim(b);
 }
 

@@ -15,6 +15,12 @@
 /* A grid must make the mean list this much shorter, or it is not worth a level. */
 #define WORTHWHILE 0.75
 
+/* How a grid that is too dear is made cheaper, and the part of a budget that is aimed at first. */
+#define STEP_DOWN 0.8
+
+/* Up to this many cells across, a pair's box says nearly as much about it as slicing would. */
+#define SMALL_PAIR 1.5
+
 typedef struct load {
     double count, widths, depths, areas;
 } load;
@@ -71,7 +77,7 @@ static void choose_grid(const load *l, double budget, fh_division *d) {
     double cells = fh_clamp(side * side, 1.0, l->count + 1.0);
     shape_grid(l, cells, d);
     while (cells > 1.0 && bytes_of(expected_entries(l, d), d) > budget) {
-        cells = fh_max(0.8 * cells, 1.0);
+        cells = fh_max(STEP_DOWN * cells, 1.0);
         shape_grid(l, cells, d);
     }
     if (expected_entries(l, d) > WORTHWHILE * l->count * cell_count(d)) {
@@ -92,8 +98,7 @@ static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) 
     const fh_outline outline = fh_outline_of(mesh, &d->window, &mesh->as.soup.pairs[pair]);
     const fh_interval z = fh_interval_of(outline.z, blur);
     fh_interval x = fh_interval_of(outline.x, 0.0);
-    /* Its box says nearly as much about a small pair as slicing it would. */
-    const bool large = fh_min(x.max - x.min, z.max - z.min) > 1.5;
+    const bool large = fh_min(x.max - x.min, z.max - z.min) > SMALL_PAIR;
     const uint32_t last_row = fh_step_at(z.max, d->rows);
     uint32_t reached = 0;
     for (uint32_t row = fh_step_at(z.min, d->rows); row <= last_row; row++) {
@@ -143,7 +148,7 @@ bool fh_divide_patch(fh_mesh *mesh, const fh_patch *patch, double budget, fh_div
     double aim = budget;
     do {
         fh_release_division(mesh, d);
-        aim *= 0.8;
+        aim *= STEP_DOWN;
         choose_grid(&l, aim, d);
         d->window = magnify(patch->window, d->columns, d->rows);
         d->starts = fh_allocate(&mesh->heap, cell_count(d) + 1, sizeof *d->starts, error);

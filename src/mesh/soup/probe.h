@@ -8,6 +8,7 @@
 #define FH_MESH_SOUP_PROBE_H
 
 #include "mesh/floor.h"
+#include "mesh/floor_lanes.h"
 
 /* An edge function is off by at most 7 roundings of the area of the triangle's box, and the third,
  * which follows from the others, by 28. Beside the least error, no denormal matters. */
