@@ -1,10 +1,10 @@
 /* Vectors in double precision, which decide answers.
  *
  * Floats go in and come out, and between the two they only rule candidates out; mesh/soup/probe.h
- * and mesh/grid/cells.h make the one exception. The difference of two floats is nearly always exact
- * in a double, and products of up to six of them neither overflow nor vanish. So an answer needs no
- * epsilon in the caller's unit, and is the same with any index, instruction set or handling of
- * denormals. */
+ * and mesh/grid/cells.h make the main exception. The difference of two floats is nearly always
+ * exact in a double, and products of up to six of them neither overflow nor vanish. So an answer
+ * needs no epsilon in the caller's unit, and is the same with any index, instruction set or
+ * handling of denormals. */
 #ifndef FH_BASE_VECTOR_H
 #define FH_BASE_VECTOR_H
 
