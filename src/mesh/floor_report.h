@@ -42,7 +42,7 @@ FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, f
 
 FH_INLINE bool fh_report_ground(const fh_mesh *mesh, const fh_plumb *plumb,
                                 const fh_surface *surface, float max_distance, fh_hit *hit) {
-    const float drop = plumb->top - surface->height;
+    const float drop = (plumb->top > FLT_MAX ? FLT_MAX : plumb->top) - surface->height;
     const float distance = drop < FLT_MIN ? 0.0f : drop;
     if (surface->triangle == FH_NO_TRIANGLE || !(distance <= max_distance)) {
         return false;
