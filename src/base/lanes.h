@@ -24,7 +24,8 @@
  *   less                                          bit i is set where lane i compares true
  *
  * fh_f4 is one half of an fh_f8, with the same operations, and these:
- *   set(a, b, c, d)
+ *   set(a, b, c, d), first
+ *   permute(a, order)                             lane i is a's lane order[i]
  *   load_twos, load_short_twos(low, high)         two values from each; the second may read four
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of

@@ -180,4 +180,13 @@ FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high)
     return vcvtq_f32_u32(vmovl_u16(vreinterpret_u16_u32(both)));
 }
 
+FH_INLINE float fh_f4_first(fh_f4 a) {
+    return vgetq_lane_f32(a, 0);
+}
+
+FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
+    const uint32x4_t bytes = vmlaq_n_u32(vdupq_n_u32(0x03020100u), vld1q_u32(order), 0x04040404u);
+    return vreinterpretq_f32_u8(vqtbl1q_u8(vreinterpretq_u8_f32(a), vreinterpretq_u8_u32(bytes)));
+}
+
 #endif

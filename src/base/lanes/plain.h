@@ -191,4 +191,13 @@ FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high)
     return (fh_f4){low[0], low[1], high[0], high[1]};
 }
 
+FH_INLINE float fh_f4_first(fh_f4 a) {
+    return a.x;
+}
+
+FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
+    const float lanes[4] = {a.x, a.y, a.z, a.w};
+    return (fh_f4){lanes[order[0]], lanes[order[1]], lanes[order[2]], lanes[order[3]]};
+}
+
 #endif

@@ -4,7 +4,11 @@
 
 #include "base/platform.h"
 
+#if defined(FH_COMPILING_AVX2)
+#include <immintrin.h>
+#else
 #include <emmintrin.h>
+#endif
 
 #define FH_LANES_NAME "sse2"
 
@@ -172,6 +176,20 @@ FH_INLINE fh_f4 fh_f4_load_short_twos(const uint16_t *low, const uint16_t *high)
     const __m128i both = _mm_unpacklo_epi32(_mm_loadl_epi64((const __m128i *)low),
                                             _mm_loadl_epi64((const __m128i *)high));
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(both, _mm_setzero_si128()));
+}
+
+FH_INLINE float fh_f4_first(fh_f4 a) {
+    return _mm_cvtss_f32(a);
+}
+
+FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
+#if defined(FH_COMPILING_AVX2)
+    return _mm_permutevar_ps(a, fh_load_words(order));
+#else
+    float lanes[4];
+    fh_f4_store(lanes, a);
+    return fh_f4_set(lanes[order[0]], lanes[order[1]], lanes[order[2]], lanes[order[3]]);
+#endif
 }
 
 #endif
