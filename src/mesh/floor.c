@@ -1,28 +1,24 @@
 /* The public height queries, each passed to the kernel for the mesh's kind. */
 #include "mesh/floor_report.h"
 
-bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
-    return mesh != NULL && (mesh->is_grid ? FH_DISPATCH(fh_grid_height)(mesh, x, z, height)
-                                          : FH_DISPATCH(fh_soup_height)(mesh, x, z, height));
+fh_floor_kernels fh_choose_floor_kernels(bool is_grid) {
+    const fh_floor_kernels grid = {FH_DISPATCH(fh_grid_height), FH_DISPATCH(fh_grid_ground),
+                                   FH_DISPATCH(fh_grid_floor)};
+    const fh_floor_kernels soup = {FH_DISPATCH(fh_soup_height), FH_DISPATCH(fh_soup_ground),
+                                   FH_DISPATCH(fh_soup_floor)};
+    return is_grid ? grid : soup;
 }
 
-FH_INLINE bool ground(const fh_mesh *mesh, float x, float z, float top, float max_distance,
-                      fh_hit *hit) {
-    return mesh->is_grid ? FH_DISPATCH(fh_grid_ground)(mesh, x, z, top, max_distance, hit)
-                         : FH_DISPATCH(fh_soup_ground)(mesh, x, z, top, max_distance, hit);
+bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
+    return mesh != NULL && mesh->kernels.height(mesh, x, z, height);
 }
 
 bool fh_mesh_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
-    if (mesh == NULL) {
-        return false;
-    }
-    return mesh->up_axis == 1 ? ground(mesh, point.x, point.z, point.y, max_distance, hit)
-                              : ground(mesh, point.x, point.y, point.z, max_distance, hit);
+    return mesh != NULL && mesh->kernels.ground(mesh, point, max_distance, hit);
 }
 
 bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
-    return mesh->is_grid ? FH_DISPATCH(fh_grid_floor)(mesh, plumb, floor)
-                         : FH_DISPATCH(fh_soup_floor)(mesh, plumb, floor);
+    return mesh->kernels.floor(mesh, plumb, floor);
 }
 
 bool fh_open_batch(const void *asked, fh_batch *batch) {

@@ -29,12 +29,12 @@ typedef struct fh_batch {
 bool fh_open_batch(const void *asked, fh_batch *batch);
 
 /* Soups and grids each have these, with the meanings of fh_mesh_height and so on. */
-#define FH_DECLARE_FLOOR_KERNELS(kind)                                                            \
-    FH_DECLARE_KERNEL(bool, kind##_height, const fh_mesh *mesh, float x, float z, float *height); \
-    FH_DECLARE_KERNEL(bool, kind##_ground, const fh_mesh *mesh, float x, float z, float top,      \
-                      float max_distance, fh_hit *hit);                                           \
-    FH_DECLARE_KERNEL(bool, kind##_floor, const fh_mesh *mesh, const fh_plumb *plumb,             \
-                      fh_floor *floor);                                                           \
+#define FH_DECLARE_FLOOR_KERNELS(kind)                                                             \
+    FH_DECLARE_KERNEL(bool, kind##_height, const fh_mesh *mesh, float x, float z, float *height);  \
+    FH_DECLARE_KERNEL(bool, kind##_ground, const fh_mesh *mesh, fh_vec3 point, float max_distance, \
+                      fh_hit *hit);                                                                \
+    FH_DECLARE_KERNEL(bool, kind##_floor, const fh_mesh *mesh, const fh_plumb *plumb,              \
+                      fh_floor *floor);                                                            \
     FH_DECLARE_KERNEL(size_t, kind##_heights, const fh_mesh *mesh, const fh_batch *batch)
 
 FH_DECLARE_FLOOR_KERNELS(fh_soup);

@@ -24,8 +24,10 @@ static FH_NOINLINE bool ground_fully(const fh_mesh *mesh, float x, float z, floa
     return fh_report_ground(mesh, &plumb, &surface, max_distance, hit);
 }
 
-bool FH_FLOOR_KERNEL(ground)(const fh_mesh *mesh, float x, float z, float top, float max_distance,
-                             fh_hit *hit) {
+bool FH_FLOOR_KERNEL(ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    const float x = point.x;
+    const float z = mesh->up_axis == 1 ? point.z : point.y;
+    const float top = mesh->up_axis == 1 ? point.y : point.z;
     const fh_plumb plumb = fh_unplaced_plumb(x, z, top);
     fh_surface surface;
     return search_quickly(mesh, &plumb, false, &surface)

@@ -4,9 +4,21 @@
 
 #include "base/memory.h"
 #include "mesh/grid/grid.h"
+#include "mesh/query.h"
 #include "mesh/soup/soup.h"
 
+/* fh_mesh_height, fh_mesh_ground and fh_mesh_floor for one kind of mesh and one instruction set.
+ * They are so short that choosing among them at each call would show. */
+typedef struct fh_floor_kernels {
+    bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
+    bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
+    bool (*floor)(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+} fh_floor_kernels;
+
+fh_floor_kernels fh_choose_floor_kernels(bool is_grid);
+
 struct fh_mesh {
+    fh_floor_kernels kernels;
     bool is_grid;
     bool has_materials;
     uint32_t up_axis;   /* 1 or 2 */

@@ -37,8 +37,9 @@ FH_INLINE bool is_plain_tile(const fh_placed *placed, const fh_drop *drop, fh_dr
 FH_INLINE bool ground_of_tile(const fh_placed *placed, const fh_drop *drop, const fh_drop *local,
                               float max_distance, fh_hit *hit) {
     const fh_mesh *mesh = placed->shape.mesh;
-    if (!(mesh->is_grid ? FH_KERNEL(fh_grid_ground) : FH_KERNEL(fh_soup_ground))(
-            mesh, local->x, local->z, local->top, max_distance, hit)) {
+    const fh_vec3 point = drop->up == FH_UP_Z ? (fh_vec3){local->x, local->z, local->top}
+                                              : (fh_vec3){local->x, local->top, local->z};
+    if (!mesh->kernels.ground(mesh, point, max_distance, hit)) {
         return false;
     }
     if (hit != NULL) {
