@@ -83,10 +83,11 @@ static void scan_for_first(const fh_surroundings *around, void *question) {
     const double radii = s->length * (double)around->per_radius;
     put_nearest_first(suspects, count);
     for (uint32_t i = 0; i < count; i++) {
-        const fh_obstacle *obstacle = &around->obstacles[suspects[i].index];
-        if ((double)suspects[i].distance <= fh_max(s->rank, 0.0) * radii &&
-            !fh_is_cleared(around, s, obstacle)) {
-            cast_at(around, s, obstacle);
+        if ((double)suspects[i].distance <= fh_max(s->rank, 0.0) * radii) {
+            const fh_obstacle obstacle = fh_obstacle_at(around, suspects[i].index);
+            if (!fh_is_cleared(around, s, &obstacle)) {
+                cast_at(around, s, &obstacle);
+            }
         }
     }
 }
