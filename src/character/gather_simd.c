@@ -130,6 +130,6 @@ void FH_KERNEL(fh_gather)(fh_surroundings *around, fh_obstacle_scan *scan, void 
     fh_to_floats(fh_scale(fh_add(region->min, region->max), 0.5), around->origin);
     around->count = 0;
     around->list = FH_LIST_WHOLE;
-    fh_world_visit(around->world, &g.box, &around->def->filter, add_collider, &g);
+    fh_world_search(around->world, &g.box, &around->def->filter, add_collider, &g);
     finish_list(&g);
 }

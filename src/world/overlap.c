@@ -3,9 +3,6 @@
 
 #include "base/ranking.h"
 
-/* A visit in order sorts this many colliders at a time, and searches again for any more. */
-#define PAGE_HANDLES 256
-
 typedef struct search {
     const fh_world *world;
     const fh_box *box;
@@ -53,37 +50,6 @@ static size_t put_in_order(const earliest *kept) {
     fh_collider spare = 0;
     fh_sort(order_of_adding, kept->handles, count, &spare);
     return count;
-}
-
-typedef struct page {
-    earliest kept;
-    fh_collider after;
-} page;
-
-static bool add_to_page(void *context, const fh_placed *placed) {
-    page *next = context;
-    if (placed->handle > next->after) {
-        offer(&next->kept, placed->handle);
-    }
-    return true;
-}
-
-bool fh_world_visit(const fh_world *world, const fh_box *box, const fh_filter *filter,
-                    fh_placed_visitor *visit, void *context) {
-    fh_collider handles[PAGE_HANDLES];
-    page next = {{handles, PAGE_HANDLES, 0}, 0};
-    do {
-        next.kept.count = 0;
-        fh_world_search(world, box, filter, add_to_page, &next);
-        const size_t count = put_in_order(&next.kept);
-        for (size_t i = 0; i < count; i++) {
-            next.after = handles[i];
-            if (!visit(context, fh_placed_in(world, fh_slot_of(handles[i])))) {
-                return false;
-            }
-        }
-    } while (next.kept.count > PAGE_HANDLES);
-    return true;
 }
 
 typedef struct touched {

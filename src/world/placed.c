@@ -78,33 +78,6 @@ fh_dvec fh_placed_box_face(const fh_placed *placed, fh_dvec direction) {
     return fh_dot(axis, direction) < 0.0 ? fh_negate(axis) : axis;
 }
 
-typedef struct face_relay {
-    const fh_placed *placed;
-    fh_face_visitor *visit;
-    void *context;
-} face_relay;
-
-static bool relay_face(void *context, const fh_face *face) {
-    const face_relay *relay = context;
-    const fh_frame *frame = &relay->placed->frame;
-    const fh_face placed = {{fh_point_to_world(frame, face->corners.a),
-                             fh_point_to_world(frame, face->corners.b),
-                             fh_point_to_world(frame, face->corners.c)},
-                            face->triangle,
-                            fh_placed_material(relay->placed, face->material)};
-    return relay->visit(relay->context, &placed);
-}
-
-bool fh_placed_visit_faces(const fh_placed *placed, const fh_box *box, fh_face_visitor *visit,
-                           void *context) {
-    if (placed->as_built) {
-        return fh_mesh_visit_faces(placed->shape.mesh, box, visit, context);
-    }
-    const fh_box local = fh_box_to_local(&placed->frame, box);
-    face_relay relay = {placed, visit, context};
-    return fh_mesh_visit_faces(placed->shape.mesh, &local, relay_face, &relay);
-}
-
 static bool cast_ray_at_mesh(const fh_placed *placed, const fh_ray *ray, fh_dhit *hit) {
     const fh_frame *frame = &placed->frame;
     fh_ray local = *ray;

@@ -58,11 +58,6 @@ bool fh_placed_span(const fh_placed *placed, fh_dvec origin, fh_dvec direction, 
 /* Of a box, the outward normal of the face that is turned most toward direction. */
 fh_dvec fh_placed_box_face(const fh_placed *placed, fh_dvec direction);
 
-/* As fh_mesh_visit_faces, for a mesh, with corners in world space and the material resolved. A
- * turned mesh may also give some triangles that are only near the box. */
-bool fh_placed_visit_faces(const fh_placed *placed, const fh_box *box, fh_face_visitor *visit,
-                           void *context);
-
 /* The rest take a collider of any kind. A miss leaves the hit untouched. */
 bool fh_placed_cast_ray(const fh_placed *placed, const fh_ray *ray, fh_dhit *hit);
 bool fh_placed_cast_capsule(const fh_placed *placed, const fh_sweep *sweep, fh_dhit *hit);

@@ -21,9 +21,9 @@ FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_placed *placed) 
 /* A visitor returns false to stop, and then so does the visit. */
 typedef bool fh_placed_visitor(void *context, const fh_placed *placed);
 
-/* Each collider that the filter sees and whose bounds touch the box, in the order of adding. Which
+/* Each collider that the filter sees and whose bounds touch the box, in no fixed order. Which
  * they are depends only on the colliders as they are now. */
-bool fh_world_visit(const fh_world *world, const fh_box *box, const fh_filter *filter,
-                    fh_placed_visitor *visit, void *context);
+bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
+                     fh_placed_visitor *visit, void *context);
 
 #endif

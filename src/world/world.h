@@ -41,8 +41,4 @@ FH_INLINE void fh_prefetch_placed(const fh_placed *placed) {
     }
 }
 
-/* Each collider that the filter sees and whose bounds touch the box, in no fixed order. */
-bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
-                     fh_placed_visitor *visit, void *context);
-
 #endif
