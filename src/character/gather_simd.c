@@ -104,7 +104,7 @@ FH_INLINE bool add_couple(void *query, const fh_couple *couple) {
 }
 
 static bool add_collider(void *context, const fh_placed *placed) {
-    static const fh_pair solid = {{{FLT_MAX}}, .triangle = {FH_NO_TRIANGLE}};
+    static const fh_pair solid = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
     gathering *g = context;
     if (placed->handle == g->around->def->body) {
         return true;

@@ -67,7 +67,7 @@ static void scan_for_named(const fh_surroundings *around, void *question) {
     named_search *s = question;
     for (uint32_t i = 0; i < around->count; i++) {
         const uint32_t half = around->halves[i];
-        if (around->pairs[half / 2].triangle[half % 2] == s->name->triangle &&
+        if (around->pairs[half / 2].labels[half % 2].triangle == s->name->triangle &&
             around->owners[half / 2]->handle == s->name->collider) {
             const fh_obstacle obstacle = fh_obstacle_at(around, i);
             const fh_gap gap = fh_obstacle_gap(&obstacle, &s->capsule->a, &s->capsule->a);

@@ -43,7 +43,8 @@ typedef struct fh_couple {
 FH_INLINE fh_couple fh_couple_at(const fh_pair *pairs, uint32_t index, uint32_t count) {
     const uint32_t two = index + 1 < count;
     const fh_pair *second = &pairs[index + two];
-    return (fh_couple){&pairs[index], second, pairs[index].halves | (second->halves * two) << 4};
+    return (fh_couple){&pairs[index], second,
+                       fh_halves_of(&pairs[index]) | (fh_halves_of(second) * two) << 4};
 }
 
 FH_INLINE fh_f8 fh_couple_axis(const fh_couple *couple, uint32_t axis) {

@@ -74,7 +74,7 @@ static fh_surface surface_of_index(const plumbing *p, const uint32_t *index) {
     if (!mesh->is_grid && mesh->as.soup.plan.cells != NULL) {
         const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[*index]];
         FH_DISPATCH(fh_try_pair)
-        (mesh, &p->plumb, pair, pair->triangle[0] == *index ? 1u : 4u, &surface);
+        (mesh, &p->plumb, pair, pair->labels[0].triangle == *index ? 1u : 4u, &surface);
         return surface;
     }
     fh_triangle triangle = {0};

@@ -67,7 +67,7 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
         pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[index]];
     }
     if (triangle != NULL) {
-        *triangle = fh_pair_triangle(pair, pair->triangle[1] == index);
+        *triangle = fh_pair_triangle(pair, pair->labels[1].triangle == index);
     }
     return true;
 }

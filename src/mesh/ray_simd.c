@@ -55,7 +55,7 @@ FH_INLINE fh_dvec turned_corner(const ray_search *s, uint32_t letter) {
 }
 
 FH_INLINE uint32_t index_of(const candidate *c) {
-    return c->pair.triangle[c->half];
+    return c->pair.labels[c->half].triangle;
 }
 
 FH_INLINE double rank_of(const fh_ray *ray, double distance) {

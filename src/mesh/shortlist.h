@@ -30,8 +30,8 @@ FH_INLINE void fh_shortlist_half(fh_shortlist *list, uint32_t place, const fh_pa
             group->corners[letter][axis][place % FH_GAP_LANES] = pair->corners[axis][corner];
         }
     }
-    list->triangle[place] = pair->triangle[half];
-    list->material[place] = pair->material[half];
+    list->triangle[place] = pair->labels[half].triangle;
+    list->material[place] = fh_material_of(pair, half);
 }
 
 /* Adds one half or more. First it clears the next group that it may start, so that no lane is left

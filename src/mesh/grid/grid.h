@@ -183,13 +183,11 @@ FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, 
         pair->corners[3 - side_axis][corner] =
             fh_grid_placed_sample(grid, fh_grid_index(grid, x, z));
     }
-    pair->triangle[0] = 2 * cell;
-    pair->triangle[1] = 2 * cell + 1;
-    pair->material[0] = pair->material[1] = material;
     /* Anticlockwise from above, for a positive scale. */
-    pair->order[0] = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
-    pair->order[1] = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
-    pair->halves = FH_BOTH_HALVES;
+    const uint32_t first = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
+    const uint32_t second = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
+    pair->labels[0] = (fh_label){2 * cell, first | material};
+    pair->labels[1] = (fh_label){2 * cell + 1, second | material};
     return material != FH_HOLE;
 }
 

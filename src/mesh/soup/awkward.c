@@ -35,15 +35,16 @@ static fh_dvec edge_to(const fh_mesh *mesh, const fh_pair *pair, uint32_t tip, u
 
 bool fh_mark_if_awkward(const fh_mesh *mesh, fh_pair *pair) {
     bool is_floor = false;
-    pair->awkward = has_vanishing_coordinate(pair) || has_absorbed_height(mesh, pair);
+    bool awkward = has_vanishing_coordinate(pair) || has_absorbed_height(mesh, pair);
     for (uint32_t tip = 1; tip < 4; tip += 2) {
         const fh_dvec first = edge_to(mesh, pair, tip, 0);
         const fh_dvec second = edge_to(mesh, pair, tip, 2);
         const fh_dvec normal = fh_cross(first, second);
         is_floor = is_floor || normal.y != 0.0;
-        pair->awkward = pair->awkward || is_vanishing_area(normal.y) ||
-                        (fabs(normal.y) > (double)FH_LEAST_EDGE_ERROR &&
-                         fh_magnitude(normal) > fabs(normal.y) * STEEPEST_SLOPE);
+        awkward = awkward || is_vanishing_area(normal.y) ||
+                  (fabs(normal.y) > (double)FH_LEAST_EDGE_ERROR &&
+                   fh_magnitude(normal) > fabs(normal.y) * STEEPEST_SLOPE);
     }
+    pair->labels[0].traits |= awkward ? FH_AWKWARD : 0;
     return is_floor;
 }

@@ -95,8 +95,8 @@ FH_INLINE fh_surface surface_in_lane(const couple *c, uint32_t lane) {
                         weights[fh_corner_of(pair, half, 1)],
                         weights[fh_corner_of(pair, half, 2)],
                         c->heights[lane],
-                        pair->triangle[half],
-                        pair->material[half]};
+                        pair->labels[half].triangle,
+                        fh_material_of(pair, half)};
 }
 
 /* Makes one half of a probed pair the best surface if it counts and is higher. */
@@ -104,7 +104,7 @@ static void try_half(const fh_mesh *mesh, const fh_plumb *plumb, const couple *c
                      fh_surface *best) {
     const fh_pair *pair = c->pairs[0];
     const uint32_t lane = 2 * half;
-    if (pair->awkward || (c->doubted >> lane & 1u) != 0) {
+    if (fh_is_awkward(pair) || (c->doubted >> lane & 1u) != 0) {
         const fh_face face = fh_pair_face(pair, half);
         fh_try_face(mesh, plumb, &face, best);
     } else if (c->heights[lane] > FH_NO_HEIGHT) {
@@ -117,7 +117,7 @@ void FH_KERNEL(fh_try_pair)(const fh_mesh *mesh, const fh_plumb *plumb, const fh
                             uint32_t halves, fh_surface *best) {
     couple c = {.pairs = {pair, pair}};
     probe(mesh, plumb, true, &c);
-    for (halves &= pair->halves; halves != 0; halves &= halves - 1) {
+    for (halves &= fh_halves_of(pair); halves != 0; halves &= halves - 1) {
         try_half(mesh, plumb, &c, fh_lowest_bit(halves) / 2, best);
     }
 }
@@ -177,7 +177,7 @@ FH_INLINE bool try_couple(const fh_mesh *mesh, const fh_plumb *plumb, bool place
     const uint32_t halves = take_couple(&mesh->as.soup, list, &c);
     const fh_f8 heights = probe(mesh, plumb, placed, &c);
     const fh_f8 highest = fh_f8_max(fh_f8_greatest(heights), fh_f8_splat(FH_LOWEST_FLOOR));
-    if ((c.doubted | c.pairs[0]->awkward | c.pairs[1]->awkward) != 0) {
+    if ((c.doubted | fh_is_awkward(c.pairs[0]) | fh_is_awkward(c.pairs[1])) != 0) {
         return false;
     }
     for (uint32_t lanes = halves & fh_f8_less_equal(highest, heights); lanes != 0;

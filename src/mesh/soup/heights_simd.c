@@ -112,7 +112,7 @@ static findings play(const fh_mesh *mesh, turn *t) {
         probe_eight(mesh, t, i, &f);
     }
     for (size_t i = 0; mesh->as.soup.plan.has_awkward_pairs && i < count; i++) {
-        f.doubted |= (uint64_t)t->pairs[i]->awkward << i;
+        f.doubted |= (uint64_t)fh_is_awkward(t->pairs[i]) << i;
     }
     return (findings){f.better & played, f.tied & played, f.second_halves, f.doubted & played,
                       f.going_on & ~f.doubted & played};
@@ -124,8 +124,8 @@ static uint64_t ties_won(const findings *f, const turn *t, const searches *s) {
     for (uint64_t tied = f->tied; tied != 0; tied &= tied - 1) {
         const size_t place = fh_lowest_bit64(tied);
         const size_t point = t->points[place];
-        const uint32_t triangle = t->pairs[place]->triangle[f->second_halves >> place & 1u];
-        won |= (uint64_t)(triangle < s->winners[point]->triangle[s->halves[point]]) << place;
+        const uint32_t triangle = t->pairs[place]->labels[f->second_halves >> place & 1u].triangle;
+        won |= (uint64_t)(triangle < s->winners[point]->labels[s->halves[point]].triangle) << place;
     }
     return won;
 }
@@ -189,7 +189,7 @@ static uint64_t write_answers(const fh_mesh *mesh, const fh_batch *batch, const 
     }
     for (uint32_t i = 0; i < chunk->count && batch->materials != NULL; i++) {
         batch->materials[chunk->start + i] =
-            (hits >> i & 1u) != 0 ? s->winners[i]->material[s->halves[i]] : (uint16_t)0;
+            (hits >> i & 1u) != 0 ? fh_material_of(s->winners[i], s->halves[i]) : (uint16_t)0;
     }
     return hits;
 }

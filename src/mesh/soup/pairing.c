@@ -159,18 +159,17 @@ FH_INLINE void put_corner(fh_pair *pair, uint32_t half, const fh_corners *t, uin
     pair->corners[0][corner] = fh_corner_point(t, letter).x;
     pair->corners[1][corner] = fh_corner_point(t, letter).y;
     pair->corners[2][corner] = fh_corner_point(t, letter).z;
-    pair->order[half] = (uint8_t)(pair->order[half] | corner << 2 * (letter & 3u));
+    pair->labels[half].traits |= corner << (FH_ORDER_SHIFT + 2 * (letter & 3u));
 }
 
 static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle) {
     const fh_mesh_def *def = source->def;
-    pair->triangle[half] = triangle;
-    pair->material[half] = def->materials != NULL ? def->materials[triangle] : (uint16_t)0;
-    pair->halves = (uint8_t)(pair->halves | 1u << 2 * half);
+    pair->labels[half].triangle = triangle;
+    pair->labels[half].traits |= def->materials != NULL ? def->materials[triangle] : 0u;
 }
 
 void fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner, fh_pair *pair) {
-    *pair = (fh_pair){.triangle = {FH_NO_TRIANGLE, FH_NO_TRIANGLE}};
+    *pair = (fh_pair){.labels = {{FH_NO_TRIANGLE, 0}, {FH_NO_TRIANGLE, 0}}};
     const fh_corners first = fh_source_corners(source, triangle);
     hinge h = {0, 0, 0};
     if (partner < FH_DEGENERATE) {

@@ -196,7 +196,7 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
     for (uint32_t pair = 0; pair < soup->pair_count; pair++) {
         if (fh_mark_if_awkward(mesh, &soup->pairs[pair])) {
             pairs[root.count++] = pair;
-            plan->has_awkward_pairs = plan->has_awkward_pairs || soup->pairs[pair].awkward;
+            plan->has_awkward_pairs = plan->has_awkward_pairs || fh_is_awkward(&soup->pairs[pair]);
             box = fh_box_merge(box, fh_pair_box(&soup->pairs[pair]));
         }
     }

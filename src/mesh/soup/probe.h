@@ -29,7 +29,13 @@ typedef struct fh_verdict {
     fh_f8 margin; /* the line is clearly inside if least exceeds this */
 } fh_verdict;
 
-/* Sets pair->awkward. Returns whether either half has an area seen from above. */
+#define FH_AWKWARD (1u << 22)
+
+FH_INLINE bool fh_is_awkward(const fh_pair *pair) {
+    return (pair->labels[0].traits & FH_AWKWARD) != 0;
+}
+
+/* Sets FH_AWKWARD. Returns whether either half has an area seen from above. */
 bool fh_mark_if_awkward(const fh_mesh *mesh, fh_pair *pair);
 
 /* a d - b c */
