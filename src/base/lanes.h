@@ -25,6 +25,8 @@
  *
  * fh_f4 is one half of an fh_f8, with the same operations, and these:
  *   set(a, b, c, d), first
+ *   load_two                                      and two zeros
+ *   zip(a, b)                                     (a0, b0, a1, b1)
  *   permute(a, order)                             lane i is a's lane order[i]
  *   load_twos, load_short_twos(low, high)         two values from each; the second may read four
  *

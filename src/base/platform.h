@@ -20,6 +20,7 @@
 
 #define FH_INLINE static inline __attribute__((always_inline))
 #define FH_NOINLINE __attribute__((noinline))
+#define FH_UNLIKELY(condition) __builtin_expect((condition), 0)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define FH_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
@@ -52,6 +53,7 @@ FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
 
 #define FH_INLINE static __forceinline
 #define FH_NOINLINE __declspec(noinline)
+#define FH_UNLIKELY(condition) (condition)
 #define FH_PRINTF(text, first)
 
 FH_INLINE void fh_prefetch(const void *address) {

@@ -84,7 +84,7 @@ FH_INLINE fh_d4 fh_d4_set(double a, double b, double c, double d) {
 }
 
 FH_INLINE fh_d4 fh_d4_load(const double *from) {
-    return fh_d4_set(from[0], from[1], from[2], from[3]);
+    return (fh_d4){fh_d2_load(from), fh_d2_load(from + 2)};
 }
 
 FH_INLINE fh_d4 fh_d4_load_floats(const float *from) {

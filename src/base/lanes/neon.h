@@ -189,4 +189,16 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
     return vreinterpretq_f32_u8(vqtbl1q_u8(vreinterpretq_u8_f32(a), vreinterpretq_u8_u32(bytes)));
 }
 
+FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
+    return vzip1q_f32(a, b);
+}
+
+FH_INLINE fh_d2 fh_d2_load(const double *from) {
+    return vld1q_f64(from);
+}
+
+FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
+    return vcombine_f32(vld1_f32(from), vdup_n_f32(0.0f));
+}
+
 #endif

@@ -200,4 +200,16 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
     return (fh_f4){lanes[order[0]], lanes[order[1]], lanes[order[2]], lanes[order[3]]};
 }
 
+FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
+    return (fh_f4){a.x, b.x, a.y, b.y};
+}
+
+FH_INLINE fh_d2 fh_d2_load(const double *from) {
+    return (fh_d2){from[0], from[1]};
+}
+
+FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
+    return (fh_f4){from[0], from[1], 0.0f, 0.0f};
+}
+
 #endif

@@ -192,4 +192,16 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
 #endif
 }
 
+FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
+    return _mm_unpacklo_ps(a, b);
+}
+
+FH_INLINE fh_d2 fh_d2_load(const double *from) {
+    return _mm_loadu_pd(from);
+}
+
+FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
+    return _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)from));
+}
+
 #endif
