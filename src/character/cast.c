@@ -65,26 +65,14 @@ static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstac
     }
 }
 
-/* The nearest suspect is the likeliest hit, and a hit rules out most of the others. */
-static void put_nearest_first(fh_suspect *suspects, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++) {
-        if (suspects[i].distance < suspects[0].distance) {
-            const fh_suspect nearer = suspects[i];
-            suspects[i] = suspects[0];
-            suspects[0] = nearer;
-        }
-    }
-}
-
+/* The earliest suspect is the likeliest hit, and a hit rules out most of the others. */
 static void scan_for_first(const fh_surroundings *around, void *question) {
     fh_search *s = question;
     fh_suspect suspects[FH_MAX_OBSTACLES];
     const uint32_t count = fh_list_suspects(around, s, suspects);
-    const double radii = s->length * (double)around->per_radius;
-    put_nearest_first(suspects, count);
     for (uint32_t i = 0; i < count; i++) {
-        if ((double)suspects[i].distance <= fh_max(s->rank, 0.0) * radii) {
-            const fh_obstacle obstacle = fh_obstacle_at(around, suspects[i].index);
+        if ((double)suspects[i].moment <= fh_max(s->rank, 0.0)) {
+            const fh_obstacle obstacle = fh_obstacle_of(&around->list, suspects[i].entry);
             if (!fh_is_cleared(around, s, &obstacle)) {
                 cast_at(around, s, &obstacle);
             }

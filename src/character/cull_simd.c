@@ -1,14 +1,10 @@
 /* A capsule cannot touch a triangle before it reaches a plane that has all three corners behind it.
  * That holds for a plane of any direction, so the two directions tried here may be rough: the
  * triangle's normal, and the way from its nearest edge. */
-#include "character/cull.h"
+#include "character/list.h"
 
 #include "base/lanes.h"
 
-/* Covers the rounding of the inputs, of a unit vector and of a dot product, with room to spare. */
-#define ROUNDING (16.0f * FLT_EPSILON)
-/* A blur that is wider than the range, and so rules nothing out. */
-#define BOUNDLESS (8.0f * FH_CULL_RANGE)
 /* Keeps a division finite. */
 #define TINY 1e-20f
 
@@ -16,15 +12,28 @@ typedef struct vectors {
     fh_f8 x, y, z;
 } vectors;
 
+/* A capsule and its move, in the frame of the batches and in every lane. */
+typedef struct path {
+    vectors start, up, move;
+    fh_f8 axis_length;
+    fh_f8 radius; /* with room for the rounding of all these */
+} path;
+
 /* Eight triangles, seen from the capsule's lower end. */
 typedef struct view {
     vectors a, b, c;
-    vectors axis, direction;
+    vectors axis, move;
     fh_f8 radius; /* with the rounding */
 } view;
 
-FH_INLINE vectors splat(const float v[3]) {
-    return (vectors){fh_f8_splat(v[0]), fh_f8_splat(v[1]), fh_f8_splat(v[2])};
+/* A plane with a triangle behind it. */
+typedef struct barrier {
+    fh_f8 gap;     /* from the capsule */
+    fh_f8 closing; /* how much of that the move takes */
+} barrier;
+
+FH_INLINE vectors splat(fh_dvec v) {
+    return (vectors){fh_f8_splat((float)v.x), fh_f8_splat((float)v.y), fh_f8_splat((float)v.z)};
 }
 
 FH_INLINE vectors load(const float v[3][FH_BATCH]) {
@@ -49,8 +58,8 @@ FH_INLINE vectors cross(vectors a, vectors b) {
                      fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
 }
 
-FH_INLINE fh_f8 clamp(fh_f8 value, float low, float high) {
-    return fh_f8_min(fh_f8_max(value, fh_f8_splat(low)), fh_f8_splat(high));
+FH_INLINE fh_f8 clamp(fh_f8 value, fh_f8 most) {
+    return fh_f8_min(fh_f8_max(value, fh_f8_splat(0.0f)), most);
 }
 
 FH_INLINE fh_f8 divide(fh_f8 a, fh_f8 b) {
@@ -62,11 +71,12 @@ FH_INLINE fh_f8 least_along(const view *v, vectors direction) {
     return fh_f8_min(fh_f8_min(dot(v->a, direction), dot(v->b, direction)), dot(v->c, direction));
 }
 
-/* The point of an edge that is nearest the origin. */
-FH_INLINE vectors nearest_on_edge(vectors from, vectors to) {
+/* The point of an edge that is nearest the eye, from the eye. The division does not wait for it. */
+FH_INLINE vectors nearest_on_edge(vectors from, vectors to, vectors eye) {
     const vectors back = sub(from, to);
-    const fh_f8 place = divide(dot(from, back), dot(back, back));
-    return sub(from, scale(back, clamp(place, 0.0f, 1.0f)));
+    const vectors start = sub(from, eye);
+    const fh_f8 place = fh_f8_mul(dot(start, back), divide(fh_f8_splat(1.0f), dot(back, back)));
+    return sub(start, scale(back, clamp(place, fh_f8_splat(1.0f))));
 }
 
 FH_INLINE vectors shorter(vectors a, vectors b) {
@@ -77,12 +87,10 @@ FH_INLINE vectors shorter(vectors a, vectors b) {
 }
 
 /* From the point of the axis that is level with the triangle's lowest corner. */
-FH_INLINE vectors toward_edges(const view *v, vectors up, float axis_length) {
-    const vectors eye = scale(up, clamp(least_along(v, up), 0.0f, axis_length));
-    const vectors a = sub(v->a, eye);
-    const vectors b = sub(v->b, eye);
-    const vectors c = sub(v->c, eye);
-    return shorter(shorter(nearest_on_edge(a, b), nearest_on_edge(b, c)), nearest_on_edge(c, a));
+FH_INLINE vectors toward_edges(const view *v, vectors up, fh_f8 axis_length) {
+    const vectors eye = scale(up, clamp(least_along(v, up), axis_length));
+    return shorter(shorter(nearest_on_edge(v->a, v->b, eye), nearest_on_edge(v->b, v->c, eye)),
+                   nearest_on_edge(v->c, v->a, eye));
 }
 
 FH_INLINE vectors toward_face(const view *v) {
@@ -91,92 +99,105 @@ FH_INLINE vectors toward_face(const view *v) {
                                      fh_f8_splat(1.0f)));
 }
 
-/* How far the capsule can move before it reaches the triangle's plane across toward. Every length
- * is times that of toward, which cancels in the quotient. */
-FH_INLINE fh_f8 free_distance(const view *v, vectors toward) {
+/* The triangle's plane across toward. Every length is times that of toward. */
+FH_INLINE barrier barrier_across(const view *v, vectors toward) {
     const fh_f8 zero = fh_f8_splat(0.0f);
     const fh_f8 length = fh_f8_sqrt(fh_f8_add(dot(toward, toward), fh_f8_splat(TINY)));
     const fh_f8 front = fh_f8_mul_add(v->radius, length, fh_f8_max(dot(v->axis, toward), zero));
-    const fh_f8 gap = fh_f8_max(fh_f8_sub(least_along(v, toward), front), zero);
-    return divide(gap, fh_f8_mul_add(length, fh_f8_splat(ROUNDING), dot(v->direction, toward)));
+    return (barrier){fh_f8_max(fh_f8_sub(least_along(v, toward), front), zero),
+                     fh_f8_max(dot(v->move, toward), zero)};
+}
+
+/* Returns the lanes whose barriers are both reached, and sets the moments when they are. */
+FH_INLINE uint32_t cull_batch(const fh_batch *batch, const path *p, float *moments) {
+    const view v = {sub(load(batch->corners[0]), p->start),
+                    sub(load(batch->corners[1]), p->start),
+                    sub(load(batch->corners[2]), p->start),
+                    scale(p->up, p->axis_length),
+                    p->move,
+                    fh_f8_add(fh_f8_load(batch->blur), p->radius)};
+    const barrier edges = barrier_across(&v, toward_edges(&v, p->up, p->axis_length));
+    const barrier face = barrier_across(&v, toward_face(&v));
+    fh_f8_store(moments,
+                fh_f8_max(divide(edges.gap, edges.closing), divide(face.gap, face.closing)));
+    return fh_f8_less_equal(edges.gap, edges.closing) & fh_f8_less_equal(face.gap, face.closing);
+}
+
+/* How far the triangles' bounds are from those of the capsule's axis over its move, along an axis
+ * of the world. */
+FH_INLINE fh_f8 apart_along(const fh_batch *batch, uint32_t axis, fh_f8 start, fh_f8 along,
+                            fh_f8 move) {
+    const fh_f8 zero = fh_f8_splat(0.0f);
+    const fh_f8 low = fh_f8_add(start, fh_f8_add(fh_f8_min(along, zero), fh_f8_min(move, zero)));
+    const fh_f8 high = fh_f8_add(start, fh_f8_add(fh_f8_max(along, zero), fh_f8_max(move, zero)));
+    const fh_f8 a = fh_f8_load(batch->corners[0][axis]);
+    const fh_f8 b = fh_f8_load(batch->corners[1][axis]);
+    const fh_f8 c = fh_f8_load(batch->corners[2][axis]);
+    const fh_f8 above = fh_f8_sub(fh_f8_min(fh_f8_min(a, b), c), high);
+    const fh_f8 below = fh_f8_sub(low, fh_f8_max(fh_f8_max(a, b), c));
+    return fh_f8_max(fh_f8_max(above, below), zero);
 }
 
 /* Neighbours in the list are neighbours in space, so a small capsule misses most batches whole. */
-FH_INLINE uint32_t lanes_near(const fh_batch *batch, const fh_cull *cull) {
-    const fh_f8 reach =
-        fh_f8_add(fh_f8_load(batch->blur), fh_f8_splat(cull->radius + ROUNDING * cull->size));
-    fh_f8 beyond = fh_f8_splat(0.0f);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const fh_f8 a = fh_f8_load(batch->corners[0][axis]);
-        const fh_f8 b = fh_f8_load(batch->corners[1][axis]);
-        const fh_f8 c = fh_f8_load(batch->corners[2][axis]);
-        const fh_f8 above = fh_f8_sub(fh_f8_min(fh_f8_min(a, b), c), fh_f8_splat(cull->max[axis]));
-        const fh_f8 below = fh_f8_sub(fh_f8_splat(cull->min[axis]), fh_f8_max(fh_f8_max(a, b), c));
-        const fh_f8 apart = fh_f8_max(fh_f8_max(above, below), fh_f8_splat(0.0f));
-        beyond = fh_f8_mul_add(apart, apart, beyond);
+FH_INLINE uint32_t lanes_near(const fh_batch *batch, const path *p) {
+    const vectors along = scale(p->up, p->axis_length);
+    const vectors apart = {apart_along(batch, 0, p->start.x, along.x, p->move.x),
+                           apart_along(batch, 1, p->start.y, along.y, p->move.y),
+                           apart_along(batch, 2, p->start.z, along.z, p->move.z)};
+    const fh_f8 reach = fh_f8_add(fh_f8_load(batch->blur), p->radius);
+    return fh_f8_less_equal(dot(apart, apart), fh_f8_mul(reach, reach));
+}
+
+/* False if it leaves the range of the batches. */
+FH_INLINE bool set_path(path *p, const fh_list *list, const fh_dcapsule *capsule, fh_dvec move,
+                        fh_dvec up) {
+    const double per_radius = list->per_radius;
+    const fh_dvec origin = {list->origin[0], list->origin[1], list->origin[2]};
+    const fh_dvec start = fh_scale(fh_sub(capsule->a, origin), per_radius);
+    const fh_dvec way = fh_scale(move, per_radius);
+    const double axis_length = fh_dot(fh_sub(capsule->b, capsule->a), up) * per_radius;
+    const double size = fh_magnitude(start) + fh_magnitude(way) + axis_length + 1.0;
+    if (size > (double)FH_BATCH_RANGE) {
+        return false;
     }
-    return fh_f8_less_equal(beyond, fh_f8_mul(reach, reach));
+    const double radius = capsule->radius * per_radius + (double)FH_BATCH_ROUNDING * size;
+    *p = (path){splat(start), splat(up), splat(way), fh_f8_splat((float)axis_length),
+                fh_f8_splat((float)radius)};
+    return true;
 }
 
-FH_INLINE fh_f8 cull_batch(const fh_batch *batch, const fh_cull *cull) {
-    const vectors start = splat(cull->start);
-    const vectors up = splat(cull->up);
-    const view v = {
-        sub(load(batch->corners[0]), start),
-        sub(load(batch->corners[1]), start),
-        sub(load(batch->corners[2]), start),
-        scale(up, fh_f8_splat(cull->axis_length)),
-        splat(cull->direction),
-        fh_f8_add(fh_f8_load(batch->blur), fh_f8_splat(cull->radius + ROUNDING * cull->size))};
-    return fh_f8_max(free_distance(&v, toward_face(&v)),
-                     free_distance(&v, toward_edges(&v, up, cull->axis_length)));
-}
-
-FH_INLINE void localise(fh_batch *batch, const float origin[3], float per_radius, float blur) {
-    fh_f8 size = fh_f8_splat(0.0f);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            float *place = batch->corners[corner][axis];
-            const fh_f8 offset = fh_f8_sub(fh_f8_load(place), fh_f8_splat(origin[axis]));
-            const fh_f8 local =
-                clamp(fh_f8_mul(offset, fh_f8_splat(per_radius)), -FH_CULL_RANGE, FH_CULL_RANGE);
-            fh_f8_store(place, local);
-            size = fh_f8_max(size, fh_f8_abs(local));
+uint32_t FH_KERNEL(fh_find_suspects)(const fh_list *list, const fh_dcapsule *capsule,
+                                     const fh_dvec *move, const fh_dvec *up, fh_suspect *suspects) {
+    const uint32_t count = list->count;
+    path p;
+    if (!set_path(&p, list, capsule, *move, *up)) {
+        for (uint32_t i = 0; i < count; i++) {
+            suspects[i] = (fh_suspect){0.0f, list->entries[i]};
         }
+        return count;
     }
-    const fh_f8 rounding = fh_f8_mul_add(size, fh_f8_splat(ROUNDING), fh_f8_splat(blur));
-    fh_f8_store(batch->blur,
-                fh_f8_if_less(size, fh_f8_splat(FH_CULL_RANGE), rounding, fh_f8_splat(BOUNDLESS)));
-}
-
-void FH_KERNEL(fh_localise_batches)(fh_batch *batches, uint32_t count, const float origin[3],
-                                    float per_radius) {
-    const float remoteness = fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]);
-    const float blur =
-        (float)fh_min(((double)remoteness * FLT_EPSILON + 8.0 * FLT_MIN) * per_radius, BOUNDLESS);
-    for (uint32_t first = 0; first < count; first += FH_BATCH) {
-        localise(&batches[first / FH_BATCH], origin, per_radius, blur);
-    }
-}
-
-uint32_t FH_KERNEL(fh_find_suspects)(const fh_batch *batches, uint32_t count, const fh_cull *cull,
-                                     fh_suspect *suspects) {
     uint32_t found = 0;
+    uint32_t earliest = 0;
+    float least = FLT_MAX;
     for (uint32_t first = 0; first < count; first += FH_BATCH) {
-        const fh_batch *batch = &batches[first / FH_BATCH];
-        uint32_t used = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
-        used &= count > FH_BATCH ? lanes_near(batch, cull) : 0xffu;
-        if (used == 0) {
+        const fh_batch *batch = &list->batches[first / FH_BATCH];
+        uint32_t lanes = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
+        lanes &= count > FH_BATCH ? lanes_near(batch, &p) : 0xffu;
+        if (lanes == 0) {
             continue;
         }
-        const fh_f8 free = cull_batch(batch, cull);
-        float distances[FH_BATCH];
-        fh_f8_store(distances, free);
-        for (uint32_t lanes = used & fh_f8_less_equal(free, fh_f8_splat(cull->distance));
-             lanes != 0; lanes &= lanes - 1) {
+        float moments[FH_BATCH];
+        for (lanes &= cull_batch(batch, &p, moments); lanes != 0; lanes &= lanes - 1) {
             const uint32_t lane = fh_lowest_bit(lanes);
-            suspects[found++] = (fh_suspect){distances[lane], first + lane};
+            earliest += (found - earliest) * (moments[lane] < least);
+            least = moments[lane] < least ? moments[lane] : least;
+            suspects[found++] = (fh_suspect){moments[lane], list->entries[first + lane]};
         }
+    }
+    if (earliest != 0) {
+        const fh_suspect swapped = suspects[0];
+        suspects[0] = suspects[earliest];
+        suspects[earliest] = swapped;
     }
     return found;
 }

@@ -26,13 +26,13 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->walkable = fh_walkable_of(around->def);
     around->slop = fh_max(SLOP * m->radius, POSITION_ROUNDING * fh_magnitude(m->now.centre));
     around->slack = SLACK * m->radius;
-    around->per_radius = (float)(1.0 / m->radius);
+    around->list.per_radius = (float)(1.0 / m->radius);
     around->floor = m->character->grounded ? m->now.footing.support : m->up;
     around->passing = m->character->internal.passing;
     around->saw_one_way = false;
     around->carrier = NULL;
     around->region = (fh_region){m->now.centre, m->now.centre};
-    around->list = FH_LIST_STALE;
+    around->state = FH_LIST_STALE;
 }
 
 static void load_progress(fh_mover *m) {

@@ -30,7 +30,7 @@ static void scan_for_deepest(const fh_surroundings *around, void *question) {
     fh_suspect suspects[FH_MAX_OBSTACLES];
     const uint32_t count = fh_list_suspects(around, s, suspects);
     for (uint32_t i = 0; i < count; i++) {
-        const fh_obstacle obstacle = fh_obstacle_at(around, suspects[i].index);
+        const fh_obstacle obstacle = fh_obstacle_of(&around->list, suspects[i].entry);
         if (!fh_is_cleared(around, s, &obstacle)) {
             offer_overlap(around, s, &obstacle);
         }
@@ -65,11 +65,13 @@ typedef struct named_search {
 
 static void scan_for_named(const fh_surroundings *around, void *question) {
     named_search *s = question;
-    for (uint32_t i = 0; i < around->count; i++) {
-        const uint32_t half = around->halves[i];
-        if (around->pairs[half / 2].labels[half % 2].triangle == s->name->triangle &&
-            around->owners[half / 2]->handle == s->name->collider) {
-            const fh_obstacle obstacle = fh_obstacle_at(around, i);
+    const fh_list *list = &around->list;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const uint32_t pair = list->entries[i] % FH_SECOND_HALF;
+        const uint32_t half = list->entries[i] / FH_SECOND_HALF;
+        if (list->pairs[pair].labels[half].triangle == s->name->triangle &&
+            list->owners[pair]->handle == s->name->collider) {
+            const fh_obstacle obstacle = fh_obstacle_of(list, list->entries[i]);
             const fh_gap gap = fh_obstacle_gap(&obstacle, &s->capsule->a, &s->capsule->a);
             s->touches = fabs(gap.distance - s->capsule->radius) <= around->slop;
             fh_set_touch(s->touch, &obstacle, &gap);

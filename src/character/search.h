@@ -26,35 +26,11 @@ FH_INLINE void fh_run_search(fh_surroundings *around, fh_search *s, fh_obstacle_
 
 FH_INLINE uint32_t fh_list_suspects(const fh_surroundings *around, const fh_search *s,
                                     fh_suspect *suspects) {
-    const double per_radius = around->per_radius;
-    const fh_dvec origin = {around->origin[0], around->origin[1], around->origin[2]};
-    const fh_dvec start = fh_scale(fh_sub(s->capsule->a, origin), per_radius);
-    const double axis_length =
-        fh_dot(fh_sub(s->capsule->b, s->capsule->a), around->up) * per_radius;
-    const double size = fh_magnitude(start) + axis_length + 1.0 + s->length * per_radius;
-    if (size > (double)FH_CULL_RANGE) {
-        for (uint32_t i = 0; i < around->count; i++) {
-            suspects[i] = (fh_suspect){0.0f, i};
-        }
-        return around->count;
-    }
-    fh_cull cull;
-    fh_to_floats(start, cull.start);
-    fh_to_floats(around->up, cull.up);
-    fh_to_floats(fh_scale(s->move, s->per_length), cull.direction);
-    cull.axis_length = (float)axis_length;
-    cull.radius = (float)(s->capsule->radius * per_radius);
-    cull.distance = (float)fh_min(s->length * per_radius, FLT_MAX);
-    const fh_dcapsule axis = {start, fh_advance(start, around->up, axis_length), 0.0};
-    const fh_region bounds = fh_region_swept(&axis, fh_scale(s->move, per_radius));
-    fh_to_floats(bounds.min, cull.min);
-    fh_to_floats(bounds.max, cull.max);
-    cull.size = (float)size;
-    return FH_DISPATCH(fh_find_suspects)(around->batches, around->count, &cull, suspects);
+    return FH_DISPATCH(fh_find_suspects)(&around->list, s->capsule, &s->move, &around->up,
+                                         suspects);
 }
 
-/* Floats cannot rule out what the capsule rests on or slides along. The plane of the floor can, or
- * else the triangle's own. */
+/* Floats cannot rule out what the capsule rests on or slides along. The plane of the floor can. */
 FH_INLINE bool fh_is_cleared(const fh_surroundings *around, const fh_search *s,
                              const fh_obstacle *obstacle) {
     const fh_dtriangle *t = &obstacle->face.corners;
@@ -63,11 +39,7 @@ FH_INLINE bool fh_is_cleared(const fh_surroundings *around, const fh_search *s,
         return false;
     }
     const double top = fh_max(fh_max(fh_dot(n, t->a), fh_dot(n, t->b)), fh_dot(n, t->c));
-    if (top <= s->sole + 0.5 * around->slop) {
-        return true;
-    }
-    const fh_dcapsule core = {s->capsule->a, s->capsule->b, s->capsule->radius - around->slop};
-    return fh_clears_plane(t, &core, s->move);
+    return top <= s->sole + 0.5 * around->slop;
 }
 
 FH_INLINE fh_gap fh_obstacle_gap(const fh_obstacle *obstacle, const fh_dvec *a, const fh_dvec *b) {

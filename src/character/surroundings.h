@@ -4,20 +4,10 @@
 #ifndef FH_CHARACTER_SURROUNDINGS_H
 #define FH_CHARACTER_SURROUNDINGS_H
 
-#include "character/cull.h"
-#include "mesh/pair.h"
+#include "character/list.h"
 #include "world/query.h"
 
 #include <foothold/character.h>
-
-/* More than this many are dealt with in pieces. */
-enum { FH_MAX_PAIRS = 208, FH_MAX_OBSTACLES = 2 * FH_MAX_PAIRS };
-
-/* A triangle of a mesh, or a whole box or capsule, whose triangle is FH_NO_TRIANGLE. */
-typedef struct fh_obstacle {
-    const fh_placed *owner;
-    fh_face face;
-} fh_obstacle;
 
 /* Where a capsule meets an obstacle. */
 typedef struct fh_touch {
@@ -46,31 +36,10 @@ typedef struct fh_surroundings {
     const fh_placed *carrier; /* while a platform carries the character */
 
     fh_region region;
-    fh_list_state list;
+    fh_list_state state;
     bool saw_one_way;
-    float origin[3], per_radius; /* the frame of the batches */
-    uint32_t count;
-    uint16_t halves[FH_MAX_OBSTACLES + FH_BATCH]; /* of each obstacle: 2 * its pair + its half */
-    const fh_placed *owners[FH_MAX_PAIRS];
-    fh_pair pairs[FH_MAX_PAIRS]; /* in their owners' frames; a solid is a pair of no triangles */
-    fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
+    fh_list list;
 } fh_surroundings;
-
-/* Most of the list is only ever culled, so an obstacle is put into doubles when it is needed. */
-FH_INLINE fh_obstacle fh_obstacle_at(const fh_surroundings *around, uint32_t index) {
-    const uint32_t half = around->halves[index];
-    const fh_placed *owner = around->owners[half / 2];
-    fh_face face = fh_pair_face(&around->pairs[half / 2], half % 2);
-    if (owner->kind != FH_SHAPE_MESH) {
-        face.material = owner->material;
-    } else if (!owner->as_built) {
-        face.corners.a = fh_point_to_world(&owner->frame, face.corners.a);
-        face.corners.b = fh_point_to_world(&owner->frame, face.corners.b);
-        face.corners.c = fh_point_to_world(&owner->frame, face.corners.c);
-        face.material = fh_placed_material(owner, face.material);
-    }
-    return (fh_obstacle){owner, face};
-}
 
 FH_INLINE bool fh_is_walkable(const fh_surroundings *around, fh_dvec normal) {
     return fh_dot(normal, around->up) >= around->walkable;
@@ -91,13 +60,13 @@ FH_INLINE bool fh_region_contains(const fh_region *outer, const fh_region *inner
 
 /* A hint that the coming questions keep within a region, so that one gathering serves them all. */
 FH_INLINE void fh_expect_region(fh_surroundings *around, const fh_region *region) {
-    if (around->list != FH_LIST_WHOLE || !fh_region_contains(&around->region, region)) {
+    if (around->state != FH_LIST_WHOLE || !fh_region_contains(&around->region, region)) {
         around->region = *region;
-        around->list = FH_LIST_STALE;
+        around->state = FH_LIST_STALE;
     }
 }
 
-/* ---- gather.c -------------------------------------------------------------------------------- */
+/* ---- gather_simd.c --------------------------------------------------------------------------- */
 
 /* Goes through the obstacles that are in the list now. */
 typedef void fh_obstacle_scan(const fh_surroundings *around, void *question);
@@ -111,18 +80,18 @@ FH_INLINE void fh_grow_region(fh_surroundings *around, const fh_region *needed) 
     const fh_dvec spare = {margin, margin, margin};
     around->region.min = fh_min3(around->region.min, fh_sub(needed->min, spare));
     around->region.max = fh_max3(around->region.max, fh_add(needed->max, spare));
-    around->list = FH_LIST_STALE;
+    around->state = FH_LIST_STALE;
 }
 
 /* Calls scan until it has seen every obstacle in a region: once, unless they overflow the list. */
 FH_INLINE void fh_scan_region(fh_surroundings *around, const fh_region *region,
                               fh_obstacle_scan *scan, void *question) {
-    if (around->list == FH_LIST_OVERFLOWED) {
+    if (around->state == FH_LIST_OVERFLOWED) {
         around->region = *region; /* with nothing kept, gather no more than is needed */
     } else if (!fh_region_contains(&around->region, region)) {
         fh_grow_region(around, region);
     }
-    if (around->list != FH_LIST_WHOLE) {
+    if (around->state != FH_LIST_WHOLE) {
         FH_DISPATCH(fh_gather)(around, scan, question);
     }
     scan(around, question);

@@ -1,0 +1,80 @@
+/* The obstacles near a character: as their meshes keep them, and again in batches for culling. */
+#ifndef FH_CHARACTER_LIST_H
+#define FH_CHARACTER_LIST_H
+
+#include "mesh/pair.h"
+#include "world/placed.h"
+
+enum {
+    FH_MAX_PAIRS = 208, /* as many as the stack's budget allows */
+    FH_MAX_OBSTACLES = 2 * FH_MAX_PAIRS,
+    FH_SECOND_HALF = 256, /* an entry is the index of a pair, with this added for its half 1 */
+    FH_BATCH = 8
+};
+
+/* Within this many radii of the origin, no product of four lengths overflows. */
+#define FH_BATCH_RANGE 0x1p15f
+/* Covers the rounding of the inputs, of a length and of a dot product, with room to spare. */
+#define FH_BATCH_ROUNDING (16.0f * FLT_EPSILON)
+
+/* Rounded copies of triangles, in radii of the character, from an origin near it. */
+typedef struct fh_batch {
+    float corners[3][3][FH_BATCH]; /* by corner, then by axis */
+    float blur[FH_BATCH];          /* a bound on the effect of rounding */
+} fh_batch;
+
+/* A box or a capsule is listed as a triangle with a corner out of range, so it is never culled. */
+typedef struct fh_list {
+    fh_pair pairs[FH_MAX_PAIRS]; /* in their owners' frames */
+    fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
+    const fh_placed *owners[FH_MAX_PAIRS];
+    uint16_t entries[FH_MAX_OBSTACLES + FH_BATCH];
+    uint32_t count, pair_count;
+    float origin[3], per_radius; /* the frame of the batches */
+    bool any_moved;              /* some mesh is not as it was built */
+} fh_list;
+
+/* A triangle of a mesh, or a whole box or capsule, whose triangle is FH_NO_TRIANGLE. */
+typedef struct fh_obstacle {
+    const fh_placed *owner;
+    fh_face face;
+} fh_obstacle;
+
+/* Most of the list is only ever culled, so an obstacle is put into doubles when it is needed. */
+FH_INLINE fh_obstacle fh_obstacle_of(const fh_list *list, uint32_t entry) {
+    const fh_placed *owner = list->owners[entry % FH_SECOND_HALF];
+    fh_face face = fh_pair_face(&list->pairs[entry % FH_SECOND_HALF], entry / FH_SECOND_HALF);
+    if (owner->kind != FH_SHAPE_MESH) {
+        face.material = owner->material;
+    } else if (!owner->as_built) {
+        face.corners.a = fh_point_to_world(&owner->frame, face.corners.a);
+        face.corners.b = fh_point_to_world(&owner->frame, face.corners.b);
+        face.corners.c = fh_point_to_world(&owner->frame, face.corners.c);
+        face.material = fh_placed_material(owner, face.material);
+    }
+    return (fh_obstacle){owner, face};
+}
+
+FH_INLINE void fh_to_floats(fh_dvec v, float floats[3]) {
+    floats[0] = (float)v.x;
+    floats[1] = (float)v.y;
+    floats[2] = (float)v.z;
+}
+
+/* ---- batches_simd.c -------------------------------------------------------------------------- */
+
+FH_DECLARE_KERNEL(void, fh_fill_batches, fh_list *list);
+
+/* ---- cull_simd.c ----------------------------------------------------------------------------- */
+
+/* An obstacle that a capsule may touch, but not before this part of its move. */
+typedef struct fh_suspect {
+    float moment;
+    uint32_t entry;
+} fh_suspect;
+
+/* Lists the suspects, the earliest first and the rest in no order. Returns how many they are. */
+FH_DECLARE_KERNEL(uint32_t, fh_find_suspects, const fh_list *list, const fh_dcapsule *capsule,
+                  const fh_dvec *move, const fh_dvec *up, fh_suspect *suspects);
+
+#endif
