@@ -42,6 +42,10 @@ endfunction()
 # On x86-64, compiles each *_simd.c again for AVX2. The library chooses at run time.
 function(foothold_add_avx2 target sources)
   set(flags -mavx2 -mfma -mbmi -mbmi2)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # Interleaves a kernel's independent chains, which are too long for the processor to overlap.
+    list(APPEND flags -fschedule-insns -fsched-pressure)
+  endif()
   if(APPLE AND CMAKE_OSX_ARCHITECTURES MATCHES ";")
     if(NOT "x86_64" IN_LIST CMAKE_OSX_ARCHITECTURES)
       return()

@@ -33,6 +33,12 @@
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
  * word i exceeds the same byte of limit.
  *
+ * fh_words_without(words, bits) reads eight words, and sets bit i where word i has none of the
+ * bits.
+ *
+ * fh_pack_words(to, words, lanes) copies those of eight words that lanes names, and returns the end
+ * of the copies. It may write to all eight places.
+ *
  * fh_sieve(lows, widths, bytes, caps, shorts) reads eight words from each array. It sets bit i
  * where each of the four bytes lies from that byte of lows[i] to that of widths[i] above it, and
  * neither of the two shorts exceeds that of caps[i]. */

@@ -109,6 +109,15 @@ FH_INLINE double fh_max(double a, double b) {
     return a;
 }
 
+/* Keeps a value from being read in one load with its neighbour. If the two were stored one by one
+ * a moment ago, such a load waits until all earlier work is done. */
+FH_INLINE double fh_read_alone(double value) {
+#if defined(FH_X86_64) && (defined(__GNUC__) || defined(__clang__))
+    __asm__("" : "+x"(value));
+#endif
+    return value;
+}
+
 #if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
 #if defined(_MSC_VER) && !defined(__clang__)
 

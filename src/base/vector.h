@@ -74,6 +74,11 @@ FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
  * it stays clear of denormals. It leaves any value over 1e-15 as it is. */
 #define FH_FLOAT_ABSORBER 0x1p-76f
 
+/* Part by part. A plain copy reads two parts at once, which stalls if they were just stored. */
+FH_INLINE fh_dvec fh_copy(const fh_dvec *v) {
+    return (fh_dvec){v->x, v->y, v->z};
+}
+
 FH_INLINE fh_dvec fh_add(fh_dvec a, fh_dvec b) {
     return (fh_dvec){a.x + b.x, a.y + b.y, a.z + b.z};
 }

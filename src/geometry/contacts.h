@@ -2,6 +2,8 @@
 #ifndef FH_GEOMETRY_CONTACTS_H
 #define FH_GEOMETRY_CONTACTS_H
 
+#include "base/dispatch.h"
+
 #include <foothold/base.h>
 
 /* Start with count 0. The order is: deeper, then lower collider handle, then lower triangle. */
@@ -19,5 +21,10 @@ void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact);
 
 /* Puts the kept contacts in order and returns count. */
 size_t fh_contact_list_finish(fh_contact_list *list);
+
+#define FH_FEW_CONTACTS 64u
+
+/* Orders up to that many: a mesh's contacts wholly, and a world's by depth alone. */
+FH_DECLARE_KERNEL(void, fh_order_few_contacts, fh_contact *contacts, size_t count);
 
 #endif

@@ -10,6 +10,9 @@
  * the closest points would be rounding noise. */
 #define FH_TOUCHING 0x1p-40
 
+/* Stands in for a squared length of 0, and leaves a product with its inverse finite. */
+#define FH_LEAST_SQUARE 0x1p-700
+
 /* Each operation on these rounds as that on an fh_dvec does. */
 typedef struct fh_vectors {
     fh_d4 x, y, z;
@@ -59,6 +62,15 @@ FH_INLINE fh_d4 fh_fraction(fh_d4 part, fh_d4 whole) {
     return fh_d4_div(within, fh_d4_max(whole, fh_d4_splat(DBL_MIN)));
 }
 
+/* The same from 1 / whole, which can be found while part is still awaited. */
+FH_INLINE fh_d4 fh_fraction_by(fh_d4 part, fh_d4 per_whole) {
+    return fh_d4_min(fh_d4_max(fh_d4_mul(part, per_whole), fh_d4_splat(0.0)), fh_d4_splat(1.0));
+}
+
+FH_INLINE fh_d4 fh_inverse(fh_d4 whole) {
+    return fh_d4_div(fh_d4_splat(1.0), fh_d4_max(whole, fh_d4_splat(FH_LEAST_SQUARE)));
+}
+
 /* Edges, measured from the segment's start. */
 typedef struct fh_edges {
     fh_vectors start, along;
@@ -76,50 +88,35 @@ typedef struct fh_bridges {
     fh_d4 place;   /* where it ends, as a part of the segment */
 } fh_bridges;
 
-/* The products that place the segment against an edge. */
-typedef struct fh_products {
-    fh_d4 edge_edge, axis_edge, axis_start, edge_start;
-} fh_products;
+/* The segment, which starts at 0. */
+typedef struct fh_axis {
+    fh_vectors along;
+    fh_d4 squared, per_squared;
+} fh_axis;
 
-FH_INLINE fh_products fh_products_of(const fh_edges *e, fh_vectors axis) {
-    return (fh_products){fh_vectors_dot(e->along, e->along), fh_vectors_dot(axis, e->along),
-                         fh_vectors_dot(axis, e->start), fh_vectors_dot(e->along, e->start)};
+FH_INLINE fh_axis fh_axis_of(fh_dvec segment) {
+    const fh_d4 squared = fh_d4_splat(fh_dot(segment, segment));
+    return (fh_axis){fh_vectors_splat(segment), squared, fh_inverse(squared)};
 }
 
-/* Where on the segment it is nearest the edge's whole line. */
-FH_INLINE fh_d4 fh_place_by_line(const fh_products *p, fh_d4 axis_axis) {
-    return fh_fraction(
-        fh_d4_sub(fh_d4_mul(p->axis_start, p->edge_edge), fh_d4_mul(p->axis_edge, p->edge_start)),
-        fh_d4_sub(fh_d4_mul(axis_axis, p->edge_edge), fh_d4_mul(p->axis_edge, p->axis_edge)));
-}
-
-/* For up to three sets of edges. Each step is taken for all of them before the next, so that the
- * processor has other work while it waits for a division. */
-FH_INLINE void fh_bridge_edges(const fh_edges *e, uint32_t count, fh_dvec segment,
-                               fh_bridges *bridges) {
-    const fh_vectors axis = fh_vectors_splat(segment);
-    const fh_d4 axis_axis = fh_d4_splat(fh_dot(segment, segment));
-    fh_products p[3];
-    fh_d4 on_axis[3];
-    fh_d4 on_edge[3];
-    for (uint32_t i = 0; i < count; i++) {
-        p[i] = fh_products_of(&e[i], axis);
-        on_axis[i] = fh_place_by_line(&p[i], axis_axis);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        on_edge[i] = fh_fraction(fh_d4_sub(fh_d4_mul(p[i].axis_edge, on_axis[i]), p[i].edge_start),
-                                 p[i].edge_edge);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        on_axis[i] = fh_fraction(fh_d4_add(fh_d4_mul(p[i].axis_edge, on_edge[i]), p[i].axis_start),
-                                 axis_axis);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const fh_vectors offset =
-            fh_vectors_sub(fh_vectors_sub(fh_vectors_scale(axis, on_axis[i]), e[i].start),
-                           fh_vectors_scale(e[i].along, on_edge[i]));
-        bridges[i] = (fh_bridges){offset, fh_vectors_dot(offset, offset), on_axis[i]};
-    }
+/* From the segment's point nearest the edge's whole line, to the edge's point nearest that, and
+ * back to the segment. */
+FH_INLINE fh_bridges fh_bridge_edges(const fh_edges *e, const fh_axis *axis) {
+    const fh_d4 edge_edge = fh_vectors_dot(e->along, e->along);
+    const fh_d4 axis_edge = fh_vectors_dot(axis->along, e->along);
+    const fh_d4 axis_start = fh_vectors_dot(axis->along, e->start);
+    const fh_d4 edge_start = fh_vectors_dot(e->along, e->start);
+    const fh_d4 by_line = fh_fraction(
+        fh_d4_sub(fh_d4_mul(axis_start, edge_edge), fh_d4_mul(axis_edge, edge_start)),
+        fh_d4_sub(fh_d4_mul(axis->squared, edge_edge), fh_d4_mul(axis_edge, axis_edge)));
+    const fh_d4 on_edge =
+        fh_fraction_by(fh_d4_sub(fh_d4_mul(axis_edge, by_line), edge_start), fh_inverse(edge_edge));
+    const fh_d4 on_axis =
+        fh_fraction_by(fh_d4_add(fh_d4_mul(axis_edge, on_edge), axis_start), axis->per_squared);
+    const fh_vectors offset =
+        fh_vectors_sub(fh_vectors_scale(axis->along, on_axis),
+                       fh_vectors_add(e->start, fh_vectors_scale(e->along, on_edge)));
+    return (fh_bridges){offset, fh_vectors_dot(offset, offset), on_axis};
 }
 
 /* A bridge whose square is no more than this is rounding noise. */

@@ -8,8 +8,8 @@ FH_INLINE bool lies_over_face(const fh_edges *e, fh_dvec area, fh_dvec point) {
 
 /* The shortest vector from any edge to the segment, and in *place where along it that ends. */
 FH_INLINE fh_dvec offset_from_edges(const fh_edges *e, fh_dvec segment, double *place) {
-    fh_bridges bridges;
-    fh_bridge_edges(e, 1, segment, &bridges);
+    const fh_axis axis = fh_axis_of(segment);
+    const fh_bridges bridges = fh_bridge_edges(e, &axis);
     double squared[4];
     double places[4];
     double offsets[3][4];
@@ -26,6 +26,11 @@ FH_INLINE fh_dvec offset_from_edges(const fh_edges *e, fh_dvec segment, double *
 /* The point of the segment that is nearest the plane, from its heights above it. */
 FH_INLINE double place_nearest_plane(double start, double rise) {
     return rise == 0.0 ? 0.0 : fh_clamp(-start / rise, 0.0, 1.0);
+}
+
+/* 1 / sqrt, with the root and the division side by side. */
+FH_INLINE double per_length(double squared) {
+    return sqrt(squared) * (1.0 / fh_max(squared, FH_LEAST_SQUARE));
 }
 
 fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_dvec *b) {
@@ -47,7 +52,7 @@ fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_
         if (start * (start + rise) <= 0.0) {
             return FH_KERNEL(fh_pierced_gap)(t, a, b, fh_add(*a, lowest));
         }
-        const double per_area = (height < 0.0 ? -1.0 : 1.0) / sqrt(area_squared);
+        const double per_area = copysign(per_length(area_squared), height);
         const fh_dvec normal = fh_scale(area, per_area);
         const double distance = height * per_area;
         return (fh_gap){fh_advance(fh_add(*a, lowest), normal, -distance), normal, distance};
@@ -55,9 +60,9 @@ fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_
     double on_axis = 0.0;
     const fh_dvec offset = offset_from_edges(&e, segment, &on_axis);
     const fh_dvec point = fh_sub(fh_advance(*a, segment, on_axis), offset);
-    const double distance = fh_length(offset);
-    if (fh_d4_less(fh_noise_of_edges(&e), fh_d4_splat(distance * distance)) != 15u) {
+    const double squared = fh_dot(offset, offset);
+    if (fh_d4_less(fh_noise_of_edges(&e), fh_d4_splat(squared)) != 15u) {
         return FH_KERNEL(fh_pierced_gap)(t, a, b, point);
     }
-    return (fh_gap){point, fh_scale(offset, 1.0 / distance), distance};
+    return (fh_gap){point, fh_scale(offset, per_length(squared)), sqrt(squared)};
 }

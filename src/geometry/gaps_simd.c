@@ -51,9 +51,10 @@ FH_INLINE face face_of(const fh_vectors corners[3], const fh_edges e[3], fh_vect
 FH_INLINE void store_nearer(const face *f, const fh_bridges *edge, fh_vectors from,
                             fh_vectors segment, fh_gaps *gaps) {
     const fh_d4 zero = fh_d4_splat(0.0);
-    const fh_d4 length =
-        fh_d4_sqrt(fh_d4_if_less(f->inward, zero, edge->squared, fh_vectors_dot(f->area, f->area)));
-    const fh_d4 per_length = fh_d4_div(fh_d4_splat(1.0), fh_d4_max(length, fh_d4_splat(DBL_MIN)));
+    const fh_d4 squared =
+        fh_d4_if_less(f->inward, zero, edge->squared, fh_vectors_dot(f->area, f->area));
+    const fh_d4 length = fh_d4_sqrt(squared);
+    const fh_d4 per_length = fh_d4_mul(length, fh_inverse(squared));
     const fh_d4 per_area = fh_d4_times_sign(per_length, f->height);
     const fh_vectors normal =
         fh_vectors_scale(if_less(f->inward, zero, edge->offset, f->area),
@@ -68,10 +69,10 @@ FH_INLINE void store_nearer(const face *f, const fh_bridges *edge, fh_vectors fr
     fh_d4_store(gaps->distance, distance);
 }
 
-FH_INLINE uint32_t pierced_lanes(const face *f, const fh_edges e[3], fh_d4 distance) {
+FH_INLINE uint32_t pierced_lanes(const face *f, const fh_edges e[3], fh_d4 squared) {
     const fh_d4 noise = fh_d4_max(fh_d4_max(fh_noise_of_edges(&e[0]), fh_noise_of_edges(&e[1])),
                                   fh_noise_of_edges(&e[2]));
-    const uint32_t off_edges = fh_d4_less(noise, fh_d4_mul(distance, distance));
+    const uint32_t off_edges = fh_d4_less(noise, squared);
     const uint32_t beside = fh_d4_less(f->inward, fh_d4_splat(0.0));
     return ~((beside & off_edges) | (~beside & f->off_plane));
 }
@@ -107,12 +108,13 @@ FH_INLINE uint32_t measure_together(const fh_triangles *triangles, const fh_dcap
         {fh_vectors_sub(corners[0], from), fh_vectors_sub(corners[1], corners[0])},
         {fh_vectors_sub(corners[1], from), fh_vectors_sub(corners[2], corners[1])},
         {fh_vectors_sub(corners[2], from), fh_vectors_sub(corners[0], corners[2])}};
-    fh_bridges bridges[3];
-    fh_bridge_edges(e, 3, segment, bridges);
-    const fh_bridges edge = shorter(shorter(bridges[0], bridges[1]), bridges[2]);
-    const face f = face_of(corners, e, from, fh_vectors_splat(segment));
+    const fh_axis axis = fh_axis_of(segment);
+    const face f = face_of(corners, e, from, axis.along);
+    const fh_bridges edge =
+        shorter(shorter(fh_bridge_edges(&e[0], &axis), fh_bridge_edges(&e[1], &axis)),
+                fh_bridge_edges(&e[2], &axis));
     store_nearer(&f, &edge, from, fh_vectors_splat(segment), gaps);
-    return pierced_lanes(&f, e, fh_d4_load(gaps->distance));
+    return pierced_lanes(&f, e, edge.squared);
 }
 
 void FH_KERNEL(fh_triangle_gaps)(const fh_triangles *triangles, uint32_t lanes,

@@ -84,6 +84,19 @@ FH_INLINE double fh_rounding_limit(float max_distance) {
     return (double)max_distance + ((double)next - (double)max_distance) * (0.5 - 0x1p-20);
 }
 
+/* A hit on no triangle that did not start inside. Field by field, since GCC clears a whole struct
+ * of this size with a slow string instruction. */
+FH_INLINE void fh_start_hit(fh_dhit *hit, fh_dvec point, fh_dvec normal, double distance) {
+    hit->point = point;
+    hit->normal = normal;
+    hit->face_normal = normal;
+    hit->distance = distance;
+    hit->depth = hit->u = hit->v = 0.0;
+    hit->triangle = FH_NO_TRIANGLE;
+    hit->material = 0;
+    hit->started_inside = false;
+}
+
 /* Sets face_normal, on the side of normal, and the barycentrics of point. */
 void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit);
 

@@ -3,11 +3,6 @@
  * impact from the safe side, and a gap that is not closing never will. */
 #include "geometry/sweep.h"
 
-/* The slop: a few ulps of the coordinates, for the rounding of a position; and a part of the
- * radius, for that of the long sweep that may have ended there. */
-#define SLOP_OF_COORDINATE (4.0 * (double)FLT_EPSILON)
-#define SLOP_OF_RADIUS 0x1p-13
-
 /* A direction made parallel to a surface in floats still points into it by up to this sine. */
 #define PARALLEL (8.0 * (double)FLT_EPSILON)
 
@@ -25,39 +20,23 @@ typedef struct approach {
     fh_gap gap;      /* there */
 } approach;
 
-bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh_sweep *sweep) {
-    const fh_dvec along = fh_widen(direction);
-    if (!fh_capsule_is_usable(capsule) || !fh_is_finite3(direction) || !(max_distance >= 0.0f) ||
-        fh_magnitude(along) == 0.0) {
-        return false;
-    }
-    const fh_dcapsule wide = fh_widen_capsule(capsule);
-    const double coordinate = fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b));
-    *sweep = (fh_sweep){.capsule = wide,
-                        .direction = fh_unit_or(along, along),
-                        .max_distance = fh_rounding_limit(max_distance),
-                        .slop = SLOP_OF_COORDINATE * coordinate + SLOP_OF_RADIUS * wide.radius,
-                        .scale = 1.0};
-    return true;
-}
-
-static double closing_speed(const approach *at) {
+FH_INLINE double closing_speed(const approach *at) {
     return -fh_dot(at->sweep->direction, at->gap.normal);
 }
 
-static fh_gap gap_after(const approach *at, double distance) {
+FH_INLINE fh_gap gap_after(const approach *at, double distance) {
     const fh_sweep *sweep = at->sweep;
     const fh_dvec a = fh_advance(sweep->capsule.a, sweep->direction, distance);
     const fh_dvec b = fh_advance(sweep->capsule.b, sweep->direction, distance);
     return at->gap_to(at->shape, &a, &b);
 }
 
-static double converged(const approach *at) {
-    return CONVERGED * (at->sweep->slop + SLOP_OF_COORDINATE * at->distance);
+FH_INLINE double converged(const approach *at) {
+    return CONVERGED * (at->sweep->slop + FH_SLOP_OF_COORDINATE * at->distance);
 }
 
 /* Moves on until the axis is radius from the shape. False if it never is within limit. */
-static bool advance(approach *at, double radius, double limit) {
+FH_INLINE bool advance(approach *at, double radius, double limit) {
     for (uint32_t step = 0; step < MAX_STEPS; step++) {
         const double clearance = at->gap.distance - radius;
         const double closing = closing_speed(at);
@@ -72,8 +51,8 @@ static bool advance(approach *at, double radius, double limit) {
         /* With no radius the shapes meet, and only the approach tells from which side. */
         const bool passed = fh_dot(next.normal, at->gap.normal) < -0.5; /* by rounding alone */
         const bool met = passed || next.distance <= converged(at);
-        at->gap =
-            (fh_gap){next.point, met ? at->gap.normal : next.normal, met ? 0.0 : next.distance};
+        at->gap = (fh_gap){fh_copy(&next.point), met ? at->gap.normal : fh_copy(&next.normal),
+                           met ? 0.0 : next.distance};
     }
     return true;
 }
@@ -88,13 +67,13 @@ static bool may_be_seam(const fh_sweep *sweep, fh_dvec normal) {
     return closing * closing * sweep->capsule.radius < 4.0 * seam_depth(sweep);
 }
 
-static bool is_seam(approach at) {
+static FH_NOINLINE bool is_seam(approach at) {
     return may_be_seam(at.sweep, at.gap.normal) &&
            !advance(&at, at.sweep->capsule.radius - seam_depth(at.sweep), FLT_MAX);
 }
 
 /* Is a capsule that does not start inside the shape stopped by it? */
-static bool is_stopped(approach *at, double limit) {
+FH_INLINE bool is_stopped(approach *at, double limit) {
     const fh_sweep *sweep = at->sweep;
     const bool touching = at->gap.distance <= sweep->capsule.radius + sweep->slop;
     if (touching && closing_speed(at) <= PARALLEL) {
@@ -105,19 +84,16 @@ static bool is_stopped(approach *at, double limit) {
 
 bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
                        const fh_gap *gap, double limit, fh_dhit *hit) {
-    approach at = {sweep, gap_to, shape, 0.0, *gap};
+    approach at = {
+        sweep, gap_to, shape, 0.0, {fh_copy(&gap->point), fh_copy(&gap->normal), gap->distance}};
     const double depth = sweep->capsule.radius - at.gap.distance;
     const bool inside = depth > sweep->slop;
     if (!inside && !is_stopped(&at, limit)) {
         return false;
     }
-    *hit = (fh_dhit){.point = at.gap.point,
-                     .normal = at.gap.normal,
-                     .face_normal = at.gap.normal,
-                     .distance = at.distance,
-                     .depth = inside ? depth : 0.0,
-                     .triangle = FH_NO_TRIANGLE,
-                     .started_inside = inside};
+    fh_start_hit(hit, at.gap.point, at.gap.normal, at.distance);
+    hit->depth = inside ? depth : 0.0;
+    hit->started_inside = inside;
     return true;
 }
 

@@ -15,8 +15,29 @@ typedef struct fh_sweep {
     bool any;     /* any hit will do, not only the first */
 } fh_sweep;
 
+/* The slop: a few ulps of the coordinates, for the rounding of a position; and a part of the
+ * radius, for that of the long sweep that may have ended there. */
+#define FH_SLOP_OF_COORDINATE (4.0 * (double)FLT_EPSILON)
+#define FH_SLOP_OF_RADIUS 0x1p-13
+
 /* False for input that misses by convention. */
-bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance, fh_sweep *sweep);
+FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance,
+                             fh_sweep *sweep) {
+    const double length = fh_length(fh_widen(direction));
+    if (!fh_capsule_is_usable(capsule) || !(length > 0.0 && length <= DBL_MAX) ||
+        !(max_distance >= 0.0f)) {
+        return false;
+    }
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    const double coordinate = fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b));
+    sweep->capsule = wide;
+    sweep->direction = fh_scale(fh_widen(direction), 1.0 / length);
+    sweep->max_distance = fh_rounding_limit(max_distance);
+    sweep->slop = FH_SLOP_OF_COORDINATE * coordinate + FH_SLOP_OF_RADIUS * wide.radius;
+    sweep->scale = 1.0;
+    sweep->sliding = sweep->any = false;
+    return true;
+}
 
 /* Sweeps against one convex shape. The hit has no triangle, and face_normal equal to normal. A miss
  * leaves it untouched. The distance does not depend on max_distance. */

@@ -7,46 +7,50 @@
 /* Leaves are gathered until there are this many. */
 #define FH_LEAF_BATCH 24u
 
-/* Sorts the lanes' children into nodes and leaves, with no branch on which each is. */
-FH_INLINE void fh_sort_out(const fh_node *node, uint32_t lanes, uint32_t **nodes,
-                           uint32_t **leaves) {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const uint32_t child = node->children[fh_lowest_bit(lanes)];
-        const size_t is_leaf = (child & FH_CHILD_KIND) != 0;
-        **nodes = **leaves = child;
-        *nodes += 1 - is_leaf;
-        *leaves += is_leaf;
-    }
-}
-
-FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *first, const uint32_t *end) {
-    for (const uint32_t *leaf = first; leaf != end; leaf++) {
-        const fh_pair *pairs = &d.mesh->as.soup.pairs[*leaf >> FH_CHILD_SHIFT];
+/* Lists the leaves' pairs, so that they are fetched from memory together and no loop depends on the
+ * size of a leaf. */
+FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *leaves, const uint32_t *end) {
+    const fh_pair *pairs = d.mesh->as.soup.pairs;
+    uint32_t listed[(FH_LEAF_BATCH + FH_NODE_WIDTH) * FH_LEAF_PAIRS];
+    uint32_t count = 0;
+    for (const uint32_t *leaf = leaves; leaf != end; leaf++) {
+        for (uint32_t i = 0; i < FH_LEAF_PAIRS; i++) {
+            listed[count + i] = (*leaf >> FH_CHILD_SHIFT) + i;
+        }
+        const fh_pair *first = &pairs[*leaf >> FH_CHILD_SHIFT];
         const uint32_t last = (*leaf & FH_CHILD_KIND) - 1;
-        fh_prefetch(pairs);
-        fh_prefetch(pairs + last / 2);
-        fh_prefetch(pairs + last);
+        fh_prefetch(first);
+        fh_prefetch(first + last / 2);
+        fh_prefetch(first + last);
+        count += last + 1;
     }
-    for (const uint32_t *leaf = first; leaf != end; leaf++) {
-        if (!fh_visit_leaf(d, *leaf)) {
+    for (uint32_t i = 0; i < count; i += 2) {
+        const uint32_t two = i + 1 < count;
+        const fh_couple couple = fh_couple_of(&pairs[listed[i]], &pairs[listed[i + two]], two);
+        if (!d.visit(d.query, &couple)) {
             return false;
         }
     }
     return true;
 }
 
-/* fh_descend for a search of a soup that seldom ends early. Leaves wait, so that their pairs are
- * fetched from memory together. */
+/* fh_descend for a search of a soup that seldom ends early. */
 FH_INLINE bool fh_descend_in_batches(fh_descent d) {
-    uint32_t nodes[FH_MAX_WAITING + 1];
-    uint32_t *top = nodes;
-    *top++ = d.mesh->root; /* never a leaf */
+    uint32_t nodes[FH_MAX_WAITING + FH_NODE_WIDTH];
+    uint32_t *top = nodes + 1;
+    uint32_t child = nodes[0] = d.mesh->root; /* never a leaf */
     while (top != nodes) {
         uint32_t leaves[FH_LEAF_BATCH + FH_NODE_WIDTH];
         uint32_t *end = leaves;
         do {
-            const fh_node *node = fh_stored_node(d, *--top);
-            fh_sort_out(node, d.test(d.query, node, NULL), &top, &end);
+            const fh_node *node = fh_stored_node(d, child);
+            const uint32_t lanes = d.test(d.query, node, NULL);
+            const uint32_t inner = lanes & fh_words_without(node->children, FH_CHILD_KIND);
+            const uint32_t first = node->children[fh_lowest_bit(inner | 128u)];
+            const uint32_t waiting = top[-1];
+            child = inner != 0 ? first : waiting;
+            top = fh_pack_words(top, node->children, inner & (inner - 1)) - (inner == 0);
+            end = fh_pack_words(end, node->children, lanes ^ inner);
         } while (top != nodes && end < leaves + FH_LEAF_BATCH);
         if (!fh_visit_leaves(d, leaves, end)) {
             return false;
@@ -58,15 +62,19 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
 /* Up to this many cells are visited faster one by one than through the pyramid. */
 #define FH_FEW_CELLS 24u
 
+/* Widened by the blur, so that arithmetic will do in place of a look at the lines. */
 FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
     fh_grid_area cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
-        const double one = across->sign * box->min[across->axis];
-        const double other = across->sign * box->max[across->axis];
-        const uint32_t first = fh_grid_cell_at(across, fh_min(one, other));
-        cells.first[side] = first - (first > 0 && fh_grid_key(across, first) == fh_min(one, other));
-        cells.end[side] = fh_grid_cell_at(across, fh_max(one, other)) + 1;
+        const double per_step = 1.0 / (double)across->step;
+        const double start = across->start;
+        const double blur = across->blur;
+        const double one = ((double)box->min[across->axis] - (start + blur)) * per_step;
+        const double other = ((double)box->max[across->axis] - (start - blur)) * per_step;
+        const double last = (int32_t)across->cells - 1;
+        cells.first[side] = (uint32_t)(int32_t)fh_clamp(fh_min(one, other), 0.0, last);
+        cells.end[side] = (uint32_t)(int32_t)fh_clamp(fh_max(one, other), 0.0, last) + 1;
     }
     return cells;
 }
@@ -86,16 +94,20 @@ FH_INLINE bool fh_descend_grid_in_box(fh_descent d) {
     return true;
 }
 
-/* query starts with an fh_box, which this cuts down to the mesh's bounds. */
-FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void *query) {
-    fh_box *box = query;
-    if (!fh_box_overlaps(box, &mesh->bounds) || mesh->triangle_count == 0) {
-        return true;
+/* query starts with an fh_box. */
+FH_INLINE bool fh_search_box_keeping(const fh_mesh *mesh, fh_couple_visitor *visit,
+                                     fh_pair_room *room, void *query) {
+    if (!mesh->is_grid) {
+        return fh_descend_in_batches(
+            (fh_descent){mesh, false, fh_lanes_in_box, visit, room, query});
     }
-    *box = fh_box_intersect(*box, mesh->bounds);
-    return mesh->is_grid
-               ? fh_descend_grid_in_box((fh_descent){mesh, true, fh_lanes_in_box, visit, query})
-               : fh_descend_in_batches((fh_descent){mesh, false, fh_lanes_in_box, visit, query});
+    return !fh_box_overlaps(query, &mesh->bounds) ||
+           fh_descend_grid_in_box((fh_descent){mesh, true, fh_lanes_in_box, visit, room, query});
+}
+
+/* The same for a visitor that is done with each couple when it returns. */
+FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void *query) {
+    return fh_search_box_keeping(mesh, visit, NULL, query);
 }
 
 #endif

@@ -42,12 +42,16 @@ static inline uint32_t lanes_in_reach(const void *query, const fh_node *node, fl
 static inline bool visit(void *query, const fh_couple *couple) {
     closest_search *s = query;
     for (uint32_t halves = fh_halves_near_box(couple, &s->box); halves != 0; halves &= halves - 1) {
-        const fh_face face = fh_couple_face(couple, halves);
+        const fh_pair *pair = fh_pair_of_bit(couple, fh_lowest_bit(halves));
+        const uint32_t half = fh_half_of_bit(fh_lowest_bit(halves));
+        const fh_face face = fh_pair_face(pair, half);
         const fh_gap gap = FH_KERNEL(fh_triangle_gap)(&face.corners, &s->point, &s->point);
-        const fh_dhit hit = {
-            .point = gap.point, .normal = gap.normal, .distance = fh_max(gap.distance, 0.0)};
-        if (hit.distance <= s->limit && fh_offer_hit(&s->best, &hit, &face, 1.0)) {
-            set_limit(s, fh_min(fh_tie_limit(hit.distance), s->limit));
+        const double distance = fh_max(gap.distance, 0.0);
+        if (distance <= s->limit) {
+            fh_start_hit(fh_next_hit(&s->best), gap.point, gap.normal, distance);
+            if (fh_offer_hit(&s->best, pair, half, 1.0)) {
+                set_limit(s, fh_min(fh_tie_limit(distance), s->limit));
+            }
         }
     }
     return true;
@@ -55,8 +59,9 @@ static inline bool visit(void *query, const fh_couple *couple) {
 
 bool FH_KERNEL(fh_mesh_find_closest)(const fh_mesh *mesh, fh_dvec point, double max_distance,
                                      fh_dhit *hit) {
-    closest_search s = {.around = fh_box_around(point, point, 0.0), .point = point};
+    closest_search s = {
+        .around = fh_box_around(point, point, 0.0), .point = point, .best = {.hit = hit}};
     set_limit(&s, max_distance);
-    fh_search_nearest_first(mesh, lanes_in_reach, visit, &s, &s.squared_limit);
-    return fh_take_best(&s.best, hit);
+    fh_search_nearest_first(mesh, lanes_in_reach, visit, NULL, &s, &s.squared_limit);
+    return fh_finish_best(&s.best);
 }

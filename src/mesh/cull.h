@@ -17,7 +17,7 @@
 
 /* A query is set up with an axis in each lane. The last lane is spare. */
 FH_INLINE fh_d4 fh_axes_of(fh_dvec v) {
-    return fh_d4_set(v.x, v.y, v.z, v.z);
+    return fh_d4_set(v.x, fh_read_alone(v.y), v.z, v.z);
 }
 
 /* Rounds to floats of at most the given magnitude. */
@@ -40,11 +40,9 @@ typedef struct fh_couple {
     uint32_t halves;
 } fh_couple;
 
-FH_INLINE fh_couple fh_couple_at(const fh_pair *pairs, uint32_t index, uint32_t count) {
-    const uint32_t two = index + 1 < count;
-    const fh_pair *second = &pairs[index + two];
-    return (fh_couple){&pairs[index], second,
-                       fh_halves_of(&pairs[index]) | (fh_halves_of(second) * two) << 4};
+/* two is 1 or 0. */
+FH_INLINE fh_couple fh_couple_of(const fh_pair *first, const fh_pair *second, uint32_t two) {
+    return (fh_couple){first, second, fh_halves_of(first) | (fh_halves_of(second) * two) << 4};
 }
 
 FH_INLINE fh_f8 fh_couple_axis(const fh_couple *couple, uint32_t axis) {
@@ -67,25 +65,29 @@ FH_INLINE fh_face fh_couple_face(const fh_couple *couple, uint32_t halves) {
     return fh_pair_face(fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
 }
 
-/* The halves whose three corners are all among the given lanes. */
-FH_INLINE uint32_t fh_halves_of_corners(uint32_t corners) {
-    const uint32_t diagonals = corners & corners >> 2 & 0x11u;
-    return diagonals * FH_BOTH_HALVES & corners >> 1;
+/* Where values are below low, in one byte, and above high, in the next. */
+FH_INLINE uint64_t fh_corners_outside(fh_f8 values, fh_f8 low, fh_f8 high) {
+    return fh_f8_less(values, low) | fh_f8_less(high, values) << 8;
 }
 
-/* The halves that lie wholly below low or wholly above high. */
-FH_INLINE uint32_t fh_halves_outside(fh_f8 values, fh_f8 low, fh_f8 high) {
-    return fh_halves_of_corners(fh_f8_less(values, low)) |
-           fh_halves_of_corners(fh_f8_less(high, values));
+/* Each byte has the corners that are beyond some plane. Returns the halves that have all three of
+ * their corners in any one byte. */
+FH_INLINE uint32_t fh_halves_outside(uint64_t corners) {
+    const uint64_t diagonals = corners & corners >> 2 & 0x1111111111111111u;
+    uint64_t halves = diagonals * FH_BOTH_HALVES & corners >> 1;
+    halves |= halves >> 32;
+    halves |= halves >> 16;
+    return (uint32_t)(halves | halves >> 8);
 }
 
 FH_INLINE uint32_t fh_halves_near_box(const fh_couple *couple, const fh_box *box) {
-    uint32_t outside = 0;
+    uint64_t outside = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        outside |= fh_halves_outside(fh_couple_axis(couple, axis), fh_f8_splat(box->min[axis]),
-                                     fh_f8_splat(box->max[axis]));
+        outside |= fh_corners_outside(fh_couple_axis(couple, axis), fh_f8_splat(box->min[axis]),
+                                      fh_f8_splat(box->max[axis]))
+                   << 16 * axis;
     }
-    return couple->halves & ~outside;
+    return couple->halves & ~fh_halves_outside(outside);
 }
 
 /* The edge functions of (0, 0) in each half, as in geometry/weights.h. Lanes 0 and 2 of a pair have

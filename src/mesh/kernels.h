@@ -3,7 +3,7 @@
 #define FH_MESH_KERNELS_H
 
 #include "geometry/contacts.h"
-#include "mesh/query.h"
+#include "mesh/pair.h"
 
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,
@@ -17,32 +17,43 @@ FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dca
 FH_DECLARE_KERNEL(void, fh_mesh_list_contacts, const fh_mesh *mesh, const fh_dcapsule *capsule,
                   fh_contact_list *contacts);
 
-/* The best hit of a search so far, and its triangle. */
+/* The best hit of a search so far, which is kept where the caller wants it, and its triangle. */
 typedef struct fh_best {
-    fh_dhit hit;
-    fh_face face;
+    fh_dhit *hit;
     bool found;
+    uint32_t half;
+    fh_pair pair;
+    fh_dhit rival;
 } fh_best;
 
-/* Keeps the hit if it is the best. */
-FH_INLINE bool fh_offer_hit(fh_best *best, const fh_dhit *hit, const fh_face *face, double scale) {
-    const int32_t order = best->found ? fh_compare_hits(hit, &best->hit, scale) : -1;
-    if (order > 0 || (order == 0 && face->triangle > best->face.triangle)) {
-        return false;
+/* Where to put a hit that is to be offered. */
+FH_INLINE fh_dhit *fh_next_hit(fh_best *best) {
+    return best->found ? &best->rival : best->hit;
+}
+
+/* Keeps the next hit if it is the best. */
+FH_INLINE bool fh_offer_hit(fh_best *best, const fh_pair *pair, uint32_t half, double scale) {
+    if (best->found) {
+        const int32_t order = fh_compare_hits(&best->rival, best->hit, scale);
+        if (order > 0 ||
+            (order == 0 && pair->labels[half].triangle > best->pair.labels[best->half].triangle)) {
+            return false;
+        }
+        *best->hit = best->rival;
     }
-    best->hit = *hit;
-    best->face = *face;
     best->found = true;
+    best->half = half;
+    best->pair = *pair;
     return true;
 }
 
 /* Completes the best hit, if there is one, with what its triangle says. */
-FH_INLINE bool fh_take_best(const fh_best *best, fh_dhit *hit) {
+FH_INLINE bool fh_finish_best(const fh_best *best) {
     if (best->found) {
-        *hit = best->hit;
-        hit->triangle = best->face.triangle;
-        hit->material = best->face.material;
-        fh_describe_face(&best->face.corners, hit);
+        const fh_face face = fh_pair_face(&best->pair, best->half);
+        best->hit->triangle = face.triangle;
+        best->hit->material = face.material;
+        fh_describe_face(&face.corners, best->hit);
     }
     return best->found;
 }

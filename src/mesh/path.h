@@ -72,15 +72,19 @@ FH_INLINE fh_points fh_corners_of(const fh_couple *couple) {
                        fh_couple_axis(couple, 2)};
 }
 
-/* At most unit: shorter where its square vanishes, and 0 where that overflows. */
-FH_INLINE fh_points fh_normal_of(fh_points a, fh_points b) {
-    const fh_points area = {fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
-                            fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
-                            fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
-    const fh_f8 squared = fh_f8_add(fh_points_dot(area, area), fh_f8_splat(FH_CULL_TINY));
-    const fh_f8 per_length = fh_f8_div(fh_f8_splat(1.0f), fh_f8_sqrt(squared));
-    return (fh_points){fh_f8_mul(area.x, per_length), fh_f8_mul(area.y, per_length),
-                       fh_f8_mul(area.z, per_length)};
+FH_INLINE fh_points fh_points_cross(fh_points a, fh_points b) {
+    return (fh_points){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
+                       fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
+                       fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
+}
+
+/* The lanes where a gap, measured along a normal of any length, is more than the padding. Comparing
+ * squares saves a root, and the padding's overflows long before a gap itself can. */
+FH_INLINE uint32_t fh_beyond_padding(fh_f8 gap, fh_points normal, float padding) {
+    const fh_f8 tiny = fh_f8_splat(FH_CULL_TINY);
+    const fh_f8 squared = fh_f8_add(fh_points_dot(normal, normal), tiny);
+    return fh_f8_less(fh_f8_mul_add(squared, fh_f8_splat(padding * padding), tiny),
+                      fh_f8_mul(gap, fh_f8_abs(gap)));
 }
 
 /* The halves that lie apart from the path along their own normals. Along an axis, the path and a
@@ -92,7 +96,7 @@ FH_INLINE uint32_t fh_halves_off_plane(const fh_couple *couple, const fh_path *p
         fh_points_sub((fh_points){fh_f8_next(own.x), fh_f8_next(own.y), fh_f8_next(own.z)}, own);
     const fh_points to_opposite = fh_points_sub(
         (fh_points){fh_f8_opposite(own.x), fh_f8_opposite(own.y), fh_f8_opposite(own.z)}, own);
-    const fh_points normal = fh_normal_of(to_next, to_opposite);
+    const fh_points normal = fh_points_cross(to_next, to_opposite);
     const fh_f8 height = fh_points_dot(normal, fh_points_sub(fh_points_at(path->origin), own));
     const fh_f8 axis = fh_points_dot(normal, fh_points_at(path->axis));
     const fh_f8 move = fh_points_dot(normal, fh_points_at(path->move));
@@ -100,8 +104,8 @@ FH_INLINE uint32_t fh_halves_off_plane(const fh_couple *couple, const fh_path *p
                                  fh_f8_abs(fh_points_dot(normal, to_opposite)));
     const fh_f8 low = fh_f8_add(fh_f8_add(height, fh_f8_min(axis, zero)), fh_f8_min(move, zero));
     const fh_f8 high = fh_f8_add(fh_f8_add(height, fh_f8_max(axis, zero)), fh_f8_max(move, zero));
-    return fh_f8_less(fh_f8_add(tilt, fh_f8_splat(path->padding)),
-                      fh_f8_max(low, fh_f8_sub(zero, high)));
+    return fh_beyond_padding(fh_f8_sub(fh_f8_max(low, fh_f8_sub(zero, high)), tilt), normal,
+                             path->padding);
 }
 
 #endif

@@ -173,9 +173,9 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
     ray_search s;
     aim(&s, mesh, ray);
     if (ray->any) {
-        fh_search(mesh, fh_lanes_on_path, visit, &s);
+        fh_search(mesh, fh_lanes_on_path, visit, NULL, &s);
     } else {
-        fh_search_nearest_first(mesh, fh_lanes_on_path, visit, &s, &s.slabs.limit);
+        fh_search_nearest_first(mesh, fh_lanes_on_path, visit, NULL, &s, &s.slabs.limit);
     }
     if (hit == NULL && s.surely_hits) {
         return true;

@@ -9,11 +9,11 @@
 #define FH_SHORTLIST_SIZE (FH_SHORTLIST_GROUPS * FH_GAP_LANES)
 
 typedef struct fh_shortlist {
-    fh_triangles groups[FH_SHORTLIST_GROUPS];
-    fh_gaps gaps[FH_SHORTLIST_GROUPS];
-    uint32_t triangle[FH_SHORTLIST_SIZE];
-    uint16_t material[FH_SHORTLIST_SIZE];
+    const fh_pair *pair[FH_SHORTLIST_SIZE + FH_GAP_LANES];
+    uint32_t half[FH_SHORTLIST_SIZE + FH_GAP_LANES];
     uint32_t count;
+    fh_gaps gaps[FH_SHORTLIST_GROUPS];
+    fh_pair cells[FH_SHORTLIST_SIZE]; /* a grid's pairs, each at the place of its first half */
 } fh_shortlist;
 
 /* Might another couple not fit? */
@@ -21,51 +21,62 @@ FH_INLINE bool fh_shortlist_is_full(const fh_shortlist *list) {
     return list->count > FH_SHORTLIST_SIZE - 4;
 }
 
-FH_INLINE void fh_shortlist_half(fh_shortlist *list, uint32_t place, const fh_pair *pair,
-                                 uint32_t half) {
-    fh_triangles *group = &list->groups[place / FH_GAP_LANES];
-    for (uint32_t letter = 0; letter < 3; letter++) {
-        const uint32_t corner = fh_corner_of(pair, half, letter);
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            group->corners[letter][axis][place % FH_GAP_LANES] = pair->corners[axis][corner];
-        }
-    }
-    list->triangle[place] = pair->labels[half].triangle;
-    list->material[place] = fh_material_of(pair, half);
+FH_INLINE fh_pair *fh_shortlist_room(fh_shortlist *list) {
+    return &list->cells[list->count];
 }
 
-/* Adds one half or more. First it clears the next group that it may start, so that no lane is left
- * unset. */
+/* Writes all four halves and keeps those that are named, since a branch could not be predicted. */
 FH_INLINE void fh_shortlist_halves(fh_shortlist *list, const fh_couple *couple, uint32_t halves) {
     uint32_t count = list->count;
-    fh_triangles *next = &list->groups[(count + FH_GAP_LANES - 1) / FH_GAP_LANES];
-    for (uint32_t corner = 0; corner < 3; corner++) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            fh_f8_store_half(next->corners[corner][axis], fh_f8_splat(0.0f), 0);
-        }
-    }
-    for (; halves != 0; halves &= halves - 1) {
-        const uint32_t bit = fh_lowest_bit(halves);
-        fh_shortlist_half(list, count++, fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
+    for (uint32_t bit = 0; bit < 8; bit += 2) {
+        list->pair[count] = fh_pair_of_bit(couple, bit);
+        list->half[count] = fh_half_of_bit(bit);
+        count += halves >> bit & 1u;
     }
     list->count = count;
+}
+
+FH_INLINE void fh_gather_group(const fh_shortlist *list, size_t first, fh_triangles *group) {
+    for (uint32_t letter = 0; letter < 3; letter++) {
+        fh_vec3 at[FH_GAP_LANES];
+        for (uint32_t lane = 0; lane < FH_GAP_LANES; lane++) {
+            const fh_pair *pair = list->pair[first + lane];
+            at[lane] = fh_pair_corner(pair, fh_corner_of(pair, list->half[first + lane], letter));
+        }
+        fh_f4_store(group->corners[letter][0], fh_f4_set(at[0].x, at[1].x, at[2].x, at[3].x));
+        fh_f4_store(group->corners[letter][1], fh_f4_set(at[0].y, at[1].y, at[2].y, at[3].y));
+        fh_f4_store(group->corners[letter][2], fh_f4_set(at[0].z, at[1].z, at[2].z, at[3].z));
+    }
+}
+
+/* Repeats the first entry in whatever lanes the last group has to spare. */
+FH_INLINE void fh_pad_shortlist(fh_shortlist *list) {
+    const fh_pair *pair = list->pair[0];
+    const uint32_t half = list->half[0];
+    const size_t count = list->count;
+    for (size_t spare = 0; spare < FH_GAP_LANES - 1; spare++) {
+        list->pair[count + spare] = pair;
+        list->half[count + spare] = half;
+    }
 }
 
 /* Empties the list, whose entries stay readable until the next is added, and finds their gaps.
  * Returns a bit for each. */
 FH_INLINE uint32_t fh_measure_shortlist(fh_shortlist *list, const fh_dcapsule *capsule) {
     const uint32_t listed = (1u << list->count) - 1;
+    fh_pad_shortlist(list);
     for (uint32_t group = 0; group * FH_GAP_LANES < list->count; group++) {
+        fh_triangles triangles;
+        fh_gather_group(list, group * FH_GAP_LANES, &triangles);
         FH_KERNEL(fh_triangle_gaps)
-        (&list->groups[group], listed >> group * FH_GAP_LANES & 15u, capsule, &list->gaps[group]);
+        (&triangles, listed >> group * FH_GAP_LANES & 15u, capsule, &list->gaps[group]);
     }
     list->count = 0;
     return listed;
 }
 
 FH_INLINE fh_face fh_shortlisted_face(const fh_shortlist *list, uint32_t place) {
-    return (fh_face){fh_triangle_in_lane(&list->groups[place / FH_GAP_LANES], place % FH_GAP_LANES),
-                     list->triangle[place], list->material[place]};
+    return fh_pair_face(list->pair[place], list->half[place]);
 }
 
 FH_INLINE fh_gap fh_shortlisted_gap(const fh_shortlist *list, uint32_t place) {

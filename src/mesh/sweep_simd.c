@@ -55,7 +55,6 @@ static void narrow_to(sweep_search *s, const fh_dhit *hit) {
     s->limit = fh_min(fh_tie_limit(hit->distance), s->limit);
     const double tie = fh_tie_limit(hit->depth) - hit->depth;
     s->latest = hit->started_inside ? tie - hit->depth : s->limit;
-    set_path(s);
 }
 
 /* The soonest that each triangle could be hit: by Newton's first step if it is clear, and otherwise
@@ -88,11 +87,10 @@ static uint32_t soonest_of(uint32_t places, const double *moments) {
 static void sweep_listed(sweep_search *s, uint32_t place) {
     const fh_face face = fh_shortlisted_face(&s->list, place);
     const fh_gap gap = fh_shortlisted_gap(&s->list, place);
-    fh_dhit hit;
     if (fh_sweep_from_gap(s->sweep, FH_KERNEL(fh_triangle_gap), &face.corners, &gap, s->limit,
-                          &hit) &&
-        fh_offer_hit(&s->best, &hit, &face, s->sweep->scale)) {
-        narrow_to(s, &hit);
+                          fh_next_hit(&s->best)) &&
+        fh_offer_hit(&s->best, s->list.pair[place], s->list.half[place], s->sweep->scale)) {
+        narrow_to(s, s->best.hit);
     }
 }
 
@@ -121,19 +119,22 @@ static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
 /* Lists the halves whose planes the path comes near, and settles the list once it has enough. */
 FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halves,
                          uint32_t enough) {
-    if (halves != 0) {
-        halves &= ~fh_halves_off_plane(couple, &s->path);
-    }
-    if (halves == 0) {
+    fh_shortlist_halves(&s->list, couple, halves & ~fh_halves_off_plane(couple, &s->path));
+    if (s->list.count < enough) {
         return true;
     }
-    fh_shortlist_halves(&s->list, couple, halves);
-    return s->list.count < enough || settle_shortlist(s);
+    const bool more = settle_shortlist(s);
+    set_path(s);
+    return more;
 }
 
 FH_INLINE bool visit_in_box(void *query, const fh_couple *couple) {
     sweep_search *s = query;
     return shortlist(s, couple, fh_halves_near_box(couple, &s->path.box), ENOUGH_SHORT);
+}
+
+FH_INLINE fh_pair *room_in_box(void *query) {
+    return fh_shortlist_room(&((sweep_search *)query)->list);
 }
 
 static fence fence_along(const sweep_search *s, fh_dvec direction) {
@@ -168,13 +169,14 @@ static void aim_slabs(long_search *l) {
 FH_INLINE uint32_t halves_outside_fences(const long_search *l, const fh_couple *couple) {
     const fh_points corners =
         fh_points_sub(fh_corners_of(couple), fh_points_at(l->search->path.origin));
-    uint32_t outside = 0;
+    uint64_t outside = 0;
     for (uint32_t i = 0; i < FENCES; i++) {
         const fence *f = &l->fences[i];
-        outside |= fh_halves_outside(fh_points_dot(corners, fh_points_at(f->direction)),
-                                     fh_f8_splat(f->low), fh_f8_splat(f->high));
+        outside |= fh_corners_outside(fh_points_dot(corners, fh_points_at(f->direction)),
+                                      fh_f8_splat(f->low), fh_f8_splat(f->high))
+                   << 16 * i;
     }
-    return outside;
+    return fh_halves_outside(outside);
 }
 
 FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
@@ -190,6 +192,10 @@ FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
     return more;
 }
 
+FH_INLINE fh_pair *room_on_path(void *query) {
+    return room_in_box(((long_search *)query)->search);
+}
+
 static void search_along_path(const fh_mesh *mesh, sweep_search *s) {
     const fh_dvec side = beside(s->sweep);
     long_search l;
@@ -197,7 +203,8 @@ static void search_along_path(const fh_mesh *mesh, sweep_search *s) {
     l.fences[0] = fence_along(s, side);
     l.fences[1] = fence_along(s, fh_cross(s->sweep->direction, side));
     aim_slabs(&l);
-    fh_search_nearest_first(mesh, fh_lanes_on_path, visit_on_path, &l, &l.slabs.limit);
+    fh_search_nearest_first(mesh, fh_lanes_on_path, visit_on_path, room_on_path, &l,
+                            &l.slabs.limit);
 }
 
 /* Does the path fill most of its box, or cross so few of a grid's cells, that the box will do? */
@@ -214,16 +221,17 @@ bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep,
     s.limit = sweep->max_distance;
     s.horizon = fh_horizon_of(&mesh->bounds, &sweep->capsule) + sweep->slop;
     s.latest = sweep->max_distance;
+    s.best.hit = hit;
     s.best.found = false;
     s.list.count = 0;
     set_path(&s);
     if (is_short(mesh, sweep)) {
-        fh_search_box(mesh, visit_in_box, &s);
+        fh_search_box_keeping(mesh, visit_in_box, room_in_box, &s);
     } else {
         search_along_path(mesh, &s);
     }
     if (s.list.count > 0) {
         settle_shortlist(&s);
     }
-    return fh_take_best(&s.best, hit);
+    return fh_finish_best(&s.best);
 }

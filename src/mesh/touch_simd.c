@@ -61,8 +61,8 @@ FH_INLINE void write_contact(const fh_shortlist *list, const rounded_contacts *g
     contact->normal =
         (fh_vec3){group->normal[0][lane], group->normal[1][lane], group->normal[2][lane]};
     contact->depth = group->depth[lane];
-    contact->triangle = list->triangle[place];
-    contact->material = list->material[place];
+    contact->triangle = list->pair[place]->labels[list->half[place]].triangle;
+    contact->material = fh_material_of(list->pair[place], list->half[place]);
     contact->collider = 0;
 }
 
@@ -105,12 +105,12 @@ static FH_NOINLINE bool settle_shortlist(touch_search *s) {
 
 FH_INLINE bool visit_couple(void *query, const fh_couple *couple) {
     touch_search *s = query;
-    const uint32_t halves = fh_halves_near_box(couple, &s->box);
-    if (halves == 0) {
-        return true;
-    }
-    fh_shortlist_halves(&s->list, couple, halves);
+    fh_shortlist_halves(&s->list, couple, fh_halves_near_box(couple, &s->box));
     return !fh_shortlist_is_full(&s->list) || settle_shortlist(s);
+}
+
+FH_INLINE fh_pair *room(void *query) {
+    return fh_shortlist_room(&((touch_search *)query)->list);
 }
 
 static bool search(const fh_mesh *mesh, const fh_dcapsule *capsule, touch_search *s) {
@@ -118,7 +118,8 @@ static bool search(const fh_mesh *mesh, const fh_dcapsule *capsule, touch_search
                   capsule->radius);
     s->capsule = capsule;
     s->list.count = 0;
-    return fh_search_box(mesh, visit_couple, s) && (s->list.count == 0 || settle_shortlist(s));
+    return fh_search_box_keeping(mesh, visit_couple, room, s) &&
+           (s->list.count == 0 || settle_shortlist(s));
 }
 
 bool FH_KERNEL(fh_mesh_visit_touched)(const fh_mesh *mesh, const fh_dcapsule *capsule,

@@ -18,11 +18,15 @@ typedef uint32_t fh_node_test(const void *query, const fh_node *node, float *dis
 /* Returns false to end the search. */
 typedef bool fh_couple_visitor(void *query, const fh_couple *couple);
 
+/* Where a grid is to make its next pair, for a visitor that keeps pointers to them. */
+typedef fh_pair *fh_pair_room(void *query);
+
 typedef struct fh_descent {
     const fh_mesh *mesh;
     bool is_grid;
     fh_node_test *test;
     fh_couple_visitor *visit;
+    fh_pair_room *room; /* may be NULL */
     void *query;
 } fh_descent;
 
@@ -50,10 +54,26 @@ FH_INLINE uint32_t fh_child_in(fh_descent d, uint32_t parent, uint32_t lane) {
                      : fh_stored_node(d, parent)->children[lane];
 }
 
+FH_INLINE uint32_t fh_fetch_child(fh_descent d, uint32_t parent, uint32_t lane) {
+    const uint32_t child = fh_child_in(d, parent, lane);
+    if (!d.is_grid) {
+        const uint32_t kind = child & FH_CHILD_KIND;
+        const char *const starts[2] = {(const char *)d.mesh->as.soup.nodes,
+                                       (const char *)d.mesh->as.soup.pairs};
+        const size_t size = sizeof(fh_node) - (kind != 0) * (sizeof(fh_node) - sizeof(fh_pair));
+        const char *start = starts[kind != 0] + size * (child >> FH_CHILD_SHIFT);
+        for (size_t line = 0; line < 4; line++) {
+            fh_prefetch(start + 64 * line);
+        }
+    }
+    return child;
+}
+
 FH_INLINE bool fh_visit_cell(fh_descent d, uint32_t column, uint32_t row) {
-    fh_pair pair;
-    const fh_couple couple = {&pair, &pair, FH_BOTH_HALVES};
-    return !fh_grid_pair(&d.mesh->as.grid, column, row, &pair) || d.visit(d.query, &couple);
+    fh_pair passing;
+    fh_pair *pair = d.room != NULL ? d.room(d.query) : &passing;
+    const fh_couple couple = {pair, pair, FH_BOTH_HALVES};
+    return !fh_grid_pair(&d.mesh->as.grid, column, row, pair) || d.visit(d.query, &couple);
 }
 
 FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
@@ -64,7 +84,8 @@ FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
     const fh_pair *pairs = &d.mesh->as.soup.pairs[leaf >> FH_CHILD_SHIFT];
     const uint32_t count = leaf & FH_CHILD_KIND;
     for (uint32_t index = 0; index < count; index += 2) {
-        const fh_couple couple = fh_couple_at(pairs, index, count);
+        const uint32_t two = index + 1 < count;
+        const fh_couple couple = fh_couple_of(&pairs[index], &pairs[index + two], two);
         if (!d.visit(d.query, &couple)) {
             return false;
         }
@@ -97,7 +118,7 @@ FH_INLINE bool fh_descend(fh_descent d) {
             const uint32_t lanes = fh_test_children(d, child, distances);
             if (lanes != 0) {
                 top = fh_push_lanes(d, child, lanes & (lanes - 1), top);
-                child = fh_child_in(d, child, fh_lowest_bit(lanes));
+                child = fh_fetch_child(d, child, fh_lowest_bit(lanes));
                 continue;
             }
         } else if (!fh_visit_leaf(d, child)) {
@@ -122,11 +143,11 @@ FH_INLINE uint64_t fh_key_of(float distance, uint32_t child) {
 FH_INLINE uint32_t fh_nearest_child(fh_descent d, uint32_t parent, uint32_t lanes,
                                     const float *distances, uint64_t **top) {
     uint32_t lane = fh_lowest_bit(lanes);
-    uint64_t nearest = fh_key_of(distances[lane], fh_child_in(d, parent, lane));
+    uint64_t nearest = fh_key_of(distances[lane], fh_fetch_child(d, parent, lane));
     uint64_t *bottom = *top;
     for (lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1) {
         lane = fh_lowest_bit(lanes);
-        uint64_t entry = fh_key_of(distances[lane], fh_child_in(d, parent, lane));
+        uint64_t entry = fh_key_of(distances[lane], fh_fetch_child(d, parent, lane));
         const uint64_t further = entry > nearest ? entry : nearest;
         nearest = entry > nearest ? nearest : entry;
         entry = further;
@@ -169,17 +190,18 @@ FH_INLINE void fh_descend_nearest_first(fh_descent d, const float *limit) {
 /* The two loops above for either kind of mesh, which each compiles as a constant. */
 
 FH_INLINE bool fh_search(const fh_mesh *mesh, fh_node_test *test, fh_couple_visitor *visit,
-                         void *query) {
-    return mesh->is_grid ? fh_descend((fh_descent){mesh, true, test, visit, query})
-                         : fh_descend((fh_descent){mesh, false, test, visit, query});
+                         fh_pair_room *room, void *query) {
+    return mesh->is_grid ? fh_descend((fh_descent){mesh, true, test, visit, room, query})
+                         : fh_descend((fh_descent){mesh, false, test, visit, room, query});
 }
 
 FH_INLINE void fh_search_nearest_first(const fh_mesh *mesh, fh_node_test *test,
-                                       fh_couple_visitor *visit, void *query, const float *limit) {
+                                       fh_couple_visitor *visit, fh_pair_room *room, void *query,
+                                       const float *limit) {
     if (mesh->is_grid) {
-        fh_descend_nearest_first((fh_descent){mesh, true, test, visit, query}, limit);
+        fh_descend_nearest_first((fh_descent){mesh, true, test, visit, room, query}, limit);
     } else {
-        fh_descend_nearest_first((fh_descent){mesh, false, test, visit, query}, limit);
+        fh_descend_nearest_first((fh_descent){mesh, false, test, visit, room, query}, limit);
     }
 }
 
@@ -190,8 +212,9 @@ static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, f
     uint32_t lanes = 0xffu;
     (void)distances;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        lanes &= fh_f8_less_equal(fh_f8_load(node->sides[0][axis]), fh_f8_splat(box->max[axis])) &
-                 fh_f8_less_equal(fh_f8_splat(box->min[axis]), fh_f8_load(node->sides[1][axis]));
+        lanes &= fh_f8_less_equal(
+            fh_f8_max(fh_f8_splat(box->min[axis]), fh_f8_load(node->sides[0][axis])),
+            fh_f8_min(fh_f8_splat(box->max[axis]), fh_f8_load(node->sides[1][axis])));
     }
     return lanes;
 }

@@ -127,6 +127,26 @@ FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none));
 }
 
+FH_INLINE uint32_t *fh_pack_four(uint32_t *to, const uint32_t *words, uint32_t lanes) {
+    static const uint32_t picks[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    const __m128 packed =
+        _mm_permutevar_ps(_mm_castsi128_ps(fh_load_words(words)), fh_load_words(picks[lanes]));
+    _mm_storeu_si128((__m128i *)to, _mm_castps_si128(packed));
+    return to + _mm_popcnt_u32(lanes);
+}
+
+FH_INLINE uint32_t *fh_pack_words(uint32_t *to, const uint32_t *words, uint32_t lanes) {
+    return fh_pack_four(fh_pack_four(to, words, lanes & 15u), words + 4, lanes >> 4);
+}
+
+FH_INLINE uint32_t fh_words_without(const uint32_t *words, uint32_t bits) {
+    const __m256i own = _mm256_and_si256(fh_load_eight(words), _mm256_set1_epi32((int32_t)bits));
+    return (uint32_t)_mm256_movemask_ps(
+        _mm256_castsi256_ps(_mm256_cmpeq_epi32(own, _mm256_setzero_si256())));
+}
+
 FH_INLINE fh_f8 fh_f8_sqrt(fh_f8 a) {
     return _mm256_sqrt_ps(a);
 }

@@ -118,6 +118,22 @@ FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return fh_four_within(words, limit) | fh_four_within(words + 4, limit) << 4;
 }
 
+FH_INLINE uint32_t *fh_pack_words(uint32_t *to, const uint32_t *words, uint32_t lanes) {
+    for (uint32_t i = 0; i < 8; i++) {
+        *to = words[i];
+        to += lanes >> i & 1u;
+    }
+    return to;
+}
+
+FH_INLINE uint32_t fh_words_without(const uint32_t *words, uint32_t bits) {
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        lanes |= (uint32_t)((words[i] & bits) == 0) << i;
+    }
+    return lanes;
+}
+
 FH_INLINE fh_f8 fh_f8_sqrt(fh_f8 a) {
     return (fh_f8){fh_f4_sqrt(a.low), fh_f4_sqrt(a.high)};
 }

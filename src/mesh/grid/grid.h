@@ -2,6 +2,7 @@
 #ifndef FH_MESH_GRID_GRID_H
 #define FH_MESH_GRID_GRID_H
 
+#include "base/lanes.h"
 #include "mesh/node.h"
 #include "mesh/pair.h"
 
@@ -174,15 +175,17 @@ FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, 
     const uint16_t material = fh_grid_material(grid, cell);
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
     const uint32_t side_axis = grid->across[1].axis;
-    for (uint32_t turn = 0; turn < 4; turn++) {
-        const uint32_t corner = (turn + flipped) & 3u;
-        const uint32_t x = column + ((turn ^ turn >> 1) & 1u);
-        const uint32_t z = row + (turn >> 1);
-        pair->corners[0][corner] = grid->across[0].lines[x];
-        pair->corners[side_axis][corner] = grid->across[1].lines[z];
-        pair->corners[3 - side_axis][corner] =
-            fh_grid_placed_sample(grid, fh_grid_index(grid, x, z));
-    }
+    const float *x = &grid->across[0].lines[column];
+    const float *z = &grid->across[1].lines[row];
+    const uint32_t plain = 1 - flipped;
+    const fh_f4 samples =
+        fh_f4_set(fh_grid_placed_sample(grid, fh_grid_index(grid, column, row + flipped)),
+                  fh_grid_placed_sample(grid, fh_grid_index(grid, column + plain, row)),
+                  fh_grid_placed_sample(grid, fh_grid_index(grid, column + 1, row + plain)),
+                  fh_grid_placed_sample(grid, fh_grid_index(grid, column + flipped, row + 1)));
+    fh_f4_store(pair->corners[0], fh_f4_set(x[0], x[plain], x[1], x[flipped]));
+    fh_f4_store(pair->corners[side_axis], fh_f4_set(z[flipped], z[0], z[plain], z[1]));
+    fh_f4_store(pair->corners[3 - side_axis], samples);
     /* Anticlockwise from above, for a positive scale. */
     const uint32_t first = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
     const uint32_t second = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
