@@ -12,6 +12,9 @@
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
  *   evens, odds, swap                             (0, 2, 0, 2), (1, 1, 3, 3) and (1, 0, 3, 2)
  *   alternate(a, b)                               a's even lanes and b's odd ones
+ *   unzip_shorts                                  the evens and the odds of sixteen 16-bit integers
+ *   store_indices(to, rows, width, columns)       rows * width + columns, of whole numbers, in 32
+ *                                                 bits; a NaN that min or max passed on counts as 0
  *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
  *
  * fh_d4 is four doubles. Every operation gives the same bits everywhere.

@@ -14,42 +14,47 @@ typedef struct fh_chunk {
     uint32_t count;
 } fh_chunk;
 
-FH_INLINE void fh_read_point(const fh_mesh *mesh, const fh_batch *batch, uint32_t from,
-                             fh_chunk *chunk, uint32_t to) {
-    const fh_vec3 point = fh_point_at(batch->points, batch->stride, chunk->start + from);
-    chunk->x[to] = point.x;
-    chunk->top[to] = mesh->up_axis == 1 ? point.y : point.z;
-    chunk->z[to] = mesh->up_axis == 1 ? point.z : point.y;
-}
-
 /* Reads four bytes past each point, so another must follow the eight. */
-FH_INLINE void fh_read_eight(const fh_mesh *mesh, const fh_batch *batch, fh_chunk *chunk,
-                             uint32_t first) {
-    const char *point = (const char *)batch->points + (chunk->start + first) * batch->stride;
+FH_INLINE void fh_read_eight(const char *point, size_t stride, float *x, float *y, float *z) {
     fh_f8 axes[4];
     for (size_t i = 0; i < 4; i++) {
         float points[2][4];
-        memcpy(points[0], point + i * batch->stride, sizeof points[0]);
-        memcpy(points[1], point + (i + 4) * batch->stride, sizeof points[1]);
+        memcpy(points[0], point + i * stride, sizeof points[0]);
+        memcpy(points[1], point + (i + 4) * stride, sizeof points[1]);
         axes[i] = fh_f8_load_halves(points[0], points[1]);
     }
     fh_f8_transpose(axes);
-    fh_f8_store(chunk->x + first, axes[0]);
-    fh_f8_store((mesh->up_axis == 1 ? chunk->top : chunk->z) + first, axes[1]);
-    fh_f8_store((mesh->up_axis == 1 ? chunk->z : chunk->top) + first, axes[2]);
+    fh_f8_store(x, axes[0]);
+    fh_f8_store(y, axes[1]);
+    fh_f8_store(z, axes[2]);
 }
 
 FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_batch *batch, size_t start,
                              fh_chunk *chunk) {
     const size_t left = batch->count - start;
+    const size_t count = left < FH_CHUNK ? left : FH_CHUNK;
+    const size_t followed = left > FH_CHUNK ? FH_CHUNK : (left - 1) / 8 * 8;
+    const size_t stride = batch->stride;
+    const char *points = (const char *)batch->points + start * stride;
+    float *y = mesh->up_axis == 1 ? chunk->top : chunk->z;
+    float *z = mesh->up_axis == 1 ? chunk->z : chunk->top;
     chunk->start = start;
-    chunk->count = left < FH_CHUNK ? (uint32_t)left : FH_CHUNK;
-    uint32_t i = 0;
-    for (; i < chunk->count && i + 8 < left; i += 8) {
-        fh_read_eight(mesh, batch, chunk, i);
+    chunk->count = (uint32_t)count;
+    for (size_t i = 0; i < followed; i += 8) {
+        fh_read_eight(points + i * stride, stride, chunk->x + i, y + i, z + i);
     }
-    for (; i < chunk->count || i % 8 != 0; i++) {
-        fh_read_point(mesh, batch, i < chunk->count ? i : chunk->count - 1, chunk, i);
+    for (size_t i = followed; i < count || i % 8 != 0; i++) {
+        const fh_vec3 point = fh_point_at(points, stride, i < count ? i : count - 1);
+        chunk->x[i] = point.x;
+        y[i] = point.y;
+        z[i] = point.z;
+    }
+}
+
+FH_INLINE void fh_write_all_heights(const fh_batch *batch, const fh_chunk *chunk,
+                                    const float heights[FH_CHUNK]) {
+    if (batch->heights != NULL) {
+        memcpy(batch->heights + chunk->start, heights, chunk->count * sizeof *heights);
     }
 }
 

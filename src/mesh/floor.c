@@ -1,12 +1,9 @@
 /* The public height queries, each passed to the kernel for the mesh's kind. */
 #include "mesh/floor_report.h"
 
-fh_floor_kernels fh_choose_floor_kernels(bool is_grid) {
-    const fh_floor_kernels grid = {FH_DISPATCH(fh_grid_height), FH_DISPATCH(fh_grid_ground),
-                                   FH_DISPATCH(fh_grid_floor)};
-    const fh_floor_kernels soup = {FH_DISPATCH(fh_soup_height), FH_DISPATCH(fh_soup_ground),
-                                   FH_DISPATCH(fh_soup_floor)};
-    return is_grid ? grid : soup;
+fh_floor_kernels fh_soup_floor_kernels(void) {
+    return (fh_floor_kernels){FH_DISPATCH(fh_soup_height), FH_DISPATCH(fh_soup_ground),
+                              FH_DISPATCH(fh_soup_floor)};
 }
 
 bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {

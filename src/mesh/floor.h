@@ -38,7 +38,7 @@ bool fh_open_batch(const void *asked, fh_batch *batch);
     FH_DECLARE_KERNEL(size_t, kind##_heights, const fh_mesh *mesh, const fh_batch *batch)
 
 FH_DECLARE_FLOOR_KERNELS(fh_soup);
-FH_DECLARE_FLOOR_KERNELS(fh_grid);
+FH_DECLARE_KERNEL(size_t, fh_grid_heights, const fh_mesh *mesh, const fh_batch *batch);
 
 /* The highest surface that counts, by a search of the tree. Slower than the kernels' own searches,
  * but right in every case that they leave. */

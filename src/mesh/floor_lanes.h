@@ -16,6 +16,15 @@ FH_INLINE uint32_t fh_whole_in(float sum) {
     return bits - bits_of_zero;
 }
 
+/* The same point. One that is passed by value has x and y in one register, which GCC would part by
+ * way of the stack, and so delay all that follows. */
+FH_INLINE fh_vec3 fh_point_from_registers(fh_vec3 point) {
+    float parts[3];
+    memcpy(parts, &point, sizeof parts);
+    const fh_f4 both = fh_f4_load_twos(parts, parts);
+    return (fh_vec3){fh_f4_first(both), fh_f4_first(fh_f4_swap(both)), point.z};
+}
+
 FH_INLINE fh_f4 fh_f4_absorb(fh_f4 values) {
     return fh_f4_sub(fh_f4_add(values, fh_f4_splat(FH_FLOAT_ABSORBER)),
                      fh_f4_splat(FH_FLOAT_ABSORBER));

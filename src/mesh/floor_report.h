@@ -40,31 +40,56 @@ FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, f
     return true;
 }
 
+/* From FLT_MIN to FLT_MAX, in one comparison. */
+FH_INLINE bool fh_is_positive_normal(float value) {
+    const uint32_t least = 0x00800000u;
+    const uint32_t infinity = 0x7f800000u;
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits - least < infinity - least;
+}
+
+/* Is a height at or below top, and by no more than max_distance? */
+FH_INLINE bool fh_is_within_reach(float top, float height, float max_distance, float *distance) {
+    *distance = top - height;
+    if (FH_UNLIKELY(!fh_is_positive_normal(*distance))) {
+        *distance = *distance > FLT_MAX ? FLT_MAX : 0.0f;
+        return height <= top && *distance <= max_distance;
+    }
+    return *distance <= max_distance;
+}
+
+/* Each vector goes out in one store, from which the caller's next load can take any part at once.
+ * The next field then covers what is left over. */
+FH_INLINE void fh_write_ground(fh_f4 point, fh_f4 normal, float distance, fh_f4 u_and_v,
+                               uint32_t triangle, uint16_t material, fh_hit *hit) {
+    float *floats = (float *)hit;
+    fh_f4_store(floats, point);
+    fh_f4_store(floats + offsetof(fh_hit, normal) / sizeof(float), normal);
+    fh_f4_store(floats + offsetof(fh_hit, face_normal) / sizeof(float), normal);
+    hit->distance = distance;
+    fh_f4_store(floats + offsetof(fh_hit, u) / sizeof(float), u_and_v);
+    hit->triangle = triangle;
+    hit->material = material;
+    hit->started_inside = false;
+    hit->collider = 0;
+}
+
 FH_INLINE bool fh_report_ground(const fh_mesh *mesh, const fh_plumb *plumb,
                                 const fh_surface *surface, float max_distance, fh_hit *hit) {
-    const float drop = (plumb->top > FLT_MAX ? FLT_MAX : plumb->top) - surface->height;
-    const float distance = drop < FLT_MIN ? 0.0f : drop;
-    if (surface->triangle == FH_NO_TRIANGLE || !(distance <= max_distance)) {
+    float distance = 0.0f;
+    if (surface->triangle == FH_NO_TRIANGLE ||
+        !fh_is_within_reach(plumb->top, surface->height, max_distance, &distance)) {
         return false;
     }
     if (hit != NULL) {
-        /* Each vector goes out in one store, from which the caller's next load can take any part
-         * at once. The next field then covers its fourth float. */
         const float x = (float)plumb->x;
         const float z = (float)plumb->z;
-        const fh_f4 normal = fh_surface_normal(mesh, surface);
-        float *floats = (float *)hit;
-        fh_f4_store(floats, mesh->up_axis == 1 ? fh_f4_set(x, surface->height, z, z)
-                                               : fh_f4_set(x, z, surface->height, z));
-        fh_f4_store(floats + offsetof(fh_hit, normal) / sizeof(float), normal);
-        fh_f4_store(floats + offsetof(fh_hit, face_normal) / sizeof(float), normal);
-        hit->distance = distance;
-        hit->u = surface->u;
-        hit->v = surface->v;
-        hit->triangle = surface->triangle;
-        hit->material = surface->material;
-        hit->started_inside = false;
-        hit->collider = 0;
+        fh_write_ground(mesh->up_axis == 1 ? fh_f4_set(x, surface->height, z, z)
+                                           : fh_f4_set(x, z, surface->height, z),
+                        fh_surface_normal(mesh, surface), distance,
+                        fh_f4_set(surface->u, surface->v, surface->u, surface->v),
+                        surface->triangle, surface->material, hit);
     }
     return true;
 }

@@ -213,4 +213,16 @@ FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
     return _mm256_blend_ps(a, b, 0xaa);
 }
 
+FH_INLINE void fh_f8_unzip_shorts(const uint16_t *from, fh_f8 evens_and_odds[2]) {
+    const __m256i twos = _mm256_loadu_si256((const __m256i *)from);
+    evens_and_odds[0] = _mm256_cvtepi32_ps(_mm256_and_si256(twos, _mm256_set1_epi32(0xffff)));
+    evens_and_odds[1] = _mm256_cvtepi32_ps(_mm256_srli_epi32(twos, 16));
+}
+
+FH_INLINE void fh_f8_store_indices(uint32_t *to, fh_f8 rows, uint32_t width, fh_f8 columns) {
+    const __m256i starts =
+        _mm256_mullo_epi32(_mm256_cvttps_epi32(rows), _mm256_set1_epi32((int32_t)width));
+    _mm256_storeu_si256((__m256i *)to, _mm256_add_epi32(starts, _mm256_cvttps_epi32(columns)));
+}
+
 #endif

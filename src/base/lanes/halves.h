@@ -202,4 +202,14 @@ FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
     return (fh_f8){fh_f4_alternate(a.low, b.low), fh_f4_alternate(a.high, b.high)};
 }
 
+FH_INLINE void fh_f8_unzip_shorts(const uint16_t *from, fh_f8 evens_and_odds[2]) {
+    fh_f4_unzip_shorts(from, &evens_and_odds[0].low, &evens_and_odds[1].low);
+    fh_f4_unzip_shorts(from + 8, &evens_and_odds[0].high, &evens_and_odds[1].high);
+}
+
+FH_INLINE void fh_f8_store_indices(uint32_t *to, fh_f8 rows, uint32_t width, fh_f8 columns) {
+    fh_f4_store_indices(to, rows.low, width, columns.low);
+    fh_f4_store_indices(to + 4, rows.high, width, columns.high);
+}
+
 #endif

@@ -201,4 +201,14 @@ FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
     return vcombine_f32(vld1_f32(from), vdup_n_f32(0.0f));
 }
 
+FH_INLINE void fh_f4_unzip_shorts(const uint16_t *from, fh_f4 *evens, fh_f4 *odds) {
+    const uint16x4x2_t twos = vld2_u16(from);
+    *evens = vcvtq_f32_u32(vmovl_u16(twos.val[0]));
+    *odds = vcvtq_f32_u32(vmovl_u16(twos.val[1]));
+}
+
+FH_INLINE void fh_f4_store_indices(uint32_t *to, fh_f4 rows, uint32_t width, fh_f4 columns) {
+    vst1q_u32(to, vmlaq_n_u32(vcvtq_u32_f32(columns), vcvtq_u32_f32(rows), width));
+}
+
 #endif

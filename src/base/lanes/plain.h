@@ -212,4 +212,16 @@ FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
     return (fh_f4){from[0], from[1], 0.0f, 0.0f};
 }
 
+FH_INLINE void fh_f4_unzip_shorts(const uint16_t *from, fh_f4 *evens, fh_f4 *odds) {
+    *evens = (fh_f4){from[0], from[2], from[4], from[6]};
+    *odds = (fh_f4){from[1], from[3], from[5], from[7]};
+}
+
+FH_INLINE void fh_f4_store_indices(uint32_t *to, fh_f4 rows, uint32_t width, fh_f4 columns) {
+    to[0] = (uint32_t)rows.x * width + (uint32_t)columns.x;
+    to[1] = (uint32_t)rows.y * width + (uint32_t)columns.y;
+    to[2] = (uint32_t)rows.z * width + (uint32_t)columns.z;
+    to[3] = (uint32_t)rows.w * width + (uint32_t)columns.w;
+}
+
 #endif

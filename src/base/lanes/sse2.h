@@ -204,4 +204,19 @@ FH_INLINE fh_f4 fh_f4_load_two(const float *from) {
     return _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)from));
 }
 
+FH_INLINE void fh_f4_unzip_shorts(const uint16_t *from, fh_f4 *evens, fh_f4 *odds) {
+    const __m128i twos = _mm_loadu_si128((const __m128i *)from);
+    *evens = _mm_cvtepi32_ps(_mm_and_si128(twos, _mm_set1_epi32(0xffff)));
+    *odds = _mm_cvtepi32_ps(_mm_srli_epi32(twos, 16));
+}
+
+/* SSE2 multiplies only the even lanes. */
+FH_INLINE void fh_f4_store_indices(uint32_t *to, fh_f4 rows, uint32_t width, fh_f4 columns) {
+    const __m128i wholes = _mm_cvttps_epi32(rows);
+    const __m128i widths = _mm_set1_epi32((int32_t)width);
+    const __m128i odds = _mm_mul_epu32(_mm_srli_epi64(wholes, 32), widths);
+    const __m128i starts = _mm_or_si128(_mm_mul_epu32(wholes, widths), _mm_slli_epi64(odds, 32));
+    _mm_storeu_si128((__m128i *)to, _mm_add_epi32(starts, _mm_cvttps_epi32(columns)));
+}
+
 #endif

@@ -1,11 +1,13 @@
 /* What the single and the batched heights of a grid must do alike, to give the same bits.
  *
- * Arithmetic guesses the cell. The triangle's corner a is at its right angle, so the
- * weights of the other two are plain fractions of the cell. If they put the point clearly inside,
- * it is in no other triangle. Any other point goes to fh_grid_surface.
+ * A triangle's corner a is at its right angle, so the weights of the other two are plain fractions
+ * of the cell. Nothing cancels in them. If they put a point clearly inside, it is in no other
+ * triangle, and floats decide its height, to within an ulp or two of the corners'. Any other point
+ * goes to fh_grid_exact_surface. How the cell was found makes no difference.
  *
- * Nothing cancels in those fractions, so here floats decide, to within an ulp or two of the
- * corners' heights. They are never fused, and absorbers keep denormals out. */
+ * Along each side the first line's weight is 1 - (point - first) * (1 / (last - first)), and the
+ * last's is 1 minus that, so both are multiples of 2^-24. Placed heights are multiples of 2^-100,
+ * so no height meets a denormal. Nothing is fused. */
 #ifndef FH_MESH_GRID_CELLS_H
 #define FH_MESH_GRID_CELLS_H
 
@@ -15,6 +17,14 @@
 /* A weight this far from 0 has its sign for certain. */
 #define FH_CLEARLY_INSIDE 0x1p-20f
 
-fh_surface fh_grid_surface(const fh_mesh *mesh, fh_plumb plumb);
+/* Sets mesh->kernels, for a grid that is otherwise complete. */
+FH_DECLARE_KERNEL(void, fh_grid_choose_kernels, fh_mesh *mesh);
+
+/* The surface on any line, if it counts. */
+FH_DECLARE_KERNEL(fh_surface, fh_grid_surface, const fh_mesh *mesh, const fh_plumb *plumb);
+
+/* The same in double precision, given the first cell that holds the line. */
+fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t column,
+                                 uint32_t row);
 
 #endif

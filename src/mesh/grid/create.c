@@ -2,9 +2,11 @@
 #include "mesh/mesh.h"
 
 #include "base/error.h"
+#include "mesh/grid/cells.h"
+#include "mesh/grid/locator.h"
 
-/* Across a smaller cell, the square of a slope might not fit a float. */
-#define LEAST_CELL_FOR_FLOATS 0x1p-20f
+/* The absorber is under half an ulp of this. */
+#define LEAST_UNABSORBED (0x1p26f * FH_FLOAT_ABSORBER)
 
 static bool check_size(const fh_grid_def *def, fh_error *error) {
     if (def->columns < 2 || def->rows < 2) {
@@ -49,9 +51,18 @@ static bool check_def(const fh_grid_def *def, fh_error *error) {
     return check_size(def, error) && check_placement(def, error);
 }
 
-static fh_grid_placing placing_along(const fh_grid_def *def, uint32_t axis) {
-    const double scale = def->scale.x == 0.0f ? 1.0 : fh_component(fh_widen(def->scale), axis);
-    return fh_grid_placing_of((float)fh_component(fh_widen(def->origin), axis), (float)scale);
+/* An origin of any size absorbs denormals itself. One of 0 is replaced by the absorber, unless the
+ * values are whole numbers and their scale too coarse for it to change them. */
+static fh_grid_placing placing_along(const fh_grid_def *def, uint32_t axis, bool whole_values) {
+    const float origin = (float)fh_component(fh_widen(def->origin), axis);
+    const float scale =
+        def->scale.x == 0.0f ? 1.0f : (float)fh_component(fh_widen(def->scale), axis);
+    if (fabsf(origin) >= FH_FLOAT_ABSORBER) {
+        return (fh_grid_placing){scale, origin, 0.0f};
+    }
+    const float absorber =
+        whole_values && fabsf(scale) >= LEAST_UNABSORBED ? 0.0f : FH_FLOAT_ABSORBER;
+    return (fh_grid_placing){scale, absorber, absorber};
 }
 
 static bool check_lines(const fh_grid_axis *across, const char *name, fh_error *error) {
@@ -75,8 +86,6 @@ static void fit_lines(fh_grid_axis *across) {
     const double start = across->lines[0];
     const double end = across->lines[across->cells];
     across->per_step = (float)(across->cells / (end - start));
-    across->middle = fh_narrow(start + 0.5 * (end - start) / across->cells);
-    across->quick_cells = fabsf(across->placing.scale) < LEAST_CELL_FOR_FLOATS ? 0 : across->cells;
     across->start = (float)start;
     across->step = fh_narrow((end - start) / across->cells);
     double error = 0.0;
@@ -96,7 +105,7 @@ static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_e
         return false;
     }
     const int64_t first = side == 0 ? def->first_column : def->first_row;
-    across->placing = placing_along(def, across->axis);
+    across->placing = placing_along(def, across->axis, true);
     across->sign = across->placing.scale < 0.0f ? -1.0f : 1.0f;
     across->first = (float)first;
     for (uint32_t i = 0; i <= across->cells; i++) {
@@ -138,9 +147,10 @@ static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, const void *samp
 
 static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
     fh_grid *grid = &mesh->as.grid;
+    grid->columns = def->columns;
     grid->is_16_bit = def->heights16 != NULL;
     const void *samples = grid->is_16_bit ? (const void *)def->heights16 : def->heights;
-    grid->heights = placing_along(def, mesh->up_axis);
+    grid->heights = placing_along(def, mesh->up_axis, grid->is_16_bit);
     grid->alternates = def->diagonal == FH_DIAGONAL_ALTERNATE;
     grid->flips = grid->alternates != 0
                       ? ((uint32_t)def->first_column + (uint32_t)def->first_row) & 1u
@@ -150,6 +160,8 @@ static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
         !copy_samples(mesh, def, samples, error) || !fh_grid_make_pyramid(mesh, error)) {
         return false;
     }
+    fh_grid_make_locator(grid);
+    FH_DISPATCH(fh_grid_choose_kernels)(mesh);
     fh_grid_refresh(mesh, (fh_grid_area){{0, 0}, {def->columns, def->rows}});
     return def->materials == NULL || fh_mesh_set_materials(mesh, 0, 0, def->columns - 1,
                                                            def->rows - 1, def->materials, error);

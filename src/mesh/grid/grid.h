@@ -23,12 +23,18 @@ typedef struct fh_grid_axis {
     fh_grid_placing placing; /* that made them */
     float first;             /* first_column or first_row */
     float start, step, blur; /* line i is at start + i step, give or take blur */
-    float middle, per_step;  /* of the first cell, and 1 / step */
     float sign;              /* of step */
-    uint32_t quick_cells;    /* cells, or 0 if they are too small for grid/cells.h */
+    float per_step;          /* 1 / step */
     uint32_t cells;
     uint32_t axis; /* of the mesh */
 } fh_grid_axis;
+
+/* See grid/locator.h. All but the margin are by side. */
+typedef struct fh_grid_locator {
+    double per_step[2], bias[2];
+    uint64_t cells[2]; /* that it serves, which may be none */
+    uint32_t margin;
+} fh_grid_locator;
 
 typedef struct fh_grid_level {
     size_t first;     /* node in the pyramid */
@@ -36,10 +42,13 @@ typedef struct fh_grid_level {
 } fh_grid_level;
 
 typedef struct fh_grid {
+    fh_grid_locator locator;
     fh_grid_axis across[2];
-    void *samples; /* uint16_t or float */
+    void *samples;  /* uint16_t or float */
+    size_t columns; /* of samples */
     uint16_t *materials;
     bool is_16_bit;
+    bool suits_floats; /* may the floats of grid/cells.h decide heights? */
     fh_grid_placing heights;
     /* Cell (column, row) has the diagonal 10_01 if ((column + row) & alternates) != flips. */
     uint32_t alternates, flips;
@@ -97,8 +106,8 @@ FH_INLINE size_t fh_grid_sample_size(const fh_grid *grid) {
     return grid->is_16_bit ? sizeof(uint16_t) : sizeof(float);
 }
 
-FH_INLINE size_t fh_grid_index(const fh_grid *grid, uint32_t column, uint32_t row) {
-    return (size_t)row * (grid->across[0].cells + 1) + column;
+FH_INLINE size_t fh_grid_index(const fh_grid *grid, size_t column, size_t row) {
+    return row * grid->columns + column;
 }
 
 FH_INLINE size_t fh_grid_cell_count(const fh_grid *grid) {
@@ -118,13 +127,6 @@ FH_INLINE void fh_grid_write(const fh_grid *grid, void *values, size_t index, fl
     } else {
         ((float *)values)[index] = value;
     }
-}
-
-/* An origin of any size absorbs denormals itself. One of 0 is replaced by the absorber. */
-FH_INLINE fh_grid_placing fh_grid_placing_of(float origin, float scale) {
-    const bool vanishes = fabsf(origin) < FH_FLOAT_ABSORBER;
-    return (fh_grid_placing){scale, vanishes ? FH_FLOAT_ABSORBER : origin,
-                             vanishes ? FH_FLOAT_ABSORBER : 0.0f};
 }
 
 /* origin + scale * value in floats, as the caller's renderer would have it. */

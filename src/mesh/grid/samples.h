@@ -23,17 +23,22 @@ FH_INLINE fh_f8 fh_grid_place_heights(const fh_grid *grid, fh_f8 samples) {
     return fh_grid_place_lanes(&grid->heights, samples);
 }
 
-/* The placed heights of samples 00, 10, 01 and 11 of a cell. */
-FH_INLINE fh_f4 fh_grid_cell_heights(const fh_grid *grid, uint32_t column, uint32_t row) {
-    const size_t low = fh_grid_index(grid, column, row);
-    const size_t high = low + fh_grid_index(grid, 0, 1);
+/* The same for a placing whose drop is 0, as are those of the lines and the 16-bit samples of a
+ * grid that suits floats. */
+FH_INLINE fh_f8 fh_grid_place_wholes(const fh_grid_placing *placing, fh_f8 values) {
+    return fh_f8_add(fh_f8_mul(fh_f8_splat(placing->scale), values), fh_f8_splat(placing->lift));
+}
+
+/* The placed heights of samples 00, 10, 01 and 11 of a cell, on a grid that suits floats. */
+FH_INLINE fh_f4 fh_grid_cell_heights(const fh_grid *grid, bool is_16_bit, size_t first) {
+    const size_t second = first + grid->columns;
     const uint16_t *shorts = grid->samples;
     const float *floats = grid->samples;
-    const fh_f4 samples = grid->is_16_bit ? fh_f4_load_short_twos(shorts + low, shorts + high)
-                                          : fh_f4_load_twos(floats + low, floats + high);
-    const fh_f4 scaled = fh_f4_mul(fh_f4_splat(grid->heights.scale), samples);
-    return fh_f4_sub(fh_f4_add(scaled, fh_f4_splat(grid->heights.lift)),
-                     fh_f4_splat(grid->heights.drop));
+    const fh_f4 samples = is_16_bit ? fh_f4_load_short_twos(shorts + first, shorts + second)
+                                    : fh_f4_load_twos(floats + first, floats + second);
+    const fh_f4 lifted = fh_f4_add(fh_f4_mul(fh_f4_splat(grid->heights.scale), samples),
+                                   fh_f4_splat(grid->heights.lift));
+    return is_16_bit ? lifted : fh_f4_sub(lifted, fh_f4_splat(grid->heights.drop));
 }
 
 #endif
