@@ -38,7 +38,7 @@ static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obst
  * neighbours. The capsule itself stops on the outside. */
 static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle) {
     const double radius = s->capsule->radius;
-    fh_gap gap = fh_obstacle_gap(obstacle, &s->capsule->a, &s->capsule->b);
+    fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
     s->overlaps = s->overlaps || radius - gap.distance > around->slop;
     if (lets_through(around, obstacle, radius - gap.distance)) {
         return;
@@ -49,7 +49,7 @@ static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstac
         if (i > 0) {
             const fh_dvec a = fh_advance(s->capsule->a, s->move, moment);
             const fh_dvec b = fh_advance(s->capsule->b, s->move, moment);
-            gap = fh_obstacle_gap(obstacle, &a, &b);
+            gap = fh_obstacle_gap(around, obstacle, &a, &b);
         }
         const double closing = -fh_dot(gap.normal, s->move);
         if (closing <= 0.0 || gap.distance - closing * (1.0 - moment) >= aim) {

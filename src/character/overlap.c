@@ -17,7 +17,7 @@ static bool is_sought(const fh_surroundings *around, const fh_search *s, const f
 
 static void offer_overlap(const fh_surroundings *around, fh_search *s,
                           const fh_obstacle *obstacle) {
-    const fh_gap gap = fh_obstacle_gap(obstacle, &s->capsule->a, &s->capsule->b);
+    const fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
     const double depth = s->capsule->radius - gap.distance;
     if (depth > around->slop && is_sought(around, s, obstacle->owner, &gap) &&
         fh_offer(s, obstacle, &gap, gap.distance)) {
@@ -52,7 +52,7 @@ bool fh_is_inside_one_way(fh_surroundings *around, const fh_dcapsule *capsule) {
 
 bool fh_overlaps_obstacle(const fh_surroundings *around, const fh_dcapsule *capsule,
                           const fh_obstacle *obstacle) {
-    const fh_gap gap = fh_obstacle_gap(obstacle, &capsule->a, &capsule->b);
+    const fh_gap gap = fh_obstacle_gap(around, obstacle, &capsule->a, &capsule->b);
     return capsule->radius - gap.distance > around->slop;
 }
 
@@ -72,7 +72,7 @@ static void scan_for_named(const fh_surroundings *around, void *question) {
         if (list->pairs[pair].labels[half].triangle == s->name->triangle &&
             list->owners[pair]->handle == s->name->collider) {
             const fh_obstacle obstacle = fh_obstacle_of(list, list->entries[i]);
-            const fh_gap gap = fh_obstacle_gap(&obstacle, &s->capsule->a, &s->capsule->a);
+            const fh_gap gap = fh_obstacle_gap(around, &obstacle, &s->capsule->a, &s->capsule->a);
             s->touches = fabs(gap.distance - s->capsule->radius) <= around->slop;
             fh_set_touch(s->touch, &obstacle, &gap);
             return;

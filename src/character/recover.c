@@ -4,6 +4,9 @@
 /* A push may be this many times as long as the overlap is deep. Surfaces that close at a finer
  * angle crush the character, and do not shoot it out sideways. */
 #define LEVERAGE 8.0
+/* Jostling leaves no overlap deeper than this part of the deepest before it. At a half, the
+ * character would need more room than there is between two bodies in a row. */
+#define PASSED_ON 0.75
 
 /* Was it put here, and not pushed? */
 static bool is_newcomer(const fh_mover *m) {
@@ -31,6 +34,22 @@ static bool is_within_skin(const fh_mover *m, const fh_touch *overlap) {
     return overlap->depth <= (double)m->character->def.skin + m->around.slack;
 }
 
+/* A capsule may be the body of another character, which steps back at the same time. If each undid
+ * the whole overlap, they would part and collide for ever. */
+static bool is_shared(const fh_mover *m, const fh_touch *overlap) {
+    return m->character->def.body != 0 && overlap->on.owner->kind == FH_SHAPE_CAPSULE &&
+           overlap->depth > m->around.slack && !is_newcomer(m);
+}
+
+/* In a crowd, the bodies that hem a character in would make way if they were pushed. So it passes
+ * on part of its overlap to them, and they to those further out. */
+static bool jostle(fh_mover *m, const fh_touch *overlap) {
+    m->around.give = PASSED_ON * overlap->depth;
+    const bool moved = fh_push_free(m, &m->now.centre, overlap->depth);
+    m->around.give = 0.0;
+    return moved;
+}
+
 /* Only a newcomer may go through surfaces. */
 static bool escape(fh_mover *m, const fh_touch *overlap) {
     const bool pierced = fh_is_pierced(m, overlap);
@@ -38,7 +57,8 @@ static bool escape(fh_mover *m, const fh_touch *overlap) {
         return true;
     }
     if (fh_push_free(m, &m->now.centre, longest_push(m, overlap->depth)) ||
-        is_within_skin(m, overlap) || push_free_without_skin(m, overlap->depth)) {
+        (is_shared(m, overlap) && jostle(m, overlap)) || is_within_skin(m, overlap) ||
+        push_free_without_skin(m, overlap->depth)) {
         return true;
     }
     return !pierced && is_newcomer(m) && fh_find_room(m);
@@ -60,13 +80,6 @@ static bool is_buried(const fh_mover *m, const fh_touch *overlap) {
            owner->kind == FH_SHAPE_MESH && owner->handle == character->ground.collider &&
            fh_magnitude(fh_widen(character->ground_velocity)) == 0.0 &&
            memcmp(&owner->pose, &character->internal.ground_pose, sizeof owner->pose) == 0;
-}
-
-/* A capsule may be the body of another character, which steps back at the same time. If each undid
- * the whole overlap, they would part and collide for ever. */
-static bool is_shared(const fh_mover *m, const fh_touch *overlap) {
-    return m->character->def.body != 0 && overlap->on.owner->kind == FH_SHAPE_CAPSULE &&
-           overlap->depth > m->around.slack && !is_newcomer(m);
 }
 
 /* In a tight place the skin thins for this step, so that the character moves as usual. */

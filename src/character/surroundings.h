@@ -34,6 +34,7 @@ typedef struct fh_surroundings {
     double slack;    /* the allowance on the def's limits */
     bool passing;    /* the character ended its last step inside something one-way */
     const fh_placed *carrier; /* while a platform carries the character */
+    double give;              /* while it jostles: how much thinner capsules are taken to be */
 
     fh_region region;
     fh_list_state state;

@@ -164,6 +164,55 @@ static void two_bodies_in_one_place(stage *s) {
     expect_on_floor(&other, 0);
 }
 
+enum { CROWD = 30 };
+
+/* Starts them all on one spot, and steps them together for four seconds. */
+static void let_crowd_spread(const stage *s, stage crowd[CROWD]) {
+    for (int i = 0; i < CROWD; i++) {
+        crowd[i] = *s;
+        crowd[i].overlapping = true;
+        spawn(&crowd[i], dv(0, 0.01, 0));
+        give_body(&crowd[i]);
+    }
+    for (int ticks = ticks_in(s, 4); ticks > 0; ticks--) {
+        for (int i = 0; i < CROWD; i++)
+            tick(&crowd[i], (action){0});
+        for (int i = 0; i < CROWD; i++) {
+            const fh_capsule body = fh_character_capsule(&crowd[i].character);
+            expect(s, fh_world_set_capsule(s->world, crowd[i].def.body, body));
+        }
+    }
+}
+
+static void crowd_on_one_spot(stage *s) {
+    stage crowd[CROWD];
+    add_floor(s, 20);
+    let_crowd_spread(s, crowd);
+    for (int i = 0; i < CROWD; i++) {
+        expect(&crowd[i], !crowd[i].character.stuck);
+        expect_on_floor(&crowd[i], 0);
+        expect_below(&crowd[i], level_length(crowd[i].feet), 3.5);
+        for (int other = 0; other < i; other++)
+            expect_above(&crowd[i], ddistance(crowd[i].feet, crowd[other].feet), 0.59);
+    }
+}
+
+/* Both are capsules, as bodies are, but neither makes way. */
+static void body_is_not_jostled_through_a_rail(stage *s) {
+    add_floor(s, 20);
+    add_capsule(s, dv(0.33, 0.9, -5), dv(0.33, 0.9, 5), 0.01);
+    const fh_collider roller = add_capsule(s, dv(-1.32, 0.9, -5), dv(-1.32, 0.9, 5), 1);
+    stand(s, dv(0, 0.01, 0));
+    give_body(s);
+    s->overlapping = true;
+    for (int i = 1; i <= 120; i++) {
+        move_prop(s, roller, (placement){.position = {0.01 * i, 0, 0}});
+        tick_with_body(s, (action){0});
+        expect_below(s, s->feet.x, 0.33);
+    }
+    expect(s, s->character.stuck);
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(layers, SOLIDS),
@@ -174,6 +223,8 @@ int main(int argc, char **argv) {
         SCENE(bodies_stepped_together_come_to_rest, BOXES),
         SCENE(two_bodies_stepped_together, BOXES),
         SCENE(two_bodies_in_one_place, SOLIDS),
+        SCENE(crowd_on_one_spot, BOXES),
+        SCENE(body_is_not_jostled_through_a_rail, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }
