@@ -2,7 +2,7 @@
 #ifndef FH_MESH_BOX_SEARCH_H
 #define FH_MESH_BOX_SEARCH_H
 
-#include "mesh/tree.h"
+#include "mesh/search.h"
 
 /* Leaves are gathered until there are this many. */
 #define FH_LEAF_BATCH 24u
@@ -67,22 +67,29 @@ FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
     fh_grid_area cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
-        const double per_step = 1.0 / (double)across->step;
-        const double start = across->start;
-        const double blur = across->blur;
-        const double one = ((double)box->min[across->axis] - (start + blur)) * per_step;
-        const double other = ((double)box->max[across->axis] - (start - blur)) * per_step;
-        const double last = (int32_t)across->cells - 1;
-        cells.first[side] = (uint32_t)(int32_t)fh_clamp(fh_min(one, other), 0.0, last);
-        cells.end[side] = (uint32_t)(int32_t)fh_clamp(fh_max(one, other), 0.0, last) + 1;
+        const uint32_t one =
+            fh_grid_cell_near(across, (double)box->min[across->axis] - (double)across->blur);
+        const uint32_t other =
+            fh_grid_cell_near(across, (double)box->max[across->axis] + (double)across->blur);
+        cells.first[side] = one < other ? one : other;
+        cells.end[side] = (one < other ? other : one) + 1;
     }
     return cells;
 }
 
-FH_INLINE bool fh_descend_grid_in_box(fh_descent d) {
-    const fh_grid_area cells = fh_cells_in_box(&d.mesh->as.grid, d.query);
+/* Rare, and so not inlined. */
+static FH_NOINLINE bool fh_climb_in_box(const fh_mesh *mesh, fh_couple_visitor *visit,
+                                        fh_pair_room *room, void *query) {
+    const fh_descent d = {
+        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
+    const fh_box *box = query;
+    return fh_climb_grid(d, fh_widen(fh_box_to_aabb(*box).min));
+}
+
+FH_INLINE bool fh_search_grid_in_box(fh_descent d, const fh_box *box) {
+    const fh_grid_area cells = fh_cells_in_box(&d.mesh->as.grid, box);
     if ((cells.end[0] - cells.first[0]) * (cells.end[1] - cells.first[1]) > FH_FEW_CELLS) {
-        return fh_descend(d);
+        return fh_climb_in_box(d.mesh, d.visit, d.room, d.query);
     }
     for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
         for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
@@ -94,15 +101,15 @@ FH_INLINE bool fh_descend_grid_in_box(fh_descent d) {
     return true;
 }
 
-/* query starts with an fh_box. */
+/* query starts with an fh_box. False if the visitor ended the search. */
 FH_INLINE bool fh_search_box_keeping(const fh_mesh *mesh, fh_couple_visitor *visit,
                                      fh_pair_room *room, void *query) {
+    const fh_descent d = {
+        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
     if (!mesh->is_grid) {
-        return fh_descend_in_batches(
-            (fh_descent){mesh, false, fh_lanes_in_box, visit, room, query});
+        return fh_descend_in_batches(d);
     }
-    return !fh_box_overlaps(query, &mesh->bounds) ||
-           fh_descend_grid_in_box((fh_descent){mesh, true, fh_lanes_in_box, visit, room, query});
+    return !fh_box_overlaps(query, &mesh->bounds) || fh_search_grid_in_box(d, query);
 }
 
 /* The same for a visitor that is done with each couple when it returns. */

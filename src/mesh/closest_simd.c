@@ -1,6 +1,6 @@
 /* The nearest point: branch and bound on the squared distance to each box. */
 #include "mesh/kernels.h"
-#include "mesh/tree.h"
+#include "mesh/search.h"
 
 /* A gap along an axis counts as at most this, so that the sum of three squares is a float. */
 #define LONGEST_GAP 1e18f
@@ -62,6 +62,12 @@ bool FH_KERNEL(fh_mesh_find_closest)(const fh_mesh *mesh, fh_dvec point, double 
     closest_search s = {
         .around = fh_box_around(point, point, 0.0), .point = point, .best = {.hit = hit}};
     set_limit(&s, max_distance);
-    fh_search_nearest_first(mesh, lanes_in_reach, visit, NULL, &s, &s.squared_limit);
+    fh_search_from((fh_descent){.mesh = mesh,
+                                .query = &s,
+                                .test = lanes_in_reach,
+                                .visit = visit,
+                                .by_distance = true,
+                                .limit = &s.squared_limit},
+                   point);
     return fh_finish_best(&s.best);
 }

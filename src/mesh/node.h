@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define FH_NODE_WIDTH 8u
+#define FH_ALL_LANES 0xffu
 
 /* No tree is deeper, which bounds the stack of a query. */
 #define FH_MAX_TREE_DEPTH 56u

@@ -2,8 +2,8 @@
  * that the ray may cross. The exact test is put off for as long as it can be: it is slow, and a
  * nearer triangle often makes it needless. */
 #include "mesh/kernels.h"
+#include "mesh/search.h"
 #include "mesh/slabs.h"
-#include "mesh/tree.h"
 
 /* The pair is a copy, since a grid's do not last. */
 typedef struct candidate {
@@ -33,8 +33,8 @@ FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
     fh_set_slabs(&s->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, span);
     fh_limit_slabs(&s->slabs, ray->max_distance);
     const fh_d4 origin = fh_axes_of(ray->origin);
-    const fh_d4 direction =
-        fh_d4_set(ray->direction.x, ray->direction.y, ray->direction.z, ray->length);
+    const fh_d4 direction = fh_d4_set(ray->direction.x, fh_read_alone(ray->direction.y),
+                                      ray->direction.z, fh_read_alone(ray->length));
     s->ray = ray;
     s->axes = fh_turning_for(ray->direction);
     fh_d4_store(s->origin, origin);
@@ -172,10 +172,16 @@ FH_INLINE bool describe_best(const ray_search *s, fh_dhit *hit) {
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
     ray_search s;
     aim(&s, mesh, ray);
-    if (ray->any) {
-        fh_search(mesh, fh_lanes_on_path, visit, NULL, &s);
+    fh_descent d = {.mesh = mesh,
+                    .query = &s,
+                    .test = fh_lanes_on_path,
+                    .visit = visit,
+                    .limit = &s.slabs.limit};
+    if (ray->any && !mesh->is_grid) {
+        fh_descend(d, mesh->root, FH_ALL_LANES);
     } else {
-        fh_search_nearest_first(mesh, fh_lanes_on_path, visit, NULL, &s, &s.slabs.limit);
+        d.by_distance = true;
+        fh_search_from(d, ray->origin);
     }
     if (hit == NULL && s.surely_hits) {
         return true;

@@ -196,15 +196,21 @@ FH_INLINE fh_pair *room_on_path(void *query) {
     return room_in_box(((long_search *)query)->search);
 }
 
-static void search_along_path(const fh_mesh *mesh, sweep_search *s) {
+static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) {
     const fh_dvec side = beside(s->sweep);
     long_search l;
     l.search = s;
     l.fences[0] = fence_along(s, side);
     l.fences[1] = fence_along(s, fh_cross(s->sweep->direction, side));
     aim_slabs(&l);
-    fh_search_nearest_first(mesh, fh_lanes_on_path, visit_on_path, room_on_path, &l,
-                            &l.slabs.limit);
+    fh_search_from((fh_descent){.mesh = mesh,
+                                .query = &l,
+                                .test = fh_lanes_on_path,
+                                .visit = visit_on_path,
+                                .room = room_on_path,
+                                .by_distance = true,
+                                .limit = &l.slabs.limit},
+                   s->sweep->capsule.a);
 }
 
 /* Does the path fill most of its box, or cross so few of a grid's cells, that the box will do? */

@@ -21,13 +21,17 @@ typedef bool fh_couple_visitor(void *query, const fh_couple *couple);
 /* Where a grid is to make its next pair, for a visitor that keeps pointers to them. */
 typedef fh_pair *fh_pair_room(void *query);
 
+/* All but mesh, query and limit are constants where a descent is inlined. */
 typedef struct fh_descent {
     const fh_mesh *mesh;
-    bool is_grid;
+    void *query;
     fh_node_test *test;
     fh_couple_visitor *visit;
     fh_pair_room *room; /* may be NULL */
-    void *query;
+    /* Near children are entered first, and none further than this, which the visitor may lower. */
+    bool by_distance;
+    const float *limit;
+    bool is_grid; /* set by mesh/search.h */
 } fh_descent;
 
 FH_INLINE bool fh_is_leaf(fh_descent d, uint32_t child) {
@@ -54,16 +58,20 @@ FH_INLINE uint32_t fh_child_in(fh_descent d, uint32_t parent, uint32_t lane) {
                      : fh_stored_node(d, parent)->children[lane];
 }
 
+/* fh_child_in, which also asks for a soup's child from memory: a node or a full leaf is four lines.
+ */
 FH_INLINE uint32_t fh_fetch_child(fh_descent d, uint32_t parent, uint32_t lane) {
     const uint32_t child = fh_child_in(d, parent, lane);
     if (!d.is_grid) {
-        const uint32_t kind = child & FH_CHILD_KIND;
-        const char *const starts[2] = {(const char *)d.mesh->as.soup.nodes,
-                                       (const char *)d.mesh->as.soup.pairs};
-        const size_t size = sizeof(fh_node) - (kind != 0) * (sizeof(fh_node) - sizeof(fh_pair));
-        const char *start = starts[kind != 0] + size * (child >> FH_CHILD_SHIFT);
-        for (size_t line = 0; line < 4; line++) {
-            fh_prefetch(start + 64 * line);
+        const uintptr_t starts[2] = {(uintptr_t)d.mesh->as.soup.nodes,
+                                     (uintptr_t)d.mesh->as.soup.pairs};
+        const size_t is_leaf = fh_is_leaf(d, child);
+        const size_t size = sizeof(fh_node) - is_leaf * (sizeof(fh_node) - sizeof(fh_pair));
+        const uintptr_t start = starts[is_leaf] + size * (child >> FH_CHILD_SHIFT);
+        for (size_t line = 0; line < FH_LEAF_PAIRS; line++) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the array, as no pointer
+            // may
+            fh_prefetch((const void *)(start + line * sizeof(fh_pair)));
         }
     }
     return child;
@@ -93,42 +101,20 @@ FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
     return true;
 }
 
-/* Pushes the lanes' children. How many there are could not be predicted, so it stores three at a
- * time, and moves past only those that exist. */
-FH_INLINE uint32_t *fh_push_lanes(fh_descent d, uint32_t parent, uint32_t lanes, uint32_t *top) {
+/* Pushes all the lanes' children but the first, and returns that. How many there are could not be
+ * predicted, so it stores three at a time, and moves past only those that exist. */
+FH_INLINE uint32_t fh_first_child(fh_descent d, uint32_t parent, uint32_t lanes, uint64_t **top) {
     const uint32_t last_lane = 1u << (FH_NODE_WIDTH - 1);
+    const uint32_t first = fh_fetch_child(d, parent, fh_lowest_bit(lanes));
+    lanes &= lanes - 1;
     do {
         for (uint32_t i = 0; i < 3; i++) {
-            *top = fh_child_in(d, parent, fh_lowest_bit(lanes | last_lane));
-            top += lanes != 0;
+            **top = fh_child_in(d, parent, fh_lowest_bit(lanes | last_lane));
+            *top += lanes != 0;
             lanes &= lanes - 1;
         }
     } while (lanes != 0);
-    return top;
-}
-
-/* Visits each leaf that passes the test, in a fixed order. False if the visitor ended it. */
-FH_INLINE bool fh_descend(fh_descent d) {
-    uint32_t waiting[FH_MAX_WAITING];
-    uint32_t *top = waiting;
-    uint32_t child = d.mesh->root;
-    for (;;) {
-        if (!fh_is_leaf(d, child)) {
-            float distances[FH_NODE_WIDTH];
-            const uint32_t lanes = fh_test_children(d, child, distances);
-            if (lanes != 0) {
-                top = fh_push_lanes(d, child, lanes & (lanes - 1), top);
-                child = fh_fetch_child(d, child, fh_lowest_bit(lanes));
-                continue;
-            }
-        } else if (!fh_visit_leaf(d, child)) {
-            return false;
-        }
-        if (top == waiting) {
-            return true;
-        }
-        child = *--top;
-    }
+    return first;
 }
 
 /* Floats that are not negative compare as their bits do, so a waiting child sorts as one integer.
@@ -143,6 +129,9 @@ FH_INLINE uint64_t fh_key_of(float distance, uint32_t child) {
 FH_INLINE uint32_t fh_nearest_child(fh_descent d, uint32_t parent, uint32_t lanes,
                                     const float *distances, uint64_t **top) {
     uint32_t lane = fh_lowest_bit(lanes);
+    if ((lanes & (lanes - 1)) == 0) {
+        return fh_fetch_child(d, parent, lane);
+    }
     uint64_t nearest = fh_key_of(distances[lane], fh_fetch_child(d, parent, lane));
     uint64_t *bottom = *top;
     for (lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1) {
@@ -162,46 +151,31 @@ FH_INLINE uint32_t fh_nearest_child(fh_descent d, uint32_t parent, uint32_t lane
     return (uint32_t)nearest;
 }
 
-/* Visits near leaves first, and none further than *limit, which the visitor may lower. */
-FH_INLINE void fh_descend_nearest_first(fh_descent d, const float *limit) {
+/* Visits each leaf that passes the test under the given lanes of a node. False if the visitor ended
+ * the search. */
+FH_INLINE bool fh_descend(fh_descent d, uint32_t child, uint32_t open) {
     uint64_t waiting[FH_MAX_WAITING];
     uint64_t *top = waiting;
-    uint32_t child = d.mesh->root;
-    for (;;) {
+    for (;; open = FH_ALL_LANES) {
         if (!fh_is_leaf(d, child)) {
             float distances[FH_NODE_WIDTH];
-            const uint32_t lanes = fh_test_children(d, child, distances);
+            const uint32_t lanes =
+                (d.is_grid ? open : UINT32_MAX) & fh_test_children(d, child, distances);
             if (lanes != 0) {
-                child = fh_nearest_child(d, child, lanes, distances, &top);
+                child = d.by_distance ? fh_nearest_child(d, child, lanes, distances, &top)
+                                      : fh_first_child(d, child, lanes, &top);
                 continue;
             }
         } else if (!fh_visit_leaf(d, child)) {
-            return;
+            return false;
         }
         do {
             if (top == waiting) {
-                return;
+                return true;
             }
-        } while (*--top > fh_key_of(*limit, UINT32_MAX));
+            top--;
+        } while (d.by_distance && *top > fh_key_of(*d.limit, UINT32_MAX));
         child = (uint32_t)*top;
-    }
-}
-
-/* The two loops above for either kind of mesh, which each compiles as a constant. */
-
-FH_INLINE bool fh_search(const fh_mesh *mesh, fh_node_test *test, fh_couple_visitor *visit,
-                         fh_pair_room *room, void *query) {
-    return mesh->is_grid ? fh_descend((fh_descent){mesh, true, test, visit, room, query})
-                         : fh_descend((fh_descent){mesh, false, test, visit, room, query});
-}
-
-FH_INLINE void fh_search_nearest_first(const fh_mesh *mesh, fh_node_test *test,
-                                       fh_couple_visitor *visit, fh_pair_room *room, void *query,
-                                       const float *limit) {
-    if (mesh->is_grid) {
-        fh_descend_nearest_first((fh_descent){mesh, true, test, visit, room, query}, limit);
-    } else {
-        fh_descend_nearest_first((fh_descent){mesh, false, test, visit, room, query}, limit);
     }
 }
 
@@ -209,7 +183,7 @@ FH_INLINE void fh_search_nearest_first(const fh_mesh *mesh, fh_node_test *test,
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is fh_node_test
 static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, float *distances) {
     const fh_box *box = query;
-    uint32_t lanes = 0xffu;
+    uint32_t lanes = FH_ALL_LANES;
     (void)distances;
     for (uint32_t axis = 0; axis < 3; axis++) {
         lanes &= fh_f8_less_equal(

@@ -77,4 +77,51 @@ FH_INLINE uint32_t fh_grid_child(const fh_grid *grid, uint32_t parent, uint32_t 
     return parent - 1 + ((rows << grid->column_bits | columns) << FH_CHILD_SHIFT);
 }
 
+/* The cell at a coordinate by arithmetic, or the nearest cell. */
+FH_INLINE uint32_t fh_grid_cell_near(const fh_grid_axis *across, double coordinate) {
+    const double steps = (coordinate - (double)across->start) * (1.0 / (double)across->step);
+    return (uint32_t)(int32_t)fh_clamp(steps, 0.0, (int32_t)across->cells - 1);
+}
+
+/* The node of a level that holds a cell. */
+FH_INLINE uint32_t fh_grid_node_over(const fh_grid *grid, uint32_t level, uint32_t column,
+                                     uint32_t row) {
+    const uint32_t first_column = column & UINT32_MAX << fh_grid_child_bits(level + 1, 0);
+    const uint32_t first_row = row & UINT32_MAX << fh_grid_child_bits(level + 1, 1);
+    return (first_row << grid->column_bits | first_column) << FH_CHILD_SHIFT | (level + 1);
+}
+
+/* And the lane of it that does. */
+FH_INLINE uint32_t fh_grid_lane_over(uint32_t level, uint32_t column, uint32_t row) {
+    const uint32_t bits = 2 - level % 2;
+    const uint32_t along_row = column >> fh_grid_child_bits(level, 0) & ((1u << bits) - 1);
+    return (row >> fh_grid_child_bits(level, 1) << bits | along_row) % FH_NODE_WIDTH;
+}
+
+/* In units of a node's length, further than any grid goes. */
+#define FH_GRID_FAR 1e9f
+
+/* Sets four boxes, one beyond each side of a child's node, that hold all the other cells. Returns
+ * their lanes. */
+FH_INLINE uint32_t fh_grid_surround(const fh_grid *grid, const fh_box *bounds, uint32_t child,
+                                    fh_node *node) {
+    static const float ends[2][2][FH_NODE_WIDTH] = {
+        {{-FH_GRID_FAR, 1, -FH_GRID_FAR, -FH_GRID_FAR}, {0, FH_GRID_FAR, FH_GRID_FAR, FH_GRID_FAR}},
+        {{-FH_GRID_FAR, -FH_GRID_FAR, -FH_GRID_FAR, 1},
+         {FH_GRID_FAR, FH_GRID_FAR, 0, FH_GRID_FAR}}};
+    const uint32_t first[2] = {fh_grid_child_column(grid, child), fh_grid_child_row(grid, child)};
+    for (uint32_t side = 0; side < 2; side++) {
+        const fh_grid_axis *across = &grid->across[side];
+        const uint32_t bits = fh_grid_child_bits(child & FH_CHILD_KIND, side);
+        const fh_f8 length = fh_f8_splat((float)(1 << bits) * across->step);
+        const fh_f8 start = fh_f8_splat((float)(int32_t)first[side] * across->step + across->start);
+        fh_set_sides(node, across->axis, fh_f8_mul_add(fh_f8_load(ends[side][0]), length, start),
+                     fh_f8_mul_add(fh_f8_load(ends[side][1]), length, start), across->blur);
+    }
+    const uint32_t up = 3 - grid->across[1].axis;
+    fh_f8_store(node->sides[0][up], fh_f8_splat(bounds->min[up]));
+    fh_f8_store(node->sides[1][up], fh_f8_splat(bounds->max[up]));
+    return 15u;
+}
+
 #endif
