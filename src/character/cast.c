@@ -38,18 +38,18 @@ static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obst
  * neighbours. The capsule itself stops on the outside. */
 static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle) {
     const double radius = s->capsule->radius;
-    fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
-    s->overlaps = s->overlaps || radius - gap.distance > around->slop;
-    if (lets_through(around, obstacle, radius - gap.distance)) {
-        return;
-    }
-    const double aim = fh_min(gap.distance, radius) - 2.0 * around->slop;
+    double aim = 0.0;
     double moment = 0.0;
-    for (uint32_t i = 0; (moment - s->rank) * s->length <= STRAIGHT * radius; i++) {
-        if (i > 0) {
-            const fh_dvec a = fh_advance(s->capsule->a, s->move, moment);
-            const fh_dvec b = fh_advance(s->capsule->b, s->move, moment);
-            gap = fh_obstacle_gap(around, obstacle, &a, &b);
+    for (uint32_t i = 0; i == 0 || (moment - s->rank) * s->length <= STRAIGHT * radius; i++) {
+        const fh_dvec a = fh_advance(s->capsule->a, s->move, moment);
+        const fh_dvec b = fh_advance(s->capsule->b, s->move, moment);
+        const fh_gap gap = fh_obstacle_gap(around, obstacle, &a, &b);
+        if (i == 0) {
+            s->overlaps = s->overlaps || radius - gap.distance > around->slop;
+            if (lets_through(around, obstacle, radius - gap.distance)) {
+                return;
+            }
+            aim = fh_min(gap.distance, radius) - 2.0 * around->slop;
         }
         const double closing = -fh_dot(gap.normal, s->move);
         if (closing <= 0.0 || gap.distance - closing * (1.0 - moment) >= aim) {

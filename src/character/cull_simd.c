@@ -182,7 +182,7 @@ uint32_t FH_KERNEL(fh_find_suspects)(const fh_list *list, const fh_dcapsule *cap
     for (uint32_t first = 0; first < count; first += FH_BATCH) {
         const fh_batch *batch = &list->batches[first / FH_BATCH];
         uint32_t lanes = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
-        lanes &= count > FH_BATCH ? lanes_near(batch, &p) : 0xffu;
+        lanes &= lanes_near(batch, &p);
         if (lanes == 0) {
             continue;
         }

@@ -4,6 +4,16 @@
 /* A one-way platform that is further into the character, in radii, has passed its feet. */
 #define DEEPEST_LIFT 1.5
 
+/* However much a capsule gives, its axis keeps off the character's, so no rail is jostled through. */
+fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a, const fh_dvec *b) {
+    fh_gap gap = fh_placed_gap(solid, a, b);
+    if (solid->kind == FH_SHAPE_CAPSULE) {
+        const double radius = (double)solid->shape.capsule.radius * solid->frame.scale;
+        gap.distance += fh_min(around->give, radius + 0.5 * (double)around->def->radius);
+    }
+    return gap;
+}
+
 /* A one-way platform that the character has not gone into has risen into its feet, and lifts it. */
 static bool is_sought(const fh_surroundings *around, const fh_search *s, const fh_placed *owner,
                       const fh_gap *gap) {

@@ -42,24 +42,13 @@ FH_INLINE bool fh_is_cleared(const fh_surroundings *around, const fh_search *s,
     return top <= s->sole + 0.5 * around->slop;
 }
 
-/* A capsule's axis never gives, and keeps off the character's, so a thin rail is not jostled
- * through. */
-FH_INLINE double fh_give_of(const fh_surroundings *around, const fh_placed *solid) {
-    if (solid->kind != FH_SHAPE_CAPSULE) {
-        return 0.0;
-    }
-    const double radius = (double)solid->shape.capsule.radius * solid->frame.scale;
-    return fh_min(around->give, radius + 0.5 * (double)around->def->radius);
-}
+/* The gap to a box or a capsule. */
+fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a, const fh_dvec *b);
 
-FH_INLINE fh_gap fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle,
-                                 const fh_dvec *a, const fh_dvec *b) {
-    if (obstacle->face.triangle != FH_NO_TRIANGLE) {
-        return FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
-    }
-    fh_gap gap = fh_placed_gap(obstacle->owner, a, b);
-    gap.distance += fh_give_of(around, obstacle->owner);
-    return gap;
+FH_INLINE fh_gap fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle, const fh_dvec *a, const fh_dvec *b) {
+    return obstacle->face.triangle == FH_NO_TRIANGLE
+               ? fh_solid_gap(around, obstacle->owner, a, b)
+               : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
 }
 
 /* Ties go to the collider added first, then to the lower triangle. */

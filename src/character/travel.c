@@ -95,7 +95,7 @@ FH_INLINE void expect_move(fh_mover *m, fh_dvec move) {
     const double above = on_edge ? (double)def->step_height : 0.0;
     const double toe = on_edge || m->character->hit_wall ? FH_TOE * m->radius : 0.0;
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
-    const fh_dcapsule reach = {fh_advance(body.a, m->up, -slope - below),
+    const fh_dcapsule reach = {fh_advance(body.a, m->up, -below),
                                fh_advance(body.b, m->up, slope + above),
                                m->radius + toe + 2.0 * m->around.slack};
     const fh_region region = fh_region_swept(&reach, move);
