@@ -31,12 +31,12 @@ FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, f
     if (surface->triangle == FH_NO_TRIANGLE) {
         return false;
     }
-    *floor = (fh_floor){fh_widen(fh_first_three(fh_surface_normal(mesh, surface))),
-                        surface->u,
-                        surface->v,
-                        surface->height,
-                        surface->triangle,
-                        surface->material};
+    fh_f4_store(floor->normal, fh_surface_normal(mesh, surface));
+    floor->u = surface->u;
+    floor->v = surface->v;
+    floor->height = surface->height;
+    floor->triangle = surface->triangle;
+    floor->material = surface->material;
     return true;
 }
 

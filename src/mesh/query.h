@@ -20,8 +20,8 @@ typedef struct fh_plumb {
 } fh_plumb;
 
 typedef struct fh_floor {
-    fh_dvec normal; /* unit and upward, in the mesh's frame */
-    double u, v;
+    float normal[4]; /* unit and upward, in the mesh's frame; the fourth float is spare */
+    float u, v;
     float height; /* placed and rounded */
     uint32_t triangle;
     uint16_t material;

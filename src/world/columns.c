@@ -2,7 +2,6 @@
 #include "world/columns.h"
 
 #define NO_AREA UINT32_MAX /* no place's own area has all its bytes at 255 */
-#define EVERY_AREA 0u
 
 #define CELL_STEPS (1u << FH_CELL_BITS)
 
@@ -14,8 +13,8 @@
 #define MAX_STEPS_PER_UNIT 0x1p18
 
 /* Cells are made as small as this many listings an item allow, which makes them about as wide as a
- * typical item. Buckets are then half empty even under a floor of abutting boxes. A small world has
- * spare listings, for cells that are finer still. */
+ * typical item. All the buckets are then half empty even under a floor of abutting boxes. A small
+ * world has spare listings, for cells that are finer still. */
 #define LISTINGS_PER_ITEM 4u
 #define SPARE_LISTINGS 512u
 #define MAX_LISTINGS_PER_ITEM 16.0
@@ -64,21 +63,36 @@ double fh_columns_choose_steps(const fh_columns *columns, const fh_box *boxes, u
     return coarse;
 }
 
-static void list(fh_bucket *bucket, uint32_t item, uint32_t area) {
+/* An area that holds both. NO_AREA adds nothing. */
+static uint32_t area_around(uint32_t one, uint32_t other) {
+    uint32_t both = 0;
+    for (uint32_t byte = 0xffu; byte != 0; byte <<= 8) {
+        both |= (one & byte) < (other & byte) ? one & byte : other & byte;
+    }
+    return both;
+}
+
+static void list(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
     uint32_t lane = 0;
     while (lane < FH_CROWDED_LANE && bucket->areas[lane] != NO_AREA) {
         lane++;
     }
-    const bool crowded = lane == FH_CROWDED_LANE;
-    bucket->areas[lane] = crowded ? EVERY_AREA : area;
-    bucket->items[lane] = crowded ? bucket->items[lane] + 1 : item;
+    if (lane < FH_CROWDED_LANE) {
+        bucket->areas[lane] = area;
+        bucket->items[lane] = item;
+    } else {
+        bucket->areas[lane] = area_around(bucket->areas[lane], area);
+        bucket->items[lane]++;
+        columns->left_out++;
+    }
 }
 
-static void unlist(fh_bucket *bucket, uint32_t item, uint32_t area) {
+static void unlist(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
     uint32_t lane = 0;
     while (lane < FH_CROWDED_LANE && (bucket->items[lane] != item || bucket->areas[lane] != area)) {
         lane++;
     }
+    columns->left_out -= lane == FH_CROWDED_LANE;
     if (lane < FH_CROWDED_LANE || --bucket->items[lane] == 0) {
         bucket->areas[lane] = NO_AREA;
     }
@@ -106,7 +120,7 @@ static uint64_t end_in_cell(uint64_t step, uint64_t last) {
     return end < last ? end : last;
 }
 
-typedef void bucket_change(fh_bucket *bucket, uint32_t item, uint32_t area);
+typedef void bucket_change(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area);
 
 FH_INLINE void change_cells(fh_columns *columns, const footprint *on, uint32_t item,
                             bucket_change *change) {
@@ -115,7 +129,8 @@ FH_INLINE void change_cells(fh_columns *columns, const footprint *on, uint32_t i
         for (uint64_t x = on->low.x; x <= on->high.x; x = end.x + 1) {
             const fh_steps start = {x, z};
             end = (fh_steps){end_in_cell(x, on->high.x), end_in_cell(z, on->high.z)};
-            change(fh_bucket_at(columns, start, on->level), item, fh_area_between(start, end));
+            change(columns, fh_bucket_at(columns, start, on->level), item,
+                   fh_area_between(start, end));
         }
     }
 }
@@ -154,6 +169,7 @@ void fh_columns_build(fh_columns *columns, const fh_box *boxes, uint32_t count) 
         columns->buckets[i] = vacant;
     }
     columns->level_count = 0;
+    columns->left_out = 0;
     memset(columns->item_counts, 0, sizeof columns->item_counts);
     for (uint32_t item = 0; item < count; item++) {
         if (!is_empty(&boxes[item])) {

@@ -8,15 +8,19 @@
 #ifndef FH_WORLD_COLUMNS_H
 #define FH_WORLD_COLUMNS_H
 
+#include "base/lanes.h"
 #include "world/tree.h"
 
 enum {
     FH_BUCKET_LANES = 8,
-    FH_CROWDED_LANE = 7, /* covers everything while items are left out, and counts them */
-    FH_CELL_BITS = 6,    /* a cell is 64 steps wide */
+    FH_CROWDED_LANE = 7, /* covers the items that are left out, and counts them */
+    FH_CELL_BITS = 5,    /* a cell is 32 steps wide */
     FH_LEVEL_BITS = 3,   /* a level's steps are 8 times those of the one before */
-    FH_COLUMN_LEVELS = 20
+    FH_COLUMN_LEVELS = 20,
+    FH_PILE_ITEMS = 15
 };
+
+#define FH_PILE_UNKNOWN UINT32_MAX
 
 /* An area is the part of one cell that an item covers, in a form for fh_bytes_within. */
 typedef struct fh_bucket {
@@ -25,8 +29,9 @@ typedef struct fh_bucket {
 } fh_bucket;
 
 typedef struct fh_columns {
-    fh_bucket *buckets; /* the owner's */
-    uint32_t bucket_count;
+    fh_bucket *buckets;    /* the owner's */
+    uint32_t bucket_count; /* in use */
+    uint32_t left_out;     /* listings that found their bucket full */
     uint32_t side_axis;    /* of a box: the map's second axis, after X */
     double steps_per_unit; /* at level 0 */
     uint32_t level_count;
@@ -59,11 +64,14 @@ FH_INLINE fh_bucket *fh_bucket_at(const fh_columns *columns, fh_steps place, uin
     return &columns->buckets[(uint64_t)hash * columns->bucket_count >> 32];
 }
 
+FH_INLINE uint32_t fh_low_bytes(fh_steps place) {
+    return (uint32_t)(uint8_t)place.x | (uint32_t)(uint8_t)place.z << 8;
+}
+
 /* An area holds a place if none of its bytes exceeds that of the place's own area. A byte is wider
- * than a cell, and its two top bits tell apart most cells that share a bucket. */
+ * than a cell, and its three top bits tell apart most cells that share a bucket. */
 FH_INLINE uint32_t fh_area_between(fh_steps low, fh_steps high) {
-    return (uint32_t)(uint8_t)low.x | (uint32_t)(uint8_t)low.z << 8 |
-           (uint32_t)(uint8_t)~high.x << 16 | (uint32_t)(uint8_t)~high.z << 24;
+    return fh_low_bytes(low) | ~fh_low_bytes(high) << 16;
 }
 
 /* The items over a place on one level are those in the lanes of the bucket that hold the area. */
@@ -72,20 +80,48 @@ typedef struct fh_probe {
     uint32_t area;
 } fh_probe;
 
-/* Also starts to fetch the bucket. */
 FH_INLINE fh_probe fh_probe_at(const fh_columns *columns, fh_steps finest, uint32_t level) {
     const fh_steps place = fh_steps_on_level(finest, level);
-    const fh_probe probe = {fh_bucket_at(columns, place, level), fh_area_between(place, place)};
-    fh_prefetch(probe.bucket);
-    return probe;
+    return (fh_probe){fh_bucket_at(columns, place, level), fh_area_between(place, place)};
 }
 
-/* Do a probe's lanes say that items were left out? */
-FH_INLINE bool fh_is_crowded(uint32_t lanes) {
-    return lanes >> FH_CROWDED_LANE != 0;
+/* The items that may stand over a point, the widest first. */
+typedef struct fh_pile {
+    uint32_t count; /* or FH_PILE_UNKNOWN, where only the tree knows them all */
+    uint32_t items[FH_PILE_ITEMS];
+} fh_pile;
+
+/* Adds one level's items to the count in a pile so far, and returns the new count. Most levels have
+ * one item over a point or none, and no branch asks which. */
+FH_INLINE uint32_t fh_add_to_pile(fh_probe probe, fh_pile *pile, uint32_t count) {
+    const uint32_t crowded = 1u << FH_CROWDED_LANE;
+    uint32_t lanes = fh_bytes_within(probe.bucket->areas, probe.area);
+    if (FH_UNLIKELY(lanes >= crowded || count > FH_PILE_ITEMS - FH_CROWDED_LANE)) {
+        return FH_PILE_UNKNOWN;
+    }
+    do {
+        pile->items[count] = probe.bucket->items[fh_lowest_bit(lanes | crowded)];
+        count += lanes != 0;
+        lanes &= lanes - 1;
+    } while (FH_UNLIKELY(lanes != 0));
+    return count;
 }
 
-/* The number of buckets for an index of up to this many items. */
+FH_INLINE bool fh_pile_has_items(const fh_pile *pile) {
+    return pile->count != 0 && pile->count != FH_PILE_UNKNOWN;
+}
+
+/* x and z are within FH_INDEX_REACH. */
+FH_INLINE void fh_find_pile(const fh_columns *columns, float x, float z, fh_pile *pile) {
+    const fh_steps place = fh_steps_at(columns, x, z);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < columns->level_count; i++) {
+        count = fh_add_to_pile(fh_probe_at(columns, place, columns->levels[i]), pile, count);
+    }
+    pile->count = count;
+}
+
+/* The most buckets for an index of up to this many items. */
 uint32_t fh_buckets_for(uint32_t items);
 
 /* The steps_per_unit that suit these boxes, of which the empty ones are left out. */

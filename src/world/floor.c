@@ -20,7 +20,12 @@ static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, f
     while (fh_placed_cast_ray(placed, &ray, &hit)) {
         const float height = fh_narrow(fh_height_of(hit.point, drop->up));
         if (height <= drop->top) {
-            *floor = (fh_floor){hit.normal, hit.u, hit.v, height, hit.triangle, hit.material};
+            *floor = (fh_floor){.u = fh_narrow_fraction(hit.u),
+                                .v = fh_narrow_fraction(hit.v),
+                                .height = height,
+                                .triangle = hit.triangle,
+                                .material = hit.material};
+            fh_set_floor_normal(floor, hit.normal);
             return true;
         }
         ray.min_distance = hit.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
@@ -38,10 +43,10 @@ static bool floor_of_solid(const fh_placed *placed, const fh_drop *drop, fh_plac
     }
     const float height = fh_narrow(start - span.enter);
     found->inside = height > drop->top;
-    found->floor = (fh_floor){.normal = found->inside ? fh_negate(down) : span.normal,
-                              .height = found->inside ? drop->top : height,
+    found->floor = (fh_floor){.height = found->inside ? drop->top : height,
                               .triangle = FH_NO_TRIANGLE,
                               .material = placed->material};
+    fh_set_floor_normal(&found->floor, found->inside ? fh_negate(down) : span.normal);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FH_WORLD_FLOOR_H
 #define FH_WORLD_FLOOR_H
 
+#include "base/lanes.h"
 #include "world/placed.h"
 
 /* A point that asks for its ground, split along the world's up. */
@@ -49,16 +50,23 @@ FH_INLINE fh_plumb fh_plumb_through(const fh_placed *placed, const fh_drop *drop
                       drop->top};
 }
 
+FH_INLINE void fh_set_floor_normal(fh_floor *floor, fh_dvec normal) {
+    const fh_vec3 rounded = fh_narrow_unit(normal);
+    fh_f4_store(floor->normal, fh_f4_set(rounded.x, rounded.y, rounded.z, rounded.z));
+}
+
 FH_INLINE void fh_floor_to_world(const fh_placed *placed, fh_floor *floor) {
     if (!placed->shifted) {
-        floor->normal = fh_direction_to_world(&placed->frame, floor->normal);
+        const fh_dvec own = {floor->normal[0], floor->normal[1], floor->normal[2]};
+        fh_set_floor_normal(floor, fh_direction_to_world(&placed->frame, own));
     }
     floor->material = fh_placed_material(placed, floor->material);
 }
 
 /* The highest surface whose rounded height is at most the drop's top. Which surfaces lie on the
  * line, and at what heights, never depends on top, so asking again from a hit finds it again. */
-FH_INLINE bool fh_floor_of(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found) {
+FH_INLINE bool fh_placed_floor_under(const fh_placed *placed, const fh_drop *drop,
+                                     fh_placed_floor *found) {
     found->inside = false;
     if (!placed->upright) {
         return fh_floor_by_ray(placed, drop, found);

@@ -1,41 +1,89 @@
-/* The public height queries, and the search of the tree that stands behind the columns. */
+/* The ground under one point: the highest of the floors that the colliders over it offer. */
 #include "world/ground.h"
+
+FH_INLINE float best_height(const fh_ground_search *search) {
+    const fh_vec3 *point = &search->hit->point;
+    return search->found ? (search->world->up == FH_UP_Z ? point->z : point->y) : FH_NO_HEIGHT;
+}
+
+/* Does a box touch the drop's line, between its top and a height? */
+FH_INLINE bool touches_drop(const fh_box *box, const fh_drop *drop, float height) {
+    const uint32_t up = fh_up_axis(drop->up);
+    const uint32_t side = fh_side_axis(drop->up);
+    return box->min[0] <= drop->x && drop->x <= box->max[0] && box->min[side] <= drop->z &&
+           drop->z <= box->max[side] && box->min[up] <= drop->top && height <= box->max[up];
+}
+
+FH_INLINE void report(const fh_drop *drop, const fh_placed_floor *found, float distance,
+                      fh_hit *hit) {
+    const fh_floor *floor = &found->floor;
+    fh_write_ground(drop->up == FH_UP_Z ? fh_f4_set(drop->x, drop->z, floor->height, floor->height)
+                                        : fh_f4_set(drop->x, floor->height, drop->z, drop->z),
+                    fh_f4_load(floor->normal), distance,
+                    fh_f4_set(floor->u, floor->v, floor->u, floor->v), floor->triangle,
+                    floor->material, hit);
+    hit->started_inside = found->inside;
+}
+
+void fh_try_floor(fh_ground_search *search, const fh_placed *placed) {
+    const fh_drop drop = fh_drop_from(search->point, search->world->up);
+    fh_placed_floor found;
+    if (!touches_drop(&placed->bounds, &drop, best_height(search)) ||
+        !fh_placed_floor_under(placed, &drop, &found)) {
+        return;
+    }
+    const float height = found.floor.height;
+    const float best = best_height(search);
+    float distance = 0.0f;
+    if ((height > best || (height == best && placed->handle < search->hit->collider)) &&
+        fh_is_within_reach(drop.top, height, search->max_distance, &distance)) {
+        report(&drop, &found, distance, search->hit);
+        search->hit->collider = placed->handle;
+        search->found = true;
+    }
+}
 
 /* A cast down the tree, which ends at the best floor so far. */
 typedef struct descent {
-    const fh_world *world;
-    const fh_filter *filter;
     fh_ground_search *search;
     double start, max_distance;
 } descent;
 
 static bool try_on_descent(void *context, uint32_t item) {
     descent *down = context;
-    fh_try_ground(down->search, down->filter, fh_placed_in(down->world, item));
-    down->max_distance = down->start - (double)down->search->height;
+    fh_try_collider(down->search, item);
+    down->max_distance = down->start - (double)best_height(down->search);
     return true;
 }
 
 /* Starts no higher than the tree's top, since from FLT_MAX all colliders would be equally far. */
-void fh_ground_from_tree(const fh_world *world, const fh_filter *filter, fh_ground_search *search) {
-    const fh_tree *tree = &world->index.tree;
-    const double start = fh_min(search->drop.top, fh_tree_bounds(tree).max[fh_up_axis(world->up)]);
-    const fh_dvec from = fh_drop_at(&search->drop, start);
-    descent down = {world, filter, search, start, FLT_MAX};
-    const fh_tree_path path = {{from, from, 0.0}, fh_down(world->up), &down.max_distance};
-    FH_DISPATCH(fh_tree_cast)(tree, &path, try_on_descent, &down);
+void fh_try_tree(fh_ground_search *search) {
+    const fh_tree *tree = &search->world->index.tree;
+    const fh_drop drop = fh_drop_from(search->point, search->world->up);
+    const double start = fh_min(drop.top, fh_tree_bounds(tree).max[fh_up_axis(drop.up)]);
+    const fh_dvec from = fh_drop_at(&drop, start);
+    descent down = {search, start, FLT_MAX};
+    const fh_tree_path path = {{from, from, 0.0}, fh_down(drop.up), &down.max_distance};
+    if (fh_is_on_map(&drop) && drop.top >= -FLT_MAX) {
+        FH_DISPATCH(fh_tree_cast)(tree, &path, try_on_descent, &down);
+    }
 }
 
 bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
                      const fh_filter *filter, fh_hit *hit) {
-    return world != NULL && FH_DISPATCH(fh_world_ground)(world, point, max_distance, filter, hit);
-}
-
-// NOLINTBEGIN(readability-non-const-parameter): they are written through the batch
-size_t fh_world_heights(const fh_world *world, const void *points, size_t count, size_t stride,
-                        const fh_filter *filter, float *heights, fh_vec3 *normals,
-                        uint16_t *materials) {
-    // NOLINTEND(readability-non-const-parameter)
-    fh_batch batch = {points, count, stride, heights, normals, materials};
-    return fh_open_batch(world, &batch) ? FH_DISPATCH(fh_world_heights)(world, filter, &batch) : 0;
+    if (world == NULL) {
+        return false;
+    }
+    const fh_drop drop = fh_drop_from(fh_point_from_registers(point), world->up);
+    if (FH_UNLIKELY(!fh_is_on_map(&drop))) {
+        return false;
+    }
+    fh_hit unwanted;
+    fh_ground_search search = {world, filter, point, max_distance, hit != NULL ? hit : &unwanted,
+                               false};
+    fh_pile pile;
+    fh_find_pile(&world->index.columns, drop.x, drop.z, &pile);
+    fh_prefetch_pile(world, &pile);
+    fh_try_pile(&search, &pile);
+    return search.found;
 }

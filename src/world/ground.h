@@ -1,5 +1,4 @@
-/* The ground under a point: the highest of the floors that the colliders over it offer. This is
- * what the kernels for one point and for a batch share. */
+/* The ground under a point: what the queries for one point and for a batch share. */
 #ifndef FH_WORLD_GROUND_H
 #define FH_WORLD_GROUND_H
 
@@ -7,81 +6,69 @@
 #include "world/floor.h"
 #include "world/world.h"
 
+/* False for a NaN, and for a point beyond the reach of any collider. */
+FH_INLINE bool fh_is_on_map(const fh_drop *drop) {
+    return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH;
+}
+
+/* The highest floor so far is kept in the hit, which is untouched until there is one. */
 typedef struct fh_ground_search {
-    fh_drop drop;
-    fh_collider collider; /* of the best floor, or 0 */
-    float height;         /* of the best floor, or FH_NO_HEIGHT */
-    uint32_t best;        /* which of floors it is; the other takes the next candidate */
-    fh_placed_floor floors[2];
+    const fh_world *world;
+    const fh_filter *filter;
+    fh_vec3 point;
+    float max_distance;
+    fh_hit *hit;
+    bool found;
 } fh_ground_search;
 
-/* False for a NaN, and for a point beyond the reach of any collider. */
-FH_INLINE bool fh_may_have_ground(const fh_drop *drop) {
-    return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH &&
-           drop->top >= -FLT_MAX;
+/* A mesh that stands upright as it was built. Its own queries give the very bits that the placed
+ * one would, and sooner. */
+FH_INLINE bool fh_is_plain_tile(const fh_placed *placed) {
+    return placed->as_built && placed->upright;
 }
 
-/* Returns fh_may_have_ground. */
-FH_INLINE bool fh_begin_ground(fh_ground_search *search, fh_vec3 point, fh_up up) {
-    const fh_drop drop = fh_drop_from(point, up);
-    search->drop = drop;
-    search->collider = 0;
-    search->height = FH_NO_HEIGHT;
-    search->best = 0;
-    return fh_may_have_ground(&drop);
-}
+/* Keeps a collider's floor if that is within reach and the highest. */
+void fh_try_floor(fh_ground_search *search, const fh_placed *placed);
 
-/* Does the filter see the collider, and do its bounds touch the line above the best floor? */
-FH_INLINE bool fh_may_hold_ground(const fh_ground_search *search, const fh_filter *filter,
-                                  const fh_placed *placed) {
-    const fh_drop *drop = &search->drop;
-    const float *min = placed->bounds.min;
-    const float *max = placed->bounds.max;
-    const uint32_t up = fh_up_axis(drop->up);
-    const uint32_t side = fh_side_axis(drop->up);
-    return fh_filter_sees(filter, placed) && min[0] <= drop->x && drop->x <= max[0] &&
-           min[side] <= drop->z && drop->z <= max[side] && min[up] <= drop->top &&
-           search->height <= max[up];
-}
+/* Tries every collider, for a point that the columns cannot answer. */
+void fh_try_tree(fh_ground_search *search);
 
-FH_INLINE fh_placed_floor *fh_candidate_floor(fh_ground_search *search) {
-    return &search->floors[search->best ^ 1];
-}
-
-/* Makes the candidate the best floor if it is higher. */
-FH_INLINE void fh_judge_candidate(fh_ground_search *search, fh_collider collider) {
-    const float height = fh_candidate_floor(search)->floor.height;
-    if (height > search->height || (height == search->height && collider < search->collider)) {
-        search->collider = collider;
-        search->height = height;
-        search->best ^= 1;
+FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
+    const fh_placed *placed = fh_placed_in(search->world, slot);
+    if (FH_UNLIKELY(!fh_filter_sees(search->filter, placed))) {
+        return;
+    }
+    if (FH_UNLIKELY(search->found || !fh_is_plain_tile(placed))) {
+        fh_try_floor(search, placed);
+        return;
+    }
+    const fh_mesh *mesh = placed->shape.mesh;
+    if (mesh->kernels.ground(mesh, search->point, search->max_distance, search->hit)) {
+        search->found = true;
+        search->hit->collider = placed->handle;
     }
 }
 
-FH_INLINE void fh_try_ground(fh_ground_search *search, const fh_filter *filter,
-                             const fh_placed *placed) {
-    if (fh_may_hold_ground(search, filter, placed) &&
-        fh_floor_of(placed, &search->drop, fh_candidate_floor(search))) {
-        fh_judge_candidate(search, placed->handle);
+/* The last of a pile is its smallest collider, and so the least likely to be in the cache. */
+FH_INLINE void fh_prefetch_pile(const fh_world *world, const fh_pile *pile) {
+    if (fh_pile_has_items(pile)) {
+        fh_prefetch_placed(fh_placed_in(world, pile->items[pile->count - 1]));
     }
 }
 
-/* Finishes a search where the columns are crowded. */
-void fh_ground_from_tree(const fh_world *world, const fh_filter *filter, fh_ground_search *search);
-
-/* floor is NULL for a miss. */
-FH_INLINE void fh_report_height_at(const fh_batch *batch, size_t index, const fh_floor *floor) {
-    if (floor != NULL) {
-        fh_write_in_batch(batch, index, floor->height, fh_narrow_unit(floor->normal),
-                          floor->material);
-    } else {
-        fh_write_in_batch(batch, index, FH_NO_HEIGHT, (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
+/* The first is tried before any branch asks if there are more, so that a wrong guess at that does
+ * not undo its work. */
+FH_INLINE void fh_try_pile(fh_ground_search *search, const fh_pile *pile) {
+    if (FH_UNLIKELY(!fh_pile_has_items(pile))) {
+        if (pile->count == FH_PILE_UNKNOWN) {
+            fh_try_tree(search);
+        }
+        return;
+    }
+    fh_try_collider(search, pile->items[0]);
+    for (uint32_t i = 1; FH_UNLIKELY(i < pile->count); i++) {
+        fh_try_collider(search, pile->items[i]);
     }
 }
-
-FH_DECLARE_KERNEL(bool, fh_world_ground, const fh_world *world, fh_vec3 point, float max_distance,
-                  const fh_filter *filter, fh_hit *hit);
-FH_DECLARE_KERNEL(size_t, fh_world_heights, const fh_world *world, const fh_filter *filter,
-                  const fh_batch *batch);
 
 #endif

@@ -14,6 +14,9 @@
 /* The columns are built again when the cells that would suit differ by more than this factor. */
 #define STALE_CELLS 1.3
 
+/* With one listing left out for this many items, under 1% of their area is left to the tree. */
+#define ITEMS_PER_LEFT_OUT 32u
+
 fh_index fh_index_start(fh_up up) {
     return (fh_index){.columns = {.side_axis = fh_side_axis(up), .steps_per_unit = 1.0}};
 }
@@ -30,20 +33,29 @@ static void review_columns(fh_index *index, bool must_build) {
     index->inserts_to_review = index->capacity / 4;
 }
 
+/* The columns start in half of their buckets, which is enough for scattered items and spares the
+ * cache. Items that abut soon need the rest. */
+static void spread_if_cramped(fh_index *index) {
+    fh_columns *columns = &index->columns;
+    if (columns->left_out > index->items_seen / ITEMS_PER_LEFT_OUT &&
+        columns->bucket_count < fh_buckets_for(index->capacity)) {
+        columns->bucket_count = fh_buckets_for(index->capacity);
+        fh_columns_build(columns, index->reaches, index->items_seen);
+    }
+}
+
 void fh_index_release(const fh_index *index, fh_heap *heap) {
     fh_release(heap, index->tree.nodes, fh_tree_nodes_for(index->capacity), sizeof(fh_tree_node));
     fh_release(heap, index->tree.leaves, index->capacity, sizeof(uint32_t));
-    fh_release(heap, index->columns.buckets, index->columns.bucket_count, sizeof(fh_bucket));
+    fh_release(heap, index->columns.buckets, fh_buckets_for(index->capacity), sizeof(fh_bucket));
     fh_release(heap, index->reaches, index->capacity, sizeof(fh_box));
 }
 
 static bool allocate_arrays(fh_index *index, fh_heap *heap, fh_error *error) {
     const uint32_t capacity = index->capacity;
-    index->columns.bucket_count = fh_buckets_for(capacity);
     index->tree.nodes = fh_allocate(heap, fh_tree_nodes_for(capacity), sizeof(fh_tree_node), error);
     index->tree.leaves = fh_allocate(heap, capacity, sizeof(uint32_t), error);
-    index->columns.buckets =
-        fh_allocate(heap, index->columns.bucket_count, sizeof(fh_bucket), error);
+    index->columns.buckets = fh_allocate(heap, fh_buckets_for(capacity), sizeof(fh_bucket), error);
     index->reaches = fh_allocate(heap, capacity, sizeof(fh_box), error);
     return index->tree.nodes != NULL && index->tree.leaves != NULL &&
            index->columns.buckets != NULL && index->reaches != NULL;
@@ -65,6 +77,7 @@ bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *
     }
     fh_index_release(index, heap);
     *index = grown;
+    index->columns.bucket_count = fh_buckets_for(capacity) / 2;
     review_columns(index, true);
     return true;
 }
@@ -81,6 +94,7 @@ void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds) {
     if (--index->inserts_to_review == 0) {
         review_columns(index, false);
     }
+    spread_if_cramped(index);
 }
 
 void fh_index_remove(fh_index *index, uint32_t item) {
