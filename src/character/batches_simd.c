@@ -34,6 +34,7 @@ FH_INLINE void set_corner(float rounded[3][FH_BATCH], uint32_t lane, fh_dvec cor
     rounded[2][lane] = (float)corner.z;
 }
 
+/* Placed in doubles, so that a corner is rounded only once. */
 FH_INLINE void load_moved(const fh_list *list, uint32_t first, triangles *t) {
     float rounded[3][3][FH_BATCH] = {0};
     for (uint32_t lane = 0; lane < FH_BATCH && first + lane < list->count; lane++) {
@@ -52,9 +53,10 @@ FH_INLINE void load_moved(const fh_list *list, uint32_t first, triangles *t) {
 FH_INLINE void store_batch(const fh_list *list, const triangles *t, float blur, fh_batch *batch) {
     const fh_f8 range = fh_f8_splat(FH_BATCH_RANGE);
     const fh_f8 per_radius = fh_f8_splat(list->per_radius);
+    const float origins[3] = {list->origin.x, list->origin.y, list->origin.z};
     fh_f8 size = fh_f8_splat(0.0f);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const fh_f8 origin = fh_f8_splat(list->origin[axis]);
+        const fh_f8 origin = fh_f8_splat(origins[axis]);
         for (uint32_t corner = 0; corner < 3; corner++) {
             const fh_f8 local = fh_f8_mul(fh_f8_sub(t->corners[corner][axis], origin), per_radius);
             fh_f8_store(batch->corners[corner][axis],
@@ -69,7 +71,7 @@ FH_INLINE void store_batch(const fh_list *list, const triangles *t, float blur, 
 /* In radii, what a corner near the origin loses by being a float, or by being flushed to zero. */
 FH_INLINE float blur_at_origin(const fh_list *list) {
     const double remoteness =
-        fabsf(list->origin[0]) + fabsf(list->origin[1]) + fabsf(list->origin[2]);
+        (double)fabsf(list->origin.x) + fabsf(list->origin.y) + fabsf(list->origin.z);
     return (float)fh_min((remoteness * FLT_EPSILON + 8.0 * FLT_MIN) * list->per_radius, BOUNDLESS);
 }
 

@@ -6,7 +6,7 @@
 /* Over this part of a capsule's radius, its curve departs from a tangent by much less than slop. */
 #define STRAIGHT 0x1p-11
 
-/* Is an obstacle that the capsule overlaps by depth at the start no obstacle to this move? */
+/* May this move pass through an obstacle that the capsule starts depth inside? */
 static bool lets_through(const fh_surroundings *around, const fh_obstacle *obstacle, double depth) {
     if (around->carrier != NULL &&
         (obstacle->owner == around->carrier || depth > (double)around->def->skin + around->slack)) {
@@ -26,7 +26,7 @@ static double tilt_of(const fh_obstacle *obstacle, fh_dvec up) {
 /* A hit ranks by its moment. Of the faces that share an edge, the tread wins over the riser. */
 static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle,
                       const fh_gap *gap, double moment, double fraction) {
-    const double handicap = tilt_of(obstacle, around->up) * 0.25 * around->slop * s->per_length;
+    const double handicap = tilt_of(obstacle, around->up) * 0.25 * around->slop / s->length;
     const bool stops = !obstacle->owner->one_way || fh_is_walkable(around, gap->normal);
     if (stops && fh_offer(s, obstacle, gap, moment + handicap)) {
         s->best->fraction = fh_clamp(fraction, 0.0, 1.0);
@@ -38,18 +38,18 @@ static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obst
  * neighbours. The capsule itself stops on the outside. */
 static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle) {
     const double radius = s->capsule->radius;
-    double aim = 0.0;
+    fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
+    s->overlaps = s->overlaps || radius - gap.distance > around->slop;
+    if (lets_through(around, obstacle, radius - gap.distance)) {
+        return;
+    }
+    const double aim = fh_min(gap.distance, radius) - 2.0 * around->slop;
     double moment = 0.0;
-    for (uint32_t i = 0; i == 0 || (moment - s->rank) * s->length <= STRAIGHT * radius; i++) {
-        const fh_dvec a = fh_advance(s->capsule->a, s->move, moment);
-        const fh_dvec b = fh_advance(s->capsule->b, s->move, moment);
-        const fh_gap gap = fh_obstacle_gap(around, obstacle, &a, &b);
-        if (i == 0) {
-            s->overlaps = s->overlaps || radius - gap.distance > around->slop;
-            if (lets_through(around, obstacle, radius - gap.distance)) {
-                return;
-            }
-            aim = fh_min(gap.distance, radius) - 2.0 * around->slop;
+    for (uint32_t i = 0; (moment - s->rank) * s->length <= STRAIGHT * radius; i++) {
+        if (i > 0) {
+            const fh_dvec a = fh_advance(s->capsule->a, s->move, moment);
+            const fh_dvec b = fh_advance(s->capsule->b, s->move, moment);
+            gap = fh_obstacle_gap(around, obstacle, &a, &b);
         }
         const double closing = -fh_dot(gap.normal, s->move);
         if (closing <= 0.0 || gap.distance - closing * (1.0 - moment) >= aim) {
@@ -66,10 +66,23 @@ static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstac
 }
 
 /* The earliest suspect is the likeliest hit, and a hit rules out most of the others. */
+static void put_earliest_first(fh_suspect *suspects, uint32_t count) {
+    uint32_t earliest = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        earliest = suspects[i].moment < suspects[earliest].moment ? i : earliest;
+    }
+    if (earliest != 0) {
+        const fh_suspect displaced = suspects[0];
+        suspects[0] = suspects[earliest];
+        suspects[earliest] = displaced;
+    }
+}
+
 static void scan_for_first(const fh_surroundings *around, void *question) {
     fh_search *s = question;
     fh_suspect suspects[FH_MAX_OBSTACLES];
     const uint32_t count = fh_list_suspects(around, s, suspects);
+    put_earliest_first(suspects, count);
     for (uint32_t i = 0; i < count; i++) {
         if ((double)suspects[i].moment <= fh_max(s->rank, 0.0)) {
             const fh_obstacle obstacle = fh_obstacle_of(&around->list, suspects[i].entry);
@@ -83,7 +96,7 @@ static void scan_for_first(const fh_surroundings *around, void *question) {
 FH_INLINE fh_search cast(fh_surroundings *around, const fh_dcapsule *capsule, const fh_dvec *move,
                          fh_touch *touch) {
     const double length = fh_max(fh_length(*move), around->slop);
-    fh_search s = {capsule, *move, length, 1.0 / length, 0.0, 1.0, touch, false, false, false};
+    fh_search s = {.capsule = capsule, .move = *move, .length = length, .rank = 1.0, .best = touch};
     fh_run_search(around, &s, scan_for_first);
     return s;
 }

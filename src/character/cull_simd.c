@@ -148,12 +148,11 @@ FH_INLINE uint32_t lanes_near(const fh_batch *batch, const path *p) {
     return fh_f8_less_equal(dot(apart, apart), fh_f8_mul(reach, reach));
 }
 
-/* False if it leaves the range of the batches. */
+/* False if it leaves the range of the batches, where nothing can be ruled out. */
 FH_INLINE bool set_path(path *p, const fh_list *list, const fh_dcapsule *capsule, fh_dvec move,
                         fh_dvec up) {
     const double per_radius = list->per_radius;
-    const fh_dvec origin = {list->origin[0], list->origin[1], list->origin[2]};
-    const fh_dvec start = fh_scale(fh_sub(capsule->a, origin), per_radius);
+    const fh_dvec start = fh_scale(fh_sub(capsule->a, fh_widen(list->origin)), per_radius);
     const fh_dvec way = fh_scale(move, per_radius);
     const double axis_length = fh_dot(fh_sub(capsule->b, capsule->a), up) * per_radius;
     const double size = fh_magnitude(start) + fh_magnitude(way) + axis_length + 1.0;
@@ -177,27 +176,18 @@ uint32_t FH_KERNEL(fh_find_suspects)(const fh_list *list, const fh_dcapsule *cap
         return count;
     }
     uint32_t found = 0;
-    uint32_t earliest = 0;
-    float least = FLT_MAX;
     for (uint32_t first = 0; first < count; first += FH_BATCH) {
         const fh_batch *batch = &list->batches[first / FH_BATCH];
-        uint32_t lanes = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
-        lanes &= lanes_near(batch, &p);
+        const uint32_t used = count - first < FH_BATCH ? (1u << (count - first)) - 1 : 0xffu;
+        uint32_t lanes = used & lanes_near(batch, &p);
         if (lanes == 0) {
             continue;
         }
         float moments[FH_BATCH];
         for (lanes &= cull_batch(batch, &p, moments); lanes != 0; lanes &= lanes - 1) {
             const uint32_t lane = fh_lowest_bit(lanes);
-            earliest += (found - earliest) * (moments[lane] < least);
-            least = moments[lane] < least ? moments[lane] : least;
             suspects[found++] = (fh_suspect){moments[lane], list->entries[first + lane]};
         }
-    }
-    if (earliest != 0) {
-        const fh_suspect swapped = suspects[0];
-        suspects[0] = suspects[earliest];
-        suspects[earliest] = swapped;
     }
     return found;
 }

@@ -1,5 +1,5 @@
 /* Filling the list of obstacles from the world. */
-#include "character/surroundings.h"
+#include "character/gather.h"
 
 #include "mesh/box_search.h"
 
@@ -53,6 +53,7 @@ FH_INLINE bool add_couple(void *query, const fh_couple *couple) {
 }
 
 static bool add_collider(void *context, const fh_placed *placed) {
+    /* Its first corner is out of range. */
     static const fh_pair solid = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
     gathering *g = context;
     if (placed->handle == g->around->def->body) {
@@ -76,7 +77,7 @@ void FH_KERNEL(fh_gather)(fh_surroundings *around, fh_obstacle_scan *scan, void 
                    .around = around,
                    .scan = scan,
                    .question = question};
-    fh_to_floats(fh_scale(fh_add(region->min, region->max), 0.5), list->origin);
+    list->origin = fh_narrow3(fh_scale(fh_add(region->min, region->max), 0.5));
     list->count = list->pair_count = 0;
     list->any_moved = false;
     around->state = FH_LIST_WHOLE;

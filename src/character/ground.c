@@ -37,6 +37,7 @@ FH_INLINE void stand(fh_mover *m, fh_dvec support, bool wedged) {
     fh_report_touch(m, ground);
 }
 
+/* Returns true, for the end of a condition. */
 static bool stand_on(fh_mover *m, const fh_touch *ground, fh_dvec support, bool wedged) {
     m->now.ground = *ground;
     stand(m, support, wedged);

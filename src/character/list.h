@@ -6,11 +6,13 @@
 #include "world/placed.h"
 
 enum {
-    FH_MAX_PAIRS = 208, /* as many as the stack's budget allows */
+    FH_MAX_PAIRS = 200, /* as many as the stack's budget allows */
     FH_MAX_OBSTACLES = 2 * FH_MAX_PAIRS,
     FH_SECOND_HALF = 256, /* an entry is the index of a pair, with this added for its half 1 */
     FH_BATCH = 8
 };
+
+_Static_assert(FH_MAX_PAIRS <= FH_SECOND_HALF && FH_MAX_OBSTACLES % FH_BATCH == 0, "see fh_list");
 
 /* Within this many radii of the origin, no product of four lengths overflows. */
 #define FH_BATCH_RANGE 0x1p15f
@@ -28,17 +30,22 @@ typedef struct fh_list {
     fh_pair pairs[FH_MAX_PAIRS]; /* in their owners' frames */
     fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
     const fh_placed *owners[FH_MAX_PAIRS];
-    uint16_t entries[FH_MAX_OBSTACLES + FH_BATCH];
+    uint16_t entries[FH_MAX_OBSTACLES + FH_BATCH]; /* the obstacles, and room to pad a batch */
     uint32_t count, pair_count;
-    float origin[3], per_radius; /* the frame of the batches */
-    bool any_moved;              /* some mesh is not as it was built */
+    fh_vec3 origin; /* of the batches */
+    float per_radius;
+    bool any_moved; /* some mesh is not as it was built */
 } fh_list;
 
-/* A triangle of a mesh, or a whole box or capsule, whose triangle is FH_NO_TRIANGLE. */
+/* A triangle of a mesh, or a solid: a whole box or capsule, whose triangle is FH_NO_TRIANGLE. */
 typedef struct fh_obstacle {
     const fh_placed *owner;
     fh_face face;
 } fh_obstacle;
+
+FH_INLINE bool fh_is_solid(const fh_obstacle *obstacle) {
+    return obstacle->face.triangle == FH_NO_TRIANGLE;
+}
 
 /* Most of the list is only ever culled, so an obstacle is put into doubles when it is needed. */
 FH_INLINE fh_obstacle fh_obstacle_of(const fh_list *list, uint32_t entry) {
@@ -55,12 +62,6 @@ FH_INLINE fh_obstacle fh_obstacle_of(const fh_list *list, uint32_t entry) {
     return (fh_obstacle){owner, face};
 }
 
-FH_INLINE void fh_to_floats(fh_dvec v, float floats[3]) {
-    floats[0] = (float)v.x;
-    floats[1] = (float)v.y;
-    floats[2] = (float)v.z;
-}
-
 /* ---- batches_simd.c -------------------------------------------------------------------------- */
 
 FH_DECLARE_KERNEL(void, fh_fill_batches, fh_list *list);
@@ -73,7 +74,7 @@ typedef struct fh_suspect {
     uint32_t entry;
 } fh_suspect;
 
-/* Lists the suspects, the earliest first and the rest in no order. Returns how many they are. */
+/* Lists the suspects of a capsule whose axis runs along up, and returns how many they are. */
 FH_DECLARE_KERNEL(uint32_t, fh_find_suspects, const fh_list *list, const fh_dcapsule *capsule,
                   const fh_dvec *move, const fh_dvec *up, fh_suspect *suspects);
 

@@ -69,7 +69,7 @@ void fh_load_mover(fh_mover *m, fh_character *character, const fh_world *world,
     m->report = report;
     m->swung = false;
     m->may_stride = true;
-    m->ahead.outlook = FH_WAY_IN_OVERLAP;
+    m->ahead.fresh = false;
     m->up = fh_up_of(&character->def, character->up);
     m->radius = (double)character->def.radius + (double)character->def.skin;
     fh_set_crouched(m, character->crouched);
@@ -101,7 +101,7 @@ static void store_ground(const fh_mover *m) {
                    .normal = touch->normal,
                    .triangle = touch->on.face.triangle,
                    .material = touch->on.face.material};
-    if (touch->on.face.triangle == FH_NO_TRIANGLE) {
+    if (fh_is_solid(&touch->on)) {
         hit.face_normal = fh_touched_face(touch, m->up);
     } else {
         fh_describe_face(&touch->on.face.corners, &hit);

@@ -13,9 +13,10 @@
  *   ground.c    what counts as ground
  *   step.c      finding and climbing steps
  *   slide.c     motion along any surfaces, and the report of them
+ *   planes.c    the move that several surfaces all allow
  *   mover.c     loading and storing the fh_character
  *
- * They see the world only through surroundings.h. */
+ * They see the world only through surroundings.h. def.c and state.c need none. */
 #ifndef FH_CHARACTER_MOVER_H
 #define FH_CHARACTER_MOVER_H
 
@@ -45,7 +46,8 @@ typedef struct fh_progress {
 
 /* The first cast of a step is made ahead of time, and kept until it is needed. */
 typedef struct fh_foresight {
-    fh_outlook outlook; /* FH_WAY_IN_OVERLAP once it is of no use */
+    bool fresh; /* it found no overlap, and nothing has moved since */
+    bool blocked;
     fh_dvec move;
     fh_touch touch;
 } fh_foresight;
@@ -211,8 +213,9 @@ void fh_stride(fh_mover *m, fh_dvec wanted);
 /* Takes a course with its whole walk and drift, and makes them those of one part. */
 void fh_divide_course(const fh_mover *m, fh_course *course);
 
-/* Makes the course's first cast. Unless it finds an overlap, nothing may move before fh_travel. */
-fh_outlook fh_look_along(fh_mover *m, const fh_course *course);
+/* Makes the course's first cast. False if it starts in overlap; if not, nothing may move before
+ * fh_travel. */
+bool fh_look_along(fh_mover *m, const fh_course *course);
 
 void fh_travel(fh_mover *m, const fh_course *course);
 

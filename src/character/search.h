@@ -2,14 +2,14 @@
 #ifndef FH_CHARACTER_SEARCH_H
 #define FH_CHARACTER_SEARCH_H
 
-#include "character/surroundings.h"
+#include "character/gather.h"
 
 typedef struct fh_search {
     const fh_dcapsule *capsule;
     fh_dvec move;
-    double length, per_length; /* of the move */
-    double sole;               /* the least that the capsule reaches along the floor's normal */
-    double rank;
+    double length; /* of the move */
+    double sole;   /* the least that the capsule reaches along the floor's normal */
+    double rank;   /* of the best: a moment of the move, or an overlap's gap */
     fh_touch *best;
     bool found;
     bool overlaps;     /* a cast found that it starts in overlap */
@@ -30,25 +30,27 @@ FH_INLINE uint32_t fh_list_suspects(const fh_surroundings *around, const fh_sear
                                          suspects);
 }
 
-/* Floats cannot rule out what the capsule rests on or slides along. The plane of the floor can. */
+/* Floats cannot rule out what the capsule rests on or slides along. The plane of the floor can: a
+ * triangle that is wholly under the sole is out of reach. */
 FH_INLINE bool fh_is_cleared(const fh_surroundings *around, const fh_search *s,
                              const fh_obstacle *obstacle) {
     const fh_dtriangle *t = &obstacle->face.corners;
     const fh_dvec n = around->floor;
-    if (obstacle->face.triangle == FH_NO_TRIANGLE) {
+    if (fh_is_solid(obstacle)) {
         return false;
     }
     const double top = fh_max(fh_max(fh_dot(n, t->a), fh_dot(n, t->b)), fh_dot(n, t->c));
     return top <= s->sole + 0.5 * around->slop;
 }
 
-/* The gap to a box or a capsule. */
-fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a, const fh_dvec *b);
+/* The gap to a box, or to a capsule as thin as its give leaves it. */
+fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a,
+                    const fh_dvec *b);
 
-FH_INLINE fh_gap fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle, const fh_dvec *a, const fh_dvec *b) {
-    return obstacle->face.triangle == FH_NO_TRIANGLE
-               ? fh_solid_gap(around, obstacle->owner, a, b)
-               : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
+FH_INLINE fh_gap fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle,
+                                 const fh_dvec *a, const fh_dvec *b) {
+    return fh_is_solid(obstacle) ? fh_solid_gap(around, obstacle->owner, a, b)
+                                 : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
 }
 
 /* Ties go to the collider added first, then to the lower triangle. */

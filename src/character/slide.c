@@ -8,16 +8,16 @@
 #define CEILING (-0.5)
 
 static bool cast_body(fh_mover *m, fh_dvec move, fh_touch *touch) {
-    const fh_outlook outlook = m->ahead.outlook;
-    m->ahead.outlook = FH_WAY_IN_OVERLAP;
-    if (outlook == FH_WAY_IN_OVERLAP || fh_magnitude(fh_sub(move, m->ahead.move)) != 0.0) {
+    const bool foreseen = m->ahead.fresh && fh_magnitude(fh_sub(move, m->ahead.move)) == 0.0;
+    m->ahead.fresh = false;
+    if (!foreseen) {
         const fh_dcapsule body = fh_body_at(m, m->now.centre);
         return fh_first_touch(&m->around, &body, &move, touch);
     }
-    if (outlook == FH_WAY_BLOCKED) {
+    if (m->ahead.blocked) {
         *touch = m->ahead.touch;
     }
-    return outlook == FH_WAY_BLOCKED;
+    return m->ahead.blocked;
 }
 
 bool fh_move_to_touch(fh_mover *m, fh_dvec move, fh_touch *touch) {

@@ -1,6 +1,10 @@
 /* What is near a character, as a list of convex obstacles, and the questions asked of it.
  *
- * The list is only a cache. No answer depends on what else it holds or on its order. */
+ * The list is only a cache. No answer depends on what else it holds or on its order.
+ *
+ *   cast.c, overlap.c  the questions, which are searches by search.h
+ *   cull_simd.c        ruling out most of the list in floats
+ *   gather_simd.c      filling the list of list.h from the world, and batches_simd.c its batches */
 #ifndef FH_CHARACTER_SURROUNDINGS_H
 #define FH_CHARACTER_SURROUNDINGS_H
 
@@ -38,7 +42,7 @@ typedef struct fh_surroundings {
 
     fh_region region;
     fh_list_state state;
-    bool saw_one_way;
+    bool saw_one_way; /* in any list of this step */
     fh_list list;
 } fh_surroundings;
 
@@ -65,37 +69,6 @@ FH_INLINE void fh_expect_region(fh_surroundings *around, const fh_region *region
         around->region = *region;
         around->state = FH_LIST_STALE;
     }
-}
-
-/* ---- gather_simd.c --------------------------------------------------------------------------- */
-
-/* Goes through the obstacles that are in the list now. */
-typedef void fh_obstacle_scan(const fh_surroundings *around, void *question);
-
-/* Lists the obstacles of the region. Each time that the list is full, calls scan and empties it. */
-FH_DECLARE_KERNEL(void, fh_gather, fh_surroundings *around, fh_obstacle_scan *scan, void *question);
-
-/* A question that strays from the region is seldom the last, so the region grows with a margin. */
-FH_INLINE void fh_grow_region(fh_surroundings *around, const fh_region *needed) {
-    const double margin = 0.5 * (double)around->def->radius;
-    const fh_dvec spare = {margin, margin, margin};
-    around->region.min = fh_min3(around->region.min, fh_sub(needed->min, spare));
-    around->region.max = fh_max3(around->region.max, fh_add(needed->max, spare));
-    around->state = FH_LIST_STALE;
-}
-
-/* Calls scan until it has seen every obstacle in a region: once, unless they overflow the list. */
-FH_INLINE void fh_scan_region(fh_surroundings *around, const fh_region *region,
-                              fh_obstacle_scan *scan, void *question) {
-    if (around->state == FH_LIST_OVERFLOWED) {
-        around->region = *region; /* with nothing kept, gather no more than is needed */
-    } else if (!fh_region_contains(&around->region, region)) {
-        fh_grow_region(around, region);
-    }
-    if (around->state != FH_LIST_WHOLE) {
-        FH_DISPATCH(fh_gather)(around, scan, question);
-    }
-    scan(around, question);
 }
 
 /* ---- cast.c ---------------------------------------------------------------------------------- */

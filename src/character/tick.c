@@ -82,7 +82,7 @@ static void move_by(fh_mover *m, fh_course *course) {
     bool stuck = false;
     m->rising = !m->now.grounded && is_rising(m, course->drift);
     fh_divide_course(m, course);
-    if (fh_look_along(m, course) == FH_WAY_IN_OVERLAP) {
+    if (!fh_look_along(m, course)) {
         const fh_dvec start = m->now.centre;
         stuck = !fh_recover(m);
         count_push_as_rise(m, course, fh_sub(m->now.centre, start));

@@ -84,8 +84,8 @@ FH_INLINE fh_dvec first_move(const fh_mover *m, const fh_course *course) {
                            : fh_add(course->walk, course->drift);
 }
 
-/* On the ground, allows for a change of slope and for the snap. On an edge or at a wall, allows for
- * the toe and a step too. */
+/* On the ground, allows for a rise of the slope and for the snap. On an edge or at a wall, allows
+ * for the toe and a step too. */
 FH_INLINE void expect_move(fh_mover *m, fh_dvec move) {
     const fh_character_def *def = &m->character->def;
     const fh_footing *footing = &m->now.footing;
@@ -115,18 +115,20 @@ void fh_divide_course(const fh_mover *m, fh_course *course) {
     }
 }
 
-fh_outlook fh_look_along(fh_mover *m, const fh_course *course) {
+bool fh_look_along(fh_mover *m, const fh_course *course) {
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
     const fh_dvec move = first_move(m, course);
     m->ahead.move = move;
     expect_move(m, move);
-    m->ahead.outlook = fh_look_ahead(&m->around, &body, &m->ahead.move, &m->ahead.touch);
-    return m->ahead.outlook;
+    const fh_outlook outlook = fh_look_ahead(&m->around, &body, &m->ahead.move, &m->ahead.touch);
+    m->ahead.fresh = outlook != FH_WAY_IN_OVERLAP;
+    m->ahead.blocked = outlook == FH_WAY_BLOCKED;
+    return m->ahead.fresh;
 }
 
 /* Most steps are one stride that meets nothing and ends on the face where it began. */
 static bool take_free_stride(fh_mover *m, const fh_course *course) {
-    if (!m->now.grounded || course->count > 1 || m->ahead.outlook != FH_WAY_FREE) {
+    if (!m->now.grounded || course->count > 1 || !m->ahead.fresh || m->ahead.blocked) {
         return false;
     }
     const fh_dvec start = m->now.centre;

@@ -81,6 +81,23 @@ static void gravel(stage *s) {
     expect_above(s, s->feet.x, 3.6);
 }
 
+/* The carpets come near to filling the character's list of obstacles, fill it, and overflow it.
+ * Wherever the wall comes among them, it must not be lost. */
+static void wall_among_a_list_full_of_carpets(stage *s) {
+    FOR_EACH(carpets, 195, 196, 197, 198, 199, 200, 201, 399, 700) {
+        begin(s, "%g carpets", carpets);
+        for (int i = 0; i < carpets; i++) {
+            const double y = -0.0001 * i;
+            add_quad(s, dv(-2, y, -2), dv(2, y, -2), dv(2, y, 2), dv(-2, y, 2));
+        }
+        add_wall(s, dv(1, 0, 2), dv(1, 0, -2), 3);
+        stand(s, dv(0, 0.01, 0));
+        walk_for(s, dv(5, 0, 1), 0.3);
+        expect_at_rest(s, 0);
+        expect_near(s, s->feet.x, 1 - s->def.radius - s->def.skin, 0.001);
+    }
+}
+
 static void hole_in_a_grid(stage *s) {
     add_floor(s, 20);
     const uint16_t holes[] = {FH_HOLE, FH_HOLE, FH_HOLE, FH_HOLE};
@@ -192,6 +209,7 @@ int main(int argc, char **argv) {
         SCENE(skirting_board, SOLIDS),
         SCENE(rough_cliff_cannot_be_walked_up, MESHES),
         SCENE(gravel, MESHES),
+        SCENE(wall_among_a_list_full_of_carpets, SOUP),
         SCENE(hole_in_a_grid, GRID),
         SCENE(jumping_up_stairs, SOLIDS),
         SCENE(knockback_over_rising_ground, ALL_FORMS),
