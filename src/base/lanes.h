@@ -8,6 +8,7 @@
  * min, max, abs mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
  *   greatest                                      the largest lane, in every lane
+ *   greatest_odd(a, &lanes)                       the largest odd lane, and those that have it
  *   if_less(a, b, then, otherwise)
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
  *   evens, odds, swap                             (0, 2, 0, 2), (1, 1, 3, 3) and (1, 0, 3, 2)

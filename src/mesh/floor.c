@@ -1,11 +1,6 @@
 /* The public height queries, each passed to the kernel for the mesh's kind. */
 #include "mesh/floor_report.h"
 
-fh_floor_kernels fh_soup_floor_kernels(void) {
-    return (fh_floor_kernels){FH_DISPATCH(fh_soup_height), FH_DISPATCH(fh_soup_ground),
-                              FH_DISPATCH(fh_soup_floor)};
-}
-
 bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
     return mesh != NULL && mesh->kernels.height(mesh, x, z, height);
 }

@@ -4,9 +4,6 @@
 
 #include "mesh/mesh.h"
 
-/* Below every floor, and above FH_NO_HEIGHT. */
-#define FH_LOWEST_FLOOR (0.5f * FH_NO_HEIGHT)
-
 /* A surface on a plumb line. Until it is reported, y is up and z is the mesh's side axis. */
 typedef struct fh_surface {
     fh_vec3 normal; /* unit and upward; it may still hold denormals */
@@ -28,16 +25,7 @@ typedef struct fh_batch {
 /* Settles the stride. False, with every point written as a miss, if there is nothing to ask. */
 bool fh_open_batch(const void *asked, fh_batch *batch);
 
-/* Soups and grids each have these, with the meanings of fh_mesh_height and so on. */
-#define FH_DECLARE_FLOOR_KERNELS(kind)                                                             \
-    FH_DECLARE_KERNEL(bool, kind##_height, const fh_mesh *mesh, float x, float z, float *height);  \
-    FH_DECLARE_KERNEL(bool, kind##_ground, const fh_mesh *mesh, fh_vec3 point, float max_distance, \
-                      fh_hit *hit);                                                                \
-    FH_DECLARE_KERNEL(bool, kind##_floor, const fh_mesh *mesh, const fh_plumb *plumb,              \
-                      fh_floor *floor);                                                            \
-    FH_DECLARE_KERNEL(size_t, kind##_heights, const fh_mesh *mesh, const fh_batch *batch)
-
-FH_DECLARE_FLOOR_KERNELS(fh_soup);
+FH_DECLARE_KERNEL(size_t, fh_soup_heights, const fh_mesh *mesh, const fh_batch *batch);
 FH_DECLARE_KERNEL(size_t, fh_grid_heights, const fh_mesh *mesh, const fh_batch *batch);
 
 /* The highest surface that counts, by a search of the tree. Slower than the kernels' own searches,
@@ -47,9 +35,13 @@ fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb);
 /* The watertight test, in doubles. Makes the face the best surface if it counts and is higher. */
 void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face, fh_surface *best);
 
-/* The same for some halves of a soup's pair, with the very heights that its plan would give. */
-FH_DECLARE_KERNEL(void, fh_try_pair, const fh_mesh *mesh, const fh_plumb *plumb,
-                  const fh_pair *pair, uint32_t halves, fh_surface *best);
+/* The very height that a soup's plan gives for one triangle, or FH_NO_HEIGHT. */
+FH_DECLARE_KERNEL(float, fh_planned_height, const fh_mesh *mesh, const fh_plumb *plumb,
+                  uint32_t triangle);
+
+/* The height queries of a soup that has no plan. */
+fh_floor_kernels fh_kernels_of_tree(void);
+size_t fh_heights_in_tree(const fh_mesh *mesh, const fh_batch *batch);
 
 FH_INLINE fh_surface fh_no_surface(void) {
     return (fh_surface){.height = FH_NO_HEIGHT, .triangle = FH_NO_TRIANGLE};
@@ -75,6 +67,17 @@ FH_INLINE double fh_own_height(const fh_plumb *plumb, float height, double side)
 /* Swaps between the mesh's axes and those with y up, either way. */
 FH_INLINE fh_dvec fh_upright(const fh_mesh *mesh, fh_dvec v) {
     return mesh->up_axis == 1 ? v : (fh_dvec){v.x, v.z, v.y};
+}
+
+/* A triangle's unit normal on the side that faces up. False for an upright one. */
+FH_INLINE bool fh_upward_normal(const fh_mesh *mesh, const fh_dtriangle *triangle,
+                                fh_vec3 *normal) {
+    const fh_dvec area = fh_area_normal(triangle);
+    const double upward = fh_upright(mesh, area).y;
+    if (upward != 0.0) {
+        *normal = fh_narrow_unit(fh_scale(area, copysign(1.0, upward) / fh_length(area)));
+    }
+    return upward != 0.0;
 }
 
 FH_INLINE bool fh_is_above(const fh_surface *a, const fh_surface *b) {

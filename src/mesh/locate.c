@@ -72,9 +72,8 @@ static fh_surface surface_of_index(const plumbing *p, const uint32_t *index) {
     const fh_mesh *mesh = p->mesh;
     fh_surface surface = fh_no_surface();
     if (!mesh->is_grid && mesh->as.soup.plan.cells != NULL) {
-        const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[*index]];
-        FH_DISPATCH(fh_try_pair)
-        (mesh, &p->plumb, pair, pair->labels[0].triangle == *index ? 1u : 4u, &surface);
+        surface.height = FH_DISPATCH(fh_planned_height)(mesh, &p->plumb, *index);
+        surface.triangle = *index;
         return surface;
     }
     fh_triangle triangle = {0};

@@ -11,7 +11,6 @@ fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh
     fh_mesh *mesh = fh_allocate(&heap, 1, sizeof *mesh, error);
     if (mesh != NULL) {
         memset(mesh, 0, sizeof *mesh);
-        mesh->kernels = fh_soup_floor_kernels(); /* a grid chooses its own once it is built */
         mesh->is_grid = is_grid;
         mesh->up_axis = up == FH_UP_Z ? 2 : 1;
         mesh->side_axis = 3 - mesh->up_axis;

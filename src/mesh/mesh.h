@@ -15,8 +15,6 @@ typedef struct fh_floor_kernels {
     bool (*floor)(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
 } fh_floor_kernels;
 
-fh_floor_kernels fh_soup_floor_kernels(void);
-
 struct fh_mesh {
     fh_floor_kernels kernels;
     bool is_grid;

@@ -30,11 +30,11 @@ FH_INLINE uint32_t fh_halves_of(const fh_pair *pair) {
     return FH_BOTH_HALVES - 4 * (pair->labels[1].triangle >> 31);
 }
 
-FH_INLINE uint16_t fh_material_of(const fh_pair *pair, uint32_t half) {
+FH_INLINE uint16_t fh_material_of(const fh_pair *pair, size_t half) {
     return (uint16_t)pair->labels[half].traits;
 }
 
-FH_INLINE uint32_t fh_corner_of(const fh_pair *pair, uint32_t half, uint32_t letter) {
+FH_INLINE uint32_t fh_corner_of(const fh_pair *pair, size_t half, uint32_t letter) {
     return pair->labels[half].traits >> (FH_ORDER_SHIFT + 2 * letter) & 3u;
 }
 

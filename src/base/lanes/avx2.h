@@ -91,6 +91,10 @@ FH_INLINE fh_f8 fh_f8_mul_sub(fh_f8 a, fh_f8 b, fh_f8 c) {
     return _mm256_fmsub_ps(a, b, c);
 }
 
+FH_INLINE fh_d4 fh_d4_mul_add(fh_d4 a, fh_d4 b, fh_d4 c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+
 FH_INLINE fh_d4 fh_d4_load(const double *from) {
     return _mm256_loadu_pd(from);
 }
@@ -195,6 +199,13 @@ FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
     a = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
     a = fh_f8_max(a, fh_f8_opposite(a));
     return fh_f8_max(a, fh_f8_next(a));
+}
+
+FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
+    fh_f8 most = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
+    most = fh_f8_max(most, fh_f8_opposite(most));
+    *lanes = fh_f8_less_equal(most, a) & 0xaau;
+    return _mm_cvtss_f32(_mm_movehdup_ps(_mm256_castps256_ps128(most)));
 }
 
 FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {

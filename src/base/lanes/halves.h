@@ -83,6 +83,10 @@ FH_INLINE fh_d4 fh_d4_set(double a, double b, double c, double d) {
     return (fh_d4){fh_d2_set(a, b), fh_d2_set(c, d)};
 }
 
+FH_INLINE fh_d4 fh_d4_mul_add(fh_d4 a, fh_d4 b, fh_d4 c) {
+    return fh_d4_add(fh_d4_mul(a, b), c);
+}
+
 FH_INLINE fh_d4 fh_d4_load(const double *from) {
     return (fh_d4){fh_d2_load(from), fh_d2_load(from + 2)};
 }
@@ -184,6 +188,13 @@ FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
     most = fh_f4_max(most, fh_f4_opposite(most));
     most = fh_f4_max(most, fh_f4_next(most));
     return (fh_f8){most, most};
+}
+
+FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
+    fh_f4 most = fh_f4_max(a.low, a.high);
+    most = fh_f4_max(most, fh_f4_opposite(most));
+    *lanes = fh_f8_less_equal((fh_f8){most, most}, a) & 0xaau;
+    return fh_f4_first(fh_f4_swap(most));
 }
 
 FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {

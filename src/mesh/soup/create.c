@@ -54,7 +54,7 @@ static void store_pair(fh_mesh *mesh, const fh_source *source, uint32_t triangle
 static bool store_pairs(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
                         uint32_t count, fh_error *error) {
     fh_soup *soup = &mesh->as.soup;
-    soup->pairs = fh_allocate(&mesh->heap, soup->pair_count, sizeof *soup->pairs, error);
+    soup->pairs = fh_allocate(&mesh->heap, soup->pair_count + 1, sizeof *soup->pairs, error);
     if (soup->pairs == NULL) {
         return false;
     }
@@ -89,8 +89,12 @@ static bool build(fh_mesh *mesh, const fh_source *source, fh_error *error) {
     mesh->triangle_count = source->triangle_count;
     mesh->has_materials = source->def->materials != NULL;
     soup->pair_of = fh_allocate(&mesh->heap, mesh->triangle_count, sizeof *soup->pair_of, error);
-    return soup->pair_of != NULL && fh_find_partners(source, soup->pair_of, &mesh->heap, error) &&
-           build_tree_and_pairs(mesh, source, error) && fh_build_plan(mesh, error);
+    if (soup->pair_of == NULL || !fh_find_partners(source, soup->pair_of, &mesh->heap, error) ||
+        !build_tree_and_pairs(mesh, source, error) || !fh_build_plan(mesh, error)) {
+        return false;
+    }
+    FH_DISPATCH(fh_soup_choose_kernels)(mesh);
+    return true;
 }
 
 fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
@@ -105,9 +109,8 @@ fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
 void fh_soup_release(fh_mesh *mesh) {
     fh_soup *soup = &mesh->as.soup;
     fh_heap *heap = &mesh->heap;
-    fh_release(heap, soup->pairs, soup->pair_count, sizeof *soup->pairs);
+    fh_release(heap, soup->pairs, soup->pair_count + 1, sizeof *soup->pairs);
     fh_release(heap, soup->nodes, soup->node_count, sizeof *soup->nodes);
     fh_release(heap, soup->pair_of, mesh->triangle_count, sizeof *soup->pair_of);
-    fh_release(heap, soup->plan.cells, soup->plan.cell_count, sizeof *soup->plan.cells);
-    fh_release(heap, soup->plan.words, soup->plan.word_count, sizeof *soup->plan.words);
+    fh_release_plan(mesh);
 }

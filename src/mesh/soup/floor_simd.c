@@ -1,214 +1,154 @@
-/* One height on a soup. The plan lists the candidates, highest first. They are probed two pairs at
- * a time, until the next lies wholly below the best so far. */
-#include "mesh/soup/candidates.h"
-#include "mesh/soup/probe.h"
+/* One height on a soup. What a query costs is the length of its chain of dependent steps, and the
+ * branches that are guessed wrongly. So the first try has no branch, and most queries end there. */
+#include "mesh/floor_report.h"
+#include "mesh/soup/search.h"
 
-/* Two pairs, probed. Each half has two lanes, for its edges to corners 0 and 2; a set of halves has
- * a bit for the first of each. */
-typedef struct couple {
-    const fh_pair *pairs[2];
-    float heights[8]; /* FH_NO_HEIGHT for a half that does not count */
-    float weights[8]; /* of corners 0 and 2 */
-    float level[8];   /* the normal's x and z */
-    float upward[8];
-    uint32_t doubted;
-} couple;
+typedef struct progress {
+    fh_candidates rest;
+    fh_winner winner;
+} progress;
 
-/* One axis: each half's tip, its edges, and the same edges the other way round. */
-typedef struct edges {
-    fh_f8 tip, own, other;
-} edges;
-
-FH_INLINE edges edges_along(const couple *c, uint32_t axis) {
-    const fh_f8 corners = fh_f8_load_halves(c->pairs[0]->corners[axis], c->pairs[1]->corners[axis]);
-    const fh_f8 tip = fh_f8_odds(corners);
-    const fh_f8 own = fh_f8_sub(fh_f8_evens(corners), tip);
-    return (edges){tip, own, fh_f8_swap(own)};
-}
-
-FH_INLINE fh_f8 reach_of(const edges *e) {
-    const fh_f8 length = fh_f8_abs(e->own);
-    return fh_f8_max(length, fh_f8_swap(length));
-}
-
-/* A placed line lies between floats, so it is added in two parts to keep the error small. */
-FH_INLINE fh_f8 from_tips(const edges *e, double line, bool placed) {
-    const float most = (float)line;
-    const fh_f8 rough = fh_f8_sub(fh_f8_splat(most), e->tip);
-    return placed ? fh_f8_add(rough, fh_f8_splat(fh_narrow(line - (double)most))) : rough;
-}
-
-/* fh_placed_height in each lane. */
-FH_INLINE fh_f8 place_heights(const fh_plumb *plumb, fh_f8 own) {
-    fh_d4 halves[2];
-    for (uint32_t half = 0; half < 2; half++) {
-        const fh_d4 scaled = fh_d4_mul(fh_d4_splat(plumb->scale), fh_d4_widen(own, half));
-        const fh_d4 sum =
-            fh_d4_add(fh_d4_add(fh_d4_splat(plumb->offset), scaled), fh_d4_splat(FH_ABSORBER));
-        halves[half] = fh_d4_sub(sum, fh_d4_splat(FH_ABSORBER));
-    }
-    return fh_f8_narrow(halves[0], halves[1]);
-}
-
-/* A determinant comes out negated in a half's second lane, and so does its divisor. The first lane
- * takes x and the second z, so that both are found at once. */
-FH_INLINE void find_normals(const edges *x, const edges *y, const edges *z, fh_f8 per_area,
-                            couple *c) {
-    const fh_f8 along_x = fh_determinant(z->own, y->own, z->other, y->other);
-    const fh_f8 along_z = fh_determinant(y->own, x->own, y->other, x->other);
-    const fh_f8 fall = fh_f8_mul(fh_f8_alternate(along_x, along_z), per_area);
-    const fh_f8 squared = fh_f8_mul(fall, fall);
-    const fh_f8 upward = fh_upward_part(fh_f8_add(squared, fh_f8_swap(squared)));
-    fh_f8_store(c->level, fh_f8_mul(fall, upward));
-    fh_f8_store(c->upward, upward);
-}
-
-/* Returns the heights that it also stores. */
-FH_INLINE fh_f8 probe(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, couple *c) {
-    const edges x = edges_along(c, 0);
-    const edges z = edges_along(c, mesh->side_axis);
-    const fh_f8 per_area = fh_per_area(fh_determinant(x.own, z.own, x.other, z.other));
-    const fh_f8 weights =
-        fh_f8_mul(fh_determinant(from_tips(&x, plumb->x, placed), from_tips(&z, plumb->z, placed),
-                                 x.other, z.other),
-                  per_area);
-    const fh_verdict verdict = fh_judge_weights(weights, fh_f8_swap(weights),
-                                                fh_f8_mul(reach_of(&x), reach_of(&z)), per_area);
-    const edges y = edges_along(c, mesh->up_axis);
-    const fh_f8 rises = fh_f8_mul(weights, y.own);
-    const fh_f8 own = fh_f8_absorb(fh_f8_add(y.tip, fh_f8_add(rises, fh_f8_swap(rises))));
-    const fh_f8 heights = fh_heights_that_count(&verdict, placed ? place_heights(plumb, own) : own,
-                                                fh_f8_splat(plumb->top));
-    find_normals(&x, &y, &z, per_area, c);
-    fh_f8_store(c->weights, weights);
-    fh_f8_store(c->heights, heights);
-    c->doubted = fh_lanes_in_doubt(&verdict);
-    return heights;
-}
-
-FH_INLINE fh_surface surface_in_lane(const couple *c, uint32_t lane) {
-    const fh_pair *pair = c->pairs[lane / 4];
-    const uint32_t half = lane / 2 % 2;
-    const float of_tip = 1.0f - (c->weights[lane] + c->weights[lane + 1]);
-    const float weights[4] = {c->weights[lane], of_tip, c->weights[lane + 1], of_tip};
-    return (fh_surface){{c->level[lane], c->upward[lane], c->level[lane + 1]},
-                        weights[fh_corner_of(pair, half, 1)],
-                        weights[fh_corner_of(pair, half, 2)],
-                        c->heights[lane],
-                        pair->labels[half].triangle,
-                        fh_material_of(pair, half)};
-}
-
-/* Makes one half of a probed pair the best surface if it counts and is higher. */
-static void try_half(const fh_mesh *mesh, const fh_plumb *plumb, const couple *c, uint32_t half,
-                     fh_surface *best) {
-    const fh_pair *pair = c->pairs[0];
-    const uint32_t lane = 2 * half;
-    if (fh_is_awkward(pair) || (c->doubted >> lane & 1u) != 0) {
-        const fh_face face = fh_pair_face(pair, half);
-        fh_try_face(mesh, plumb, &face, best);
-    } else if (c->heights[lane] > FH_NO_HEIGHT) {
-        const fh_surface surface = surface_in_lane(c, lane);
-        fh_try_surface(plumb, &surface, best);
+FH_INLINE void search_on(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, progress *p) {
+    fh_candidates rest = p->rest;
+    while (fh_has_candidate(&mesh->as.soup.plan, &rest, plumb, placed, p->winner.height)) {
+        fh_try_couple(mesh, fh_take_couple(&rest), plumb, placed, &p->winner);
     }
 }
 
-void FH_KERNEL(fh_try_pair)(const fh_mesh *mesh, const fh_plumb *plumb, const fh_pair *pair,
-                            uint32_t halves, fh_surface *best) {
-    couple c = {.pairs = {pair, pair}};
-    probe(mesh, plumb, true, &c);
-    for (halves &= fh_halves_of(pair); halves != 0; halves &= halves - 1) {
-        try_half(mesh, plumb, &c, fh_lowest_bit(halves) / 2, best);
+/* These two are apart from the first try, which then has the registers to itself. */
+static FH_NOINLINE void search_on_placed(const fh_mesh *mesh, const fh_plumb *plumb, progress *p) {
+    search_on(mesh, plumb, true, p);
+}
+
+static FH_NOINLINE void search_on_unplaced(const fh_mesh *mesh, float x, float z, float top,
+                                           progress *p) {
+    const fh_plumb plumb = fh_unplaced_plumb(x, z, top);
+    search_on(mesh, &plumb, false, p);
+}
+
+/* point is the plumb line in the plan's lanes. False for a miss. */
+FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plumb, bool placed,
+                      fh_d4 point, fh_winner *winner) {
+    const fh_soup *soup = &mesh->as.soup;
+    const fh_candidates all = fh_candidates_under(&soup->plan, point);
+    fh_candidates rest = all;
+    const fh_couple couple = fh_take_couple(&rest);
+    const uint32_t ceiling = fh_ceiling_of(&rest);
+    fh_prefetch(fh_normals_at(soup, couple.first) + 1);
+    fh_prefetch(fh_normals_at(soup, couple.second) + 1);
+    progress p;
+    if (FH_UNLIKELY(!fh_try_first(soup, up_axis, couple, plumb, placed, winner))) {
+        p = (progress){all, {.height = FH_NO_HEIGHT}};
+    } else if (FH_UNLIKELY(fh_may_reach(&soup->plan, ceiling, plumb, placed, winner->height))) {
+        p = (progress){rest, *winner};
+    } else {
+        return true;
     }
-}
-
-/* An unplaced height is a float, which compares exactly with a pair's own. */
-FH_INLINE uint32_t level_of(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, float height,
-                            double side) {
-    return fh_plan_level(&mesh->as.soup.plan,
-                         placed ? fh_own_height(plumb, height, side) : (double)height);
-}
-
-FH_INLINE fh_candidates first_candidates(const fh_mesh *mesh, const fh_plumb *plumb, bool placed) {
-    const fh_plan *plan = &mesh->as.soup.plan;
-    const uint32_t top_level = level_of(mesh, plumb, placed, plumb->top, 1.0);
-    fh_plan_spot spot =
-        fh_plan_enter(plan, fh_plan_place(plan, 0, plumb->x), fh_plan_place(plan, 1, plumb->z));
-    while (fh_plan_is_grid(spot.cell)) {
-        spot = fh_plan_descend(plan, &spot);
+    if (placed) {
+        search_on_placed(mesh, plumb, &p);
+    } else {
+        search_on_unplaced(mesh, (float)plumb->x, (float)plumb->z, plumb->top, &p);
     }
-    fh_candidates c = fh_candidates_at(plan, &spot, top_level);
-    fh_prefetch(fh_group_run(&c, FH_PLAN_RUNS) - 1);
-    fh_sieve_group(plan, &c);
-    return c;
+    *winner = p.winner;
+    return winner->height > FH_NO_HEIGHT;
 }
 
-fh_surface FH_KERNEL(fh_soup_surface)(const fh_mesh *mesh, fh_plumb plumb) {
-    if (mesh->as.soup.plan.cells == NULL || !fh_plumb_is_in_range(&plumb)) {
-        return fh_surface_in_tree(mesh, plumb);
+FH_INLINE fh_d4 widen(fh_f4 floats) {
+    float four[4];
+    fh_f4_store(four, floats);
+    return fh_d4_load_floats(four);
+}
+
+static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
+    const fh_plumb plumb = fh_unplaced_plumb(x, z, FLT_MAX);
+    fh_winner winner;
+    const bool found = search(mesh, mesh->up_axis, &plumb, false,
+                              widen(fh_f4_set(x, z, FLT_MAX, FLT_MAX)), &winner);
+    if (found && height != NULL) {
+        *height = winner.height;
     }
-    fh_surface best = fh_no_surface();
-    fh_candidates c = first_candidates(mesh, &plumb, true);
-    while (fh_has_candidate(&mesh->as.soup.plan, &c,
-                            level_of(mesh, &plumb, true, best.height, -1.0))) {
-        FH_KERNEL(fh_try_pair)
-        (mesh, &plumb, fh_take_candidate(&mesh->as.soup, &c), FH_BOTH_HALVES, &best);
-    }
-    return best;
+    return found;
 }
 
-/* Takes the next two candidates or, with no branch, the only one twice. Returns the halves of those
- * that are distinct. */
-FH_INLINE uint32_t take_couple(const fh_soup *soup, fh_candidates *list, couple *c) {
-    const uint32_t *listed = fh_group_run(list, FH_PLAN_PAIRS);
-    const uint32_t rest = list->pending & (list->pending - 1);
-    const uint32_t alone = 0u - (rest == 0);
-    c->pairs[0] = &soup->pairs[listed[fh_lowest_bit(list->pending)]];
-    c->pairs[1] = &soup->pairs[listed[fh_lowest_bit(rest | (list->pending & alone))]];
-    list->pending = rest & (rest - 1);
-    return FH_BOTH_HALVES | (FH_BOTH_HALVES << 4 & ~alone);
+/* With a fourth float, from the normal that always follows it. */
+FH_INLINE fh_f4 normal_of(const fh_winner *winner) {
+    return fh_f4_load((const float *)winner->normal);
 }
 
-/* Lanes find the highest of a couple's halves, which a branch would guess badly. False at a doubt.
- */
-FH_INLINE bool try_couple(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
-                          fh_candidates *list, fh_surface *best) {
-    couple c;
-    const uint32_t halves = take_couple(&mesh->as.soup, list, &c);
-    const fh_f8 heights = probe(mesh, plumb, placed, &c);
-    const fh_f8 highest = fh_f8_max(fh_f8_greatest(heights), fh_f8_splat(FH_LOWEST_FLOOR));
-    if ((c.doubted | fh_is_awkward(c.pairs[0]) | fh_is_awkward(c.pairs[1])) != 0) {
+static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+    const double top = fh_own_height(plumb, plumb->top, 1.0);
+    fh_winner w;
+    if (!search(mesh, mesh->up_axis, plumb, true, fh_d4_set(plumb->x, plumb->z, top, top), &w)) {
         return false;
     }
-    for (uint32_t lanes = halves & fh_f8_less_equal(highest, heights); lanes != 0;
-         lanes &= lanes - 1) {
-        const fh_surface surface = surface_in_lane(&c, fh_lowest_bit(lanes));
-        fh_try_surface(plumb, &surface, best);
-    }
+    fh_f4_store(floor->normal, normal_of(&w));
+    floor->u = w.u;
+    floor->v = w.v;
+    floor->height = w.height;
+    floor->triangle = w.label->triangle;
+    floor->material = (uint16_t)w.label->traits;
     return true;
 }
 
-FH_INLINE bool search_quickly(const fh_mesh *mesh, const fh_plumb *plumb, bool placed,
-                              fh_surface *best) {
-    const fh_plan *plan = &mesh->as.soup.plan;
-    if (plan->cells == NULL) {
+/* As fh_write_ground, but with no lanes to be put together. */
+FH_INLINE void write_hit(fh_vec3 point, float distance, const fh_winner *winner, fh_hit *hit) {
+    const fh_label label = *winner->label;
+    const fh_f4 normal = normal_of(winner);
+    hit->point = point;
+    fh_f4_store((float *)hit + offsetof(fh_hit, normal) / sizeof(float), normal);
+    fh_f4_store((float *)hit + offsetof(fh_hit, face_normal) / sizeof(float), normal);
+    hit->distance = distance;
+    hit->u = winner->u;
+    hit->v = winner->v;
+    hit->triangle = label.triangle;
+    hit->material = (uint16_t)label.traits;
+    hit->started_inside = false;
+    hit->collider = 0;
+}
+
+FH_INLINE bool find_ground(const fh_mesh *mesh, uint32_t up_axis, fh_vec3 point, float max_distance,
+                           fh_hit *hit) {
+    const fh_vec3 p = fh_point_from_registers(point);
+    const float z = up_axis == 1 ? p.z : p.y;
+    const float top = up_axis == 1 ? p.y : p.z;
+    const fh_plumb plumb = fh_unplaced_plumb(p.x, z, top);
+    fh_winner w;
+    float distance = 0.0f;
+    if (!search(mesh, up_axis, &plumb, false, widen(fh_f4_set(p.x, z, top, top)), &w) ||
+        FH_UNLIKELY(!fh_is_within_reach(top, w.height, max_distance, &distance))) {
         return false;
     }
-    fh_candidates list = first_candidates(mesh, plumb, placed);
-    *best = fh_no_surface();
-    bool goes_on = list.pending != 0 || fh_has_candidate(plan, &list, 0);
-    while (goes_on) {
-        if (!try_couple(mesh, plumb, placed, &list, best)) {
-            return false;
-        }
-        goes_on = fh_has_candidate(plan, &list, level_of(mesh, plumb, placed, best->height, -1.0));
+    if (FH_UNLIKELY(hit == NULL)) {
+        return true;
     }
+    write_hit(up_axis == 1 ? (fh_vec3){p.x, w.height, z} : (fh_vec3){p.x, z, w.height}, distance,
+              &w, hit);
     return true;
 }
 
-FH_INLINE fh_surface search_fully(const fh_mesh *mesh, fh_plumb plumb) {
-    return FH_KERNEL(fh_soup_surface)(mesh, plumb);
+static bool ground_y_up(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    return find_ground(mesh, 1, point, max_distance, hit);
 }
 
-#define FH_FLOOR_KERNEL(query) FH_KERNEL(fh_soup_##query)
-#include "mesh/floor_kernels.h"
+static bool ground_z_up(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    return find_ground(mesh, 2, point, max_distance, hit);
+}
+
+void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
+    const fh_floor_kernels planned = {find_height, mesh->up_axis == 1 ? ground_y_up : ground_z_up,
+                                      find_floor};
+    mesh->kernels = mesh->as.soup.plan.cells != NULL ? planned : fh_kernels_of_tree();
+}
+
+float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t triangle) {
+    const fh_soup *soup = &mesh->as.soup;
+    const size_t slot = (size_t)soup->pair_of[triangle] * FH_PLAN_SLOT_SCALE;
+    const fh_couple couple = {slot, slot};
+    const uint32_t lane = fh_pair_at(soup, slot)->labels[0].triangle == triangle ? 1 : 3;
+    const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, false);
+    float heights[8];
+    fh_f8_store(heights, probed.heights);
+    fh_winner exact = {.height = FH_NO_HEIGHT};
+    fh_try_doubted(mesh, couple, probed.doubted & 1u << lane, *plumb, &exact);
+    return heights[lane] > exact.height ? heights[lane] : exact.height;
+}

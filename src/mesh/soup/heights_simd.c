@@ -1,228 +1,223 @@
-/* A batch of heights on a soup, a chunk of points at a time, in turns. Each turn probes one
- * candidate of every point that has one left, with a point in each lane. The steps are short loops
- * with few branches to guess, and each fetches the memory of the next. */
-#include "mesh/soup/chunk_lists.h"
+/* A batch of heights on a soup: the search of soup/search.h, with a chunk of points taken through
+ * one step at a time. Each step fetches the memory of the next, so that the cache misses overlap,
+ * and keeps sets of points in masks, so that few branches depend on the data. */
+#include "mesh/batch.h"
 #include "mesh/soup/eight_pairs.h"
+#include "mesh/soup/search.h"
 
-/* By point. Here and in a turn, the padding up to a whole eight holds harmless leftovers. */
+/* By point. The padding up to a whole eight repeats the last. */
 typedef struct searches {
     fh_candidates lists[FH_CHUNK];
-    float best[FH_CHUNK];
-    const fh_pair *winners[FH_CHUNK];
-    uint16_t halves[FH_CHUNK];
-    uint64_t doubted; /* a bit for each point that must be asked again by itself */
+    uint32_t couples[2][FH_CHUNK];
+    uint16_t ceilings[FH_CHUNK]; /* over the candidates after those */
+    float heights[FH_CHUNK];
+    fh_winner winners[FH_CHUNK];
+    size_t padded;
+    /* Sets of points. The first two say which of the first couple's halves is the highest. */
+    uint64_t in_second_pair, in_second_half, tied, going_on, doubted;
 } searches;
 
-/* By place in the turn: the points still searching, each with its next candidate. */
-typedef struct turn {
-    float x[FH_CHUNK], z[FH_CHUNK], top[FH_CHUNK], best[FH_CHUNK];
-    const fh_pair *pairs[FH_CHUNK];
-    uint16_t ceilings[FH_CHUNK]; /* over the candidates after this one */
-    uint16_t points[FH_CHUNK];
-    uint32_t count;
-} turn;
-
-/* What a turn found: a bit for each place. */
-typedef struct findings {
-    uint64_t better, tied, second_halves, doubted, going_on;
-} findings;
-
-static uint64_t first_bits(uint32_t count) {
-    return count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
+static uint64_t first_bits(size_t count) {
+    return UINT64_MAX >> (64 - count);
 }
 
-FH_INLINE void deal(const fh_soup *soup, fh_candidates *list, size_t point, turn *t, size_t place) {
-    const fh_pair *pair = fh_take_candidate(soup, list);
-    fh_prefetch(pair);
-    t->ceilings[place] = (uint16_t)fh_ceiling_at(list, fh_place_of(list->pending));
-    t->pairs[place] = pair;
-    t->points[place] = (uint16_t)point;
+FH_INLINE void find_places(const fh_plan *plan, uint32_t lane, const float *coordinates,
+                           size_t count, uint64_t *places) {
+    const fh_d4 offset = fh_d4_splat(plan->offset[lane]);
+    const fh_d4 scale = fh_d4_splat(plan->scale[lane]);
+    const fh_d4 last = fh_d4_splat(plan->last[lane]);
+    for (size_t i = 0; i < count; i += 4) {
+        fh_find_places(fh_d4_load_floats(coordinates + i), scale, offset, last, places + i);
+    }
 }
 
-/* Every point plays in the first turn, with a stand-in if its first group has no candidate. */
-static void deal_first(const fh_soup *soup, const fh_chunk *chunk, searches *s, turn *t) {
-    const fh_f8 none = fh_f8_splat(FH_NO_HEIGHT);
-    const size_t count = chunk->count;
-    for (size_t i = 0; i < count; i++) {
+/* Takes the points that are in grids down one level, and returns those that still are. */
+FH_INLINE uint64_t descend(const fh_plan *plan, uint64_t points, fh_spot *spots) {
+    uint64_t in_grids = 0;
+    for (; points != 0; points &= points - 1) {
+        const uint32_t i = fh_lowest_bit64(points);
+        fh_descend_plan(plan, &spots[i]);
+        in_grids |= (uint64_t)(spots[i].cell->rows != 0) << i;
+    }
+    return in_grids;
+}
+
+static FH_NOINLINE void find_lists(const fh_plan *plan, const fh_chunk *chunk, searches *s) {
+    uint64_t places[3][FH_CHUNK];
+    fh_spot spots[FH_CHUNK];
+    uint64_t in_grids = 0;
+    find_places(plan, FH_PLAN_ACROSS, chunk->x, s->padded, places[FH_PLAN_ACROSS]);
+    find_places(plan, FH_PLAN_DEPTH, chunk->top, s->padded, places[FH_PLAN_DEPTH]);
+    find_places(plan, FH_PLAN_ALONG, chunk->z, s->padded, places[FH_PLAN_ALONG]);
+    for (size_t i = s->padded; i-- > 0;) {
+        spots[i] = fh_enter_plan(plan, places[FH_PLAN_ACROSS][i], places[FH_PLAN_ALONG][i]);
+        in_grids = 2 * in_grids + (spots[i].cell->rows != 0);
+    }
+    while (in_grids != 0) {
+        in_grids = descend(plan, in_grids, spots);
+    }
+    for (size_t i = 0; i < s->padded; i++) {
+        const fh_candidates list = fh_candidates_in(plan, &spots[i], places[FH_PLAN_DEPTH][i]);
+        for (size_t run = 0; run <= 4; run++) {
+            fh_prefetch(list.block + run * list.length);
+        }
+        s->lists[i] = list;
+    }
+}
+
+FH_INLINE void deal(const fh_soup *soup, fh_candidates list, size_t i, searches *s) {
+    const fh_couple couple = fh_take_couple(&list);
+    fh_prefetch(fh_pair_at(soup, couple.first));
+    fh_prefetch(fh_pair_at(soup, couple.second));
+    s->ceilings[i] = (uint16_t)fh_ceiling_of(&list);
+    s->couples[0][i] = (uint32_t)couple.first;
+    s->couples[1][i] = (uint32_t)couple.second;
+    s->lists[i].pending = list.pending;
+}
+
+static FH_NOINLINE void deal_first(const fh_soup *soup, searches *s) {
+    for (size_t i = 0; i < s->padded; i++) {
         fh_candidates list = s->lists[i];
-        fh_sieve_group(&soup->plan, &list);
-        deal(soup, &list, i, t, i);
-        s->lists[i].pending = list.pending;
+        fh_sieve_block(&soup->plan, &list);
+        deal(soup, list, i, s);
     }
-    for (size_t i = 0; i < count; i += 8) {
-        const fh_f8 top = fh_f8_load(chunk->top + i);
-        fh_f8_store(t->x + i, fh_f8_load(chunk->x + i));
-        fh_f8_store(t->z + i, fh_f8_load(chunk->z + i));
-        fh_f8_store(t->top + i, fh_f8_if_less(none, top, top, none)); /* nothing is under a NaN */
-        fh_f8_store(t->best + i, none);
-    }
-    t->count = chunk->count;
 }
 
-/* Closes the turn up round the places that go on. */
-static void deal_again(const fh_soup *soup, uint64_t places, searches *s, turn *t) {
-    uint32_t count = 0;
-    for (; places != 0; places &= places - 1) {
-        const size_t from = fh_lowest_bit64(places);
-        fh_candidates *list = &s->lists[t->points[from]];
-        if (list->pending != 0 || fh_has_candidate(&soup->plan, list, 0)) {
-            t->x[count] = t->x[from];
-            t->z[count] = t->z[from];
-            t->top[count] = t->top[from];
-            t->best[count] = t->best[from];
-            deal(soup, list, t->points[from], t, count++);
+/* The higher of a pair's halves, which on a tie is the first: that is the lower triangle. */
+FH_INLINE fh_f8 probe_pairs(const fh_mesh *mesh, const uint32_t *slots, const fh_eight_lines *lines,
+                            uint32_t *in_second_half, uint32_t *sure) {
+    fh_eight_pairs pairs;
+    fh_load_pairs(&mesh->as.soup, mesh->up_axis, slots, &pairs);
+    const fh_f8 first = fh_probe_half(&pairs, 0, lines, sure);
+    const fh_f8 second = fh_probe_half(&pairs, 1, lines, sure);
+    *in_second_half = fh_f8_less(first, second);
+    return fh_f8_max(first, second);
+}
+
+FH_INLINE void probe_eight(const fh_mesh *mesh, const fh_chunk *chunk, size_t i, searches *s) {
+    const fh_plan *plan = &mesh->as.soup.plan;
+    const fh_f8 none = fh_f8_splat(FH_NO_HEIGHT);
+    const fh_eight_lines lines = {fh_f8_load(chunk->x + i), fh_f8_load(chunk->z + i),
+                                  fh_f8_load(chunk->top + i)};
+    uint32_t sure = 0xffu;
+    uint32_t halves[2];
+    const fh_f8 first = probe_pairs(mesh, s->couples[0] + i, &lines, &halves[0], &sure);
+    const fh_f8 second = probe_pairs(mesh, s->couples[1] + i, &lines, &halves[1], &sure);
+    const fh_f8 best = fh_f8_max(first, second);
+    const fh_f8 ceilings = fh_f8_add(
+        fh_f8_splat(plan->base), fh_f8_mul(fh_f8_load_shorts(s->ceilings + i, s->ceilings + i + 4),
+                                           fh_f8_splat(plan->step)));
+    const uint32_t in_second = fh_f8_less(first, second);
+    fh_f8_store(s->heights + i, best);
+    s->in_second_pair |= (uint64_t)in_second << i;
+    s->in_second_half |= (uint64_t)((halves[0] & ~in_second) | (halves[1] & in_second)) << i;
+    s->tied |= (uint64_t)(fh_f8_less_equal(first, second) & ~in_second & fh_f8_less(none, best))
+               << i;
+    s->going_on |= (uint64_t)fh_f8_less_equal(best, ceilings) << i;
+    s->doubted |= (uint64_t)(~sure & 0xffu) << i;
+}
+
+static FH_NOINLINE void probe_first(const fh_mesh *mesh, const fh_chunk *chunk, searches *s) {
+    s->in_second_pair = s->in_second_half = s->tied = s->going_on = s->doubted = 0;
+    for (size_t i = 0; i < s->padded; i += 8) {
+        probe_eight(mesh, chunk, i, s);
+    }
+}
+
+static void name_winners(const fh_soup *soup, uint64_t points, searches *s) {
+    for (; points != 0; points &= points - 1) {
+        const uint32_t i = fh_lowest_bit64(points);
+        const size_t slot = s->couples[s->in_second_pair >> i & 1u][i];
+        const size_t half = s->in_second_half >> i & 1u;
+        fh_winner *winner = &s->winners[i];
+        winner->height = s->heights[i];
+        winner->label = &fh_pair_at(soup, slot)->labels[half];
+        winner->normal = fh_normals_at(soup, slot) + half;
+        fh_prefetch(winner->normal);
+    }
+}
+
+/* Gives the points their next couples. Returns those that have one. */
+static uint64_t deal_again(const fh_soup *soup, const fh_chunk *chunk, uint64_t points,
+                           searches *s) {
+    uint64_t dealt = 0;
+    for (; points != 0; points &= points - 1) {
+        const uint32_t i = fh_lowest_bit64(points);
+        const fh_plumb plumb = fh_chunk_plumb(chunk, i);
+        if (fh_has_candidate(&soup->plan, &s->lists[i], &plumb, false, s->heights[i])) {
+            deal(soup, s->lists[i], i, s);
+            dealt |= (uint64_t)1 << i;
         }
     }
-    t->count = count;
+    return dealt;
 }
 
-/* Those where two heights that count are equal. */
-FH_INLINE uint32_t lanes_tied(fh_f8 a, fh_f8 b) {
-    return fh_f8_less_equal(fh_f8_max(fh_f8_max(a, b), fh_f8_splat(FH_LOWEST_FLOOR)),
-                            fh_f8_min(a, b));
-}
-
-FH_INLINE void probe_eight(const fh_mesh *mesh, turn *t, size_t i, findings *f) {
-    const float level_error = 0.1f;
-    const fh_eight_lines lines = {fh_f8_load(t->x + i), fh_f8_load(t->z + i),
-                                  fh_f8_load(t->top + i)};
-    fh_eight_pairs pairs;
-    uint32_t doubted = 0;
-    fh_load_pairs(mesh, t->pairs + i, &pairs);
-    const fh_f8 first = fh_probe_half(&pairs, 0, &lines, &doubted);
-    const fh_f8 second = fh_probe_half(&pairs, 1, &lines, &doubted);
-    const fh_f8 height = fh_f8_max(first, second);
-    const fh_f8 before = fh_f8_load(t->best + i);
-    const fh_f8 best = fh_f8_max(before, height);
-    const fh_f8 level = fh_plan_levels(&mesh->as.soup.plan, best, -level_error);
-    fh_f8_store(t->best + i, best);
-    f->going_on |=
-        (uint64_t)fh_f8_less(level, fh_f8_load_shorts(t->ceilings + i, t->ceilings + i + 4)) << i;
-    f->better |= (uint64_t)fh_f8_less(before, height) << i;
-    f->second_halves |= (uint64_t)fh_f8_less(first, second) << i;
-    f->tied |= (uint64_t)lanes_tied(height, before) << i;
-    f->doubted |= (uint64_t)doubted << i;
-}
-
-static findings play(const fh_mesh *mesh, turn *t) {
-    const size_t count = t->count;
-    const uint64_t played = first_bits(t->count);
-    findings f = {0};
-    for (size_t i = 0; i < count; i += 8) {
-        probe_eight(mesh, t, i, &f);
+/* Probes the couples of some points, one point at a time. Returns those that must go on. */
+static uint64_t probe_again(const fh_mesh *mesh, const fh_chunk *chunk, uint64_t points,
+                            searches *s) {
+    uint64_t going_on = 0;
+    for (; points != 0; points &= points - 1) {
+        const uint32_t i = fh_lowest_bit64(points);
+        const fh_plumb plumb = fh_chunk_plumb(chunk, i);
+        fh_winner *winner = &s->winners[i];
+        fh_try_couple(mesh, (fh_couple){s->couples[0][i], s->couples[1][i]}, &plumb, false, winner);
+        s->heights[i] = winner->height;
+        going_on |=
+            (uint64_t)(fh_plan_ceiling(&mesh->as.soup.plan, s->ceilings[i]) >= winner->height) << i;
     }
-    for (size_t i = 0; mesh->as.soup.plan.has_awkward_pairs && i < count; i++) {
-        f.doubted |= (uint64_t)fh_is_awkward(t->pairs[i]) << i;
-    }
-    return (findings){f.better & played, f.tied & played, f.second_halves, f.doubted & played,
-                      f.going_on & ~f.doubted & played};
+    return going_on;
 }
 
-/* A tie between a pair's own halves needs no look: half 0 is the lower triangle. */
-static uint64_t ties_won(const findings *f, const turn *t, const searches *s) {
-    uint64_t won = 0;
-    for (uint64_t tied = f->tied; tied != 0; tied &= tied - 1) {
-        const size_t place = fh_lowest_bit64(tied);
-        const size_t point = t->points[place];
-        const uint32_t triangle = t->pairs[place]->labels[f->second_halves >> place & 1u].triangle;
-        won |= (uint64_t)(triangle < s->winners[point]->labels[s->halves[point]].triangle) << place;
-    }
-    return won;
-}
-
-static void keep(findings f, const turn *t, searches *s) {
-    f.better |= ties_won(&f, t, s);
-    for (; f.better != 0; f.better &= f.better - 1) {
-        const size_t place = fh_lowest_bit64(f.better);
-        const size_t point = t->points[place];
-        s->best[point] = t->best[place];
-        s->winners[point] = t->pairs[place];
-        s->halves[point] = (uint16_t)(f.second_halves >> place & 1u);
-    }
-    for (; f.doubted != 0; f.doubted &= f.doubted - 1) {
-        s->doubted |= (uint64_t)1 << t->points[fh_lowest_bit64(f.doubted)];
-    }
-}
-
-static void search(const fh_mesh *mesh, const fh_chunk *chunk, searches *s, turn *t) {
+/* `named` says that the caller wants more of the winners than their heights. */
+static void search(const fh_mesh *mesh, const fh_chunk *chunk, bool named, searches *s) {
     const fh_soup *soup = &mesh->as.soup;
-    for (size_t i = 0; i < FH_CHUNK; i++) {
-        s->best[i] = FH_NO_HEIGHT;
-    }
-    s->doubted = soup->plan.cells == NULL ? first_bits(chunk->count) : 0;
-    if (s->doubted != 0) {
-        return;
-    }
-    fh_find_lists(&soup->plan, chunk, s->lists);
-    deal_first(soup, chunk, s, t);
-    while (t->count > 0) {
-        const findings f = play(mesh, t);
-        keep(f, t, s);
-        deal_again(soup, f.going_on, s, t);
+    s->padded = (chunk->count + 7) / 8 * 8;
+    find_lists(&soup->plan, chunk, s);
+    deal_first(soup, s);
+    probe_first(mesh, chunk, s);
+    const uint64_t unsettled = s->doubted | (named ? s->tied : 0);
+    name_winners(soup, named ? first_bits(s->padded) : unsettled | s->going_on, s);
+    uint64_t points = (s->going_on & ~unsettled) | probe_again(mesh, chunk, unsettled, s);
+    while (points != 0) {
+        points = probe_again(mesh, chunk, deal_again(soup, chunk, points, s), s);
     }
 }
 
-FH_INLINE void write_normals(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
-                             const searches *s, uint32_t i) {
-    fh_eight_pairs pairs;
-    fh_f8 normal[3];
-    fh_load_pairs(mesh, s->winners + i, &pairs);
-    fh_normals_of_halves(&pairs, fh_f8_load_shorts(s->halves + i, s->halves + i + 4), normal);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        normal[axis] = fh_f8_if_less(fh_f8_splat(FH_NO_HEIGHT), fh_f8_load(s->best + i),
-                                     normal[axis], fh_f8_splat(0.0f));
-    }
-    fh_write_normals(mesh, batch, chunk, i, normal);
-}
-
-/* Returns a bit for each hit. */
-static uint64_t write_answers(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
-                              const searches *s) {
+/* Writes every point as a hit, and then the misses over those. Returns how many hit. */
+static size_t write_answers(const fh_batch *batch, const fh_chunk *chunk, const searches *s) {
     uint64_t hits = 0;
-    for (uint32_t i = 0; i < chunk->count; i += 8) {
-        const fh_f8 heights = fh_f8_load(s->best + i);
-        hits |= (uint64_t)fh_f8_less(fh_f8_splat(FH_NO_HEIGHT), heights) << i;
-        fh_write_heights(batch, chunk, i, heights);
-        if (batch->normals != NULL) {
-            write_normals(mesh, batch, chunk, s, i);
-        }
+    for (size_t i = 0; i < s->padded; i += 8) {
+        const fh_f8 heights = fh_f8_load(s->heights + i);
+        hits |= (uint64_t)(fh_f8_less(fh_f8_splat(FH_NO_HEIGHT), heights) &
+                           fh_f8_less_equal(heights, fh_f8_load(chunk->top + i)))
+                << i;
     }
-    for (uint32_t i = 0; i < chunk->count && batch->materials != NULL; i++) {
-        batch->materials[chunk->start + i] =
-            (hits >> i & 1u) != 0 ? fh_material_of(s->winners[i], s->halves[i]) : (uint16_t)0;
+    fh_write_all_heights(batch, chunk, s->heights);
+    for (size_t i = 0; batch->normals != NULL && i < chunk->count; i++) {
+        batch->normals[chunk->start + i] = *s->winners[i].normal;
     }
-    return hits;
-}
-
-/* Writes over the answers that were in doubt, and counts the misses. */
-static size_t amend(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
-                    uint64_t hits, uint64_t doubted) {
-    size_t misses = 0;
-    for (uint64_t others = (~hits | doubted) & first_bits(chunk->count); others != 0;
-         others &= others - 1) {
-        const uint32_t i = fh_lowest_bit64(others);
-        const fh_surface surface = (doubted >> i & 1u) != 0
-                                       ? FH_KERNEL(fh_soup_surface)(mesh, fh_chunk_plumb(chunk, i))
-                                       : fh_no_surface();
-        misses += !fh_report_in_batch(mesh, &surface, batch, chunk->start + i);
+    for (size_t i = 0; batch->materials != NULL && i < chunk->count; i++) {
+        batch->materials[chunk->start + i] = (uint16_t)s->winners[i].label->traits;
     }
-    return misses;
+    size_t count = chunk->count;
+    for (uint64_t misses = ~hits & first_bits(count); misses != 0; misses &= misses - 1, count--) {
+        fh_write_in_batch(batch, chunk->start + fh_lowest_bit64(misses), FH_NO_HEIGHT,
+                          (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
+    }
+    return count;
 }
 
 size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_batch *batch) {
-    static const fh_pair no_pair = {0};
-    searches s;
-    turn t;
-    for (size_t i = 0; i < FH_CHUNK && i < batch->count + 8; i++) {
-        s.winners[i] = t.pairs[i] = &no_pair;
-        s.halves[i] = t.ceilings[i] = 0;
+    if (mesh->as.soup.plan.cells == NULL) {
+        return fh_heights_in_tree(mesh, batch);
     }
-    size_t hits = batch->count;
+    size_t hits = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;
+        searches s;
         fh_read_chunk(mesh, batch, start, &chunk);
-        search(mesh, &chunk, &s, &t);
-        hits -= amend(mesh, batch, &chunk, write_answers(mesh, batch, &chunk, &s), s.doubted);
+        search(mesh, &chunk, batch->normals != NULL || batch->materials != NULL, &s);
+        hits += write_answers(batch, &chunk, &s);
     }
     return hits;
 }

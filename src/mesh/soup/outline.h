@@ -6,7 +6,7 @@
 
 /* Maps a rectangle of the ground to 0..1 or, once divided, to 0..columns and 0..rows. */
 typedef struct fh_window {
-    double per_length[2], offset[2]; /* applied to the distance from the plan's min */
+    double origin[2], per_length[2], offset[2]; /* (coordinate - origin) * per_length - offset */
     double blur; /* how far a query's fixed-point place may be from the true one */
 } fh_window;
 
@@ -21,11 +21,10 @@ typedef struct fh_interval {
 
 FH_INLINE fh_outline fh_outline_of(const fh_mesh *mesh, const fh_window *window,
                                    const fh_pair *pair) {
-    const double *min = mesh->as.soup.plan.min;
     fh_outline outline;
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const double x = (double)pair->corners[0][corner] - min[0];
-        const double z = (double)pair->corners[mesh->side_axis][corner] - min[1];
+        const double x = (double)pair->corners[0][corner] - window->origin[0];
+        const double z = (double)pair->corners[mesh->side_axis][corner] - window->origin[1];
         outline.x[corner] = x * window->per_length[0] - window->offset[0];
         outline.z[corner] = z * window->per_length[1] - window->offset[1];
     }
@@ -41,14 +40,5 @@ FH_INLINE fh_interval fh_interval_of(const double v[4], double blur) {
 FH_INLINE uint32_t fh_step_at(double value, uint32_t count) {
     return (uint32_t)(int32_t)fh_clamp(value, 0.0, (double)(int32_t)(count - 1));
 }
-
-/* The area of the two triangles. */
-double fh_outline_area(const fh_outline *outline);
-
-/* The x that the outline reaches between two z; inverted if it has no part there. */
-fh_interval fh_outline_slice(const fh_outline *outline, double low, double high);
-
-/* Sets the octagon round the part within 0..1, as a list keeps it. False if there is none. */
-bool fh_outline_octagon(const fh_outline *outline, double blur, uint32_t *lows, uint32_t *widths);
 
 #endif

@@ -2,7 +2,8 @@
  *
  * A cell is either a grid of smaller cells or a list of the pairs that reach into it, highest
  * first. With each pair the list keeps an octagon round it, in bytes across the cell, and its range
- * of heights. A group of those is sieved at once, which leaves one or two pairs to be read. */
+ * of heights there. A block of those is sieved at once, which leaves one or two pairs to be read.
+ */
 #ifndef FH_MESH_SOUP_PLAN_H
 #define FH_MESH_SOUP_PLAN_H
 
@@ -21,90 +22,68 @@
 #define FH_PLAN_STEP_BITS 7u
 #define FH_PLAN_STEPS (1u << FH_PLAN_STEP_BITS)
 
-/* Heights are kept as levels from 0 to this. */
-#define FH_PLAN_TOP_LEVEL 0xfffeu
+/* Heights are kept in 16 bits: as a depth under the roof, or as a ceiling over the base. */
+#define FH_PLAN_LAST_LEVEL 0xffffu
 
-/* How many entries of a list are tested at once. The words end with as many to spare. */
-#define FH_PLAN_GROUP 32u
+/* A list is kept in blocks of up to this many entries, each sieved at once. */
+#define FH_PLAN_BLOCK 32u
 
-#define FH_PLAN_IS_GRID 0x80000000u
+/* An entry holds its pair's slot times this, which an address can scale with no shift. */
+#define FH_PLAN_SLOT_SCALE 8u
 
+/* Either a grid or, with no rows, a list. */
 typedef struct fh_plan_cell {
-    uint32_t first; /* of a grid, its first cell; of a list, the entries before it */
-    uint32_t size;  /* FH_PLAN_IS_GRID | rows << 16 | columns, or the list's length */
+    uint32_t first;   /* a grid's first cell, or a list's first word */
+    uint16_t columns; /* or the length of a list's first block */
+    uint16_t rows;
 } fh_plan_cell;
 
-/* A list of n entries is four runs of n words, in this order. */
+/* A block is four runs of words, with one for each entry. The last two runs have another for the
+ * block's end, which can be read as if it were a candidate, and so needs no branch. */
 enum {
     FH_PLAN_LOWS,   /* from the low byte, in steps: least x, z, x + z and x - z + the last step */
     FH_PLAN_WIDTHS, /* how far each reaches above that */
-    FH_PLAN_LEVELS, /* ~lowest << 16 | (highest + 1) */
-    FH_PLAN_PAIRS,
-    FH_PLAN_RUNS
+    FH_PLAN_LEVELS, /* ceiling << 16 | depth; at the end, the next block's ceiling and length, or 0
+                     */
+    FH_PLAN_PAIRS   /* at the end, a stand-in that holds no point */
 };
 
+FH_INLINE size_t fh_plan_run_start(uint32_t run, size_t length) {
+    return run * length + (run == FH_PLAN_PAIRS);
+}
+
+FH_INLINE size_t fh_plan_block_words(size_t length) {
+    return 4 * length + 2;
+}
+
+/* Adding this leaves the nearest whole number in a double's low bits, under these. */
+#define FH_DOUBLE_TO_WHOLE 0x1p52
+#define FH_BITS_OF_WHOLE ((uint64_t)0x433 << 52)
+
+/* The lanes of a point on its way into the plan. */
+enum { FH_PLAN_ACROSS, FH_PLAN_ALONG, FH_PLAN_DEPTH };
+
 typedef struct fh_plan {
-    double min[2]; /* of all that has an area seen from above */
-    double per_length[2],
-        last[2]; /* to the root's columns and rows in fixed point, and their end */
-    double lowest, levels_per_height;
-    fh_plan_cell root;         /* always a grid, and the first in cells */
-    fh_plan_cell *cells;       /* NULL for a soup with no room for a plan */
-    uint32_t *words;           /* starts with an entry of zeros, where every empty list is */
-    uint32_t whole_group_from; /* a shorter list is sieved by half a group */
-    bool has_awkward_pairs;
+    /* By lane, coordinate * scale + offset, up to last, is FH_DOUBLE_TO_WHOLE plus the root's
+     * column or row in fixed point, or the depth. */
+    double scale[4], offset[4], last[4];
+    float base, step;        /* of ceilings; the base is below every floor */
+    fh_plan_cell root;       /* always a grid, and the first in cells */
+    uint64_t root_bias;      /* what FH_BITS_OF_WHOLE adds to the number of a root's cell */
+    fh_plan_cell *cells;     /* NULL for a soup with no room for a plan */
+    uint32_t *words;         /* starts with the empty list, and ends with a run to spare */
+    fh_vec3 *normals;        /* two for each pair: to work one out would take a query too long */
+    size_t whole_block_from; /* a shorter block is sieved by half */
     size_t cell_count, word_count;
 } fh_plan;
 
-/* A point on its way down: its cell, and in the low bits its place across that. */
-typedef struct fh_plan_spot {
-    uint64_t across, along;
-    fh_plan_cell cell;
-} fh_plan_spot;
-
+/* Leaves cells NULL if the soup has no floor, or no room. */
 bool fh_build_plan(fh_mesh *mesh, fh_error *error);
 
-/* Never falls as height rises, which is all that comparing levels needs. */
-FH_INLINE uint32_t fh_plan_level(const fh_plan *plan, double height) {
-    const double level = (height - plan->lowest) * plan->levels_per_height;
-    return (uint32_t)(int32_t)fh_clamp(level, 0.0, FH_PLAN_TOP_LEVEL);
-}
+void fh_release_plan(fh_mesh *mesh);
 
-/* A point off the plan gets the nearest list, none of whose triangles holds it. */
-FH_INLINE uint64_t fh_plan_place(const fh_plan *plan, uint32_t side, double coordinate) {
-    const double place = (coordinate - plan->min[side]) * plan->per_length[side];
-    return (uint64_t)(int64_t)fh_clamp(place, 0.0, plan->last[side]);
-}
-
-FH_INLINE fh_plan_spot fh_plan_spot_in(const fh_plan *plan, fh_plan_cell grid, uint64_t across,
-                                       uint64_t along) {
-    const uint64_t cell =
-        (along >> FH_PLAN_BITS) * (grid.size & 0xffffu) + (across >> FH_PLAN_BITS);
-    return (fh_plan_spot){across, along, plan->cells[grid.first + cell]};
-}
-
-FH_INLINE fh_plan_spot fh_plan_enter(const fh_plan *plan, uint64_t across, uint64_t along) {
-    return fh_plan_spot_in(plan, (fh_plan_cell){0, plan->root.size}, across, along);
-}
-
-FH_INLINE bool fh_plan_is_grid(fh_plan_cell cell) {
-    return cell.size >= FH_PLAN_IS_GRID;
-}
-
-FH_INLINE fh_plan_spot fh_plan_descend(const fh_plan *plan, const fh_plan_spot *spot) {
-    const fh_plan_cell grid = spot->cell;
-    return fh_plan_spot_in(plan, grid, (spot->across & (FH_PLAN_ONE - 1)) * (grid.size & 0xffffu),
-                           (spot->along & (FH_PLAN_ONE - 1)) * (grid.size >> 16 & 0x7fffu));
-}
-
-/* The point as the four bytes of an octagon. */
-FH_INLINE uint32_t fh_plan_bytes(const fh_plan_spot *spot) {
-    const uint32_t last_step = FH_PLAN_STEPS - 1;
-    const uint32_t x = (uint32_t)(spot->across >> (FH_PLAN_BITS - FH_PLAN_STEP_BITS)) & last_step;
-    const uint32_t z = (uint32_t)(spot->along >> (FH_PLAN_BITS - FH_PLAN_STEP_BITS)) & last_step;
-    const uint32_t x_in_bytes = 0x01010001u;
-    const uint32_t z_in_bytes = 0x00010100u - 0x01000000u;
-    return x * x_in_bytes + z * z_in_bytes + (last_step << 24);
+FH_INLINE float fh_plan_ceiling(const fh_plan *plan, uint32_t level) {
+    return plan->base + (float)(int32_t)level * plan->step;
 }
 
 #endif

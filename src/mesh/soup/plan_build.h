@@ -4,7 +4,9 @@
 
 #include "mesh/soup/outline.h"
 
-#define FH_PLAN_ENTRY_BYTES (FH_PLAN_RUNS * sizeof(uint32_t))
+/* What a plan spends on each entry of a list, and on each cell with its list's end. */
+#define FH_PLAN_ENTRY_BYTES 16.0
+#define FH_PLAN_CELL_BYTES 16.0
 
 /* A cell yet to be made, and the pairs that may reach into it. */
 typedef struct fh_patch {
@@ -31,5 +33,14 @@ fh_patch fh_division_patch(const fh_division *division, uint32_t column, uint32_
 double fh_division_bytes(const fh_division *division);
 
 void fh_release_division(fh_mesh *mesh, fh_division *division);
+
+/* An entry of a list, before its words are dealt into runs. */
+typedef struct fh_entry {
+    uint32_t lows, widths, levels, pair;
+} fh_entry;
+
+/* Makes an entry for each pair that does reach into the patch, highest first. Returns how many. */
+FH_DECLARE_KERNEL(uint32_t, fh_make_entries, const fh_mesh *mesh, const fh_patch *patch,
+                  fh_entry *entries);
 
 #endif

@@ -9,7 +9,7 @@
  * floor, and can afford short lists, which take fewer cache lines. A building's would only be many.
  */
 #define WANTED_LENGTH 18.0
-#define WANTED_LENGTH_OF_TERRAIN 8.0
+#define WANTED_LENGTH_OF_TERRAIN 10.0
 #define MOST_FLOORS_OF_TERRAIN 1.1
 
 /* A grid must make the mean list this much shorter, or it is not worth a level. */
@@ -20,6 +20,41 @@
 
 /* Up to this many cells across, a pair's box says nearly as much about it as slicing would. */
 #define SMALL_PAIR 1.5
+
+/* The rim and the diagonal: a folded pair reaches past its rim. */
+#define EDGE_COUNT 5
+static const uint8_t edge_ends[EDGE_COUNT][2] = {{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2}};
+
+/* Of the two triangles. */
+static double area_of(const fh_outline *outline) {
+    const double *x = outline->x;
+    const double *z = outline->z;
+    const double first = (x[2] - x[0]) * (z[1] - z[0]) - (z[2] - z[0]) * (x[1] - x[0]);
+    const double second = (x[2] - x[0]) * (z[3] - z[0]) - (z[2] - z[0]) * (x[3] - x[0]);
+    return 0.5 * (fabs(first) + fabs(second));
+}
+
+/* The x that an outline reaches between two z; inverted if it has no part there. */
+static fh_interval slice_of(const fh_outline *outline, double low, double high) {
+    fh_interval reach = {DBL_MAX, -DBL_MAX};
+    for (uint32_t edge = 0; edge < EDGE_COUNT; edge++) {
+        const uint32_t from = edge_ends[edge][0];
+        const uint32_t to = edge_ends[edge][1];
+        const double start = outline->z[from];
+        const double end = outline->z[to];
+        if (fh_max(start, end) < low || fh_min(start, end) > high) {
+            continue;
+        }
+        /* A level edge gives only its start here; its end starts the next edge. */
+        const double slope =
+            start == end ? 0.0 : (outline->x[to] - outline->x[from]) / (end - start);
+        const double first = outline->x[from] + slope * (fh_clamp(start, low, high) - start);
+        const double last = outline->x[from] + slope * (fh_clamp(end, low, high) - start);
+        reach.min = fh_min(reach.min, fh_min(first, last));
+        reach.max = fh_max(reach.max, fh_max(first, last));
+    }
+    return reach;
+}
 
 typedef struct load {
     double count, widths, depths, areas;
@@ -37,7 +72,7 @@ static load load_of(const fh_mesh *mesh, const fh_patch *patch) {
         const double box_area = fh_max((x.max - x.min) * (z.max - z.min), DBL_MIN);
         sum.widths += width;
         sum.depths += depth;
-        sum.areas += width * depth * fh_min(fh_outline_area(&outline) / box_area, 1.0);
+        sum.areas += width * depth * fh_min(area_of(&outline) / box_area, 1.0);
     }
     return sum;
 }
@@ -60,7 +95,7 @@ static double expected_entries(const load *l, const fh_division *d) {
 }
 
 static double bytes_of(double entries, const fh_division *d) {
-    return entries * FH_PLAN_ENTRY_BYTES + (double)cell_count(d) * sizeof(fh_plan_cell);
+    return entries * FH_PLAN_ENTRY_BYTES + (double)cell_count(d) * FH_PLAN_CELL_BYTES;
 }
 
 double fh_division_bytes(const fh_division *division) {
@@ -86,9 +121,12 @@ static void choose_grid(const load *l, double budget, fh_division *d) {
 }
 
 static fh_window magnify(fh_window window, uint32_t columns, uint32_t rows) {
-    return (fh_window){{window.per_length[0] * columns, window.per_length[1] * rows},
-                       {window.offset[0] * columns, window.offset[1] * rows},
-                       window.blur * fh_max(columns, rows)};
+    for (uint32_t side = 0; side < 2; side++) {
+        window.per_length[side] *= side == 0 ? columns : rows;
+        window.offset[side] *= side == 0 ? columns : rows;
+    }
+    window.blur *= fh_max(columns, rows);
+    return window;
 }
 
 /* Counts the pair in each cell that it may reach or, once there is room, lists it there. Returns
@@ -103,7 +141,7 @@ static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) 
     uint32_t reached = 0;
     for (uint32_t row = fh_step_at(z.min, d->rows); row <= last_row; row++) {
         if (large) {
-            x = fh_outline_slice(&outline, row - blur, row + 1.0 + blur);
+            x = slice_of(&outline, row - blur, row + 1.0 + blur);
         }
         if (x.max + blur < 0.0 || x.min - blur > d->columns) {
             continue;

@@ -11,11 +11,15 @@
 
 typedef struct fh_soup {
     fh_plan plan;
-    fh_pair *pairs; /* in the order of the tree's leaves; then each degenerate triangle, alone */
+    fh_pair *pairs; /* in the order of the tree's leaves; then each degenerate triangle, alone; then
+                       the plan's stand-in */
     fh_node *nodes;
     uint32_t *pair_of; /* by the caller's triangle index */
     uint32_t pair_count, node_count;
 } fh_soup;
+
+/* Sets mesh->kernels, for a soup that is otherwise complete. */
+FH_DECLARE_KERNEL(void, fh_soup_choose_kernels, fh_mesh *mesh);
 
 void fh_soup_release(fh_mesh *mesh);
 

@@ -1,0 +1,24 @@
+/* The heights that floats leave in doubt: near an edge, or on a thin triangle. */
+#include "mesh/soup/search.h"
+
+void fh_try_doubted(const fh_mesh *mesh, fh_couple couple, uint32_t lanes, fh_plumb plumb,
+                    fh_winner *winner) {
+    const fh_soup *soup = &mesh->as.soup;
+    for (lanes = fh_plumb_is_in_range(&plumb) ? lanes : 0; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = fh_lowest_bit(lanes);
+        const uint32_t half = lane / 2 % 2;
+        const size_t slot = lane < 4 ? couple.first : couple.second;
+        const fh_pair *pair = fh_pair_at(soup, slot);
+        if (pair->labels[half].triangle == FH_NO_TRIANGLE) {
+            continue;
+        }
+        const fh_face face = fh_pair_face(pair, half);
+        fh_surface surface = fh_no_surface();
+        fh_try_face(mesh, &plumb, &face, &surface);
+        if (surface.triangle != FH_NO_TRIANGLE) {
+            const fh_winner rival = {surface.height, surface.u, surface.v, &pair->labels[half],
+                                     fh_normals_at(soup, slot) + half};
+            fh_challenge(&rival, winner);
+        }
+    }
+}
