@@ -1,5 +1,6 @@
 /* Making a soup: pair the triangles, build the tree, store the pairs in its order, and index them
  * from above. */
+#include "base/lanes.h"
 #include "mesh/soup/bvh.h"
 #include "mesh/soup/pairing.h"
 
@@ -11,15 +12,26 @@ static void count_pairs(fh_mesh *mesh, const uint32_t *partners) {
     }
 }
 
-FH_INLINE fh_box box_of(const fh_source *source, uint32_t triangle) {
-    const fh_corners corners = fh_source_corners(source, triangle);
-    const fh_dvec a = fh_widen(fh_corner_point(&corners, 0));
-    const fh_dvec b = fh_widen(fh_corner_point(&corners, 1));
-    const fh_dvec c = fh_widen(fh_corner_point(&corners, 2));
-    const fh_dvec min = fh_min3(fh_min3(a, b), c);
-    const fh_dvec max = fh_max3(fh_max3(a, b), c);
-    return (fh_box){{(float)min.x, (float)min.y, (float)min.z},
-                    {(float)max.x, (float)max.y, (float)max.z}};
+FH_INLINE fh_f4 corner_in_lanes(const fh_corners *corners, uint32_t letter) {
+    const fh_vec3 point = fh_corner_point(corners, letter);
+    return fh_f4_set(point.x, point.y, point.z, 0.0f);
+}
+
+/* Adding to 0 leaves no -0, in whose order instruction sets differ. */
+FH_INLINE void set_item(fh_bvh_item *item, const fh_source *source, uint32_t first,
+                        uint32_t second) {
+    const fh_corners halves[2] = {fh_source_corners(source, first),
+                                  fh_source_corners(source, second)};
+    const fh_f4 zero = fh_f4_splat(0.0f);
+    fh_f4 min = corner_in_lanes(&halves[0], 0);
+    fh_f4 max = min;
+    for (uint32_t i = 1; i < 6; i++) {
+        min = fh_f4_min(min, corner_in_lanes(&halves[i / 3], i % 3));
+        max = fh_f4_max(max, corner_in_lanes(&halves[i / 3], i % 3));
+    }
+    const fh_f4 sides[2] = {fh_f4_add(zero, min), fh_f4_sub(zero, max)};
+    memcpy(item, sides, sizeof *item);
+    item->index = first;
 }
 
 /* Also finds the bounds, which take in degenerate triangles too. */
@@ -30,12 +42,10 @@ static fh_box list_items(const fh_source *source, const uint32_t *partners, fh_b
         if (partner < triangle) {
             continue;
         }
-        const fh_box box = fh_box_merge(
-            box_of(source, triangle), box_of(source, partner < FH_DEGENERATE ? partner : triangle));
-        bounds = fh_box_merge(bounds, box);
-        if (partner != FH_DEGENERATE) {
-            *items++ = fh_bvh_item_of(box, triangle);
-        }
+        fh_bvh_item unlisted;
+        fh_bvh_item *item = partner == FH_DEGENERATE ? &unlisted : items++;
+        set_item(item, source, triangle, partner < FH_DEGENERATE ? partner : triangle);
+        bounds = fh_box_merge(bounds, fh_bvh_box_of(item));
     }
     return bounds;
 }
