@@ -3,6 +3,7 @@
 #define FH_MESH_BOX_SEARCH_H
 
 #include "mesh/search.h"
+#include "mesh/zone.h"
 
 /* Leaves are gathered until there are this many. */
 #define FH_LEAF_BATCH 24u
@@ -14,14 +15,12 @@ FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *leaves, const uint3
     uint32_t listed[(FH_LEAF_BATCH + FH_NODE_WIDTH) * FH_LEAF_PAIRS];
     uint32_t count = 0;
     for (const uint32_t *leaf = leaves; leaf != end; leaf++) {
-        for (uint32_t i = 0; i < FH_LEAF_PAIRS; i++) {
-            listed[count + i] = (*leaf >> FH_CHILD_SHIFT) + i;
-        }
-        const fh_pair *first = &pairs[*leaf >> FH_CHILD_SHIFT];
+        const uint32_t first = *leaf >> FH_CHILD_SHIFT;
         const uint32_t last = (*leaf & FH_CHILD_KIND) - 1;
-        fh_prefetch(first);
-        fh_prefetch(first + last / 2);
-        fh_prefetch(first + last);
+        for (uint32_t i = 0; i < FH_LEAF_PAIRS; i++) {
+            listed[count + i] = first + i;
+            fh_prefetch(&pairs[first + (i < last ? i : last)]);
+        }
         count += last + 1;
     }
     for (uint32_t i = 0; i < count; i += 2) {
@@ -44,9 +43,11 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
         uint32_t *end = leaves;
         do {
             const fh_node *node = fh_stored_node(d, child);
-            const uint32_t lanes = d.test(d.query, node, NULL);
+            float distances[FH_NODE_WIDTH];
+            const uint32_t lanes = d.test(d.query, node, distances);
             const uint32_t inner = lanes & fh_words_without(node->children, FH_CHILD_KIND);
-            const uint32_t first = node->children[fh_lowest_bit(inner | 128u)];
+            const uint32_t first = node->children[fh_lowest_bit(inner | FH_LAST_LANE)];
+            fh_fetch_child(d, child, fh_lowest_bit((lanes ^ inner) | FH_LAST_LANE));
             const uint32_t waiting = top[-1];
             child = inner != 0 ? first : waiting;
             top = fh_pack_words(top, node->children, inner & (inner - 1)) - (inner == 0);
@@ -62,15 +63,20 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
 /* Up to this many cells are visited faster one by one than through the pyramid. */
 #define FH_FEW_CELLS 24u
 
-/* Widened by the blur, so that arithmetic will do in place of a look at the lines. */
-FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
+/* The box, widened by the margin, holds all that the query may want. */
+typedef struct fh_reach {
+    const float *min, *max;
+    double margin;
+} fh_reach;
+
+/* Widened by the blur too, so that arithmetic will do in place of a look at the lines. */
+FH_INLINE fh_grid_area fh_cells_in_reach(const fh_grid *grid, fh_reach reach) {
     fh_grid_area cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
-        const uint32_t one =
-            fh_grid_cell_near(across, (double)box->min[across->axis] - (double)across->blur);
-        const uint32_t other =
-            fh_grid_cell_near(across, (double)box->max[across->axis] + (double)across->blur);
+        const double margin = reach.margin + (double)across->blur;
+        const uint32_t one = fh_grid_cell_near(across, (double)reach.min[across->axis] - margin);
+        const uint32_t other = fh_grid_cell_near(across, (double)reach.max[across->axis] + margin);
         cells.first[side] = one < other ? one : other;
         cells.end[side] = (one < other ? other : one) + 1;
     }
@@ -78,18 +84,20 @@ FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
 }
 
 /* Rare, and so not inlined. */
-static FH_NOINLINE bool fh_climb_in_box(const fh_mesh *mesh, fh_couple_visitor *visit,
-                                        fh_pair_room *room, void *query) {
-    const fh_descent d = {
-        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
-    const fh_box *box = query;
-    return fh_climb_grid(d, fh_widen(fh_box_to_aabb(*box).min));
+static FH_NOINLINE bool fh_climb_from_corner(const fh_descent *given, const float *corner) {
+    fh_descent d = *given;
+    d.by_distance = false;
+    return fh_climb_grid(d, (fh_dvec){corner[0], corner[1], corner[2]});
 }
 
-FH_INLINE bool fh_search_grid_in_box(fh_descent d, const fh_box *box) {
-    const fh_grid_area cells = fh_cells_in_box(&d.mesh->as.grid, box);
+FH_INLINE bool fh_search_in_reach(fh_descent d, fh_reach reach) {
+    if (!d.mesh->is_grid) {
+        return fh_descend_in_batches(d);
+    }
+    const fh_grid_area cells = fh_cells_in_reach(&d.mesh->as.grid, reach);
     if ((cells.end[0] - cells.first[0]) * (cells.end[1] - cells.first[1]) > FH_FEW_CELLS) {
-        return fh_climb_in_box(d.mesh, d.visit, d.room, d.query);
+        const fh_descent copy = d; /* lets d itself stay a constant */
+        return fh_climb_from_corner(&copy, reach.min);
     }
     for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
         for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
@@ -102,19 +110,19 @@ FH_INLINE bool fh_search_grid_in_box(fh_descent d, const fh_box *box) {
 }
 
 /* query starts with an fh_box. False if the visitor ended the search. */
-FH_INLINE bool fh_search_box_keeping(const fh_mesh *mesh, fh_couple_visitor *visit,
-                                     fh_pair_room *room, void *query) {
-    const fh_descent d = {
-        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
-    if (!mesh->is_grid) {
-        return fh_descend_in_batches(d);
-    }
-    return !fh_box_overlaps(query, &mesh->bounds) || fh_search_grid_in_box(d, query);
+FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void *query) {
+    const fh_box *box = query;
+    const fh_descent d = {.mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit};
+    return fh_search_in_reach(d, (fh_reach){box->min, box->max, 0.0});
 }
 
-/* The same for a visitor that is done with each couple when it returns. */
-FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void *query) {
-    return fh_search_box_keeping(mesh, visit, NULL, query);
+/* The same for a query that starts with an fh_zone. */
+FH_INLINE bool fh_search_zone(const fh_mesh *mesh, fh_couple_visitor *visit, fh_pair_room *room,
+                              void *query) {
+    const fh_zone *zone = query;
+    const fh_descent d = {
+        .mesh = mesh, .query = query, .test = fh_lanes_in_zone, .visit = visit, .room = room};
+    return fh_search_in_reach(d, (fh_reach){zone->min, zone->max, zone->radius});
 }
 
 #endif

@@ -6,6 +6,7 @@
 
 #define FH_NODE_WIDTH 8u
 #define FH_ALL_LANES 0xffu
+#define FH_LAST_LANE 0x80u
 
 /* No tree is deeper, which bounds the stack of a query. */
 #define FH_MAX_TREE_DEPTH 56u

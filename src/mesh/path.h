@@ -3,13 +3,10 @@
 #ifndef FH_MESH_PATH_H
 #define FH_MESH_PATH_H
 
-#include "mesh/cull.h"
-
-/* A path this long is past what floats can add up. An infinite padding then culls nothing. */
-#define FH_LONGEST_PATH 1e36
+#include "mesh/zone.h"
 
 typedef struct fh_path {
-    fh_box box;
+    fh_zone zone;
     float origin[4], axis[4], move[4]; /* the capsule's a, from there to its b, and the move */
     float padding;                     /* the radius, and room for rounding */
 } fh_path;
@@ -24,23 +21,8 @@ FH_INLINE double fh_horizon_of(const fh_box *bounds, const fh_dcapsule *capsule)
            capsule->radius;
 }
 
-/* The box stops short of FLT_MAX, so that it never meets an inverted one. */
-FH_INLINE void fh_bound_path(fh_box *box, fh_d4 a, fh_d4 b, fh_d4 move, double radius) {
-    const fh_d4 zero = fh_d4_splat(0.0);
-    const fh_d4 low = fh_d4_add(fh_d4_min(a, b), fh_d4_min(move, zero));
-    const fh_d4 high = fh_d4_add(fh_d4_max(a, b), fh_d4_max(move, zero));
-    const fh_d4 rounding =
-        fh_d4_mul(fh_d4_max(high, fh_d4_sub(zero, low)), fh_d4_splat((double)FLT_EPSILON));
-    const fh_d4 margin = fh_d4_add(
-        rounding, fh_d4_splat(radius * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN));
-    float sides[2][4];
-    fh_store_within(sides[0], fh_d4_sub(low, margin), FH_LONGEST_PATH);
-    fh_store_within(sides[1], fh_d4_add(high, margin), FH_LONGEST_PATH);
-    memcpy(box->min, sides[0], sizeof box->min);
-    memcpy(box->max, sides[1], sizeof box->max);
-}
-
-/* The move is no longer than the horizon. */
+/* The move is no longer than the horizon. If that is too long for floats, an infinite padding culls
+ * nothing. */
 FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec move,
                            double horizon) {
     const fh_d4 a = fh_axes_of(capsule->a);
@@ -48,7 +30,9 @@ FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec mo
     const double size = horizon + fh_magnitude(capsule->a);
     const double padding =
         capsule->radius + 3.0 * (double)FH_CULL_ERROR * size + (double)FH_CULL_TINY;
-    fh_bound_path(&path->box, a, b, fh_axes_of(move), capsule->radius);
+    const fh_d4 zero = fh_d4_splat(0.0);
+    fh_set_zone(&path->zone, fh_d4_add(fh_d4_min(a, b), fh_d4_min(fh_axes_of(move), zero)),
+                fh_d4_add(fh_d4_max(a, b), fh_d4_max(fh_axes_of(move), zero)), capsule->radius);
     fh_store_within(path->origin, a, FH_LONGEST_PATH);
     fh_store_within(path->axis, fh_d4_sub(b, a), FH_LONGEST_PATH);
     fh_store_within(path->move, fh_axes_of(move), FH_LONGEST_PATH);

@@ -22,7 +22,7 @@ typedef struct fence {
 enum { FENCES = 2 };
 
 typedef struct sweep_search {
-    fh_path path; /* first, for fh_search_box */
+    fh_path path; /* first, for fh_search_zone */
     const fh_sweep *sweep;
     double limit;   /* of the distance: it shrinks as hits are found */
     double horizon; /* of the mesh */
@@ -128,12 +128,12 @@ FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halv
     return more;
 }
 
-FH_INLINE bool visit_in_box(void *query, const fh_couple *couple) {
+FH_INLINE bool visit_in_zone(void *query, const fh_couple *couple) {
     sweep_search *s = query;
-    return shortlist(s, couple, fh_halves_near_box(couple, &s->path.box), ENOUGH_SHORT);
+    return shortlist(s, couple, fh_halves_in_zone(couple, &s->path.zone), ENOUGH_SHORT);
 }
 
-FH_INLINE fh_pair *room_in_box(void *query) {
+FH_INLINE fh_pair *room_in_zone(void *query) {
     return fh_shortlist_room(&((sweep_search *)query)->list);
 }
 
@@ -184,7 +184,7 @@ FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
     sweep_search *s = l->search;
     const double latest = s->latest;
     const uint32_t halves =
-        fh_halves_near_box(couple, &s->path.box) & ~halves_outside_fences(l, couple);
+        fh_halves_in_zone(couple, &s->path.zone) & ~halves_outside_fences(l, couple);
     const bool more = shortlist(s, couple, halves, ENOUGH_LONG);
     if (s->latest < latest) {
         aim_slabs(l);
@@ -193,7 +193,7 @@ FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
 }
 
 FH_INLINE fh_pair *room_on_path(void *query) {
-    return room_in_box(((long_search *)query)->search);
+    return room_in_zone(((long_search *)query)->search);
 }
 
 static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) {
@@ -232,7 +232,7 @@ bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep,
     s.list.count = 0;
     set_path(&s);
     if (is_short(mesh, sweep)) {
-        fh_search_box_keeping(mesh, visit_in_box, room_in_box, &s);
+        fh_search_zone(mesh, visit_in_zone, room_in_zone, &s);
     } else {
         search_along_path(mesh, &s);
     }

@@ -1,12 +1,11 @@
 /* The triangles that a capsule touches. */
 #include "mesh/box_search.h"
 #include "mesh/kernels.h"
-#include "mesh/path.h"
 #include "mesh/shortlist.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */
 typedef struct touch_search {
-    fh_box box; /* first, for fh_search_box */
+    fh_zone zone; /* first, for fh_search_zone */
     const fh_dcapsule *capsule;
     fh_contact_list *contacts;
     fh_touch_visitor *visit;
@@ -105,7 +104,7 @@ static FH_NOINLINE bool settle_shortlist(touch_search *s) {
 
 FH_INLINE bool visit_couple(void *query, const fh_couple *couple) {
     touch_search *s = query;
-    fh_shortlist_halves(&s->list, couple, fh_halves_near_box(couple, &s->box));
+    fh_shortlist_halves(&s->list, couple, fh_halves_in_zone(couple, &s->zone));
     return !fh_shortlist_is_full(&s->list) || settle_shortlist(s);
 }
 
@@ -114,11 +113,12 @@ FH_INLINE fh_pair *room(void *query) {
 }
 
 static bool search(const fh_mesh *mesh, const fh_dcapsule *capsule, touch_search *s) {
-    fh_bound_path(&s->box, fh_axes_of(capsule->a), fh_axes_of(capsule->b), fh_d4_splat(0.0),
-                  capsule->radius);
+    const fh_d4 a = fh_axes_of(capsule->a);
+    const fh_d4 b = fh_axes_of(capsule->b);
+    fh_set_zone(&s->zone, fh_d4_min(a, b), fh_d4_max(a, b), capsule->radius);
     s->capsule = capsule;
     s->list.count = 0;
-    return fh_search_box_keeping(mesh, visit_couple, room, s) &&
+    return fh_search_zone(mesh, visit_couple, room, s) &&
            (s->list.count == 0 || settle_shortlist(s));
 }
 

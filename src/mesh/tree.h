@@ -104,12 +104,11 @@ FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
 /* Pushes all the lanes' children but the first, and returns that. How many there are could not be
  * predicted, so it stores three at a time, and moves past only those that exist. */
 FH_INLINE uint32_t fh_first_child(fh_descent d, uint32_t parent, uint32_t lanes, uint64_t **top) {
-    const uint32_t last_lane = 1u << (FH_NODE_WIDTH - 1);
     const uint32_t first = fh_fetch_child(d, parent, fh_lowest_bit(lanes));
     lanes &= lanes - 1;
     do {
         for (uint32_t i = 0; i < 3; i++) {
-            **top = fh_child_in(d, parent, fh_lowest_bit(lanes | last_lane));
+            **top = fh_child_in(d, parent, fh_lowest_bit(lanes | FH_LAST_LANE));
             *top += lanes != 0;
             lanes &= lanes - 1;
         }
