@@ -84,7 +84,7 @@ FH_INLINE fh_candidates fh_candidates_under(const fh_plan *plan, fh_d4 point) {
         fh_descend_plan(plan, &spot);
     }
     fh_candidates c = fh_candidates_in(plan, &spot, places[FH_PLAN_DEPTH]);
-    fh_prefetch(c.block + 4 * c.length);
+    fh_prefetch(c.block + FH_PLAN_RUNS * c.length);
     fh_sieve_block(plan, &c);
     return c;
 }

@@ -64,4 +64,19 @@ FH_INLINE fh_f8 fh_probe_half(const fh_eight_pairs *p, uint32_t half, const fh_e
     return fh_heights_that_count(height, lines->top, least, bounds, fh_f8_splat(FH_NO_HEIGHT));
 }
 
+typedef struct fh_eight_probed {
+    fh_f8 heights; /* of the higher half; on a tie, of the first, which is the lower triangle */
+    uint32_t in_second_half, doubted;
+} fh_eight_probed;
+
+FH_INLINE fh_eight_probed fh_probe_eight_pairs(const fh_mesh *mesh, const uint32_t *slots,
+                                               const fh_eight_lines *lines) {
+    fh_eight_pairs pairs;
+    uint32_t sure = 0xffu;
+    fh_load_pairs(&mesh->as.soup, mesh->up_axis, slots, &pairs);
+    const fh_f8 first = fh_probe_half(&pairs, 0, lines, &sure);
+    const fh_f8 second = fh_probe_half(&pairs, 1, lines, &sure);
+    return (fh_eight_probed){fh_f8_max(first, second), fh_f8_less(first, second), sure ^ 0xffu};
+}
+
 #endif

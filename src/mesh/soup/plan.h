@@ -45,7 +45,8 @@ enum {
     FH_PLAN_WIDTHS, /* how far each reaches above that */
     FH_PLAN_LEVELS, /* ceiling << 16 | depth; at the end, the next block's ceiling and length, or 0
                      */
-    FH_PLAN_PAIRS   /* at the end, a stand-in that holds no point */
+    FH_PLAN_PAIRS,  /* at the end, a stand-in that holds no point */
+    FH_PLAN_RUNS
 };
 
 FH_INLINE size_t fh_plan_run_start(uint32_t run, size_t length) {
@@ -53,7 +54,7 @@ FH_INLINE size_t fh_plan_run_start(uint32_t run, size_t length) {
 }
 
 FH_INLINE size_t fh_plan_block_words(size_t length) {
-    return 4 * length + 2;
+    return FH_PLAN_RUNS * length + 2;
 }
 
 /* Adding this leaves the nearest whole number in a double's low bits, under these. */
