@@ -7,6 +7,9 @@
 /* A batch works on this many points at once, so that their cache misses overlap. */
 #define FH_CHUNK 64u
 
+/* A chunk's points are read in a burst, which the processor does not see coming. */
+#define FH_POINTS_AHEAD 128u
+
 /* Points of a batch, with y up, padded to whole eights with copies of the last. */
 typedef struct fh_chunk {
     float x[FH_CHUNK], top[FH_CHUNK], z[FH_CHUNK];
@@ -40,7 +43,10 @@ FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_batch *batch, size_t 
     float *z = mesh->up_axis == 1 ? chunk->z : chunk->top;
     chunk->start = start;
     chunk->count = (uint32_t)count;
+    const size_t ahead = left >= FH_CHUNK + FH_POINTS_AHEAD ? FH_POINTS_AHEAD : 0;
     for (size_t i = 0; i < followed; i += 8) {
+        fh_prefetch(points + (ahead + i) * stride);
+        fh_prefetch(points + (ahead + i + 4) * stride);
         fh_read_eight(points + i * stride, stride, chunk->x + i, y + i, z + i);
     }
     for (size_t i = followed; i < count || i % 8 != 0; i++) {

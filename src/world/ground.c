@@ -25,8 +25,37 @@ FH_INLINE void report(const fh_drop *drop, const fh_placed_floor *found, float d
     hit->started_inside = found->inside;
 }
 
+FH_INLINE bool are_equal(fh_f4 a, fh_f4 b) {
+    return (fh_f4_less_equal(a, b) & fh_f4_less_equal(b, a)) == 0xfu;
+}
+
+/* Is the collider a tile that is only moved sideways, to where the point is still a float? Then it
+ * is as good as a plain one. A difference is exact if it gives back both of its terms. */
+FH_INLINE bool move_into_tile(const fh_placed *placed, fh_up up, fh_vec3 point, fh_vec3 *local) {
+    const fh_vec3 by = placed->pose.position;
+    if (!placed->shifted || !placed->upright || placed->material != 0 ||
+        (up == FH_UP_Z ? by.z : by.y) != 0.0f) {
+        return false;
+    }
+    const fh_f4 given = fh_f4_set(point.x, point.y, point.z, 0.0f);
+    const fh_f4 shift = fh_f4_set(by.x, by.y, by.z, 0.0f);
+    const fh_f4 moved = fh_f4_sub(given, shift);
+    float parts[4];
+    fh_f4_store(parts, moved);
+    memcpy(local, parts, sizeof *local);
+    return are_equal(fh_f4_add(moved, shift), given) && are_equal(fh_f4_sub(given, moved), shift);
+}
+
 void fh_try_floor(fh_ground_search *search, const fh_placed *placed) {
     const fh_drop drop = fh_drop_from(search->point, search->world->up);
+    fh_vec3 local;
+    if (!search->found && move_into_tile(placed, drop.up, search->point, &local)) {
+        if (fh_try_tile(search, placed, local)) {
+            search->hit->point.x = drop.x;
+            *(drop.up == FH_UP_Z ? &search->hit->point.y : &search->hit->point.z) = drop.z;
+        }
+        return;
+    }
     fh_placed_floor found;
     if (!touches_drop(&placed->bounds, &drop, best_height(search)) ||
         !fh_placed_floor_under(placed, &drop, &found)) {

@@ -33,6 +33,17 @@ void fh_try_floor(fh_ground_search *search, const fh_placed *placed);
 /* Tries every collider, for a point that the columns cannot answer. */
 void fh_try_tree(fh_ground_search *search);
 
+/* For a search that has found nothing yet: the mesh writes the hit itself, in its own frame. */
+FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_placed *placed, fh_vec3 local) {
+    const fh_mesh *mesh = placed->shape.mesh;
+    if (!mesh->kernels.ground(mesh, local, search->max_distance, search->hit)) {
+        return false;
+    }
+    search->hit->collider = placed->handle;
+    search->found = true;
+    return true;
+}
+
 FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
     const fh_placed *placed = fh_placed_in(search->world, slot);
     if (FH_UNLIKELY(!fh_filter_sees(search->filter, placed))) {
@@ -42,11 +53,7 @@ FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
         fh_try_floor(search, placed);
         return;
     }
-    const fh_mesh *mesh = placed->shape.mesh;
-    if (mesh->kernels.ground(mesh, search->point, search->max_distance, search->hit)) {
-        search->found = true;
-        search->hit->collider = placed->handle;
-    }
+    fh_try_tile(search, placed, search->point);
 }
 
 /* The last of a pile is its smallest collider, and so the least likely to be in the cache. */

@@ -3,7 +3,7 @@
  * A triangle's corner a is at its right angle, so the weights of the other two are plain fractions
  * of the cell. Nothing cancels in them. If they put a point clearly inside, it is in no other
  * triangle, and floats decide its height, to within an ulp or two of the corners'. Any other point
- * goes to fh_grid_exact_surface. How the cell was found makes no difference.
+ * is left to grid/exact.h. How the cell was found makes no difference.
  *
  * Along each side the first line's weight is 1 - (point - first) * (1 / (last - first)), and the
  * last's is 1 minus that, so both are multiples of 2^-24. Placed heights are multiples of 2^-100,
@@ -22,9 +22,5 @@ FH_DECLARE_KERNEL(void, fh_grid_choose_kernels, fh_mesh *mesh);
 
 /* The surface on any line, if it counts. */
 FH_DECLARE_KERNEL(fh_surface, fh_grid_surface, const fh_mesh *mesh, const fh_plumb *plumb);
-
-/* The same in double precision, given the first cell that holds the line. */
-fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t column,
-                                 uint32_t row);
 
 #endif

@@ -1,18 +1,99 @@
-/* The height of a point that is on or near an edge of a grid, in double precision. */
-#include "mesh/grid/cells.h"
+#include "mesh/grid/exact.h"
 
-/* All the triangles that hold the point meet there, and a tie goes to the lowest, which is in the
- * first cell. Only if that is a hole do the others have a say. */
-fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t column,
-                                 uint32_t row) {
-    fh_pair pair;
-    if (!fh_grid_pair(&mesh->as.grid, column, row, &pair)) {
-        return fh_surface_in_tree(mesh, *plumb);
+#include "geometry/weights.h"
+
+/* The one cell along a side that holds a coordinate, or the two if it is on a line. False off the
+ * grid. */
+FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
+                          fh_grid_area *cells) {
+    const fh_grid_axis *across = &grid->across[side];
+    const double key = (double)across->sign * coordinate;
+    if (!(key >= fh_grid_key(across, 0) && key <= fh_grid_key(across, across->cells))) {
+        return false;
     }
-    fh_surface surface = fh_no_surface();
-    for (uint32_t half = 0; half < 2 && surface.triangle == FH_NO_TRIANGLE; half++) {
-        const fh_face face = fh_pair_face(&pair, half);
-        fh_try_face(mesh, plumb, &face, &surface);
+    const uint32_t last = fh_grid_cell_at(across, key);
+    cells->first[side] = last - (last > 0 && fh_grid_key(across, last) == key);
+    cells->end[side] = last + 1;
+    return true;
+}
+
+/* Is the line in the cell's odd triangle alone? These are the very products of fh_weights_of, so
+ * fh_mesh_locate finds the same. */
+FH_INLINE bool is_past_diagonal(const fh_grid *grid, const fh_plumb *plumb, uint32_t column,
+                                uint32_t row, uint32_t flipped) {
+    const float *x = grid->across[0].lines + column;
+    const float *z = grid->across[1].lines + row;
+    const fh_flat start = {(double)x[0] - plumb->x, (double)z[flipped] - plumb->z};
+    const fh_flat end = {(double)x[1] - plumb->x, (double)z[1 - flipped] - plumb->z};
+    const double handedness = grid->across[0].sign * grid->across[1].sign;
+    return (start.x * end.z - start.z * end.x) * handedness > 0.0;
+}
+
+FH_INLINE fh_grid_leg leg_along(const fh_grid_axis *across, uint32_t cell, uint32_t from_last,
+                                double coordinate) {
+    const uint32_t corner = cell + from_last;
+    const uint32_t end = cell + 1 - from_last;
+    const double run = (double)across->lines[end] - (double)across->lines[corner];
+    return (fh_grid_leg){corner, end, run, (coordinate - (double)across->lines[corner]) / run,
+                         ((double)across->lines[end] - coordinate) / run};
+}
+
+FH_INLINE void find_in_cell(const fh_grid *grid, const fh_plumb *plumb, uint32_t column,
+                            uint32_t row, fh_grid_point *point) {
+    const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
+    const uint32_t odd = is_past_diagonal(grid, plumb, column, row, flipped);
+    point->spot = (fh_grid_spot){column, row, 2 * flipped + odd};
+    point->legs[0] = leg_along(&grid->across[0], column, odd == flipped, plumb->x);
+    point->legs[1] = leg_along(&grid->across[1], row, odd, plumb->z);
+}
+
+bool fh_grid_find_exactly(const fh_grid *grid, const fh_plumb *plumb, fh_grid_point *point) {
+    fh_grid_area cells;
+    if (!find_cells(grid, 0, plumb->x, &cells) || !find_cells(grid, 1, plumb->z, &cells)) {
+        return false;
     }
-    return surface;
+    for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
+        for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
+            if (fh_grid_material(grid, row * grid->across[0].cells + column) != FH_HOLE) {
+                find_in_cell(grid, plumb, column, row, point);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+FH_INLINE double height_at(const fh_grid *grid, uint32_t column, uint32_t row) {
+    return fh_grid_placed_sample(grid, fh_grid_index(grid, column, row));
+}
+
+/* On a line, only its two ends have weight, and each the same whichever has the right angle. So the
+ * tiles on either side give the same bits. */
+FH_INLINE double blend(double base, const double ends[2], const fh_grid_leg legs[2]) {
+    const double of_base = legs[0].weight == 0.0 ? legs[1].rest : legs[0].rest - legs[1].weight;
+    return fh_clamp(of_base * base + (legs[0].weight * ends[0] + legs[1].weight * ends[1]),
+                    fh_min(fh_min(ends[0], ends[1]), base), fh_max(fh_max(ends[0], ends[1]), base));
+}
+
+fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb,
+                                 const fh_grid_point *point) {
+    const fh_grid *grid = &mesh->as.grid;
+    const fh_grid_leg *legs = point->legs;
+    const double base = height_at(grid, legs[0].corner, legs[1].corner);
+    const double ends[2] = {height_at(grid, legs[0].end, legs[1].corner),
+                            height_at(grid, legs[0].corner, legs[1].end)};
+    const float height = fh_placed_height(plumb, fh_narrow(blend(base, ends, legs)));
+    if (!(height <= plumb->top)) {
+        return fh_no_surface();
+    }
+    const fh_grid_spot *spot = &point->spot;
+    const uint32_t cell = (uint32_t)(spot->row * grid->across[0].cells + spot->column);
+    const fh_dvec normal = {(base - ends[0]) / legs[0].run, 1.0, (base - ends[1]) / legs[1].run};
+    const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_pair */
+    return (fh_surface){fh_narrow_unit(fh_scale(normal, 1.0 / fh_length(normal))),
+                        fh_narrow_fraction(legs[to_b].weight),
+                        fh_narrow_fraction(legs[1 - to_b].weight),
+                        height,
+                        2 * cell + (uint32_t)spot->shape % 2,
+                        fh_grid_material(grid, cell)};
 }

@@ -1,88 +1,27 @@
-/* One height on a grid. Lanes hold x and z side by side.
+/* One height on a grid. The locator finds the triangle of all but the points near an edge, which
+ * start again in a function of their own, so that the quick one keeps nothing in store for them.
  *
- * A query is one long chain of arithmetic, and its cost is how many others the processor can run
- * beside it. So nothing here branches on the point, and every instruction shows in the time. */
+ * A query is one long chain of arithmetic, and its cost is how little of the next the processor can
+ * run beside it. So every instruction shows, and ground has a kernel for each layout. */
 #include "mesh/floor_report.h"
-#include "mesh/grid/cells.h"
-#include "mesh/grid/locator.h"
-#include "mesh/grid/samples.h"
+#include "mesh/grid/exact.h"
+#include "mesh/grid/footing.h"
 
-/* A triangle's legs go from its right angle along x and along z. */
-typedef struct shape {
-    uint32_t corners[4]; /* of 00, 10, 01, 11: the right angle twice, then the end of each leg */
-    float ways[4];       /* 1 for a leg from the first line to the last, and otherwise -1 */
-    float onward[4];     /* 1 and 0 for the same */
-    uint32_t u_and_v[4]; /* the legs to corners b and c with Y up, and with Z up */
-} shape;
+/* No rounding of floats puts a weight this small clearly inside, so they need not be tried. */
+#define NEVER_CLEARLY_INSIDE (0.125 * (double)FH_CLEARLY_INSIDE)
 
-static const shape shapes[4] = {{{1, 1, 0, 3}, {-1, 1, -1, 1}, {0, 1, 0, 1}, {0, 1, 1, 0}},
-                                {{2, 2, 3, 0}, {1, -1, 1, -1}, {1, 0, 1, 0}, {0, 1, 1, 0}},
-                                {{0, 0, 1, 2}, {1, 1, 1, 1}, {1, 1, 1, 1}, {1, 0, 0, 1}},
-                                {{3, 3, 2, 1}, {-1, -1, -1, -1}, {0, 0, 0, 0}, {1, 0, 0, 1}}};
-
-/* A point in a triangle. Only the first two lanes of each count, but for the falls, which repeat.
- */
-typedef struct footing {
-    fh_f4 weights; /* of the legs' ends */
-    fh_f4 falls;   /* for each unit of x and z */
-    fh_f4 height;
-    const shape *shape;
-    uint32_t cell, triangle;
-} footing;
-
-/* The first and last lines of a cell: x, z, x, z. */
-FH_INLINE fh_f4 lines_around(const fh_grid *grid, const fh_grid_spot *spot) {
-    return fh_f4_zip(fh_f4_load_two(grid->across[0].lines + spot->column),
-                     fh_f4_load_two(grid->across[1].lines + spot->row));
-}
-
-/* offsets are from the cell's first lines. */
-FH_INLINE footing footing_at(const fh_grid *grid, bool is_16_bit, const fh_grid_spot *spot,
-                             fh_f4 offsets) {
-    const shape *own = &shapes[spot->shape];
-    const size_t first = fh_grid_index(grid, spot->column, spot->row);
-    const uint32_t cell = (uint32_t)(first - spot->row);
-    const fh_f4 heights = fh_f4_permute(fh_grid_cell_heights(grid, is_16_bit, first), own->corners);
-    const fh_f4 lines = lines_around(grid, spot);
-    const fh_f4 ways = fh_f4_load(own->ways);
-    const fh_f4 per_run = fh_f4_div(ways, fh_f4_sub(fh_f4_opposite(lines), lines));
-    const fh_f4 weights =
-        fh_f4_add(fh_f4_sub(fh_f4_mul(offsets, per_run), ways), fh_f4_load(own->onward));
-    const fh_f4 drops = fh_f4_sub(heights, fh_f4_opposite(heights));
-    const fh_f4 parts = fh_f4_mul(weights, drops);
-    return (footing){weights,
-                     fh_f4_mul(drops, per_run),
-                     fh_f4_sub(heights, fh_f4_add(parts, fh_f4_swap(parts))),
-                     own,
-                     cell,
-                     2 * cell + (uint32_t)spot->shape % 2};
-}
-
-/* fh_normals_of_falls, for one: x, up, z. */
-FH_INLINE fh_f4 normal_of(const footing *at) {
-    const fh_f4 one = fh_f4_splat(1.0f);
-    const fh_f4 squares = fh_f4_mul(at->falls, at->falls);
-    const fh_f4 squared_length = fh_f4_add(fh_f4_add(squares, fh_f4_swap(squares)), one);
-    const fh_f4 upward = fh_f4_mul(fh_f4_sqrt(squared_length), fh_f4_div(one, squared_length));
-    return fh_f4_mul(fh_f4_zip(at->falls, one), upward);
-}
-
-FH_INLINE fh_f4 u_and_v(const footing *at, bool y_up) {
-    const fh_f4 both = fh_f4_permute(at->weights, at->shape->u_and_v);
-    return y_up ? both : fh_f4_opposite(both);
-}
-
-/* Any line: one that is placed, and so lies between floats, or one that is near an edge. */
-
-FH_INLINE footing footing_on(const fh_grid *grid, const fh_plumb *plumb, const fh_grid_spot *spot) {
+/* A placed line lies between floats, so its offsets are rounded only once they are small. For any
+ * other line that gives what floats would. */
+FH_INLINE fh_footing footing_on(const fh_grid *grid, const fh_plumb *plumb,
+                                const fh_grid_spot *spot) {
     const float x = (float)(plumb->x - (double)grid->across[0].lines[spot->column]);
     const float z = (float)(plumb->z - (double)grid->across[1].lines[spot->row]);
-    return footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
+    return fh_footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
 }
 
-FH_INLINE fh_surface surface_of(const fh_mesh *mesh, const fh_plumb *plumb, const footing *at) {
-    const fh_f4 weights = u_and_v(at, mesh->up_axis == 1);
-    const fh_surface surface = {fh_first_three(normal_of(at)),
+FH_INLINE fh_surface surface_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_footing *at) {
+    const fh_f4 weights = fh_footing_u_and_v(at, mesh->up_axis == 1);
+    const fh_surface surface = {fh_first_three(fh_footing_normal(at)),
                                 fh_f4_first(weights),
                                 fh_f4_first(fh_f4_swap(weights)),
                                 fh_placed_height(plumb, fh_f4_first(at->height)),
@@ -91,38 +30,22 @@ FH_INLINE fh_surface surface_of(const fh_mesh *mesh, const fh_plumb *plumb, cons
     return surface.material != FH_HOLE && surface.height <= plumb->top ? surface : fh_no_surface();
 }
 
-/* Of the cells that hold the coordinate, the first. False off the grid. */
-FH_INLINE bool find_cell(const fh_grid *grid, uint32_t side, double coordinate, uint32_t *cell) {
-    const fh_grid_axis *across = &grid->across[side];
-    const double key = (double)across->sign * coordinate;
-    if (!(key >= fh_grid_key(across, 0) && key <= fh_grid_key(across, across->cells))) {
-        return false;
-    }
-    *cell = fh_grid_first_cell_at(across, key);
-    return true;
-}
-
-FH_INLINE bool is_clearly_inside(const footing *at) {
-    const fh_f4 rest =
-        fh_f4_sub(fh_f4_splat(1.0f), fh_f4_add(at->weights, fh_f4_swap(at->weights)));
-    return (fh_f4_less(fh_f4_splat(FH_CLEARLY_INSIDE), fh_f4_min(at->weights, rest)) & 3u) == 3u;
-}
-
 fh_surface FH_KERNEL(fh_grid_surface)(const fh_mesh *mesh, const fh_plumb *plumb) {
     const fh_grid *grid = &mesh->as.grid;
-    uint32_t column = 0;
-    uint32_t row = 0;
-    if (!find_cell(grid, 0, plumb->x, &column) || !find_cell(grid, 1, plumb->z, &row)) {
+    fh_grid_point point;
+    if (!fh_grid_find_exactly(grid, plumb, &point)) {
         return fh_no_surface();
     }
-    for (uint32_t half = 0; half < 2 && grid->suits_floats; half++) {
-        const fh_grid_spot spot = {column, row, 2 * fh_grid_is_flipped(grid, column, row) + half};
-        const footing at = footing_on(grid, plumb, &spot);
-        if (is_clearly_inside(&at)) {
+    const fh_grid_leg *legs = point.legs;
+    const double least =
+        fh_min(fh_min(legs[0].weight, legs[1].weight), legs[0].rest - legs[1].weight);
+    if (grid->suits_floats && least > NEVER_CLEARLY_INSIDE) {
+        const fh_footing at = footing_on(grid, plumb, &point.spot);
+        if (fh_is_clearly_inside(&at)) {
             return surface_of(mesh, plumb, &at);
         }
     }
-    return fh_grid_exact_surface(mesh, plumb, column, row);
+    return fh_grid_exact_surface(mesh, plumb, &point);
 }
 
 static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
@@ -135,20 +58,19 @@ static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *flo
     if (FH_UNLIKELY(!fh_grid_locate(&mesh->as.grid, plumb->x, plumb->z, &spot))) {
         return floor_slowly(mesh, plumb, floor);
     }
-    const footing at = footing_on(&mesh->as.grid, plumb, &spot);
+    const fh_footing at = footing_on(&mesh->as.grid, plumb, &spot);
     const fh_surface surface = surface_of(mesh, plumb, &at);
     return fh_report_floor(mesh, &surface, floor);
 }
 
-/* The mesh's own queries. */
-
-FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z, footing *at) {
+FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z, fh_footing *at) {
     const fh_f4 place = fh_f4_set(x, z, x, z);
     fh_grid_spot spot;
     if (FH_UNLIKELY(!fh_grid_locate(grid, x, z, &spot))) {
         return false;
     }
-    *at = footing_at(grid, is_16_bit, &spot, fh_f4_sub(place, lines_around(grid, &spot)));
+    *at =
+        fh_footing_at(grid, is_16_bit, &spot, fh_f4_sub(place, fh_grid_lines_around(grid, &spot)));
     return true;
 }
 
@@ -160,7 +82,7 @@ static FH_NOINLINE bool height_slowly(const fh_mesh *mesh, float x, float z, flo
 
 static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
     const fh_grid *grid = &mesh->as.grid;
-    footing at;
+    fh_footing at;
     if (!find_footing(grid, grid->is_16_bit, x, z, &at)) {
         return height_slowly(mesh, x, z, height);
     }
@@ -178,6 +100,7 @@ static FH_NOINLINE bool ground_slowly(const fh_mesh *mesh, float x, float z, flo
     return fh_report_ground(mesh, &plumb, &surface, max_distance, hit);
 }
 
+/* From x, up, z. */
 FH_INLINE fh_f4 by_mesh_axes(fh_f4 upright, bool y_up) {
     static const uint32_t z_up[4] = {0, 2, 1, 3};
     return y_up ? upright : fh_f4_permute(upright, z_up);
@@ -190,7 +113,7 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
     const float x = given.x;
     const float z = y_up ? given.z : given.y;
     const float top = y_up ? given.y : given.z;
-    footing at;
+    fh_footing at;
     if (!find_footing(grid, is_16_bit, x, z, &at)) {
         return ground_slowly(mesh, x, z, top, max_distance, hit);
     }
@@ -204,8 +127,8 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
         return true;
     }
     fh_write_ground(by_mesh_axes(fh_f4_zip(fh_f4_set(x, z, x, z), at.height), y_up),
-                    by_mesh_axes(fh_f4_absorb(normal_of(&at)), y_up), distance, u_and_v(&at, y_up),
-                    at.triangle, material, hit);
+                    by_mesh_axes(fh_f4_absorb(fh_footing_normal(&at)), y_up), distance,
+                    fh_footing_u_and_v(&at, y_up), at.triangle, material, hit);
     return true;
 }
 

@@ -156,12 +156,6 @@ FH_INLINE uint32_t fh_grid_cell_at(const fh_grid_axis *across, double key) {
     return cell;
 }
 
-/* The same, but a key on a line goes to the cell that ends there. */
-FH_INLINE uint32_t fh_grid_first_cell_at(const fh_grid_axis *across, double key) {
-    const uint32_t cell = fh_grid_cell_at(across, key);
-    return cell - (cell > 0 && fh_grid_key(across, cell) == key);
-}
-
 FH_INLINE uint32_t fh_grid_is_flipped(const fh_grid *grid, uint32_t column, uint32_t row) {
     return ((column + row) & grid->alternates) ^ grid->flips;
 }

@@ -6,8 +6,8 @@
 /* Across a smaller cell, the square of a slope might not fit a float. */
 #define LEAST_CELL_FOR_FLOATS 0x1p-20f
 
-/* Floats count lines exactly up to here, even when added to FH_TO_WHOLE. */
-#define LAST_LINE_FOR_FLOATS 0x1p22
+/* A batch counts lines in floats, which are exact up to here. */
+#define LAST_LINE_FOR_FLOATS 0x1p24
 
 /* Returns the most by which a place is off, in cells. Between two lines the place and the truth are
  * both linear, so they differ most on one of the lines. */
