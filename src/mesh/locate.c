@@ -71,9 +71,12 @@ fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb) {
 static fh_surface surface_of_index(const plumbing *p, const uint32_t *index) {
     const fh_mesh *mesh = p->mesh;
     fh_surface surface = fh_no_surface();
-    if (!mesh->is_grid && mesh->as.soup.plan.cells != NULL) {
+    surface.triangle = *index;
+    if (mesh->is_grid) {
+        return surface; /* a grid's triangles all meet where they share a line */
+    }
+    if (mesh->as.soup.plan.cells != NULL) {
         surface.height = FH_DISPATCH(fh_planned_height)(mesh, &p->plumb, *index);
-        surface.triangle = *index;
         return surface;
     }
     fh_triangle triangle = {0};
