@@ -6,9 +6,11 @@ static inline bool is_deeper(const void *first, const void *second, const void *
     const fh_contact *a = first;
     const fh_contact *b = second;
     (void)context;
-    const bool earlier =
-        (a->collider < b->collider) | ((a->collider == b->collider) & (a->triangle < b->triangle));
-    return (a->depth > b->depth) | ((a->depth >= b->depth) & earlier);
+    const uint64_t one = fh_contact_key(
+        a->depth, a->collider == b->collider ? a->triangle : a->collider > b->collider);
+    const uint64_t other = fh_contact_key(
+        b->depth, a->collider == b->collider ? b->triangle : b->collider > a->collider);
+    return one > other;
 }
 
 static const fh_order deepest_first = {sizeof(fh_contact), is_deeper, NULL};

@@ -6,6 +6,8 @@
 
 #include <foothold/base.h>
 
+#include <string.h>
+
 /* Start with count 0. The order is: deeper, then lower collider handle, then lower triangle. */
 typedef struct fh_contact_list {
     fh_contact *contacts;
@@ -15,6 +17,13 @@ typedef struct fh_contact_list {
 
 static inline fh_contact_list fh_contact_list_in(fh_contact *contacts, size_t capacity) {
     return (fh_contact_list){contacts, contacts == NULL ? 0 : capacity, 0};
+}
+
+/* Higher for a greater depth, and then for a lower tie, which counts modulo FH_MAX_TRIANGLES. */
+FH_INLINE uint64_t fh_contact_key(float depth, uint64_t tie) {
+    uint32_t bits = 0;
+    memcpy(&bits, &depth, sizeof bits);
+    return (uint64_t)(bits & INT32_MAX) * FH_MAX_TRIANGLES | ~tie % FH_MAX_TRIANGLES;
 }
 
 void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact);

@@ -8,11 +8,8 @@
 /* Higher for a deeper contact, and different for each. Lanes compare doubles, which are in the
  * order of their bits; the leading 1 keeps those clear of denormals. */
 FH_INLINE double key_of(const fh_contact *contact, size_t place) {
-    uint32_t depth = 0;
-    memcpy(&depth, &contact->depth, sizeof depth);
     const uint64_t tie = contact->collider == 0 ? contact->triangle : place;
-    const uint64_t bits = (uint64_t)1 << 61 | (uint64_t)(depth & INT32_MAX) * FH_MAX_TRIANGLES |
-                          ~tie % FH_MAX_TRIANGLES;
+    const uint64_t bits = (uint64_t)1 << 61 | fh_contact_key(contact->depth, tie);
     double key = 0.0;
     memcpy(&key, &bits, sizeof key);
     return key;

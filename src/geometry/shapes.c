@@ -9,7 +9,7 @@ void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit) {
     const fh_dvec face = fh_unit_or(area, hit->normal);
     hit->u = fh_clamp(u * per_area, 0.0, 1.0);
     hit->v = fh_clamp(v * per_area, 0.0, 1.0 - hit->u);
-    hit->face_normal = fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
+    hit->face_normal = fh_scale(face, 1 - 2 * (fh_dot(area, hit->normal) < 0.0));
 }
 
 int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b, double scale) {

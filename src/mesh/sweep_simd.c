@@ -11,7 +11,7 @@
 
 /* The list is settled well before it is full, since a hit narrows the rest of the search. */
 #define ENOUGH_SHORT 12u
-#define ENOUGH_LONG 6u
+#define ENOUGH_LONG 7u
 
 /* The path as it lies along a direction across the move, measured from the capsule's a. */
 typedef struct fence {
@@ -197,12 +197,12 @@ FH_INLINE fh_pair *room_on_path(void *query) {
 }
 
 static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) {
-    const fh_dvec side = beside(s->sweep);
     long_search l;
     l.search = s;
+    aim_slabs(&l);
+    const fh_dvec side = beside(s->sweep);
     l.fences[0] = fence_along(s, side);
     l.fences[1] = fence_along(s, fh_cross(s->sweep->direction, side));
-    aim_slabs(&l);
     fh_search_from((fh_descent){.mesh = mesh,
                                 .query = &l,
                                 .test = fh_lanes_on_path,
