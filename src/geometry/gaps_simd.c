@@ -91,12 +91,6 @@ FH_INLINE void set_lane(fh_gaps *gaps, uint32_t lane, fh_gap gap) {
     gaps->distance[lane] = gap.distance;
 }
 
-FH_INLINE void set_all_lanes(fh_gaps *gaps, fh_gap gap) {
-    fh_vectors_store(gaps->point, fh_vectors_splat(gap.point));
-    fh_vectors_store(gaps->normal, fh_vectors_splat(gap.normal));
-    fh_d4_store(gaps->distance, fh_d4_splat(gap.distance));
-}
-
 /* Returns the lanes that are pierced, whose gaps it leaves wrong. */
 FH_INLINE uint32_t measure_together(const fh_triangles *triangles, const fh_dcapsule *capsule,
                                     fh_gaps *gaps) {
@@ -119,10 +113,6 @@ FH_INLINE uint32_t measure_together(const fh_triangles *triangles, const fh_dcap
 
 void FH_KERNEL(fh_triangle_gaps)(const fh_triangles *triangles, uint32_t lanes,
                                  const fh_dcapsule *capsule, fh_gaps *gaps) {
-    if (lanes == 1) {
-        set_all_lanes(gaps, gap_alone(triangles, 0, capsule));
-        return;
-    }
     for (lanes &= measure_together(triangles, capsule, gaps); lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fh_lowest_bit(lanes);
         set_lane(gaps, lane, gap_alone(triangles, lane, capsule));
