@@ -31,9 +31,14 @@ FH_INLINE fh_outline fh_outline_of(const fh_mesh *mesh, const fh_window *window,
     return outline;
 }
 
-FH_INLINE fh_interval fh_interval_of(const double v[4], double blur) {
-    return (fh_interval){fh_min(fh_min(v[0], v[1]), fh_min(v[2], v[3])) - blur,
-                         fh_max(fh_max(v[0], v[1]), fh_max(v[2], v[3])) + blur};
+/* Twice the signed area of the triangle from corner 0 to two others. */
+FH_INLINE double fh_outline_area(const fh_outline *o, uint32_t b, uint32_t c) {
+    return (o->x[b] - o->x[0]) * (o->z[c] - o->z[0]) - (o->z[b] - o->z[0]) * (o->x[c] - o->x[0]);
+}
+
+FH_INLINE fh_interval fh_interval_of(const double v[4]) {
+    return (fh_interval){fh_min(fh_min(v[0], v[1]), fh_min(v[2], v[3])),
+                         fh_max(fh_max(v[0], v[1]), fh_max(v[2], v[3]))};
 }
 
 /* Which of count unit steps holds the value, or the nearest one. */

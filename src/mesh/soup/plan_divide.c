@@ -25,15 +25,6 @@
 #define EDGE_COUNT 5
 static const uint8_t edge_ends[EDGE_COUNT][2] = {{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2}};
 
-/* Of the two triangles. */
-static double area_of(const fh_outline *outline) {
-    const double *x = outline->x;
-    const double *z = outline->z;
-    const double first = (x[2] - x[0]) * (z[1] - z[0]) - (z[2] - z[0]) * (x[1] - x[0]);
-    const double second = (x[2] - x[0]) * (z[3] - z[0]) - (z[2] - z[0]) * (x[3] - x[0]);
-    return 0.5 * (fabs(first) + fabs(second));
-}
-
 /* The x that an outline reaches between two z; inverted if it has no part there. */
 static fh_interval slice_of(const fh_outline *outline, double low, double high) {
     fh_interval reach = {DBL_MAX, -DBL_MAX};
@@ -65,14 +56,16 @@ static load load_of(const fh_mesh *mesh, const fh_patch *patch) {
     for (uint32_t i = 0; i < patch->count; i++) {
         const fh_outline outline =
             fh_outline_of(mesh, &patch->window, &mesh->as.soup.pairs[patch->pairs[i]]);
-        const fh_interval x = fh_interval_of(outline.x, 0.0);
-        const fh_interval z = fh_interval_of(outline.z, 0.0);
+        const fh_interval x = fh_interval_of(outline.x);
+        const fh_interval z = fh_interval_of(outline.z);
         const double width = fh_clamp(x.max, 0.0, 1.0) - fh_clamp(x.min, 0.0, 1.0);
         const double depth = fh_clamp(z.max, 0.0, 1.0) - fh_clamp(z.min, 0.0, 1.0);
         const double box_area = fh_max((x.max - x.min) * (z.max - z.min), DBL_MIN);
+        const double area =
+            0.5 * (fabs(fh_outline_area(&outline, 1, 2)) + fabs(fh_outline_area(&outline, 2, 3)));
         sum.widths += width;
         sum.depths += depth;
-        sum.areas += width * depth * fh_min(area_of(&outline) / box_area, 1.0);
+        sum.areas += width * depth * fh_min(area / box_area, 1.0);
     }
     return sum;
 }
@@ -134,12 +127,12 @@ static fh_window magnify(fh_window window, uint32_t columns, uint32_t rows) {
 static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) {
     const double blur = d->window.blur;
     const fh_outline outline = fh_outline_of(mesh, &d->window, &mesh->as.soup.pairs[pair]);
-    const fh_interval z = fh_interval_of(outline.z, blur);
-    fh_interval x = fh_interval_of(outline.x, 0.0);
+    const fh_interval z = fh_interval_of(outline.z);
+    fh_interval x = fh_interval_of(outline.x);
     const bool large = fh_min(x.max - x.min, z.max - z.min) > SMALL_PAIR;
-    const uint32_t last_row = fh_step_at(z.max, d->rows);
+    const uint32_t last_row = fh_step_at(z.max + blur, d->rows);
     uint32_t reached = 0;
-    for (uint32_t row = fh_step_at(z.min, d->rows); row <= last_row; row++) {
+    for (uint32_t row = fh_step_at(z.min - blur, d->rows); row <= last_row; row++) {
         if (large) {
             x = slice_of(&outline, row - blur, row + 1.0 + blur);
         }
