@@ -7,7 +7,7 @@
 /* A batch works on this many points at once, so that their cache misses overlap. */
 #define FH_CHUNK 64u
 
-/* A chunk's points are read in a burst, which the processor does not see coming. */
+/* Points are fetched this far ahead, since they are read in bursts that no processor foresees. */
 #define FH_POINTS_AHEAD 128u
 
 /* Points of a batch, with y up, padded to whole eights with copies of the last. */
@@ -37,13 +37,13 @@ FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_batch *batch, size_t 
     const size_t left = batch->count - start;
     const size_t count = left < FH_CHUNK ? left : FH_CHUNK;
     const size_t followed = left > FH_CHUNK ? FH_CHUNK : (left - 1) / 8 * 8;
+    const size_t ahead = left >= FH_CHUNK + FH_POINTS_AHEAD ? FH_POINTS_AHEAD : 0;
     const size_t stride = batch->stride;
     const char *points = (const char *)batch->points + start * stride;
     float *y = mesh->up_axis == 1 ? chunk->top : chunk->z;
     float *z = mesh->up_axis == 1 ? chunk->z : chunk->top;
     chunk->start = start;
     chunk->count = (uint32_t)count;
-    const size_t ahead = left >= FH_CHUNK + FH_POINTS_AHEAD ? FH_POINTS_AHEAD : 0;
     for (size_t i = 0; i < followed; i += 8) {
         fh_prefetch(points + (ahead + i) * stride);
         fh_prefetch(points + (ahead + i + 4) * stride);
@@ -64,20 +64,6 @@ FH_INLINE void fh_write_all_heights(const fh_batch *batch, const fh_chunk *chunk
     }
 }
 
-/* The two writers below start at the chunk's point `first`, and stop where the chunk does. */
-
-FH_INLINE void fh_write_heights(const fh_batch *batch, const fh_chunk *chunk, uint32_t first,
-                                fh_f8 heights) {
-    const uint32_t left = chunk->count - first;
-    if (batch->heights != NULL && left >= 8) {
-        fh_f8_store(batch->heights + chunk->start + first, heights);
-    } else if (batch->heights != NULL) {
-        float eight[8];
-        fh_f8_store(eight, heights);
-        memcpy(batch->heights + chunk->start + first, eight, left * sizeof *eight);
-    }
-}
-
 /* Each normal is written with a fourth float, which the next one covers. */
 FH_INLINE void fh_store_normals(fh_f8 axes[4], fh_vec3 normals[8]) {
     fh_f8_transpose(axes);
@@ -88,6 +74,7 @@ FH_INLINE void fh_store_normals(fh_f8 axes[4], fh_vec3 normals[8]) {
     }
 }
 
+/* Eight of them from the chunk's point `first` on, or as many as it has. */
 FH_INLINE void fh_write_normals(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
                                 uint32_t first, fh_f8 normal[3]) {
     const bool y_up = mesh->up_axis == 1;
@@ -102,11 +89,6 @@ FH_INLINE void fh_write_normals(const fh_mesh *mesh, const fh_batch *batch, cons
     if (left < 8) {
         memcpy(normals, eight, left * sizeof *eight);
     }
-}
-
-/* The lanes of the eight from `first` on that hold the caller's points. */
-FH_INLINE uint32_t fh_lanes_in_use(const fh_chunk *chunk, uint32_t first) {
-    return chunk->count - first >= 8 ? 0xffu : (1u << (chunk->count - first)) - 1;
 }
 
 FH_INLINE fh_plumb fh_chunk_plumb(const fh_chunk *chunk, uint32_t i) {

@@ -1,4 +1,4 @@
-/* The public height queries, each passed to the kernel for the mesh's kind. */
+/* The public height queries, each passed to the kernel that suits the mesh. */
 #include "mesh/floor_report.h"
 
 bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {

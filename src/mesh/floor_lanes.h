@@ -8,14 +8,6 @@
 /* Adding this rounds a float to a whole number. */
 #define FH_TO_WHOLE 0x1.8p23f
 
-/* That number, if it is from 0 to 2^22. Any other float gives more than that. */
-FH_INLINE uint32_t fh_whole_in(float sum) {
-    const uint32_t bits_of_zero = 0x4b400000u;
-    uint32_t bits = 0;
-    memcpy(&bits, &sum, sizeof bits);
-    return bits - bits_of_zero;
-}
-
 /* The same point. One that is passed by value has x and y in one register, which GCC would part by
  * way of the stack, and so delay all that follows. */
 FH_INLINE fh_vec3 fh_point_from_registers(fh_vec3 point) {

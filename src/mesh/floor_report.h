@@ -60,7 +60,7 @@ FH_INLINE bool fh_is_within_reach(float top, float height, float max_distance, f
 }
 
 /* Each vector goes out in one store, from which the caller's next load can take any part at once.
- * The next field then covers what is left over. */
+ * The next field then covers its fourth float. */
 FH_INLINE void fh_write_ground(fh_f4 point, fh_f4 normal, float distance, fh_f4 u_and_v,
                                uint32_t triangle, uint16_t material, fh_hit *hit) {
     float *floats = (float *)hit;
@@ -68,7 +68,9 @@ FH_INLINE void fh_write_ground(fh_f4 point, fh_f4 normal, float distance, fh_f4 
     fh_f4_store(floats + offsetof(fh_hit, normal) / sizeof(float), normal);
     fh_f4_store(floats + offsetof(fh_hit, face_normal) / sizeof(float), normal);
     hit->distance = distance;
-    fh_f4_store(floats + offsetof(fh_hit, u) / sizeof(float), u_and_v);
+    float weights[4];
+    fh_f4_store(weights, u_and_v);
+    memcpy(floats + offsetof(fh_hit, u) / sizeof(float), weights, 2 * sizeof *weights);
     hit->triangle = triangle;
     hit->material = material;
     hit->started_inside = false;

@@ -3,12 +3,11 @@
  * The map is cut into square cells, and again into cells 8, 64, ... times as wide. An item is
  * listed in the cells that it covers at the finest level where those are few. Cells are hashed to
  * buckets of one cache line, so a point costs one line for each level in use. A bucket that cannot
- * list all of its items says so, and the tree answers there instead: nothing is dropped, and
- * nothing is allocated. */
+ * list all of its items says where the rest lie, and the tree answers there instead: nothing is
+ * dropped, and nothing is allocated. world/pile.h reads them. */
 #ifndef FH_WORLD_COLUMNS_H
 #define FH_WORLD_COLUMNS_H
 
-#include "base/lanes.h"
 #include "world/tree.h"
 
 enum {
@@ -16,11 +15,8 @@ enum {
     FH_CROWDED_LANE = 7, /* covers the items that are left out, and counts them */
     FH_CELL_BITS = 5,    /* a cell is 32 steps wide */
     FH_LEVEL_BITS = 3,   /* a level's steps are 8 times those of the one before */
-    FH_COLUMN_LEVELS = 20,
-    FH_PILE_ITEMS = 15
+    FH_COLUMN_LEVELS = 20
 };
-
-#define FH_PILE_UNKNOWN UINT32_MAX
 
 /* An area is the part of one cell that an item covers, in a form for fh_bytes_within. */
 typedef struct fh_bucket {
@@ -72,53 +68,6 @@ FH_INLINE uint32_t fh_low_bytes(fh_steps place) {
  * than a cell, and its three top bits tell apart most cells that share a bucket. */
 FH_INLINE uint32_t fh_area_between(fh_steps low, fh_steps high) {
     return fh_low_bytes(low) | ~fh_low_bytes(high) << 16;
-}
-
-/* The items over a place on one level are those in the lanes of the bucket that hold the area. */
-typedef struct fh_probe {
-    const fh_bucket *bucket;
-    uint32_t area;
-} fh_probe;
-
-FH_INLINE fh_probe fh_probe_at(const fh_columns *columns, fh_steps finest, uint32_t level) {
-    const fh_steps place = fh_steps_on_level(finest, level);
-    return (fh_probe){fh_bucket_at(columns, place, level), fh_area_between(place, place)};
-}
-
-/* The items that may stand over a point, the widest first. */
-typedef struct fh_pile {
-    uint32_t count; /* or FH_PILE_UNKNOWN, where only the tree knows them all */
-    uint32_t items[FH_PILE_ITEMS];
-} fh_pile;
-
-/* Adds one level's items to the count in a pile so far, and returns the new count. Most levels have
- * one item over a point or none, and no branch asks which. */
-FH_INLINE uint32_t fh_add_to_pile(fh_probe probe, fh_pile *pile, uint32_t count) {
-    const uint32_t crowded = 1u << FH_CROWDED_LANE;
-    uint32_t lanes = fh_bytes_within(probe.bucket->areas, probe.area);
-    if (FH_UNLIKELY(lanes >= crowded || count > FH_PILE_ITEMS - FH_CROWDED_LANE)) {
-        return FH_PILE_UNKNOWN;
-    }
-    do {
-        pile->items[count] = probe.bucket->items[fh_lowest_bit(lanes | crowded)];
-        count += lanes != 0;
-        lanes &= lanes - 1;
-    } while (FH_UNLIKELY(lanes != 0));
-    return count;
-}
-
-FH_INLINE bool fh_pile_has_items(const fh_pile *pile) {
-    return pile->count != 0 && pile->count != FH_PILE_UNKNOWN;
-}
-
-/* x and z are within FH_INDEX_REACH. */
-FH_INLINE void fh_find_pile(const fh_columns *columns, float x, float z, fh_pile *pile) {
-    const fh_steps place = fh_steps_at(columns, x, z);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < columns->level_count; i++) {
-        count = fh_add_to_pile(fh_probe_at(columns, place, columns->levels[i]), pile, count);
-    }
-    pile->count = count;
 }
 
 /* The most buckets for an index of up to this many items. */

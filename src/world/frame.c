@@ -1,3 +1,4 @@
+/* Making a frame from a pose, and taking boxes through it. */
 #include "world/frame.h"
 
 /* Floats cannot state a half turn or most quarter turns: a quaternion made by sinf and cosf, or by

@@ -46,29 +46,31 @@ FH_INLINE bool move_into_tile(const fh_placed *placed, fh_up up, fh_vec3 point, 
     return are_equal(fh_f4_add(moved, shift), given) && are_equal(fh_f4_sub(given, moved), shift);
 }
 
-void fh_try_floor(fh_ground_search *search, const fh_placed *placed) {
-    const fh_drop drop = fh_drop_from(search->point, search->world->up);
-    fh_vec3 local;
-    if (!search->found && move_into_tile(placed, drop.up, search->point, &local)) {
-        if (fh_try_tile(search, placed, local)) {
-            search->hit->point.x = drop.x;
-            *(drop.up == FH_UP_Z ? &search->hit->point.y : &search->hit->point.z) = drop.z;
-        }
-        return;
-    }
+FH_INLINE void try_placed(fh_ground_search *search, const fh_placed *placed, const fh_drop *drop) {
     fh_placed_floor found;
-    if (!touches_drop(&placed->bounds, &drop, best_height(search)) ||
-        !fh_placed_floor_under(placed, &drop, &found)) {
+    if (!touches_drop(&placed->bounds, drop, best_height(search)) ||
+        !fh_placed_floor_under(placed, drop, &found)) {
         return;
     }
     const float height = found.floor.height;
     const float best = best_height(search);
     float distance = 0.0f;
     if ((height > best || (height == best && placed->handle < search->hit->collider)) &&
-        fh_is_within_reach(drop.top, height, search->max_distance, &distance)) {
-        report(&drop, &found, distance, search->hit);
+        fh_is_within_reach(drop->top, height, search->max_distance, &distance)) {
+        report(drop, &found, distance, search->hit);
         search->hit->collider = placed->handle;
         search->found = true;
+    }
+}
+
+void fh_try_floor(fh_ground_search *search, const fh_placed *placed) {
+    const fh_drop drop = fh_drop_from(search->point, search->world->up);
+    fh_vec3 local;
+    if (search->found || !move_into_tile(placed, drop.up, search->point, &local)) {
+        try_placed(search, placed, &drop);
+    } else if (fh_try_tile(search, placed, local)) {
+        search->hit->point.x = drop.x;
+        *(drop.up == FH_UP_Z ? &search->hit->point.y : &search->hit->point.z) = drop.z;
     }
 }
 

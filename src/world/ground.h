@@ -4,6 +4,7 @@
 
 #include "mesh/floor_report.h"
 #include "world/floor.h"
+#include "world/pile.h"
 #include "world/world.h"
 
 /* False for a NaN, and for a point beyond the reach of any collider. */

@@ -79,7 +79,7 @@ static void assert_every_query_agrees(rng *random, const fh_grid_def *def) {
     fh_mesh_destroy(grid);
 }
 
-/* Far out, lines are rounded by as much as a fifth of a cell. */
+/* Far out, lines are rounded by a good part of a cell. */
 TEST(every_query_agrees_near_the_edges_however_the_lines_are_rounded) {
     rng random = {1};
     for (int i = 0; i < 200; i++) {

@@ -1,6 +1,25 @@
+/* Finding a point's triangle by the lines themselves, and its height there. */
 #include "mesh/grid/exact.h"
 
 #include "geometry/weights.h"
+
+/* A key is a coordinate times sign, so that the lines' keys rise. */
+FH_INLINE double key_of(const fh_grid_axis *across, uint32_t line) {
+    return across->sign * across->lines[line];
+}
+
+/* The cell from whose first line up to its next a key lies, or the nearest cell. */
+FH_INLINE uint32_t cell_at(const fh_grid_axis *across, double key) {
+    const double guess = (key - key_of(across, 0)) * (double)fabsf(across->per_step);
+    uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)across->cells - 1);
+    while (key < key_of(across, cell) && cell > 0) {
+        cell--;
+    }
+    while (key >= key_of(across, cell + 1) && cell + 1 < across->cells) {
+        cell++;
+    }
+    return cell;
+}
 
 /* The one cell along a side that holds a coordinate, or the two if it is on a line. False off the
  * grid. */
@@ -8,11 +27,11 @@ FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
                           fh_grid_area *cells) {
     const fh_grid_axis *across = &grid->across[side];
     const double key = (double)across->sign * coordinate;
-    if (!(key >= fh_grid_key(across, 0) && key <= fh_grid_key(across, across->cells))) {
+    if (!(key >= key_of(across, 0) && key <= key_of(across, across->cells))) {
         return false;
     }
-    const uint32_t last = fh_grid_cell_at(across, key);
-    cells->first[side] = last - (last > 0 && fh_grid_key(across, last) == key);
+    const uint32_t last = cell_at(across, key);
+    cells->first[side] = last - (last > 0 && key_of(across, last) == key);
     cells->end[side] = last + 1;
     return true;
 }

@@ -1,8 +1,8 @@
 /* One height on a grid. The locator finds the triangle of all but the points near an edge, which
  * start again in a function of their own, so that the quick one keeps nothing in store for them.
  *
- * A query is one long chain of arithmetic, and its cost is how little of the next the processor can
- * run beside it. So every instruction shows, and ground has a kernel for each layout. */
+ * A query is one long chain of arithmetic, and is quick only as far as the processor can overlap it
+ * with the next. Every instruction shows in that, so ground has a kernel for each layout. */
 #include "mesh/floor_report.h"
 #include "mesh/grid/exact.h"
 #include "mesh/grid/footing.h"
@@ -64,13 +64,12 @@ static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *flo
 }
 
 FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z, fh_footing *at) {
-    const fh_f4 place = fh_f4_set(x, z, x, z);
     fh_grid_spot spot;
     if (FH_UNLIKELY(!fh_grid_locate(grid, x, z, &spot))) {
         return false;
     }
-    *at =
-        fh_footing_at(grid, is_16_bit, &spot, fh_f4_sub(place, fh_grid_lines_around(grid, &spot)));
+    const fh_f4 offsets = fh_f4_sub(fh_f4_set(x, z, x, z), fh_grid_lines_around(grid, &spot));
+    *at = fh_footing_at(grid, is_16_bit, &spot, offsets);
     return true;
 }
 

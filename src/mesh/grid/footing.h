@@ -15,14 +15,14 @@ typedef struct fh_grid_shape {
     uint32_t u_and_v[4]; /* the legs to corners b and c with Y up, and with Z up */
 } fh_grid_shape;
 
+/* By the shape of an fh_grid_spot. */
 static const fh_grid_shape fh_grid_shapes[4] = {
     {{1, 1, 0, 3}, {-1, 1, -1, 1}, {0, 1, 0, 1}, {0, 1, 1, 0}},
     {{2, 2, 3, 0}, {1, -1, 1, -1}, {1, 0, 1, 0}, {0, 1, 1, 0}},
     {{0, 0, 1, 2}, {1, 1, 1, 1}, {1, 1, 1, 1}, {1, 0, 0, 1}},
     {{3, 3, 2, 1}, {-1, -1, -1, -1}, {0, 0, 0, 0}, {1, 0, 0, 1}}};
 
-/* A point in a triangle. Only the first two lanes of each count, but for the falls, which repeat.
- */
+/* A point in a triangle. The first two lanes of each count, and all four of the falls. */
 typedef struct fh_footing {
     fh_f4 weights; /* of the legs' ends */
     fh_f4 falls;   /* for each unit of x and z */
@@ -37,12 +37,13 @@ FH_INLINE fh_f4 fh_grid_lines_around(const fh_grid *grid, const fh_grid_spot *sp
                      fh_f4_load_two(grid->across[1].lines + spot->row));
 }
 
-/* offsets are from the cell's first lines. */
+/* offsets are from the cell's first lines. The weights are those of grid/cells.h: the product less
+ * the way is plus or minus the first line's, and adding onward is exact. */
 FH_INLINE fh_footing fh_footing_at(const fh_grid *grid, bool is_16_bit, const fh_grid_spot *spot,
                                    fh_f4 offsets) {
     const fh_grid_shape *own = &fh_grid_shapes[spot->shape];
     const size_t first = fh_grid_index(grid, spot->column, spot->row);
-    const uint32_t cell = (uint32_t)(first - spot->row);
+    const uint32_t cell = (uint32_t)(first - spot->row); /* a row has one sample more */
     const fh_f4 heights = fh_f4_permute(fh_grid_cell_heights(grid, is_16_bit, first), own->corners);
     const fh_f4 lines = fh_grid_lines_around(grid, spot);
     const fh_f4 ways = fh_f4_load(own->ways);

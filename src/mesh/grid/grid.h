@@ -13,6 +13,7 @@
 /* A node reads whole rows of four samples, which may run this far past the last. */
 #define FH_GRID_SPARE_SAMPLES 8u
 
+/* See fh_grid_place. Lift and drop are the origin and 0, or both an absorber of denormals. */
 typedef struct fh_grid_placing {
     float scale, lift, drop;
 } fh_grid_placing;
@@ -23,8 +24,7 @@ typedef struct fh_grid_axis {
     fh_grid_placing placing; /* that made them */
     float first;             /* first_column or first_row */
     float start, step, blur; /* line i is at start + i step, give or take blur */
-    float sign;              /* of step */
-    float per_step;          /* 1 / step */
+    float sign, per_step;    /* of step, and 1 / step */
     uint32_t cells;
     uint32_t axis; /* of the mesh */
 } fh_grid_axis;
@@ -136,24 +136,6 @@ FH_INLINE float fh_grid_place(const fh_grid_placing *placing, float value) {
 
 FH_INLINE float fh_grid_placed_sample(const fh_grid *grid, size_t index) {
     return fh_grid_place(&grid->heights, fh_grid_read(grid, grid->samples, index));
-}
-
-/* A key is a coordinate times sign, so that the lines' keys rise. */
-FH_INLINE double fh_grid_key(const fh_grid_axis *across, uint32_t line) {
-    return across->sign * across->lines[line];
-}
-
-/* The cell from whose first line up to its next a key lies, or the nearest cell. */
-FH_INLINE uint32_t fh_grid_cell_at(const fh_grid_axis *across, double key) {
-    const double guess = (key - fh_grid_key(across, 0)) * (double)fabsf(across->per_step);
-    uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)across->cells - 1);
-    while (key < fh_grid_key(across, cell) && cell > 0) {
-        cell--;
-    }
-    while (key >= fh_grid_key(across, cell + 1) && cell + 1 < across->cells) {
-        cell++;
-    }
-    return cell;
 }
 
 FH_INLINE uint32_t fh_grid_is_flipped(const fh_grid *grid, uint32_t column, uint32_t row) {

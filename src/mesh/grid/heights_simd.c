@@ -1,6 +1,5 @@
 /* A batch of heights on a grid, with a point in each lane. A chunk goes through three short loops,
- * so that no lane waits for the cache: to find cells, to fetch their samples, and to blend those.
- */
+ * so that no lane waits for the cache: they find cells, fetch samples, and blend them. */
 #include "mesh/batch.h"
 #include "mesh/grid/cells.h"
 #include "mesh/grid/samples.h"
@@ -100,8 +99,7 @@ FH_INLINE fh_f8 flips_of(const fh_grid *grid, const cells *c, size_t i) {
     return fh_f8_abs(fh_f8_sub(sum, fh_f8_sub(fh_f8_add(sum, to_even), to_even)));
 }
 
-/* Swaps the rows of the flipped cells, which turns their diagonal into 00_11, and rounds nothing.
- */
+/* Swaps the rows of the flipped cells, which makes their diagonal 00_11 and rounds nothing. */
 FH_INLINE void mirror(fh_f8 flipped, fh_f8 corners[4], fh_f8 *weight, fh_f8 *per_run) {
     const fh_f8 zero = fh_f8_splat(0.0f);
     const fh_f8 given[4] = {corners[0], corners[1], corners[2], corners[3]};
@@ -160,6 +158,7 @@ FH_INLINE void blend(const fh_grid *restrict grid, bool is_16_bit, bool with_fal
     }
 }
 
+/* Fills in all of the cells. Its loops are made once for each kind of sample. */
 static FH_NOINLINE void find_heights(const fh_grid *restrict grid, bool with_falls,
                                      const fh_chunk *restrict chunk, cells *restrict c) {
     find_cells(grid, chunk, c);

@@ -20,10 +20,11 @@ typedef struct fh_grid_spot {
     size_t column, row, shape;
 } fh_grid_spot;
 
-/* For a grid whose lines and placing of heights are set. */
+/* Sets suits_floats too. For a grid whose lines and placing of heights are set. */
 void fh_grid_make_locator(fh_grid *grid);
 
-/* The cell is in the upper word, and off the grid wraps round to a large number. */
+/* The upper word is FH_FIXED_ZERO plus the cell. Less that, any other place, or NaN, is too large.
+ */
 FH_INLINE uint64_t fh_grid_place_of(const fh_grid_locator *locator, uint32_t side,
                                     double coordinate) {
     const double sum = coordinate * locator->per_step[side] + locator->bias[side];
@@ -44,7 +45,7 @@ FH_INLINE bool fh_grid_locate(const fh_grid *grid, double x, double z, fh_grid_s
         return false;
     }
     const uint32_t flipped = fh_grid_is_flipped(grid, (uint32_t)column, (uint32_t)row);
-    const uint32_t diagonal = (uint32_t)across ^ (0u - flipped);
+    const uint32_t diagonal = (uint32_t)across ^ (0u - flipped); /* or 1 minus it */
     *spot = (fh_grid_spot){(size_t)column, (size_t)row, 2 * flipped + ((uint32_t)along > diagonal)};
     return (uint32_t)along - diagonal >= locator->margin;
 }

@@ -13,20 +13,16 @@ FH_INLINE fh_f8 fh_grid_load(const fh_grid *grid, const void *values, size_t low
                            : fh_f8_load_halves(floats + low, floats + high);
 }
 
-/* fh_grid_place in each lane, to the bit. */
-FH_INLINE fh_f8 fh_grid_place_lanes(const fh_grid_placing *placing, fh_f8 values) {
-    const fh_f8 scaled = fh_f8_mul(fh_f8_splat(placing->scale), values);
-    return fh_f8_sub(fh_f8_add(scaled, fh_f8_splat(placing->lift)), fh_f8_splat(placing->drop));
-}
-
-FH_INLINE fh_f8 fh_grid_place_heights(const fh_grid *grid, fh_f8 samples) {
-    return fh_grid_place_lanes(&grid->heights, samples);
-}
-
-/* The same for a placing whose drop is 0, as are those of the lines and the 16-bit samples of a
- * grid that suits floats. */
+/* fh_grid_place in each lane, to the bit, for a placing with no drop. On a grid that suits floats,
+ * those of the lines and of 16-bit samples have none. */
 FH_INLINE fh_f8 fh_grid_place_wholes(const fh_grid_placing *placing, fh_f8 values) {
     return fh_f8_add(fh_f8_mul(fh_f8_splat(placing->scale), values), fh_f8_splat(placing->lift));
+}
+
+/* The same for the samples of any grid. */
+FH_INLINE fh_f8 fh_grid_place_heights(const fh_grid *grid, fh_f8 samples) {
+    return fh_f8_sub(fh_grid_place_wholes(&grid->heights, samples),
+                     fh_f8_splat(grid->heights.drop));
 }
 
 /* The placed heights of samples 00, 10, 01 and 11 of a cell, on a grid that suits floats. */
