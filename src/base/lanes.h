@@ -2,10 +2,13 @@
  *
  * fh_f8 is eight floats, in two halves of four. Its operations give the same bits everywhere, but
  * for the two that may fuse, and for min and max: the sign of their zero may differ, and so may
- * their answer when the first operand is NaN. A comparison with NaN is false. splat, load, store,
- * load_halves, store_half   no alignment is needed load_shorts(low, high) four 16-bit integers from
- * each narrow(low, high)                             two fh_d4, rounded add, sub, mul, div, sqrt,
- * min, max, abs mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
+ * their answer when the first operand is NaN. A comparison with NaN is false.
+ *
+ *   splat, load, store, load_halves, store_half   no alignment is needed
+ *   load_shorts(low, high)                        four 16-bit integers from each
+ *   narrow(low, high)                             two fh_d4, rounded
+ *   add, sub, mul, div, sqrt, min, max, abs
+ *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
  *   greatest                                      the largest lane, in every lane
  *   greatest_odd(a, &lanes)                       the largest odd lane, and those that have it
