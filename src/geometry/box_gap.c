@@ -2,10 +2,6 @@
  * rounding follows the segment's length and not its distance from the origin. */
 #include "geometry/solids.h"
 
-/* A segment nearer than this part of its length touches the box: the direction between the closest
- * points would be rounding noise. */
-#define TOUCHING 0x1p-40
-
 /* Half the derivative of the squared distance from the box, at a place along the segment. */
 static double slope_at(const fh_dbox *box, fh_dvec segment, double place) {
     const fh_dvec point = fh_scale(segment, place);
@@ -79,7 +75,7 @@ fh_gap fh_box_gap(const void *shape, const fh_dvec *a, const fh_dvec *b) {
     const fh_dvec nearest = nearest_on_segment(&box, segment);
     const fh_dvec offset = fh_sub(nearest, fh_clamp_to_box(nearest, &box));
     const double distance = fh_length(offset);
-    fh_gap gap = distance > TOUCHING * fh_magnitude(segment)
+    fh_gap gap = distance > FH_TOUCHING * fh_magnitude(segment)
                      ? (fh_gap){nearest, fh_scale(offset, 1.0 / distance), distance}
                      : sunken_gap(&box, segment);
     gap.point = fh_clamp_to_box(fh_add(*a, gap.point), given);

@@ -2,15 +2,16 @@
 
 #include "base/ranking.h"
 
-static inline bool is_deeper(const void *first, const void *second, const void *context) {
-    const fh_contact *a = first;
-    const fh_contact *b = second;
+/* Keys settle it with no branch, which the many ties at shared edges would make unpredictable. */
+FH_INLINE uint64_t key_against(const fh_contact *own, const fh_contact *other) {
+    return fh_contact_key(own->depth, own->collider == other->collider
+                                          ? own->triangle
+                                          : own->collider > other->collider);
+}
+
+static inline bool is_deeper(const void *a, const void *b, const void *context) {
     (void)context;
-    const uint64_t one = fh_contact_key(
-        a->depth, a->collider == b->collider ? a->triangle : a->collider > b->collider);
-    const uint64_t other = fh_contact_key(
-        b->depth, a->collider == b->collider ? b->triangle : b->collider > a->collider);
-    return one > other;
+    return key_against(a, b) > key_against(b, a);
 }
 
 static const fh_order deepest_first = {sizeof(fh_contact), is_deeper, NULL};
@@ -27,7 +28,7 @@ size_t fh_contact_list_finish(fh_contact_list *list) {
         fh_sort(deepest_first, list->contacts, kept, &spare);
     } else if (kept > 1) {
         FH_DISPATCH(fh_order_few_contacts)(list->contacts, kept);
-        /* Keys leave out the collider, so in a world some ties are still to be settled. */
+        /* A world's ties are still to be settled. */
         if (list->contacts[0].collider != 0) {
             fh_sort_by_insertion(deepest_first, list->contacts, kept, &spare);
         }

@@ -14,6 +14,10 @@ typedef struct fh_gap {
     double distance; /* negative where the segment itself enters the shape */
 } fh_gap;
 
+/* A segment nearer than this part of the shapes' size touches a shape: the direction between
+ * the closest points would be rounding noise. */
+#define FH_TOUCHING 0x1p-40
+
 /* The gap between a shape of some kind and the segment from *a to *b, which may coincide. */
 typedef fh_gap fh_gap_function(const void *shape, const fh_dvec *a, const fh_dvec *b);
 
@@ -23,23 +27,6 @@ FH_DECLARE_KERNEL(fh_gap, fh_triangle_gap, const void *shape, const fh_dvec *a, 
 /* The gap of a segment that touches or pierces the triangle at point. */
 FH_DECLARE_KERNEL(fh_gap, fh_pierced_gap, const fh_dtriangle *triangle, const fh_dvec *a,
                   const fh_dvec *b, fh_dvec point);
-
-/* A cheap test before the kernel: does the capsule stay clearly off the triangle's plane throughout
- * a move? */
-FH_INLINE bool fh_clears_plane(const fh_dtriangle *triangle, const fh_dcapsule *capsule,
-                               fh_dvec move) {
-    const double clearly = 1.0 + 0x1p-20;
-    const fh_dvec area = fh_area_normal(triangle);
-    const double a = fh_dot(area, fh_sub(capsule->a, triangle->a));
-    const double b = fh_dot(area, fh_sub(capsule->b, triangle->a));
-    const double rise = fh_dot(area, move);
-    const double least = fh_min(a, b) + fh_min(rise, 0.0);
-    const double most = fh_max(a, b) + fh_max(rise, 0.0);
-    const double height = fh_max(fh_max(least, -most), 0.0);
-    /* With little or no radius, the rounding of the heights decides. */
-    const double reach = capsule->radius + 0x1p-30 * fh_magnitude(fh_sub(capsule->a, triangle->a));
-    return height * height > clearly * reach * reach * fh_dot(area, area);
-}
 
 /* A capsule touches what is this near. The allowance is for the rounding of doubles alone, so that
  * shapes placed to touch exactly do. */
@@ -57,6 +44,15 @@ FH_INLINE fh_contact fh_gap_contact(const fh_gap *gap, double radius) {
                         .normal = fh_narrow_unit(gap->normal),
                         .depth = fh_narrow(fh_clamp(radius - gap->distance, 0.0, FLT_MAX)),
                         .triangle = FH_NO_TRIANGLE};
+}
+
+/* Does a capsule of this radius touch? If so, fills *contact, unless that is NULL. */
+FH_INLINE bool fh_report_contact(const fh_gap *gap, double radius, fh_contact *contact) {
+    const bool touches = fh_gap_touches(gap, radius);
+    if (touches && contact != NULL) {
+        *contact = fh_gap_contact(gap, radius);
+    }
+    return touches;
 }
 
 #endif

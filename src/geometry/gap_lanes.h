@@ -6,10 +6,6 @@
 #include "base/lanes.h"
 #include "geometry/gap.h"
 
-/* A segment nearer than this part of the shapes' size touches the triangle: the direction between
- * the closest points would be rounding noise. */
-#define FH_TOUCHING 0x1p-40
-
 /* Stands in for a squared length of 0, and leaves a product with its inverse finite. */
 #define FH_LEAST_SQUARE 0x1p-700
 

@@ -1,5 +1,4 @@
-/* The gaps to four triangles at once. They have the bits of fh_triangle_gap, at a third of the
- * cost. */
+/* The gaps to four triangles at once. They have the bits of fh_triangle_gap. */
 #ifndef FH_GEOMETRY_GAPS_H
 #define FH_GEOMETRY_GAPS_H
 
@@ -7,7 +6,7 @@
 
 #define FH_GAP_LANES 4u
 
-/* By corner, axis and lane. Every lane holds finite values, in use or not. */
+/* By corner, axis and lane. Every lane holds a triangle, in use or not. */
 typedef struct fh_triangles {
     float corners[3][3][FH_GAP_LANES];
 } fh_triangles;

@@ -1,6 +1,5 @@
 /* The steps of gap_simd.c with a triangle in each lane. Both of its cases, the face and the edges,
- * are worked out for all, and the rare pierced triangle is done again alone. So is a lone
- * triangle, which needs only one case. */
+ * are worked out for all, and the rare pierced triangle is done again alone. */
 #include "geometry/gaps.h"
 
 #include "geometry/gap_lanes.h"
@@ -47,7 +46,8 @@ FH_INLINE face face_of(const fh_vectors corners[3], const fh_edges e[3], fh_vect
                   fh_d4_less(zero, fh_d4_mul(start, fh_d4_add(start, rise)))};
 }
 
-/* One root and one division serve the face's normal or the edge's, whichever a lane needs. */
+/* One root and one division serve the face's normal or the edge's, whichever a lane needs. Neither
+ * waits for the other. */
 FH_INLINE void store_nearer(const face *f, const fh_bridges *edge, fh_vectors from,
                             fh_vectors segment, fh_gaps *gaps) {
     const fh_d4 zero = fh_d4_splat(0.0);
@@ -75,12 +75,6 @@ FH_INLINE uint32_t pierced_lanes(const face *f, const fh_edges e[3], fh_d4 squar
     const uint32_t off_edges = fh_d4_less(noise, squared);
     const uint32_t beside = fh_d4_less(f->inward, fh_d4_splat(0.0));
     return ~((beside & off_edges) | (~beside & f->off_plane));
-}
-
-FH_INLINE fh_gap gap_alone(const fh_triangles *triangles, uint32_t lane,
-                           const fh_dcapsule *capsule) {
-    const fh_dtriangle triangle = fh_triangle_in_lane(triangles, lane);
-    return FH_KERNEL(fh_triangle_gap)(&triangle, &capsule->a, &capsule->b);
 }
 
 FH_INLINE void set_lane(fh_gaps *gaps, uint32_t lane, fh_gap gap) {
@@ -115,6 +109,7 @@ void FH_KERNEL(fh_triangle_gaps)(const fh_triangles *triangles, uint32_t lanes,
                                  const fh_dcapsule *capsule, fh_gaps *gaps) {
     for (lanes &= measure_together(triangles, capsule, gaps); lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fh_lowest_bit(lanes);
-        set_lane(gaps, lane, gap_alone(triangles, lane, capsule));
+        const fh_dtriangle triangle = fh_triangle_in_lane(triangles, lane);
+        set_lane(gaps, lane, FH_KERNEL(fh_triangle_gap)(&triangle, &capsule->a, &capsule->b));
     }
 }

@@ -8,7 +8,7 @@
 #include "geometry/shapes.h"
 #include "geometry/weights.h"
 
-/* A start this near the surface, as a part of the corners' distances, is on it: double rounding. */
+/* A start this near the surface, as a part of the shapes' size, is on it: double rounding. */
 #define FH_ON_SURFACE (64.0 * DBL_EPSILON)
 
 typedef struct fh_ray {
@@ -111,18 +111,12 @@ FH_INLINE void fh_describe_crossing(const fh_ray *ray, const fh_dtriangle *trian
     const fh_dvec area = fh_area_normal(t);
     const double facing = 1 - 2 * (fh_dot(area, ray->direction) > 0.0);
     const fh_dvec normal = fh_scale(area, facing / fh_length(area));
-    hit->point = (fh_dvec){fh_blend(t->a.x, t->b.x, t->c.x, crossing.u, crossing.v),
+    const fh_dvec point = {fh_blend(t->a.x, t->b.x, t->c.x, crossing.u, crossing.v),
                            fh_blend(t->a.y, t->b.y, t->c.y, crossing.u, crossing.v),
                            fh_blend(t->a.z, t->b.z, t->c.z, crossing.u, crossing.v)};
-    hit->normal = normal;
-    hit->face_normal = normal;
-    hit->distance = crossing.distance;
-    hit->depth = 0.0;
+    fh_start_hit(hit, point, normal, crossing.distance);
     hit->u = crossing.u;
     hit->v = crossing.v;
-    hit->triangle = FH_NO_TRIANGLE;
-    hit->material = 0;
-    hit->started_inside = false;
 }
 
 #endif

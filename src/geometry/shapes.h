@@ -36,6 +36,11 @@ FH_INLINE fh_capsule fh_sphere_as_capsule(fh_sphere sphere) {
     return (fh_capsule){sphere.center, sphere.center, sphere.radius};
 }
 
+/* The capsule around the spheres that a body now has. */
+FH_INLINE fh_capsule fh_hull_of(fh_two_spheres body) {
+    return (fh_capsule){body.lower, body.crouched ? body.lower : body.upper, body.radius};
+}
+
 FH_INLINE bool fh_capsule_is_usable(fh_capsule capsule) {
     return fh_is_finite3(capsule.a) && fh_is_finite3(capsule.b) && capsule.radius >= 0.0f &&
            capsule.radius <= FLT_MAX;

@@ -66,13 +66,8 @@ bool fh_sphere_aabb(fh_sphere sphere, fh_aabb box, fh_contact *contact) {
     return fh_capsule_aabb(fh_sphere_as_capsule(sphere), box, contact);
 }
 
-/* The capsule around the spheres that a body now has. */
-static fh_capsule hull_of(fh_two_spheres body) {
-    return (fh_capsule){body.lower, body.crouched ? body.lower : body.upper, body.radius};
-}
-
 bool fh_two_spheres_aabb(fh_two_spheres body, fh_aabb box, fh_contact *contact) {
-    const fh_capsule hull = hull_of(body);
+    const fh_capsule hull = fh_hull_of(body);
     if (!may_touch(hull, box)) {
         return false;
     }
@@ -84,7 +79,7 @@ bool fh_two_spheres_aabb(fh_two_spheres body, fh_aabb box, fh_contact *contact) 
 
 size_t fh_two_spheres_aabbs(fh_two_spheres body, const fh_aabb *boxes, size_t count,
                             uint32_t *touched, size_t capacity) {
-    const fh_dcapsule hull = fh_widen_capsule(hull_of(body));
+    const fh_dcapsule hull = fh_widen_capsule(fh_hull_of(body));
     size_t found = 0;
     for (size_t i = 0; boxes != NULL && i < count; i++) {
         if (is_near(&hull, &boxes[i]) && fh_two_spheres_aabb(body, boxes[i], NULL)) {

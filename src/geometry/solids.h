@@ -24,15 +24,6 @@ FH_INLINE fh_dbox fh_widen_aabb(fh_aabb box) {
 fh_gap fh_box_gap(const void *shape, const fh_dvec *a, const fh_dvec *b);
 fh_gap fh_capsule_gap(const void *shape, const fh_dvec *a, const fh_dvec *b);
 
-/* Does a capsule of this radius touch? If so, fills *contact, unless that is NULL. */
-FH_INLINE bool fh_report_contact(const fh_gap *gap, double radius, fh_contact *contact) {
-    const bool touches = fh_gap_touches(gap, radius);
-    if (touches && contact != NULL) {
-        *contact = fh_gap_contact(gap, radius);
-    }
-    return touches;
-}
-
 /* The part of the line origin + t * direction that lies in a solid. */
 typedef struct fh_span {
     double enter, exit;    /* values of t, of either sign */

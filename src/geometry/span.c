@@ -1,9 +1,6 @@
 /* Lines through solid boxes and capsules, which serve rays and heights alike. */
 #include "geometry/solids.h"
 
-/* A start this near a capsule's surface, as a part of its size, is on it: double rounding. */
-#define ON_SURFACE (64.0 * DBL_EPSILON)
-
 /* Narrows the span to the slab between two faces. Divides, so that a line through an edge enters
  * one slab exactly as it leaves the other. */
 FH_INLINE bool clip_to_slab(double low, double high, double run, fh_dvec axis, fh_span *span) {
@@ -106,14 +103,14 @@ bool fh_capsule_span(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec directi
         return false;
     }
     const double length = fh_length(direction);
-    const double noise = ON_SURFACE * (fh_magnitude(axis) + capsule->radius) / length;
+    const double noise = FH_ON_SURFACE * (fh_magnitude(axis) + capsule->radius) / length;
     span->enter = fabs(span->enter) <= noise ? 0.0 : span->enter;
     span->exit = fabs(span->exit) <= noise ? 0.0 : span->exit;
 
     const fh_dvec entry = fh_advance(start, direction, span->enter);
     const fh_dvec core = fh_scale(axis, fh_clamp(place_along(axis, entry), 0.0, 1.0));
     /* A capsule that is thinner than the rounding has no side, and faces the line. */
-    const bool thin = capsule->radius <= ON_SURFACE * (fh_magnitude(start) + fh_magnitude(axis));
+    const bool thin = capsule->radius <= FH_ON_SURFACE * (fh_magnitude(start) + fh_magnitude(axis));
     const fh_dvec against = fh_scale(direction, -1.0 / length);
     span->normal = thin ? against : fh_unit_or(fh_sub(entry, core), against);
     span->point = fh_advance(fh_add(capsule->a, core), span->normal, capsule->radius);
@@ -127,11 +124,7 @@ bool fh_span_hit(const fh_ray *ray, const fh_span *span, fh_dhit *hit) {
     }
     const bool inside = span->enter < 0.0;
     const fh_dvec normal = inside ? fh_scale(ray->direction, -1.0 / ray->length) : span->normal;
-    *hit = (fh_dhit){.point = inside ? ray->origin : span->point,
-                     .normal = normal,
-                     .face_normal = normal,
-                     .distance = distance,
-                     .triangle = FH_NO_TRIANGLE,
-                     .started_inside = inside};
+    fh_start_hit(hit, inside ? ray->origin : span->point, normal, distance);
+    hit->started_inside = inside;
     return true;
 }

@@ -48,13 +48,7 @@ bool fh_capsule_triangle(fh_capsule capsule, fh_triangle triangle, fh_contact *c
     const fh_dcapsule body = fh_widen_capsule(capsule);
     const fh_dtriangle wide = fh_widen_triangle(triangle);
     const fh_gap gap = FH_DISPATCH(fh_triangle_gap)(&wide, &body.a, &body.b);
-    if (!fh_gap_touches(&gap, body.radius)) {
-        return false;
-    }
-    if (contact != NULL) {
-        *contact = fh_gap_contact(&gap, body.radius);
-    }
-    return true;
+    return fh_report_contact(&gap, body.radius, contact);
 }
 
 bool fh_sphere_triangle(fh_sphere sphere, fh_triangle triangle, fh_contact *contact) {

@@ -1,4 +1,4 @@
-/* Finding all the pairs that may touch a box, in a soup or a grid. */
+/* Finding all the pairs that may touch a box or a zone, in a soup or a grid. */
 #ifndef FH_MESH_BOX_SEARCH_H
 #define FH_MESH_BOX_SEARCH_H
 
@@ -7,6 +7,20 @@
 
 /* Leaves are gathered until there are this many. */
 #define FH_LEAF_BATCH 24u
+
+/* An fh_node_test whose query starts with an fh_box, which may be infinite. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is fh_node_test
+static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, float *distances) {
+    const fh_box *box = query;
+    uint32_t lanes = FH_ALL_LANES;
+    (void)distances;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        lanes &= fh_f8_less_equal(
+            fh_f8_max(fh_f8_splat(box->min[axis]), fh_f8_load(node->sides[0][axis])),
+            fh_f8_min(fh_f8_splat(box->max[axis]), fh_f8_load(node->sides[1][axis])));
+    }
+    return lanes;
+}
 
 /* Lists the leaves' pairs, so that they are fetched from memory together and no loop depends on the
  * size of a leaf. */
@@ -33,25 +47,33 @@ FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *leaves, const uint3
     return true;
 }
 
-/* fh_descend for a search of a soup that seldom ends early. */
+/* Adds a node's leaves and inner children to their lists, and returns the next node: the first of
+ * those children, or else one that was waiting. No branch depends on what the test found. */
+FH_INLINE uint32_t fh_sort_out(fh_descent d, uint32_t parent, uint32_t **nodes, uint32_t **leaves) {
+    const fh_node *node = fh_stored_node(d, parent);
+    float distances[FH_NODE_WIDTH];
+    const uint32_t lanes = d.test(d.query, node, distances);
+    const uint32_t inner = lanes & fh_words_without(node->children, FH_CHILD_KIND);
+    const uint32_t first = node->children[fh_lowest_bit(inner | FH_LAST_LANE)];
+    const uint32_t waiting = (*nodes)[-1];
+    fh_fetch_child(d, parent, fh_lowest_bit((lanes ^ inner) | FH_LAST_LANE));
+    *nodes = fh_pack_words(*nodes, node->children, inner & (inner - 1)) - (inner == 0);
+    *leaves = fh_pack_words(*leaves, node->children, lanes ^ inner);
+    return inner != 0 ? first : waiting;
+}
+
+/* fh_descend for a search of a soup that seldom ends early. It ends on taking the bottom node of
+ * the stack, which is only a mark. */
 FH_INLINE bool fh_descend_in_batches(fh_descent d) {
     uint32_t nodes[FH_MAX_WAITING + FH_NODE_WIDTH];
-    uint32_t *top = nodes + 1;
-    uint32_t child = nodes[0] = d.mesh->root; /* never a leaf */
+    uint32_t *top = nodes;
+    uint32_t next = d.mesh->root; /* never a leaf */
+    *top++ = next;
     while (top != nodes) {
         uint32_t leaves[FH_LEAF_BATCH + FH_NODE_WIDTH];
         uint32_t *end = leaves;
         do {
-            const fh_node *node = fh_stored_node(d, child);
-            float distances[FH_NODE_WIDTH];
-            const uint32_t lanes = d.test(d.query, node, distances);
-            const uint32_t inner = lanes & fh_words_without(node->children, FH_CHILD_KIND);
-            const uint32_t first = node->children[fh_lowest_bit(inner | FH_LAST_LANE)];
-            fh_fetch_child(d, child, fh_lowest_bit((lanes ^ inner) | FH_LAST_LANE));
-            const uint32_t waiting = top[-1];
-            child = inner != 0 ? first : waiting;
-            top = fh_pack_words(top, node->children, inner & (inner - 1)) - (inner == 0);
-            end = fh_pack_words(end, node->children, lanes ^ inner);
+            next = fh_sort_out(d, next, &top, &end);
         } while (top != nodes && end < leaves + FH_LEAF_BATCH);
         if (!fh_visit_leaves(d, leaves, end)) {
             return false;

@@ -40,9 +40,10 @@ typedef struct fh_couple {
     uint32_t halves;
 } fh_couple;
 
-/* two is 1 or 0. */
-FH_INLINE fh_couple fh_couple_of(const fh_pair *first, const fh_pair *second, uint32_t two) {
-    return (fh_couple){first, second, fh_halves_of(first) | (fh_halves_of(second) * two) << 4};
+/* has_second is 1 or 0. */
+FH_INLINE fh_couple fh_couple_of(const fh_pair *first, const fh_pair *second, uint32_t has_second) {
+    return (fh_couple){first, second,
+                       fh_halves_of(first) | (fh_halves_of(second) * has_second) << 4};
 }
 
 FH_INLINE fh_f8 fh_couple_axis(const fh_couple *couple, uint32_t axis) {
@@ -57,12 +58,6 @@ FH_INLINE const fh_pair *fh_pair_of_bit(const fh_couple *couple, uint32_t bit) {
 
 FH_INLINE uint32_t fh_half_of_bit(uint32_t bit) {
     return bit >> 1 & 1u;
-}
-
-/* The triangle of the lowest bit of a set of halves. */
-FH_INLINE fh_face fh_couple_face(const fh_couple *couple, uint32_t halves) {
-    const uint32_t bit = fh_lowest_bit(halves);
-    return fh_pair_face(fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
 }
 
 /* Where values are below low, in one byte, and above high, in the next. */
@@ -88,40 +83,6 @@ FH_INLINE uint32_t fh_halves_near_box(const fh_couple *couple, const fh_box *box
                    << 16 * axis;
     }
     return couple->halves & ~fh_halves_outside(outside);
-}
-
-/* The edge functions of (0, 0) in each half, as in geometry/weights.h. Lanes 0 and 2 of a pair have
- * the weights of their own corner, the next and the opposite one. */
-typedef struct fh_rough_weights {
-    fh_f8 own, next, opposite;
-    fh_f8 error; /* of each */
-} fh_rough_weights;
-
-/* x and z may be off by a rounding of their own, and by blur. */
-FH_INLINE fh_rough_weights fh_weigh_halves(fh_f8 x, fh_f8 z, float blur) {
-    fh_f8 size = fh_f8_max(fh_f8_abs(x), fh_f8_abs(z));
-    size = fh_f8_max(size, fh_f8_next(size));
-    size = fh_f8_max(size, fh_f8_opposite(size));
-    const fh_f8 slope = fh_f8_mul_add(size, fh_f8_splat(FH_CULL_ERROR), fh_f8_splat(4.0f * blur));
-    const fh_f8 error = fh_f8_mul_add(size, slope, fh_f8_splat(2.0f * blur * blur + FH_CULL_TINY));
-    const fh_f8 rim = fh_f8_mul_sub(x, fh_f8_next(z), fh_f8_mul(z, fh_f8_next(x)));
-    const fh_f8 diagonal = fh_f8_mul_sub(z, fh_f8_opposite(x), fh_f8_mul(x, fh_f8_opposite(z)));
-    return (fh_rough_weights){fh_f8_next(rim), diagonal, rim, error};
-}
-
-/* How far all three weights are on one side of 0: negative where their signs differ. */
-FH_INLINE fh_f8 fh_margin_inside(const fh_rough_weights *w) {
-    const fh_f8 least = fh_f8_min(fh_f8_min(w->opposite, w->next), w->own);
-    const fh_f8 most = fh_f8_max(fh_f8_max(w->opposite, w->next), w->own);
-    return fh_f8_max(least, fh_f8_sub(fh_f8_splat(0.0f), most));
-}
-
-FH_INLINE uint32_t fh_surely_outside(const fh_rough_weights *w) {
-    return fh_f8_less(fh_margin_inside(w), fh_f8_sub(fh_f8_splat(0.0f), w->error));
-}
-
-FH_INLINE uint32_t fh_surely_inside(const fh_rough_weights *w) {
-    return fh_f8_less(w->error, fh_margin_inside(w));
 }
 
 #endif

@@ -5,7 +5,9 @@
 #include <stdint.h>
 
 #define FH_NODE_WIDTH 8u
-#define FH_ALL_LANES 0xffu
+#define FH_ALL_LANES UINT32_MAX
+
+/* Added to a set of lanes that may be empty, so that it has a lowest. */
 #define FH_LAST_LANE 0x80u
 
 /* No tree is deeper, which bounds the stack of a query. */

@@ -52,7 +52,7 @@ static bool add_deeper_end(void *context, const fh_face *face) {
 
 size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_contact *contacts,
                                    size_t capacity) {
-    const fh_capsule ends = {body.lower, body.crouched ? body.lower : body.upper, body.radius};
+    const fh_capsule ends = fh_hull_of(body);
     if (mesh == NULL || !fh_capsule_is_usable(ends)) {
         return 0;
     }

@@ -63,7 +63,8 @@ FH_INLINE fh_points fh_points_cross(fh_points a, fh_points b) {
 }
 
 /* The lanes where a gap, measured along a normal of any length, is more than the padding. Comparing
- * squares saves a root, and the padding's overflows long before a gap itself can. */
+ * squares saves a root, and the padding's square overflows, which culls nothing, before a gap can.
+ */
 FH_INLINE uint32_t fh_beyond_padding(fh_f8 gap, fh_points normal, float padding) {
     const fh_f8 tiny = fh_f8_splat(FH_CULL_TINY);
     const fh_f8 squared = fh_f8_add(fh_points_dot(normal, normal), tiny);
@@ -90,6 +91,53 @@ FH_INLINE uint32_t fh_halves_off_plane(const fh_couple *couple, const fh_path *p
     const fh_f8 high = fh_f8_add(fh_f8_add(height, fh_f8_max(axis, zero)), fh_f8_max(move, zero));
     return fh_beyond_padding(fh_f8_sub(fh_f8_max(low, fh_f8_sub(zero, high)), tilt), normal,
                              path->padding);
+}
+
+/* A path as it lies along a direction across its move, measured from its origin. */
+typedef struct fh_fence {
+    float direction[3];
+    float low, high;
+} fh_fence;
+
+#define FH_FENCES 2u
+
+FH_INLINE fh_fence fh_fence_along(fh_dvec direction, fh_dvec axis, float padding) {
+    const float along = (float)fh_clamp(fh_dot(axis, direction), -FH_LONGEST_PATH, FH_LONGEST_PATH);
+    return (fh_fence){{(float)direction.x, (float)direction.y, (float)direction.z},
+                      (float)fh_min(along, 0.0) - padding,
+                      (float)fh_max(along, 0.0) + padding};
+}
+
+/* Square to a unit heading and, where they differ, to the axis: a path is thinnest there. */
+FH_INLINE fh_dvec fh_beside(fh_dvec heading, fh_dvec axis) {
+    const fh_dvec h = heading;
+    const fh_dvec across = fh_cross(h, axis);
+    const double parallel = 1e-6;
+    if (fh_dot(across, across) > parallel * fh_dot(axis, axis)) {
+        return fh_unit_or(across, h);
+    }
+    return fh_unit_or(fabs(h.x) > 0.5 ? (fh_dvec){h.y, -h.x, 0.0} : (fh_dvec){0.0, h.z, -h.y}, h);
+}
+
+FH_INLINE void fh_set_fences(fh_fence fences[FH_FENCES], const fh_path *path,
+                             const fh_dcapsule *capsule, fh_dvec heading) {
+    const fh_dvec axis = fh_sub(capsule->b, capsule->a);
+    const fh_dvec side = fh_beside(heading, axis);
+    fences[0] = fh_fence_along(side, axis, path->padding);
+    fences[1] = fh_fence_along(fh_cross(heading, side), axis, path->padding);
+}
+
+FH_INLINE uint32_t fh_halves_off_fences(const fh_couple *couple, const fh_path *path,
+                                        const fh_fence fences[FH_FENCES]) {
+    const fh_points corners = fh_points_sub(fh_corners_of(couple), fh_points_at(path->origin));
+    uint64_t outside = 0;
+    for (uint32_t i = 0; i < FH_FENCES; i++) {
+        const fh_f8 along = fh_points_dot(corners, fh_points_at(fences[i].direction));
+        outside |=
+            fh_corners_outside(along, fh_f8_splat(fences[i].low), fh_f8_splat(fences[i].high))
+            << 16 * i;
+    }
+    return fh_halves_outside(outside);
 }
 
 #endif

@@ -2,6 +2,7 @@
  * that the ray may cross. The exact test is put off for as long as it can be: it is slow, and a
  * nearer triangle often makes it needless. */
 #include "mesh/kernels.h"
+#include "mesh/rough_weights.h"
 #include "mesh/search.h"
 #include "mesh/slabs.h"
 
@@ -177,7 +178,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
                     .test = fh_lanes_on_path,
                     .visit = visit,
                     .limit = &s.slabs.limit};
-    if (ray->any && !mesh->is_grid) {
+    if (ray->any && !mesh->is_grid) { /* the order costs a soup more than it saves */
         fh_descend(d, mesh->root, FH_ALL_LANES);
     } else {
         d.by_distance = true;

@@ -21,6 +21,7 @@ FH_INLINE bool fh_shortlist_is_full(const fh_shortlist *list) {
     return list->count > FH_SHORTLIST_SIZE - 4;
 }
 
+/* For an fh_pair_room. */
 FH_INLINE fh_pair *fh_shortlist_room(fh_shortlist *list) {
     return &list->cells[list->count];
 }
@@ -36,6 +37,7 @@ FH_INLINE void fh_shortlist_halves(fh_shortlist *list, const fh_couple *couple, 
     list->count = count;
 }
 
+/* In the caller's order of corners, on which a gap's rounding depends. */
 FH_INLINE void fh_gather_group(const fh_shortlist *list, size_t first, fh_triangles *group) {
     for (uint32_t letter = 0; letter < 3; letter++) {
         fh_vec3 at[FH_GAP_LANES];
@@ -60,8 +62,8 @@ FH_INLINE void fh_pad_shortlist(fh_shortlist *list) {
     }
 }
 
-/* Empties the list, whose entries stay readable until the next is added, and finds their gaps.
- * Returns a bit for each. */
+/* Finds the gaps of one entry or more, and returns a bit for each. It empties the list, whose
+ * entries stay readable until the next is added. */
 FH_INLINE uint32_t fh_measure_shortlist(fh_shortlist *list, const fh_dcapsule *capsule) {
     const uint32_t listed = (1u << list->count) - 1;
     fh_pad_shortlist(list);

@@ -68,10 +68,13 @@ FH_INLINE void fh_set_slabs(fh_slabs *slabs, fh_dvec centre, fh_d4 reach, fh_dve
     fh_choose_sides(slabs, fh_d4_less(ahead, fh_d4_splat(0.0)));
 }
 
-/* The same for a unit direction. */
-FH_INLINE void fh_aim_slabs(fh_slabs *slabs, fh_dvec centre, fh_dvec reach, fh_dvec direction,
-                            double span) {
-    fh_set_slabs(slabs, centre, fh_axes_of(reach), direction, 1.0, span);
+/* The same for the box of a capsule and a unit direction, with its limit. */
+FH_INLINE void fh_aim_slabs(fh_slabs *slabs, const fh_dcapsule *capsule, fh_dvec direction,
+                            double span, double limit) {
+    const fh_dvec half = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
+    const fh_d4 reach = fh_d4_add(fh_axes_of(fh_abs3(half)), fh_d4_splat(capsule->radius));
+    fh_set_slabs(slabs, fh_add(capsule->a, half), reach, direction, 1.0, span);
+    fh_limit_slabs(slabs, limit);
 }
 
 FH_INLINE fh_f8 fh_distance_to_side(const fh_slabs *slabs, const fh_node *node, uint32_t which) {

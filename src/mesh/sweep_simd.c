@@ -13,14 +13,6 @@
 #define ENOUGH_SHORT 12u
 #define ENOUGH_LONG 7u
 
-/* The path as it lies along a direction across the move, measured from the capsule's a. */
-typedef struct fence {
-    float direction[3];
-    float low, high;
-} fence;
-
-enum { FENCES = 2 };
-
 typedef struct sweep_search {
     fh_path path; /* first, for fh_search_zone */
     const fh_sweep *sweep;
@@ -32,8 +24,8 @@ typedef struct sweep_search {
 } sweep_search;
 
 typedef struct long_search {
-    fh_slabs slabs;
-    fence fences[FENCES];
+    fh_slabs slabs; /* first, for fh_lanes_on_path */
+    fh_fence fences[FH_FENCES];
     sweep_search *search;
 } long_search;
 
@@ -137,54 +129,18 @@ FH_INLINE fh_pair *room_in_zone(void *query) {
     return fh_shortlist_room(&((sweep_search *)query)->list);
 }
 
-static fence fence_along(const sweep_search *s, fh_dvec direction) {
-    const double axis = fh_dot(fh_sub(s->sweep->capsule.b, s->sweep->capsule.a), direction);
-    const float along = (float)fh_clamp(axis, -FH_LONGEST_PATH, FH_LONGEST_PATH);
-    return (fence){{(float)direction.x, (float)direction.y, (float)direction.z},
-                   (float)fh_min(along, 0.0) - s->path.padding,
-                   (float)fh_max(along, 0.0) + s->path.padding};
-}
-
-/* Square to the move and, where they differ, to the capsule's axis: the path is thinnest there. */
-static fh_dvec beside(const fh_sweep *sweep) {
-    const fh_dvec d = sweep->direction;
-    const fh_dvec axis = fh_sub(sweep->capsule.b, sweep->capsule.a);
-    const fh_dvec across = fh_cross(d, axis);
-    const double parallel = 1e-6;
-    if (fh_dot(across, across) > parallel * fh_dot(axis, axis)) {
-        return fh_unit_or(across, d);
-    }
-    return fh_unit_or(fabs(d.x) > 0.5 ? (fh_dvec){d.y, -d.x, 0.0} : (fh_dvec){0.0, d.z, -d.y}, d);
-}
-
 static void aim_slabs(long_search *l) {
     const sweep_search *s = l->search;
     const fh_dcapsule capsule = reach_of(s);
-    const fh_dvec half = fh_scale(fh_sub(capsule.b, capsule.a), 0.5);
-    const fh_d4 reach = fh_d4_add(fh_axes_of(fh_abs3(half)), fh_d4_splat(capsule.radius));
-    fh_set_slabs(&l->slabs, fh_add(capsule.a, half), reach, s->sweep->direction, 1.0, s->horizon);
-    fh_limit_slabs(&l->slabs, s->limit);
-}
-
-FH_INLINE uint32_t halves_outside_fences(const long_search *l, const fh_couple *couple) {
-    const fh_points corners =
-        fh_points_sub(fh_corners_of(couple), fh_points_at(l->search->path.origin));
-    uint64_t outside = 0;
-    for (uint32_t i = 0; i < FENCES; i++) {
-        const fence *f = &l->fences[i];
-        outside |= fh_corners_outside(fh_points_dot(corners, fh_points_at(f->direction)),
-                                      fh_f8_splat(f->low), fh_f8_splat(f->high))
-                   << 16 * i;
-    }
-    return fh_halves_outside(outside);
+    fh_aim_slabs(&l->slabs, &capsule, s->sweep->direction, s->horizon, s->limit);
 }
 
 FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
     long_search *l = query;
     sweep_search *s = l->search;
     const double latest = s->latest;
-    const uint32_t halves =
-        fh_halves_in_zone(couple, &s->path.zone) & ~halves_outside_fences(l, couple);
+    const uint32_t halves = fh_halves_in_zone(couple, &s->path.zone) &
+                            ~fh_halves_off_fences(couple, &s->path, l->fences);
     const bool more = shortlist(s, couple, halves, ENOUGH_LONG);
     if (s->latest < latest) {
         aim_slabs(l);
@@ -200,9 +156,7 @@ static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) 
     long_search l;
     l.search = s;
     aim_slabs(&l);
-    const fh_dvec side = beside(s->sweep);
-    l.fences[0] = fence_along(s, side);
-    l.fences[1] = fence_along(s, fh_cross(s->sweep->direction, side));
+    fh_set_fences(l.fences, &s->path, &s->sweep->capsule, s->sweep->direction);
     fh_search_from((fh_descent){.mesh = mesh,
                                 .query = &l,
                                 .test = fh_lanes_on_path,
@@ -213,7 +167,7 @@ static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) 
                    s->sweep->capsule.a);
 }
 
-/* Does the path fill most of its box, or cross so few of a grid's cells, that the box will do? */
+/* Does the path fill most of its zone, or cross so few cells, that the zone will do? */
 static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
     const fh_grid_axis *across = mesh->as.grid.across;
     return sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius ||

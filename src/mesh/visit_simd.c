@@ -11,7 +11,8 @@ typedef struct face_search {
 static inline bool visit_couple(void *query, const fh_couple *couple) {
     const face_search *s = query;
     for (uint32_t halves = fh_halves_near_box(couple, &s->box); halves != 0; halves &= halves - 1) {
-        const fh_face face = fh_couple_face(couple, halves);
+        const uint32_t bit = fh_lowest_bit(halves);
+        const fh_face face = fh_pair_face(fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
         if (!s->visit(s->context, &face)) {
             return false;
         }

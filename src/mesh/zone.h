@@ -1,5 +1,5 @@
 /* All that is within a radius of a box: the bound on a capsule, its move, or a point's
- * neighbourhood. Beside a plain box, its round edges rule out about a quarter more. */
+ * neighbourhood. Its round edges leave out much that a plain box would hold. */
 #ifndef FH_MESH_ZONE_H
 #define FH_MESH_ZONE_H
 
@@ -14,20 +14,20 @@
 
 typedef struct fh_zone {
     float min[4], max[4];
-    float squared_radius;
+    float squared_radius; /* with room for the rounding of a sum of squared gaps */
     double radius;
 } fh_zone;
 
 /* low and high have an axis in each lane. */
 FH_INLINE void fh_set_zone(fh_zone *zone, fh_d4 low, fh_d4 high, double radius) {
-    const double round = fh_min(radius, FH_LARGEST_RADIUS);
+    const double rounded = fh_min(radius, FH_LARGEST_RADIUS);
     const fh_d4 size = fh_d4_max(high, fh_d4_sub(fh_d4_splat(0.0), low));
-    const double rest = (radius - round) * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN;
+    const double rest = (radius - rounded) * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN;
     const fh_d4 margin =
         fh_d4_add(fh_d4_mul(size, fh_d4_splat((double)FLT_EPSILON)), fh_d4_splat(rest));
     fh_store_within(zone->min, fh_d4_sub(low, margin), FH_LONGEST_PATH);
     fh_store_within(zone->max, fh_d4_add(high, margin), FH_LONGEST_PATH);
-    zone->radius = round * (1.0 + (double)FH_CULL_ERROR);
+    zone->radius = rounded * (1.0 + (double)FH_CULL_ERROR);
     zone->squared_radius = (float)(zone->radius * zone->radius + (double)FH_CULL_TINY);
 }
 
@@ -52,7 +52,8 @@ static inline uint32_t fh_lanes_in_zone(const void *query, const fh_node *node, 
     return fh_f8_less_equal(squared, fh_f8_splat(zone->squared_radius));
 }
 
-/* The halves whose own boxes meet the zone. */
+/* The halves whose own boxes meet the zone. A half's corners are its lane, the next and the
+ * opposite one. */
 FH_INLINE uint32_t fh_halves_in_zone(const fh_couple *couple, const fh_zone *zone) {
     fh_f8 squared = fh_f8_splat(0.0f);
     for (uint32_t axis = 0; axis < 3; axis++) {

@@ -1,8 +1,8 @@
 /* Searching the tree, with the node tests that a mesh's tree uses. */
 #include "world/tree.h"
 
+#include "mesh/box_search.h"
 #include "mesh/slabs.h"
-#include "mesh/tree.h"
 
 /* Each level on the way down leaves at most all of a node's children but one waiting. */
 #define MAX_WAITING ((FH_NODE_WIDTH - 1) * FH_TREE_MAX_LEVELS + 1)
@@ -57,20 +57,12 @@ FH_INLINE pending *push_children(const fh_tree_node *node, const fh_slabs *slabs
     return top;
 }
 
-FH_INLINE void aim(fh_slabs *slabs, const fh_tree_path *path) {
-    const fh_dcapsule *capsule = &path->capsule;
-    const fh_dvec half = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
-    const fh_dvec centre = fh_add(capsule->a, half);
-    const fh_dvec reach = fh_advance(fh_abs3(half), (fh_dvec){1.0, 1.0, 1.0}, capsule->radius);
-    fh_aim_slabs(slabs, centre, reach, path->direction,
-                 fh_magnitude(centre) + (double)FH_INDEX_REACH);
-    fh_limit_slabs(slabs, *path->max_distance);
-}
-
 bool FH_KERNEL(fh_tree_cast)(const fh_tree *tree, const fh_tree_path *path, fh_item_visitor *visit,
                              void *context) {
     fh_slabs slabs;
-    aim(&slabs, path);
+    const double span = fh_max(fh_magnitude(path->capsule.a), fh_magnitude(path->capsule.b)) +
+                        (double)FH_INDEX_REACH;
+    fh_aim_slabs(&slabs, &path->capsule, path->direction, span, *path->max_distance);
     pending waiting[MAX_WAITING];
     pending *top = waiting;
     *top++ = (pending){0.0f, tree->root};

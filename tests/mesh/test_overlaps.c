@@ -36,6 +36,33 @@ TEST(touching_overlaps) {
     fh_mesh_destroy(mesh);
 }
 
+/* The floor's corner is (2, 3, 6) k from the centre, which is 7 k: on the round part of the bound
+ * that culls it. Every number is exact, and the squares of most are not floats. */
+TEST(a_corner_that_just_touches_is_not_culled) {
+    fh_mesh *mesh = floor_mesh();
+    for (int32_t steps = 1; steps < 1 << 21; steps += steps / 64 + 1) {
+        const float k = (float)steps / 4096;
+        const fh_vec3 center = {4 + 2 * k, 3 * k, 4 + 6 * k};
+        assert_int_equal(fh_mesh_overlap_sphere(mesh, (fh_sphere){center, 7 * k}, NULL, 0), 2);
+        assert_int_equal(
+            fh_mesh_overlap_sphere(mesh, (fh_sphere){center, nextafterf(7 * k, 0)}, NULL, 0), 0);
+    }
+    fh_mesh_destroy(mesh);
+}
+
+TEST(a_radius_whose_square_is_no_float_still_culls_rightly) {
+    fh_mesh *mesh = floor_mesh();
+    for (int exponent = 55; exponent < 125; exponent++) {
+        const float far = ldexpf(1, exponent);
+        const fh_vec3 center = {3 * far, 4 * far, 0};
+        assert_int_equal(fh_mesh_overlap_sphere(mesh, (fh_sphere){center, 5.01f * far}, NULL, 0),
+                         2);
+        assert_int_equal(fh_mesh_overlap_sphere(mesh, (fh_sphere){center, 4.99f * far}, NULL, 0),
+                         0);
+    }
+    fh_mesh_destroy(mesh);
+}
+
 TEST(a_box_lists_triangles_and_not_their_bounds) {
     fh_mesh *mesh = floor_mesh();
     uint32_t found[] = {99, 99};
@@ -159,6 +186,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_contact_fills_every_field),
         cmocka_unit_test(touching_overlaps),
+        cmocka_unit_test(a_corner_that_just_touches_is_not_culled),
+        cmocka_unit_test(a_radius_whose_square_is_no_float_still_culls_rightly),
         cmocka_unit_test(a_box_lists_triangles_and_not_their_bounds),
         cmocka_unit_test(rail_at_the_waist),
         cmocka_unit_test(any_capacity_keeps_the_deepest),

@@ -1,0 +1,66 @@
+/* A search of a grid starts at one cell and stops climbing once nothing else is in reach. */
+#include "support/check.h"
+#include "support/field.h"
+
+enum { COLUMNS = 70, ROWS = 45 }; /* four levels, the last node of each partly filled */
+
+typedef struct place {
+    uint32_t column, row;
+} place;
+
+/* Level ground at height 0, in which only one cell is no hole. */
+static fh_mesh *lone_cell(place cell, float step) {
+    static const uint16_t heights[(COLUMNS + 1) * (ROWS + 1)];
+    static uint16_t materials[COLUMNS * ROWS];
+    for (uint32_t i = 0; i < COLUMNS * ROWS; i++) {
+        materials[i] = i == cell.row * COLUMNS + cell.column ? 0 : FH_HOLE;
+    }
+    return checked_grid(&(fh_grid_def){.heights16 = heights,
+                                       .columns = COLUMNS + 1,
+                                       .rows = ROWS + 1,
+                                       .scale = {step, 1, step},
+                                       .materials = materials});
+}
+
+/* Each query from above reaches the cell's corner with nothing to spare. */
+static void assert_just_reaches(const fh_mesh *grid, fh_vec3 from, fh_vec3 corner) {
+    const fh_vec3 way = {corner.x - from.x, -from.y, corner.z - from.z};
+    const float distance =
+        nextafterf((float)sqrt((double)(way.x * way.x + way.y * way.y + way.z * way.z)), INFINITY);
+    const fh_aabb box = {{fminf(from.x, corner.x), 0, fminf(from.z, corner.z)},
+                         {fmaxf(from.x, corner.x), from.y, fmaxf(from.z, corner.z)}};
+    assert_true(fh_mesh_raycast(grid, from, way, distance, &(fh_hit){0}));
+    assert_true(fh_mesh_raycast(grid, from, way, distance, NULL));
+    assert_true(fh_mesh_sweep(grid, (fh_capsule){from, from, 0.25f}, way, distance, NULL));
+    assert_true(fh_mesh_closest(grid, from, distance, NULL));
+    assert_in_range(fh_mesh_overlap_sphere(grid, (fh_sphere){from, distance}, NULL, 0), 1, 2);
+    assert_in_range(fh_mesh_overlap_aabb(grid, box, NULL, 0), 1, 2);
+}
+
+TEST(a_cell_is_found_once_from_any_start) {
+    const place cells[] = {{0, 0},   {3, 1},   {8, 8},   {31, 15},
+                           {32, 16}, {63, 32}, {64, 44}, {69, 44}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cells); i++) {
+        const place cell = cells[i / 2];
+        const float step = i % 2 == 0 ? 1.0f : -0.5f;
+        fh_mesh *grid = lone_cell(cell, step);
+        for (int32_t row = -3; row < ROWS + 3; row++) {
+            for (int32_t column = -3; column < COLUMNS + 3; column++) {
+                const uint32_t x = cell.column + (column > (int32_t)cell.column);
+                const uint32_t z = cell.row + (row > (int32_t)cell.row);
+                assert_just_reaches(
+                    grid, (fh_vec3){step * ((float)column + 0.5f), 1, step * ((float)row + 0.5f)},
+                    (fh_vec3){step * (float)x, 0, step * (float)z});
+            }
+        }
+        assert_int_equal(fh_mesh_overlap_sphere(grid, (fh_sphere){{9, 0, 9}, 200}, NULL, 0), 2);
+        fh_mesh_destroy(grid);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cell_is_found_once_from_any_start),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
