@@ -65,7 +65,7 @@ FH_INLINE uint32_t fh_sort_out(fh_descent d, uint32_t parent, uint32_t **nodes, 
 /* fh_descend for a search of a soup that seldom ends early. It ends on taking the bottom node of
  * the stack, which is only a mark. */
 FH_INLINE bool fh_descend_in_batches(fh_descent d) {
-    uint32_t nodes[FH_MAX_WAITING + FH_NODE_WIDTH];
+    uint32_t nodes[FH_MAX_WAITING(FH_MAX_TREE_DEPTH) + FH_NODE_WIDTH];
     uint32_t *top = nodes;
     uint32_t next = d.mesh->root; /* never a leaf */
     *top++ = next;

@@ -179,7 +179,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
                     .visit = visit,
                     .limit = &s.slabs.limit};
     if (ray->any && !mesh->is_grid) { /* the order costs a soup more than it saves */
-        fh_descend(d, mesh->root, FH_ALL_LANES);
+        fh_descend_soup(d);
     } else {
         d.by_distance = true;
         fh_search_from(d, ray->origin);

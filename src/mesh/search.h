@@ -7,7 +7,7 @@
 #include "mesh/tree.h"
 
 /* Each level leaves all but one of its children waiting. */
-#define FH_MAX_WAITING ((FH_NODE_WIDTH - 1) * FH_MAX_TREE_DEPTH + 1)
+#define FH_MAX_WAITING(levels) ((FH_NODE_WIDTH - 1) * (levels) + 1)
 
 /* Pushes all the lanes' children but the first, and returns that. How many there are could not be
  * predicted, so it stores three at a time, and moves past only those that exist. */
@@ -59,8 +59,7 @@ FH_INLINE uint32_t fh_nearest_child(fh_descent d, uint32_t parent, uint32_t lane
 
 /* Visits each leaf that passes the test under the given lanes of a node. False if the visitor ended
  * the search. */
-FH_INLINE bool fh_descend(fh_descent d, uint32_t child, uint32_t open) {
-    uint64_t waiting[FH_MAX_WAITING];
+FH_INLINE bool fh_descend(fh_descent d, uint32_t child, uint32_t open, uint64_t *waiting) {
     uint64_t *top = waiting;
     for (;; open = FH_ALL_LANES) {
         if (!fh_is_leaf(d, child)) {
@@ -84,6 +83,11 @@ FH_INLINE bool fh_descend(fh_descent d, uint32_t child, uint32_t open) {
     }
 }
 
+FH_INLINE bool fh_descend_soup(fh_descent d) {
+    uint64_t waiting[FH_MAX_WAITING(FH_MAX_TREE_DEPTH)];
+    return fh_descend(d, d.mesh->root, FH_ALL_LANES, waiting);
+}
+
 /* Might the search need anything that is not under the node? With no limit, it seldom ends
  * before the top, and is not asked. */
 FH_INLINE bool fh_reaches_past(fh_descent d, uint32_t node) {
@@ -102,11 +106,12 @@ FH_INLINE bool fh_climb_grid(fh_descent d, fh_dvec from) {
     const uint32_t column = fh_grid_cell_near(&grid->across[0], from.x);
     const uint32_t row =
         fh_grid_cell_near(&grid->across[1], grid->across[1].axis == 2 ? from.z : from.y);
+    uint64_t waiting[FH_MAX_WAITING(FH_GRID_LEVELS)];
     uint32_t open = FH_ALL_LANES;
     d.is_grid = true;
     for (uint32_t level = 0;; level++) {
         const uint32_t node = fh_grid_node_over(grid, level, column, row);
-        if (!fh_descend(d, node, open)) {
+        if (!fh_descend(d, node, open, waiting)) {
             return false;
         }
         if (level == grid->top_level || !fh_reaches_past(d, node)) {
@@ -118,7 +123,7 @@ FH_INLINE bool fh_climb_grid(fh_descent d, fh_dvec from) {
 
 /* Any point gives the same leaves, but one where the query starts gives them soonest. */
 FH_INLINE bool fh_search_from(fh_descent d, fh_dvec from) {
-    return d.mesh->is_grid ? fh_climb_grid(d, from) : fh_descend(d, d.mesh->root, FH_ALL_LANES);
+    return d.mesh->is_grid ? fh_climb_grid(d, from) : fh_descend_soup(d);
 }
 
 #endif
