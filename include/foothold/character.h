@@ -34,6 +34,7 @@ typedef struct fh_character_internal {
     fh_vec3 remainder;   /* the exact position, less the rounded one */
     fh_vec3 support;     /* the direction in which the ground holds the character */
     fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
+    uint16_t searched_shells, glanced_direction; /* of the search for room after a bad start */
     bool wedged, passing, just_landed, just_placed;
 } fh_character_internal;
 

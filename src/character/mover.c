@@ -32,8 +32,7 @@ static void load_surroundings(fh_mover *m, const fh_world *world) {
     around->saw_one_way = false;
     around->carrier = NULL;
     around->give = 0.0;
-    around->region = (fh_region){m->now.centre, m->now.centre};
-    around->state = FH_LIST_STALE;
+    fh_start_afresh(around, m->now.centre);
 }
 
 static void load_progress(fh_mover *m) {

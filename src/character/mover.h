@@ -219,10 +219,13 @@ bool fh_look_along(fh_mover *m, const fh_course *course);
 
 void fh_travel(fh_mover *m, const fh_course *course);
 
-/* ---- recover.c, platform.c ------------------------------------------------------------------- */
+/* ---- recover.c, room.c, platform.c ----------------------------------------------------------- */
 
 /* Moves out of overlaps, or else gives up some of the skin. False if that is not enough. */
 bool fh_recover(fh_mover *m);
+
+/* Has a search for room stopped short, to go on in the next step? */
+bool fh_is_searching(const fh_mover *m);
 
 /* Keeps a grounded character's place on its ground's collider, and sets ground_velocity. */
 void fh_ride_platform(fh_mover *m, double dt);

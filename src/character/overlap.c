@@ -4,8 +4,7 @@
 /* A one-way platform that is further into the character, in radii, has passed its feet. */
 #define DEEPEST_LIFT 1.5
 
-/* However much a capsule gives, its axis keeps off the character's, so no rail is jostled through.
- */
+/* However much a capsule gives, its axis keeps off the character's: no rail is jostled through. */
 fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a,
                     const fh_dvec *b) {
     fh_gap gap = fh_placed_gap(solid, a, b);

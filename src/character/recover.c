@@ -7,6 +7,8 @@
 /* Jostling leaves no overlap deeper than this part of the deepest before it. At a half, the
  * character would need more room than there is between two bodies in a row. */
 #define PASSED_ON 0.75
+/* A row would jam with each overlap half as deep as the last, so a nudge is tried too. */
+#define PASSED_ON_BY_NUDGE 0.9375
 
 /* Was it put here, and not pushed? */
 static bool is_newcomer(const fh_mover *m) {
@@ -34,34 +36,48 @@ static bool is_within_skin(const fh_mover *m, const fh_touch *overlap) {
     return overlap->depth <= (double)m->character->def.skin + m->around.slack;
 }
 
-/* A capsule may be the body of another character, which steps back at the same time. If each undid
- * the whole overlap, they would part and collide for ever. */
-static bool is_shared(const fh_mover *m, const fh_touch *overlap) {
+/* A capsule may be the body of another character. */
+static bool is_in_a_body(const fh_mover *m, const fh_touch *overlap) {
     return m->character->def.body != 0 && overlap->on.owner->kind == FH_SHAPE_CAPSULE &&
-           overlap->depth > m->around.slack && !is_newcomer(m);
+           overlap->depth > m->around.slack;
+}
+
+/* The other steps back at the same time. If each undid the whole overlap, they would part and
+ * collide for ever. */
+static bool is_shared(const fh_mover *m, const fh_touch *overlap) {
+    return is_in_a_body(m, overlap) && !is_newcomer(m);
+}
+
+static bool pass_on(fh_mover *m, double depth, double part) {
+    m->around.give = part * depth;
+    const bool moved = fh_push_free(m, &m->now.centre, depth);
+    m->around.give = 0.0;
+    return moved;
 }
 
 /* In a crowd, the bodies that hem a character in would make way if they were pushed. So it passes
  * on part of its overlap to them, and they to those further out. */
 static bool jostle(fh_mover *m, const fh_touch *overlap) {
-    m->around.give = PASSED_ON * overlap->depth;
-    const bool moved = fh_push_free(m, &m->now.centre, overlap->depth);
-    m->around.give = 0.0;
-    return moved;
+    return pass_on(m, overlap->depth, PASSED_ON) || pass_on(m, overlap->depth, PASSED_ON_BY_NUDGE);
 }
 
-/* Only a newcomer may go through surfaces. */
+/* Only a newcomer may go through surfaces. One that is pierced waits for the end of its search,
+ * since a push might take it under the floor. */
 static bool escape(fh_mover *m, const fh_touch *overlap) {
     const bool pierced = fh_is_pierced(m, overlap);
-    if (pierced && is_newcomer(m) && fh_find_room(m)) {
-        return true;
+    if (pierced && is_newcomer(m)) {
+        const bool found = fh_find_room(m);
+        if (found || fh_is_searching(m)) {
+            return found;
+        }
     }
     if (fh_push_free(m, &m->now.centre, longest_push(m, overlap->depth)) ||
         (is_shared(m, overlap) && jostle(m, overlap)) || is_within_skin(m, overlap) ||
         push_free_without_skin(m, overlap->depth)) {
         return true;
     }
-    return !pierced && is_newcomer(m) && fh_find_room(m);
+    return is_newcomer(m) &&
+           ((!pierced && fh_find_room(m)) || (is_in_a_body(m, overlap) && jostle(m, overlap)));
 }
 
 /* A character that is being crushed gives way once, as far as the wall behind it. */

@@ -4,6 +4,10 @@
 /* The search for free room looks in so many shells, of which all but the last are within the
  * character's height. */
 #define SHELLS 9
+/* Each shell has a place toward every neighbour of a cube. */
+#define DIRECTIONS 26
+/* With so many obstacles in reach, a whole search could take milliseconds. */
+#define CLUTTER 64
 /* It prefers not to go down where there is no floor within so many heights. */
 #define FLOOR_WITHIN 8.0
 
@@ -44,11 +48,19 @@ bool fh_push_free(fh_mover *m, fh_dvec *centre, double longest) {
 
 /* ---- Searching ------------------------------------------------------------------------------- */
 
-/* The nearest place found so far. */
 typedef struct room {
     fh_dvec centre;
-    double distance;
+    double distance; /* or DBL_MAX if there is none */
 } room;
+
+/* The nearest found so far, of each kind. */
+typedef struct rooms {
+    room safe, bottomless;
+} rooms;
+
+static bool is_found(const room *r) {
+    return r->distance < DBL_MAX;
+}
 
 static bool has_floor(fh_mover *m, fh_dvec centre) {
     const fh_dcapsule body = fh_body_at(m, centre);
@@ -64,20 +76,32 @@ static bool is_reachable(fh_mover *m, fh_dvec way) {
     return m->character->internal.just_placed || !fh_first_touch(&m->around, &core, &way, &wall);
 }
 
-static void try_place(fh_mover *m, fh_dvec centre, room *safe, room *bottomless) {
+/* Most places that are no good have something through the axis, and a thin capsule finds that among
+ * far fewer obstacles than the body does. */
+static bool is_pierced_at(fh_mover *m, fh_dvec centre) {
+    const fh_dcapsule axis = {centre, fh_add(centre, m->axis), 2.0 * m->around.slop};
     fh_touch touch;
-    if (fh_find_overlap(m, centre, &touch) &&
-        (fh_is_pierced(m, &touch) || !fh_push_free(m, &centre, 2.0 * m->radius))) {
+    return fh_deepest_touch(&m->around, &axis, &touch);
+}
+
+static void try_place(fh_mover *m, fh_dvec centre, rooms *found) {
+    fh_start_afresh(&m->around, centre);
+    if (is_pierced_at(m, centre) || !fh_push_free(m, &centre, 2.0 * m->radius)) {
         return;
     }
     const fh_dcapsule body = fh_body_at(m, centre);
     const fh_dvec back = fh_sub(m->now.centre, centre);
+    fh_touch touch;
     if (fh_first_touch(&m->around, &body, &back, &touch)) {
         centre = fh_advance(centre, back, touch.fraction);
     }
     const fh_dvec way = fh_sub(centre, m->now.centre);
     const double distance = fh_length(way);
-    room *best = fh_rise(m, way) < -m->around.slack && !has_floor(m, centre) ? bottomless : safe;
+    if (distance >= found->safe.distance - m->around.slack) {
+        return;
+    }
+    const bool into_void = fh_rise(m, way) < -m->around.slack && !has_floor(m, centre);
+    room *best = into_void ? &found->bottomless : &found->safe;
     if (distance < best->distance - m->around.slack && is_reachable(m, way)) {
         *best = (room){centre, distance};
     }
@@ -93,26 +117,65 @@ static fh_dvec first_bearing(const fh_mover *m) {
     return fh_unit_or(fh_advance(right, fh_cross(right, m->up), turn), right);
 }
 
-/* The directions to the 26 neighbours of a cube, with up the first. */
-static fh_dvec direction_in_shell(const fh_mover *m, uint32_t index) {
+/* Shells and directions count from 0, and the first direction is up. */
+static fh_dvec place_in_shell(const fh_mover *m, uint32_t shell, uint32_t direction) {
     const double steps[3] = {0.0, 1.0, -1.0};
+    const uint32_t index = direction + 1;
     const fh_dvec right = first_bearing(m);
     const fh_dvec level =
         fh_advance(fh_scale(right, steps[index / 3 % 3]), fh_cross(right, m->up), steps[index / 9]);
-    return fh_unit_or(fh_advance(level, m->up, steps[index % 3]), m->up);
+    const fh_dvec outward = fh_unit_or(fh_advance(level, m->up, steps[index % 3]), m->up);
+    return fh_advance(m->now.centre, outward, fh_body_height(m) * (shell + 1) / (SHELLS - 1));
 }
 
-bool fh_find_room(fh_mover *m) {
-    room safe = {m->now.centre, DBL_MAX};
-    room bottomless = safe;
-    for (uint32_t shell = 1; shell <= SHELLS && safe.distance == DBL_MAX; shell++) {
-        const double distance = fh_body_height(m) * shell / (SHELLS - 1);
-        for (uint32_t i = 1; i <= 26; i++) {
-            const fh_dvec centre = fh_advance(m->now.centre, direction_in_shell(m, i), distance);
-            try_place(m, centre, &safe, &bottomless);
-        }
+/* A search that has failed is likely to fail again. Until room shows, each step only glances in the
+ * next direction. */
+static bool glimpses_room(fh_mover *m) {
+    uint16_t *direction = &m->character->internal.glanced_direction;
+    rooms found = {.safe.distance = DBL_MAX, .bottomless.distance = DBL_MAX};
+    for (uint32_t shell = 0; shell < SHELLS; shell++) {
+        try_place(m, place_in_shell(m, shell, *direction), &found);
     }
-    const room *best = safe.distance < DBL_MAX ? &safe : &bottomless;
-    m->now.centre = best->centre;
-    return best->distance < DBL_MAX;
+    *direction = (uint16_t)((*direction + 1) % DIRECTIONS);
+    return is_found(&found.safe) || is_found(&found.bottomless);
+}
+
+/* The list is made anew, so that the answer does not depend on what it held. */
+static bool is_in_clutter(fh_mover *m) {
+    fh_touch touch;
+    fh_start_afresh(&m->around, m->now.centre);
+    fh_find_overlap(m, m->now.centre, &touch);
+    return m->around.state == FH_LIST_OVERFLOWED || m->around.list.count >= CLUTTER;
+}
+
+/* A search cannot wait for the next step if it has found room over a void, which would be
+ * forgotten, nor after a swing, which would be too. */
+bool fh_find_room(fh_mover *m) {
+    uint16_t *searched = &m->character->internal.searched_shells;
+    if (*searched == SHELLS) {
+        if (!glimpses_room(m)) {
+            return false;
+        }
+        *searched = 0;
+    }
+    const bool spread = m->character->internal.just_placed && is_in_clutter(m);
+    rooms found = {.safe.distance = DBL_MAX, .bottomless.distance = DBL_MAX};
+    do {
+        for (uint32_t direction = 0; direction < DIRECTIONS; direction++) {
+            try_place(m, place_in_shell(m, *searched, direction), &found);
+        }
+        ++*searched;
+    } while (*searched < SHELLS && !is_found(&found.safe) &&
+             (!spread || is_found(&found.bottomless)));
+    const room *best = is_found(&found.safe) ? &found.safe : &found.bottomless;
+    if (is_found(best)) {
+        m->now.centre = best->centre;
+        *searched = 0;
+    }
+    return is_found(best);
+}
+
+bool fh_is_searching(const fh_mover *m) {
+    const uint32_t shells = m->character->internal.searched_shells;
+    return shells > 0 && shells < SHELLS;
 }

@@ -21,7 +21,8 @@ FH_INLINE bool fh_is_pierced(const fh_mover *m, const fh_touch *overlap) {
 /* The shortest straight push that passes through nothing and ends free. All of it, or none. */
 bool fh_push_free(fh_mover *m, fh_dvec *centre, double longest);
 
-/* Moves to the nearest free place within about the character's height, through what is between. */
+/* Moves to the nearest free place within about the character's height, through what is between.
+ * Among many obstacles, it looks only a little further in each step. */
 bool fh_find_room(fh_mover *m);
 
 #endif

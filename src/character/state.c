@@ -116,6 +116,8 @@ static void mix_internal(uint64_t *hash, const fh_character_internal *internal) 
     mix_vector(hash, internal->ground_pose.position);
     mix_vector(hash, (fh_vec3){rotation.x, rotation.y, rotation.z});
     mix_float(hash, rotation.w);
+    mix(hash, internal->searched_shells);
+    mix(hash, internal->glanced_direction);
     mix(hash, internal->wedged);
     mix(hash, internal->passing);
     mix(hash, internal->just_landed);

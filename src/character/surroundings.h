@@ -63,6 +63,13 @@ FH_INLINE bool fh_region_contains(const fh_region *outer, const fh_region *inner
     return fh_min(fh_min(room.x, room.y), room.z) >= 0.0;
 }
 
+/* A hint that the coming questions are about a new place, so that the list need not keep the old.
+ */
+FH_INLINE void fh_start_afresh(fh_surroundings *around, fh_dvec place) {
+    around->region = (fh_region){place, place};
+    around->state = FH_LIST_STALE;
+}
+
 /* A hint that the coming questions keep within a region, so that one gathering serves them all. */
 FH_INLINE void fh_expect_region(fh_surroundings *around, const fh_region *region) {
     if (around->state != FH_LIST_WHOLE || !fh_region_contains(&around->region, region)) {

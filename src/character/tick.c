@@ -78,17 +78,29 @@ static void count_push_as_rise(fh_mover *m, fh_course *course, fh_dvec push) {
     }
 }
 
+/* A character keeps still while it searches for room, or it might drop out under a floor. */
+static void recover(fh_mover *m, fh_course *course) {
+    const fh_dvec start = m->now.centre;
+    m->character->stuck = !fh_recover(m);
+    count_push_as_rise(m, course, fh_sub(m->now.centre, start));
+    if (m->character->stuck && fh_is_searching(m)) {
+        *course = (fh_course){.count = 1};
+    }
+}
+
 static void move_by(fh_mover *m, fh_course *course) {
-    bool stuck = false;
+    fh_character *character = m->character;
     m->rising = !m->now.grounded && is_rising(m, course->drift);
     fh_divide_course(m, course);
-    if (!fh_look_along(m, course)) {
-        const fh_dvec start = m->now.centre;
-        stuck = !fh_recover(m);
-        count_push_as_rise(m, course, fh_sub(m->now.centre, start));
+    if (fh_look_along(m, course)) {
+        character->stuck = false;
+    } else {
+        recover(m, course);
     }
-    m->character->stuck = stuck;
-    m->character->internal.just_placed &= stuck;
+    if (!character->stuck || !character->internal.just_placed) {
+        character->internal.just_placed = false;
+        character->internal.searched_shells = 0;
+    }
     fh_travel(m, course);
 }
 

@@ -197,6 +197,52 @@ static void crowd_on_one_spot(stage *s) {
     }
 }
 
+/* Steps them in turn. */
+static void expect_all_to_part(stage *crowd, int count, double seconds) {
+    for (int ticks = ticks_in(crowd, seconds); ticks > 0; ticks--) {
+        for (int i = 0; i < count; i++)
+            tick_with_body(&crowd[i], (action){0});
+    }
+    for (int i = 0; i < count; i++) {
+        expect(&crowd[i], !crowd[i].character.stuck);
+        for (int other = 0; other < i; other++)
+            expect_above(&crowd[i], ddistance(crowd[i].feet, crowd[other].feet), 0.59);
+    }
+}
+
+/* The first ones take all the room in reach, and then stand still unless the rest push them. */
+static void crowd_that_leaves_no_room(stage *s) {
+    enum { THRONG = 90 };
+    static stage crowd[THRONG];
+    add_box(s, dv(-20, -9, -20), dv(20, 0, 20));
+    for (int i = 0; i < THRONG; i++) {
+        crowd[i] = *s;
+        crowd[i].overlapping = true;
+        spawn(&crowd[i], dv(0, 0.01, 0));
+        give_body(&crowd[i]);
+    }
+    expect_all_to_part(crowd, THRONG, 5);
+}
+
+/* A full corridor has no room for one more, until the others are pushed along it. */
+static void newcomer_in_a_queue(stage *s) {
+    enum { QUEUE = 12 };
+    stage queue[QUEUE + 1];
+    add_box(s, dv(-20, -9, -9), dv(20, 0, 9));
+    add_box(s, dv(-20, 1.83, -9), dv(20, 9, 9));
+    add_box(s, dv(-20, 0, 0.315), dv(20, 9, 9));
+    add_box(s, dv(-20, 0, -9), dv(20, 9, -0.315));
+    for (int i = 0; i <= QUEUE; i++) {
+        queue[i] = *s;
+        queue[i].overlapping = true;
+        spawn(&queue[i], dv(0.612 * (i < QUEUE ? i : 5.5), 0.01, 0));
+        give_body(&queue[i]);
+        tick_with_body(&queue[i], (action){0});
+    }
+    expect(s, queue[QUEUE].character.stuck);
+    expect_all_to_part(queue, QUEUE + 1, 10);
+}
+
 /* Both are capsules, as bodies are, but neither makes way. */
 static void body_is_not_jostled_through_a_rail(stage *s) {
     add_floor(s, 20);
@@ -224,6 +270,8 @@ int main(int argc, char **argv) {
         SCENE(two_bodies_stepped_together, BOXES),
         SCENE(two_bodies_in_one_place, SOLIDS),
         SCENE(crowd_on_one_spot, BOXES),
+        SCENE(crowd_that_leaves_no_room, BOXES),
+        SCENE(newcomer_in_a_queue, BOXES),
         SCENE(body_is_not_jostled_through_a_rail, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);

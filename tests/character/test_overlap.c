@@ -220,6 +220,43 @@ static void start_with_no_way_out(stage *s) {
     expect_on_floor(s, 50);
 }
 
+/* Among so many triangles the search takes several steps. Meanwhile the character must neither fall
+ * nor be pushed out under the floor, which from 0.95 deep is the shorter way. */
+static void start_in_a_pile_of_carpets(stage *s) {
+    FOR_EACH(dt, 1.0 / 60, 0.5) {
+        FOR_EACH(depth, 0.5, 0.95, 1.3) {
+            begin(s, "%g deep, dt %g", depth, dt);
+            s->dt = dt;
+            for (int i = 0; i < 70; i++) {
+                const double y = -0.0001 * i;
+                add_quad(s, dv(-9, y, -9), dv(9, y, -9), dv(9, y, 9), dv(-9, y, 9));
+            }
+            expect_recovery(s, dv(1, -depth, 0));
+            expect_at_rest(s, 0);
+        }
+    }
+}
+
+/* The way out is through a wall, where no push leads, and opens long after the start. */
+static void room_that_opens_later(stage *s) {
+    FOR_EACH(wait, 0.05, 0.2, 0.4, 1) {
+        begin(s, "after %g s", wait);
+        add_box(s, dv(-9, -9, -9), dv(9, 0, 9));
+        add_box(s, dv(-9, 0, -9), dv(0.35, 9, 9));
+        add_box(s, dv(0.35, 0, -9), dv(0.8, 9, 9));
+        const fh_collider plug = add_prop(s, dv(0.8, 0, -9), dv(9, 9, 9), (fh_collider_def){0});
+        s->overlapping = true;
+        spawn(s, dv(0, 0.01, 0));
+        idle_for(s, wait);
+        expect(s, s->character.stuck);
+        expect(s, fh_world_remove(s->world, plug));
+        idle_for(s, 1);
+        expect(s, !s->character.stuck);
+        expect_at_rest(s, 0);
+        expect_near(s, s->feet.x, 1.11, 0.002);
+    }
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(pushed, ALL_FORMS),
@@ -237,6 +274,8 @@ int main(int argc, char **argv) {
         SCENE(start_on_a_pole, BOXES),
         SCENE(start_in_stairs, SOLIDS),
         SCENE(start_with_no_way_out, BOXES),
+        SCENE(start_in_a_pile_of_carpets, SOUP),
+        SCENE(room_that_opens_later, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }
