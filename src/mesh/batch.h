@@ -1,4 +1,4 @@
-/* A batch of heights, eight points at a time: reading the caller's points, writing the answers. */
+/* A batch of heights, a chunk at a time: the caller's points, with each axis in lanes. */
 #ifndef FH_MESH_BATCH_H
 #define FH_MESH_BATCH_H
 
@@ -32,7 +32,7 @@ FH_INLINE void fh_read_eight(const char *point, size_t stride, float *x, float *
     fh_f8_store(z, axes[2]);
 }
 
-FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_batch *batch, size_t start,
+FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_point_batch *batch, size_t start,
                              fh_chunk *chunk) {
     const size_t left = batch->count - start;
     const size_t count = left < FH_CHUNK ? left : FH_CHUNK;
@@ -57,37 +57,10 @@ FH_INLINE void fh_read_chunk(const fh_mesh *mesh, const fh_batch *batch, size_t 
     }
 }
 
-FH_INLINE void fh_write_all_heights(const fh_batch *batch, const fh_chunk *chunk,
-                                    const float heights[FH_CHUNK]) {
+FH_INLINE void fh_write_heights(const fh_point_batch *batch, const fh_chunk *chunk,
+                                const float heights[FH_CHUNK]) {
     if (batch->heights != NULL) {
         memcpy(batch->heights + chunk->start, heights, chunk->count * sizeof *heights);
-    }
-}
-
-/* Each normal is written with a fourth float, which the next one covers. */
-FH_INLINE void fh_store_normals(fh_f8 axes[4], fh_vec3 normals[8]) {
-    fh_f8_transpose(axes);
-    for (uint32_t i = 0; i < 8; i++) {
-        float normal[4];
-        fh_f8_store_half(normal, axes[i % 4], i / 4);
-        memcpy(&normals[i], normal, i < 7 ? sizeof normal : sizeof *normals);
-    }
-}
-
-/* Eight of them from the chunk's point `first` on, or as many as it has. */
-FH_INLINE void fh_write_normals(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
-                                uint32_t first, fh_f8 normal[3]) {
-    const bool y_up = mesh->up_axis == 1;
-    const fh_f8 x = fh_f8_absorb(normal[0]);
-    const fh_f8 up = fh_f8_absorb(normal[1]);
-    const fh_f8 side = fh_f8_absorb(normal[2]);
-    fh_f8 axes[4] = {x, y_up ? up : side, y_up ? side : up, x};
-    fh_vec3 *normals = batch->normals + chunk->start + first;
-    const uint32_t left = chunk->count - first;
-    fh_vec3 eight[8];
-    fh_store_normals(axes, left >= 8 ? normals : eight);
-    if (left < 8) {
-        memcpy(normals, eight, left * sizeof *eight);
     }
 }
 

@@ -4,49 +4,6 @@
 
 #include "mesh/mesh.h"
 
-/* A surface on a plumb line. Until it is reported, y is up and z is the mesh's side axis. */
-typedef struct fh_surface {
-    fh_vec3 normal; /* unit and upward; it may still hold denormals */
-    float u, v;
-    float height;
-    uint32_t triangle;
-    uint16_t material;
-} fh_surface;
-
-/* The arguments of fh_mesh_heights. */
-typedef struct fh_batch {
-    const void *points;
-    size_t count, stride;
-    float *heights;
-    fh_vec3 *normals;
-    uint16_t *materials;
-} fh_batch;
-
-/* Settles the stride. False, with every point written as a miss, if there is nothing to ask. */
-bool fh_open_batch(const void *asked, fh_batch *batch);
-
-FH_DECLARE_KERNEL(size_t, fh_soup_heights, const fh_mesh *mesh, const fh_batch *batch);
-FH_DECLARE_KERNEL(size_t, fh_grid_heights, const fh_mesh *mesh, const fh_batch *batch);
-
-/* The highest surface that counts, by a search of the tree. Slower than the kernels' own searches,
- * but right in every case that they leave. */
-fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb);
-
-/* The watertight test, in doubles. Makes the face the best surface if it counts and is higher. */
-void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face, fh_surface *best);
-
-/* The very height that a soup's plan gives for one triangle, or FH_NO_HEIGHT. */
-FH_DECLARE_KERNEL(float, fh_planned_height, const fh_mesh *mesh, const fh_plumb *plumb,
-                  uint32_t triangle);
-
-/* The height queries of a soup that has no plan. */
-fh_floor_kernels fh_kernels_of_tree(void);
-size_t fh_heights_in_tree(const fh_mesh *mesh, const fh_batch *batch);
-
-FH_INLINE fh_surface fh_no_surface(void) {
-    return (fh_surface){.height = FH_NO_HEIGHT, .triangle = FH_NO_TRIANGLE};
-}
-
 /* Adding -0 and multiplying by 1 change nothing, so the compiler drops them. */
 FH_INLINE fh_plumb fh_unplaced_plumb(float x, float z, float top) {
     return (fh_plumb){x, z, 1.0, -0.0, top};
@@ -57,11 +14,15 @@ FH_INLINE bool fh_plumb_is_in_range(const fh_plumb *plumb) {
            fabs(plumb->z) <= (double)FH_MAX_COORDINATE;
 }
 
-/* The mesh's own height that is placed just above (side 1) or below (side -1) all that rounds to
- * the given one. */
-FH_INLINE double fh_own_height(const fh_plumb *plumb, float height, double side) {
-    const double rounding = (fabs((double)height) + fabs(plumb->offset)) * (double)FLT_EPSILON;
-    return ((double)height + side * (rounding + (double)FLT_MIN) - plumb->offset) / plumb->scale;
+FH_INLINE float fh_placed_height(const fh_plumb *plumb, float own) {
+    return fh_narrow_fraction(plumb->offset + plumb->scale * (double)own);
+}
+
+/* The mesh's own height that is placed just above all that rounds to the plumb's top. */
+FH_INLINE double fh_own_top(const fh_plumb *plumb) {
+    const double top = plumb->top;
+    const double rounding = (fabs(top) + fabs(plumb->offset)) * (double)FLT_EPSILON;
+    return (top + (rounding + (double)FLT_MIN) - plumb->offset) / plumb->scale;
 }
 
 /* Swaps between the mesh's axes and those with y up, either way. */
@@ -69,30 +30,33 @@ FH_INLINE fh_dvec fh_upright(const fh_mesh *mesh, fh_dvec v) {
     return mesh->up_axis == 1 ? v : (fh_dvec){v.x, v.z, v.y};
 }
 
-/* A triangle's unit normal on the side that faces up. False for an upright one. */
-FH_INLINE bool fh_upward_normal(const fh_mesh *mesh, const fh_dtriangle *triangle,
-                                fh_vec3 *normal) {
-    const fh_dvec area = fh_area_normal(triangle);
-    const double upward = fh_upright(mesh, area).y;
-    if (upward != 0.0) {
-        *normal = fh_narrow_unit(fh_scale(area, copysign(1.0, upward) / fh_length(area)));
-    }
-    return upward != 0.0;
+/* The unit normal on the side that faces up, from the area normal of a triangle that has one. */
+FH_INLINE fh_dvec fh_upward_normal(const fh_mesh *mesh, fh_dvec area) {
+    return fh_scale(area, copysign(1.0, fh_upright(mesh, area).y) / fh_length(area));
 }
 
-FH_INLINE bool fh_is_above(const fh_surface *a, const fh_surface *b) {
-    return a->height > b->height || (a->height == b->height && a->triangle < b->triangle);
+/* The order of floors: by height, and then the lower triangle. */
+FH_INLINE bool fh_is_above(float height, uint32_t triangle, float other_height, uint32_t other) {
+    return height > other_height || (height == other_height && triangle < other);
 }
 
-FH_INLINE float fh_placed_height(const fh_plumb *plumb, float own) {
-    return fh_narrow_fraction(plumb->offset + plumb->scale * (double)own);
-}
+/* The watertight test, in doubles: a face's floor on the line, if it counts. */
+bool fh_floor_of_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
+                      fh_floor *floor);
 
-/* Makes it the best surface if it counts and is higher. */
-FH_INLINE void fh_try_surface(const fh_plumb *plumb, const fh_surface *surface, fh_surface *best) {
-    if (surface->height <= plumb->top && fh_is_above(surface, best)) {
-        *best = *surface;
-    }
-}
+/* fh_mesh_floor through the tree, for a soup that has no plan. */
+bool fh_floor_in_tree(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+
+/* The other queries by way of fh_mesh_floor, for when a mesh has no quicker one. */
+bool fh_height_by_floor(const fh_mesh *mesh, float x, float z, float *height);
+bool fh_ground_by_floor(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
+size_t fh_heights_by_floor(const fh_mesh *mesh, const fh_point_batch *batch);
+
+/* The same for one point of a batch. Returns whether it hits. */
+bool fh_answer_by_floor(const fh_mesh *mesh, fh_plumb plumb, const fh_point_batch *batch,
+                        size_t index);
+
+/* Settles the stride. False, with every point written as a miss, if there is nothing to ask. */
+bool fh_open_batch(const void *asked, fh_point_batch *batch);
 
 #endif

@@ -1,43 +1,32 @@
-/* Giving a surface to the caller, in the form that each height query asks for. */
+/* Taking a height query's point, and giving its floor in the form that the caller asks for. */
 #ifndef FH_MESH_FLOOR_REPORT_H
 #define FH_MESH_FLOOR_REPORT_H
 
+#include "base/lanes.h"
 #include "mesh/floor.h"
-#include "mesh/floor_lanes.h"
 
-/* By the mesh's axes, and free of denormals. */
-FH_INLINE fh_f4 fh_surface_normal(const fh_mesh *mesh, const fh_surface *surface) {
-    const fh_vec3 n = surface->normal;
-    const fh_f4 normal =
-        mesh->up_axis == 1 ? fh_f4_set(n.x, n.y, n.z, n.z) : fh_f4_set(n.x, n.z, n.y, n.y);
-    return fh_f4_absorb(normal);
+/* The same point. One that is passed by value has x and y in one register, which GCC would part by
+ * way of the stack, and so delay all that follows. */
+FH_INLINE fh_vec3 fh_point_from_registers(fh_vec3 point) {
+    float parts[3];
+    memcpy(parts, &point, sizeof parts);
+    const fh_f4 both = fh_f4_load_twos(parts, parts);
+    return (fh_vec3){fh_f4_first(both), fh_f4_first(fh_f4_swap(both)), point.z};
 }
 
-FH_INLINE fh_vec3 fh_first_three(fh_f4 lanes) {
-    float parts[4];
-    fh_f4_store(parts, lanes);
-    return (fh_vec3){parts[0], parts[1], parts[2]};
+FH_INLINE fh_f4 fh_normal_lanes(fh_dvec unit) {
+    const fh_vec3 rounded = fh_narrow_unit(unit);
+    return fh_f4_set(rounded.x, rounded.y, rounded.z, rounded.z);
 }
 
-FH_INLINE bool fh_report_height(const fh_surface *surface, float *height) {
-    const bool found = surface->triangle != FH_NO_TRIANGLE;
-    if (found && height != NULL) {
-        *height = surface->height;
-    }
-    return found;
-}
-
-FH_INLINE bool fh_report_floor(const fh_mesh *mesh, const fh_surface *surface, fh_floor *floor) {
-    if (surface->triangle == FH_NO_TRIANGLE) {
-        return false;
-    }
-    fh_f4_store(floor->normal, fh_surface_normal(mesh, surface));
-    floor->u = surface->u;
-    floor->v = surface->v;
-    floor->height = surface->height;
-    floor->triangle = surface->triangle;
-    floor->material = surface->material;
-    return true;
+FH_INLINE void fh_set_floor(fh_floor *floor, fh_f4 normal, float u, float v, float height,
+                            uint32_t triangle, uint16_t material) {
+    fh_f4_store(floor->normal, normal);
+    floor->u = u;
+    floor->v = v;
+    floor->height = height;
+    floor->triangle = triangle;
+    floor->material = material;
 }
 
 /* From FLT_MIN to FLT_MAX, in one comparison. */
@@ -77,27 +66,18 @@ FH_INLINE void fh_write_ground(fh_f4 point, fh_f4 normal, float distance, fh_f4 
     hit->collider = 0;
 }
 
-FH_INLINE bool fh_report_ground(const fh_mesh *mesh, const fh_plumb *plumb,
-                                const fh_surface *surface, float max_distance, fh_hit *hit) {
-    float distance = 0.0f;
-    if (surface->triangle == FH_NO_TRIANGLE ||
-        !fh_is_within_reach(plumb->top, surface->height, max_distance, &distance)) {
-        return false;
-    }
-    if (hit != NULL) {
-        const float x = (float)plumb->x;
-        const float z = (float)plumb->z;
-        fh_write_ground(mesh->up_axis == 1 ? fh_f4_set(x, surface->height, z, z)
-                                           : fh_f4_set(x, z, surface->height, z),
-                        fh_surface_normal(mesh, surface), distance,
-                        fh_f4_set(surface->u, surface->v, surface->u, surface->v),
-                        surface->triangle, surface->material, hit);
-    }
-    return true;
+/* The floor that was found under a point. */
+FH_INLINE void fh_write_floor(fh_vec3 point, uint32_t up_axis, const fh_floor *floor,
+                              float distance, fh_hit *hit) {
+    fh_write_ground(up_axis == 1 ? fh_f4_set(point.x, floor->height, point.z, point.z)
+                                 : fh_f4_set(point.x, point.y, floor->height, floor->height),
+                    fh_f4_load(floor->normal), distance,
+                    fh_f4_set(floor->u, floor->v, floor->u, floor->v), floor->triangle,
+                    floor->material, hit);
 }
 
-FH_INLINE void fh_write_in_batch(const fh_batch *batch, size_t index, float height, fh_vec3 normal,
-                                 uint16_t material) {
+FH_INLINE void fh_write_in_batch(const fh_point_batch *batch, size_t index, float height,
+                                 fh_vec3 normal, uint16_t material) {
     if (batch->heights != NULL) {
         batch->heights[index] = height;
     }
@@ -109,12 +89,8 @@ FH_INLINE void fh_write_in_batch(const fh_batch *batch, size_t index, float heig
     }
 }
 
-/* Returns whether it is a hit. */
-FH_INLINE bool fh_report_in_batch(const fh_mesh *mesh, const fh_surface *surface,
-                                  const fh_batch *batch, size_t index) {
-    fh_write_in_batch(batch, index, surface->height,
-                      fh_first_three(fh_surface_normal(mesh, surface)), surface->material);
-    return surface->triangle != FH_NO_TRIANGLE;
+FH_INLINE void fh_write_miss(const fh_point_batch *batch, size_t index) {
+    fh_write_in_batch(batch, index, FH_NO_HEIGHT, (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
 }
 
 #endif

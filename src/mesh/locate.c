@@ -1,106 +1,110 @@
-/* Every surface on a plumb line, found through the tree. */
+/* The floors on a plumb line, found through the tree and decided in doubles. */
 #include "base/ranking.h"
 #include "geometry/weights.h"
-#include "mesh/floor.h"
-
-typedef struct plumbing {
-    const fh_mesh *mesh;
-    fh_plumb plumb;
-    fh_surface best;
-    uint32_t *triangles; /* when listing them */
-    size_t capacity, count;
-} plumbing;
+#include "mesh/floor_report.h"
 
 static fh_flat seen_from(const fh_plumb *plumb, fh_dvec corner) {
     return (fh_flat){corner.x - plumb->x, corner.z - plumb->z};
 }
 
-void fh_try_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
-                 fh_surface *best) {
+bool fh_floor_of_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
+                      fh_floor *floor) {
     const fh_dtriangle t = {fh_upright(mesh, face->corners.a), fh_upright(mesh, face->corners.b),
                             fh_upright(mesh, face->corners.c)};
     const fh_weights w =
         fh_weights_of(seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c));
-    const fh_dvec area = fh_area_normal(&t);
-    if (!fh_weights_inside(&w) || area.y == 0.0) {
-        return;
+    const fh_dvec area = fh_area_normal(&face->corners);
+    if (!fh_weights_inside(&w) || fh_upright(mesh, area).y == 0.0) {
+        return false;
     }
     const double u = w.b / w.total;
     const double v = w.c / w.total;
-    const float own = fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, u, v));
-    const fh_surface surface = {
-        fh_narrow_unit(fh_scale(area, (area.y < 0.0 ? -1.0 : 1.0) / fh_length(area))),
-        fh_narrow_fraction(u),
-        fh_narrow_fraction(v),
-        fh_placed_height(plumb, own),
-        face->triangle,
-        face->material};
-    fh_try_surface(plumb, &surface, best);
-}
-
-static fh_surface surface_on(const plumbing *p, const fh_face *face) {
-    fh_surface surface = fh_no_surface();
-    fh_try_face(p->mesh, &p->plumb, face, &surface);
-    return surface;
-}
-
-static void visit_line(plumbing *p, fh_face_visitor *visit) {
-    const fh_plumb *plumb = &p->plumb;
-    if (fh_plumb_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
-        const fh_dvec bottom = {plumb->x, -FLT_MAX, plumb->z};
-        const fh_dvec top = {plumb->x, fh_min(fh_own_height(plumb, plumb->top, 1.0), FLT_MAX),
-                             plumb->z};
-        const fh_box line =
-            fh_box_around(fh_upright(p->mesh, bottom), fh_upright(p->mesh, top), 0.0);
-        fh_mesh_visit_faces(p->mesh, &line, visit, p);
+    const float height = fh_placed_height(plumb, fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, u, v)));
+    if (!(height <= plumb->top)) {
+        return false;
     }
-}
-
-static bool keep_highest(void *context, const fh_face *face) {
-    plumbing *p = context;
-    fh_try_face(p->mesh, &p->plumb, face, &p->best);
+    fh_set_floor(floor, fh_normal_lanes(fh_upward_normal(mesh, area)), fh_narrow_fraction(u),
+                 fh_narrow_fraction(v), height, face->triangle, face->material);
     return true;
 }
 
-fh_surface fh_surface_in_tree(const fh_mesh *mesh, fh_plumb plumb) {
-    plumbing p = {.mesh = mesh, .plumb = plumb, .best = fh_no_surface()};
-    visit_line(&p, keep_highest);
-    return p.best;
+static void visit_line(const fh_mesh *mesh, const fh_plumb *plumb, fh_face_visitor *visit,
+                       void *context) {
+    if (fh_plumb_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
+        const fh_dvec bottom = {plumb->x, -FLT_MAX, plumb->z};
+        const fh_dvec top = {plumb->x, fh_min(fh_own_top(plumb), FLT_MAX), plumb->z};
+        const fh_box line = fh_box_around(fh_upright(mesh, bottom), fh_upright(mesh, top), 0.0);
+        fh_mesh_visit_faces(mesh, &line, visit, context);
+    }
 }
 
-static fh_surface surface_of_index(const plumbing *p, const uint32_t *index) {
-    const fh_mesh *mesh = p->mesh;
-    fh_surface surface = fh_no_surface();
-    surface.triangle = *index;
+typedef struct highest {
+    const fh_mesh *mesh;
+    const fh_plumb *plumb;
+    fh_floor floor;
+} highest;
+
+static bool keep_highest(void *context, const fh_face *face) {
+    highest *best = context;
+    fh_floor floor;
+    if (fh_floor_of_face(best->mesh, best->plumb, face, &floor) &&
+        fh_is_above(floor.height, floor.triangle, best->floor.height, best->floor.triangle)) {
+        best->floor = floor;
+    }
+    return true;
+}
+
+bool fh_floor_in_tree(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+    highest best = {mesh, plumb, {.height = FH_NO_HEIGHT}};
+    visit_line(mesh, plumb, keep_highest, &best);
+    if (best.floor.height == FH_NO_HEIGHT) {
+        return false;
+    }
+    *floor = best.floor;
+    return true;
+}
+
+typedef struct listing {
+    const fh_mesh *mesh;
+    fh_plumb plumb;
+    uint32_t *triangles;
+    size_t capacity, count;
+} listing;
+
+/* As the mesh's own queries give it. A grid's triangles all meet where they share a line, so their
+ * heights need not be found. */
+static float height_of(const listing *list, uint32_t triangle) {
+    const fh_mesh *mesh = list->mesh;
     if (mesh->is_grid) {
-        return surface; /* a grid's triangles all meet where they share a line */
+        return 0.0f;
     }
     if (mesh->as.soup.plan.cells != NULL) {
-        surface.height = FH_DISPATCH(fh_planned_height)(mesh, &p->plumb, *index);
-        return surface;
+        return FH_DISPATCH(fh_planned_height)(mesh, &list->plumb, triangle);
     }
-    fh_triangle triangle = {0};
-    fh_mesh_triangle(mesh, *index, &triangle);
-    const fh_face face = {fh_widen_triangle(triangle), *index, 0};
-    return surface_on(p, &face);
+    const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[triangle]];
+    const fh_face face = fh_pair_face(pair, pair->labels[1].triangle == triangle);
+    fh_floor floor;
+    return fh_floor_of_face(mesh, &list->plumb, &face, &floor) ? floor.height : FH_NO_HEIGHT;
 }
 
 /* The caller's array has no room for heights, so each comparison finds them again. */
 static bool is_higher(const void *a, const void *b, const void *context) {
-    const fh_surface first = surface_of_index(context, a);
-    const fh_surface second = surface_of_index(context, b);
-    return fh_is_above(&first, &second);
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return fh_is_above(height_of(context, first), first, height_of(context, second), second);
 }
 
-static fh_order highest_first(const plumbing *p) {
-    return (fh_order){sizeof *p->triangles, is_higher, p};
+static fh_order highest_first(const listing *list) {
+    return (fh_order){sizeof *list->triangles, is_higher, list};
 }
 
-static bool list_surface(void *context, const fh_face *face) {
-    plumbing *p = context;
+static bool list_floor(void *context, const fh_face *face) {
+    listing *list = context;
+    fh_floor floor;
     uint32_t spare = 0;
-    if (surface_on(p, face).triangle != FH_NO_TRIANGLE) {
-        fh_rank(highest_first(p), p->triangles, p->capacity, p->count++, &face->triangle, &spare);
+    if (fh_floor_of_face(list->mesh, &list->plumb, face, &floor)) {
+        fh_rank(highest_first(list), list->triangles, list->capacity, list->count++,
+                &face->triangle, &spare);
     }
     return true;
 }
@@ -109,12 +113,11 @@ size_t fh_mesh_locate(const fh_mesh *mesh, float x, float z, uint32_t *triangles
     if (mesh == NULL) {
         return 0;
     }
-    plumbing p = {.mesh = mesh,
-                  .plumb = fh_unplaced_plumb(x, z, FLT_MAX),
-                  .triangles = triangles,
-                  .capacity = triangles == NULL ? 0 : capacity};
+    listing list = {mesh, fh_unplaced_plumb(x, z, FLT_MAX), triangles,
+                    triangles == NULL ? 0 : capacity, 0};
     uint32_t spare = 0;
-    visit_line(&p, list_surface);
-    fh_sort(highest_first(&p), triangles, p.count < p.capacity ? p.count : p.capacity, &spare);
-    return p.count;
+    visit_line(mesh, &list.plumb, list_floor, &list);
+    fh_sort(highest_first(&list), triangles,
+            list.count < list.capacity ? list.count : list.capacity, &spare);
+    return list.count;
 }

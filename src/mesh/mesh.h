@@ -7,12 +7,22 @@
 #include "mesh/query.h"
 #include "mesh/soup/soup.h"
 
-/* fh_mesh_height, fh_mesh_ground and fh_mesh_floor for one kind of mesh and one instruction set.
- * They are so short that choosing among them at each call would show. */
+/* The arguments of fh_mesh_heights. */
+typedef struct fh_point_batch {
+    const void *points;
+    size_t count, stride;
+    float *heights;
+    fh_vec3 *normals;
+    uint16_t *materials;
+} fh_point_batch;
+
+/* fh_mesh_height and its kin, for one layout of mesh and one instruction set. They are so short
+ * that choosing among them at each call would show. */
 typedef struct fh_floor_kernels {
     bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
     bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
     bool (*floor)(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+    size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
 } fh_floor_kernels;
 
 struct fh_mesh {

@@ -20,12 +20,8 @@ static bool floor_of_tilted_mesh(const fh_placed *placed, const fh_drop *drop, f
     while (fh_placed_cast_ray(placed, &ray, &hit)) {
         const float height = fh_narrow(fh_height_of(hit.point, drop->up));
         if (height <= drop->top) {
-            *floor = (fh_floor){.u = fh_narrow_fraction(hit.u),
-                                .v = fh_narrow_fraction(hit.v),
-                                .height = height,
-                                .triangle = hit.triangle,
-                                .material = hit.material};
-            fh_set_floor_normal(floor, hit.normal);
+            fh_set_floor(floor, fh_normal_lanes(hit.normal), fh_narrow_fraction(hit.u),
+                         fh_narrow_fraction(hit.v), height, hit.triangle, hit.material);
             return true;
         }
         ray.min_distance = hit.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
@@ -43,10 +39,8 @@ static bool floor_of_solid(const fh_placed *placed, const fh_drop *drop, fh_plac
     }
     const float height = fh_narrow(start - span.enter);
     found->inside = height > drop->top;
-    found->floor = (fh_floor){.height = found->inside ? drop->top : height,
-                              .triangle = FH_NO_TRIANGLE,
-                              .material = placed->material};
-    fh_set_floor_normal(&found->floor, found->inside ? fh_negate(down) : span.normal);
+    fh_set_floor(&found->floor, fh_normal_lanes(found->inside ? fh_negate(down) : span.normal),
+                 0.0f, 0.0f, found->inside ? drop->top : height, FH_NO_TRIANGLE, placed->material);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef FH_WORLD_FLOOR_H
 #define FH_WORLD_FLOOR_H
 
-#include "base/lanes.h"
+#include "mesh/floor_report.h"
 #include "world/placed.h"
 
 /* A point that asks for its ground, split along the world's up. */
@@ -50,15 +50,10 @@ FH_INLINE fh_plumb fh_plumb_through(const fh_placed *placed, const fh_drop *drop
                       drop->top};
 }
 
-FH_INLINE void fh_set_floor_normal(fh_floor *floor, fh_dvec normal) {
-    const fh_vec3 rounded = fh_narrow_unit(normal);
-    fh_f4_store(floor->normal, fh_f4_set(rounded.x, rounded.y, rounded.z, rounded.z));
-}
-
 FH_INLINE void fh_floor_to_world(const fh_placed *placed, fh_floor *floor) {
     if (!placed->shifted) {
         const fh_dvec own = {floor->normal[0], floor->normal[1], floor->normal[2]};
-        fh_set_floor_normal(floor, fh_direction_to_world(&placed->frame, own));
+        fh_f4_store(floor->normal, fh_normal_lanes(fh_direction_to_world(&placed->frame, own)));
     }
     floor->material = fh_placed_material(placed, floor->material);
 }

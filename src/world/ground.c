@@ -14,17 +14,6 @@ FH_INLINE bool touches_drop(const fh_box *box, const fh_drop *drop, float height
            drop->z <= box->max[side] && box->min[up] <= drop->top && height <= box->max[up];
 }
 
-FH_INLINE void report(const fh_drop *drop, const fh_placed_floor *found, float distance,
-                      fh_hit *hit) {
-    const fh_floor *floor = &found->floor;
-    fh_write_ground(drop->up == FH_UP_Z ? fh_f4_set(drop->x, drop->z, floor->height, floor->height)
-                                        : fh_f4_set(drop->x, floor->height, drop->z, drop->z),
-                    fh_f4_load(floor->normal), distance,
-                    fh_f4_set(floor->u, floor->v, floor->u, floor->v), floor->triangle,
-                    floor->material, hit);
-    hit->started_inside = found->inside;
-}
-
 FH_INLINE bool are_equal(fh_f4 a, fh_f4 b) {
     return (fh_f4_less_equal(a, b) & fh_f4_less_equal(b, a)) == 0xfu;
 }
@@ -57,7 +46,8 @@ FH_INLINE void try_placed(fh_ground_search *search, const fh_placed *placed, con
     float distance = 0.0f;
     if ((height > best || (height == best && placed->handle < search->hit->collider)) &&
         fh_is_within_reach(drop->top, height, search->max_distance, &distance)) {
-        report(drop, &found, distance, search->hit);
+        fh_write_floor(search->point, fh_up_axis(drop->up), &found.floor, distance, search->hit);
+        search->hit->started_inside = found.inside;
         search->hit->collider = placed->handle;
         search->found = true;
     }

@@ -10,7 +10,7 @@
 typedef struct chunk {
     const fh_world *world;
     const fh_filter *filter;
-    fh_batch batch; /* the part of the caller's that this is; it always has heights */
+    fh_point_batch batch; /* the part of the caller's that this is; it always has heights */
     fh_pile piles[CHUNK];
 } chunk;
 
@@ -19,13 +19,13 @@ FH_INLINE fh_vec3 point_of(const chunk *c, size_t i) {
 }
 
 /* The part of a batch from one point to before another. */
-FH_INLINE fh_batch part_of(const fh_batch *batch, size_t first, size_t end) {
-    return (fh_batch){(const char *)batch->points + first * batch->stride,
-                      end - first,
-                      batch->stride,
-                      batch->heights != NULL ? batch->heights + first : NULL,
-                      batch->normals != NULL ? batch->normals + first : NULL,
-                      batch->materials != NULL ? batch->materials + first : NULL};
+FH_INLINE fh_point_batch part_of(const fh_point_batch *batch, size_t first, size_t end) {
+    return (fh_point_batch){(const char *)batch->points + first * batch->stride,
+                            end - first,
+                            batch->stride,
+                            batch->heights != NULL ? batch->heights + first : NULL,
+                            batch->normals != NULL ? batch->normals + first : NULL,
+                            batch->materials != NULL ? batch->materials + first : NULL};
 }
 
 /* fh_find_pile for each point. One that is off the map takes the pile over the map's origin, and
@@ -64,7 +64,7 @@ FH_INLINE void answer_point(const chunk *c, size_t i) {
         fh_write_in_batch(&c->batch, i, c->world->up == FH_UP_Z ? hit.point.z : hit.point.y,
                           hit.normal, hit.material);
     } else {
-        fh_write_in_batch(&c->batch, i, FH_NO_HEIGHT, (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
+        fh_write_miss(&c->batch, i);
     }
 }
 
@@ -84,7 +84,7 @@ static bool answer_run(const chunk *c, size_t first, size_t end) {
     if (!fh_is_plain_tile(tile) || !fh_filter_sees(c->filter, tile)) {
         return false;
     }
-    const fh_batch run = part_of(&c->batch, first, end);
+    const fh_point_batch run = part_of(&c->batch, first, end);
     fh_mesh_heights(tile->shape.mesh, run.points, run.count, run.stride, run.heights, run.normals,
                     run.materials);
     for (size_t i = first; i < end; i++) {
@@ -121,7 +121,7 @@ size_t fh_world_heights(const fh_world *world, const void *points, size_t count,
                         const fh_filter *filter, float *heights, fh_vec3 *normals,
                         uint16_t *materials) {
     // NOLINTEND(readability-non-const-parameter)
-    fh_batch batch = {points, count, stride, heights, normals, materials};
+    fh_point_batch batch = {points, count, stride, heights, normals, materials};
     if (!fh_open_batch(world, &batch)) {
         return 0;
     }

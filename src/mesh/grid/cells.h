@@ -12,7 +12,6 @@
 #define FH_MESH_GRID_CELLS_H
 
 #include "mesh/floor.h"
-#include "mesh/floor_lanes.h"
 
 /* A weight this far from 0 has its sign for certain. */
 #define FH_CLEARLY_INSIDE 0x1p-20f
@@ -20,7 +19,7 @@
 /* Sets mesh->kernels, for a grid that is otherwise complete. */
 FH_DECLARE_KERNEL(void, fh_grid_choose_kernels, fh_mesh *mesh);
 
-/* The surface on any line, if it counts. */
-FH_DECLARE_KERNEL(fh_surface, fh_grid_surface, const fh_mesh *mesh, const fh_plumb *plumb);
+/* For a grid that suits floats. */
+FH_DECLARE_KERNEL(size_t, fh_grid_heights, const fh_mesh *mesh, const fh_point_batch *batch);
 
 #endif

@@ -2,6 +2,7 @@
 #include "mesh/grid/exact.h"
 
 #include "geometry/weights.h"
+#include "mesh/floor_report.h"
 
 /* A key is a coordinate times sign, so that the lines' keys rise. */
 FH_INLINE double key_of(const fh_grid_axis *across, uint32_t line) {
@@ -94,8 +95,8 @@ FH_INLINE double blend(double base, const double ends[2], const fh_grid_leg legs
                     fh_min(fh_min(ends[0], ends[1]), base), fh_max(fh_max(ends[0], ends[1]), base));
 }
 
-fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb,
-                                 const fh_grid_point *point) {
+bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_plumb *plumb, const fh_grid_point *point,
+                         fh_floor *floor) {
     const fh_grid *grid = &mesh->as.grid;
     const fh_grid_leg *legs = point->legs;
     const double base = height_at(grid, legs[0].corner, legs[1].corner);
@@ -103,16 +104,15 @@ fh_surface fh_grid_exact_surface(const fh_mesh *mesh, const fh_plumb *plumb,
                             height_at(grid, legs[0].corner, legs[1].end)};
     const float height = fh_placed_height(plumb, fh_narrow(blend(base, ends, legs)));
     if (!(height <= plumb->top)) {
-        return fh_no_surface();
+        return false;
     }
     const fh_grid_spot *spot = &point->spot;
     const uint32_t cell = (uint32_t)(spot->row * grid->across[0].cells + spot->column);
     const fh_dvec normal = {(base - ends[0]) / legs[0].run, 1.0, (base - ends[1]) / legs[1].run};
     const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_pair */
-    return (fh_surface){fh_narrow_unit(fh_scale(normal, 1.0 / fh_length(normal))),
-                        fh_narrow_fraction(legs[to_b].weight),
-                        fh_narrow_fraction(legs[1 - to_b].weight),
-                        height,
-                        2 * cell + (uint32_t)spot->shape % 2,
-                        fh_grid_material(grid, cell)};
+    fh_set_floor(floor,
+                 fh_normal_lanes(fh_upright(mesh, fh_scale(normal, 1.0 / fh_length(normal)))),
+                 fh_narrow_fraction(legs[to_b].weight), fh_narrow_fraction(legs[1 - to_b].weight),
+                 height, 2 * cell + (uint32_t)spot->shape % 2, fh_grid_material(grid, cell));
+    return true;
 }

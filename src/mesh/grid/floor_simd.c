@@ -19,22 +19,26 @@ FH_INLINE fh_footing footing_on(const fh_grid *grid, const fh_plumb *plumb,
     return fh_footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
 }
 
-FH_INLINE fh_surface surface_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_footing *at) {
-    const fh_f4 weights = fh_footing_u_and_v(at, mesh->up_axis == 1);
-    const fh_surface surface = {fh_first_three(fh_footing_normal(at)),
-                                fh_f4_first(weights),
-                                fh_f4_first(fh_f4_swap(weights)),
-                                fh_placed_height(plumb, fh_f4_first(at->height)),
-                                at->triangle,
-                                fh_grid_material(&mesh->as.grid, at->cell)};
-    return surface.material != FH_HOLE && surface.height <= plumb->top ? surface : fh_no_surface();
+FH_INLINE bool floor_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_footing *at,
+                        fh_floor *floor) {
+    const bool y_up = mesh->up_axis == 1;
+    const float height = fh_placed_height(plumb, fh_f4_first(at->height));
+    const uint16_t material = fh_grid_material(&mesh->as.grid, at->cell);
+    if (material == FH_HOLE || !(height <= plumb->top)) {
+        return false;
+    }
+    const fh_f4 weights = fh_footing_u_and_v(at, y_up);
+    fh_set_floor(floor, fh_footing_normal(at, y_up), fh_f4_first(weights),
+                 fh_f4_first(fh_f4_swap(weights)), height, at->triangle, material);
+    return true;
 }
 
-fh_surface FH_KERNEL(fh_grid_surface)(const fh_mesh *mesh, const fh_plumb *plumb) {
+/* Floats decide wherever a batch's would, so that both give the same bits. */
+static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
     const fh_grid *grid = &mesh->as.grid;
     fh_grid_point point;
     if (!fh_grid_find_exactly(grid, plumb, &point)) {
-        return fh_no_surface();
+        return false;
     }
     const fh_grid_leg *legs = point.legs;
     const double least =
@@ -42,15 +46,10 @@ fh_surface FH_KERNEL(fh_grid_surface)(const fh_mesh *mesh, const fh_plumb *plumb
     if (grid->suits_floats && least > NEVER_CLEARLY_INSIDE) {
         const fh_footing at = footing_on(grid, plumb, &point.spot);
         if (fh_is_clearly_inside(&at)) {
-            return surface_of(mesh, plumb, &at);
+            return floor_of(mesh, plumb, &at, floor);
         }
     }
-    return fh_grid_exact_surface(mesh, plumb, &point);
-}
-
-static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
-    const fh_surface surface = FH_KERNEL(fh_grid_surface)(mesh, plumb);
-    return fh_report_floor(mesh, &surface, floor);
+    return fh_grid_exact_floor(mesh, plumb, &point, floor);
 }
 
 static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
@@ -59,8 +58,7 @@ static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *flo
         return floor_slowly(mesh, plumb, floor);
     }
     const fh_footing at = footing_on(&mesh->as.grid, plumb, &spot);
-    const fh_surface surface = surface_of(mesh, plumb, &at);
-    return fh_report_floor(mesh, &surface, floor);
+    return floor_of(mesh, plumb, &at, floor);
 }
 
 FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z, fh_footing *at) {
@@ -73,36 +71,17 @@ FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float 
     return true;
 }
 
-static FH_NOINLINE bool height_slowly(const fh_mesh *mesh, float x, float z, float *height) {
-    const fh_plumb plumb = fh_unplaced_plumb(x, z, FLT_MAX);
-    const fh_surface surface = FH_KERNEL(fh_grid_surface)(mesh, &plumb);
-    return fh_report_height(&surface, height);
-}
-
 static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
     const fh_grid *grid = &mesh->as.grid;
     fh_footing at;
     if (!find_footing(grid, grid->is_16_bit, x, z, &at)) {
-        return height_slowly(mesh, x, z, height);
+        return fh_height_by_floor(mesh, x, z, height);
     }
     const bool found = fh_grid_material(grid, at.cell) != FH_HOLE;
     if (found && height != NULL) {
         *height = fh_f4_first(at.height);
     }
     return found;
-}
-
-static FH_NOINLINE bool ground_slowly(const fh_mesh *mesh, float x, float z, float top,
-                                      float max_distance, fh_hit *hit) {
-    const fh_plumb plumb = fh_unplaced_plumb(x, z, top);
-    const fh_surface surface = FH_KERNEL(fh_grid_surface)(mesh, &plumb);
-    return fh_report_ground(mesh, &plumb, &surface, max_distance, hit);
-}
-
-/* From x, up, z. */
-FH_INLINE fh_f4 by_mesh_axes(fh_f4 upright, bool y_up) {
-    static const uint32_t z_up[4] = {0, 2, 1, 3};
-    return y_up ? upright : fh_f4_permute(upright, z_up);
 }
 
 FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_vec3 point,
@@ -114,7 +93,7 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
     const float top = y_up ? given.y : given.z;
     fh_footing at;
     if (!find_footing(grid, is_16_bit, x, z, &at)) {
-        return ground_slowly(mesh, x, z, top, max_distance, hit);
+        return fh_ground_by_floor(mesh, point, max_distance, hit);
     }
     const uint16_t material = fh_grid_material(grid, at.cell);
     float distance = 0.0f;
@@ -125,9 +104,9 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
     if (FH_UNLIKELY(hit == NULL)) {
         return true;
     }
-    fh_write_ground(by_mesh_axes(fh_f4_zip(fh_f4_set(x, z, x, z), at.height), y_up),
-                    by_mesh_axes(fh_f4_absorb(fh_footing_normal(&at)), y_up), distance,
-                    fh_footing_u_and_v(&at, y_up), at.triangle, material, hit);
+    fh_write_ground(fh_by_mesh_axes(fh_f4_zip(fh_f4_set(x, z, x, z), at.height), y_up),
+                    fh_footing_normal(&at, y_up), distance, fh_footing_u_and_v(&at, y_up),
+                    at.triangle, material, hit);
     return true;
 }
 
@@ -142,7 +121,10 @@ GROUND(ground_of_floats_z_up, false, false)
 
 void FH_KERNEL(fh_grid_choose_kernels)(fh_mesh *mesh) {
     const bool y_up = mesh->up_axis == 1;
-    mesh->kernels = (fh_floor_kernels){find_height, NULL, find_floor};
+    mesh->kernels.height = find_height;
+    mesh->kernels.floor = find_floor;
+    mesh->kernels.heights =
+        mesh->as.grid.suits_floats ? FH_KERNEL(fh_grid_heights) : fh_heights_by_floor;
     if (mesh->as.grid.is_16_bit) {
         mesh->kernels.ground = y_up ? ground_of_shorts_y_up : ground_of_shorts_z_up;
     } else {

@@ -60,13 +60,21 @@ FH_INLINE fh_footing fh_footing_at(const fh_grid *grid, bool is_16_bit, const fh
                         2 * cell + (uint32_t)spot->shape % 2};
 }
 
-/* fh_normals_of_falls, for one: x, up, z. */
-FH_INLINE fh_f4 fh_footing_normal(const fh_footing *at) {
+/* From x, up, z. */
+FH_INLINE fh_f4 fh_by_mesh_axes(fh_f4 upright, bool y_up) {
+    static const uint32_t z_up[4] = {0, 2, 1, 3};
+    return y_up ? upright : fh_f4_permute(upright, z_up);
+}
+
+/* The root and the division are apart so that they run at the same time. */
+FH_INLINE fh_f4 fh_footing_normal(const fh_footing *at, bool y_up) {
     const fh_f4 one = fh_f4_splat(1.0f);
+    const fh_f4 absorber = fh_f4_splat(FH_FLOAT_ABSORBER);
     const fh_f4 squares = fh_f4_mul(at->falls, at->falls);
     const fh_f4 squared_length = fh_f4_add(fh_f4_add(squares, fh_f4_swap(squares)), one);
     const fh_f4 upward = fh_f4_mul(fh_f4_sqrt(squared_length), fh_f4_div(one, squared_length));
-    return fh_f4_mul(fh_f4_zip(at->falls, one), upward);
+    const fh_f4 normal = fh_f4_mul(fh_f4_zip(at->falls, one), upward);
+    return fh_by_mesh_axes(fh_f4_sub(fh_f4_add(normal, absorber), absorber), y_up);
 }
 
 FH_INLINE fh_f4 fh_footing_u_and_v(const fh_footing *at, bool y_up) {

@@ -1,8 +1,11 @@
 /* A batch of heights on a grid, with a point in each lane. A chunk goes through three short loops,
  * so that no lane waits for the cache: they find cells, fetch samples, and blend them. */
-#include "mesh/batch.h"
 #include "mesh/grid/cells.h"
+#include "mesh/grid/normals.h"
 #include "mesh/grid/samples.h"
+
+/* Adding this rounds a float to a whole number. */
+#define TO_WHOLE 0x1.8p23f
 
 /* What is known of a chunk's points. Arrays of two are by side. */
 typedef struct cells {
@@ -26,7 +29,7 @@ FH_INLINE fh_f8 guess_cells(const fh_grid_axis *across, fh_f8 coordinates) {
     const fh_f8 place = fh_f8_min(
         fh_f8_max(fh_f8_mul(from_middle, fh_f8_splat(across->per_step)), fh_f8_splat(0.0f)),
         fh_f8_splat((float)(across->cells - 1)));
-    return fh_f8_sub(fh_f8_add(place, fh_f8_splat(FH_TO_WHOLE)), fh_f8_splat(FH_TO_WHOLE));
+    return fh_f8_sub(fh_f8_add(place, fh_f8_splat(TO_WHOLE)), fh_f8_splat(TO_WHOLE));
 }
 
 static void find_cells(const fh_grid *restrict grid, const fh_chunk *restrict chunk,
@@ -93,7 +96,7 @@ FH_INLINE fh_f8 flips_of(const fh_grid *grid, const cells *c, size_t i) {
     if (grid->alternates == 0) {
         return flips;
     }
-    const fh_f8 to_even = fh_f8_splat(2.0f * FH_TO_WHOLE);
+    const fh_f8 to_even = fh_f8_splat(2.0f * TO_WHOLE);
     const fh_f8 sum =
         fh_f8_add(fh_f8_sub(fh_f8_load(c->numbers[0] + i), fh_f8_load(c->numbers[1] + i)), flips);
     return fh_f8_abs(fh_f8_sub(sum, fh_f8_sub(fh_f8_add(sum, to_even), to_even)));
@@ -172,8 +175,8 @@ static FH_NOINLINE void find_heights(const fh_grid *restrict grid, bool with_fal
 }
 
 /* Writes the materials, and returns the points that are in holes. */
-static uint64_t read_materials(const fh_grid *grid, const fh_batch *batch, const fh_chunk *chunk,
-                               const cells *c) {
+static uint64_t read_materials(const fh_grid *grid, const fh_point_batch *batch,
+                               const fh_chunk *chunk, const cells *c) {
     uint32_t indices[FH_CHUNK];
     for (size_t i = 0; i < chunk->count; i += 8) {
         fh_f8_store_indices(indices + i, fh_f8_load(c->numbers[1] + i), grid->across[0].cells,
@@ -192,29 +195,33 @@ static uint64_t read_materials(const fh_grid *grid, const fh_batch *batch, const
 
 /* Writes over the answers of some points: those that are unclear are asked again, and the rest
  * miss. Returns how many miss in all. */
-static size_t amend(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk,
+static size_t amend(const fh_mesh *mesh, const fh_point_batch *batch, const fh_chunk *chunk,
                     uint64_t points, uint64_t unclear) {
     size_t misses = 0;
     for (points &= UINT64_MAX >> (FH_CHUNK - chunk->count); points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        const fh_plumb plumb = fh_chunk_plumb(chunk, i);
-        const fh_surface surface =
-            (unclear >> i & 1u) != 0 ? FH_KERNEL(fh_grid_surface)(mesh, &plumb) : fh_no_surface();
-        misses += !fh_report_in_batch(mesh, &surface, batch, chunk->start + i);
+        if ((unclear >> i & 1u) != 0) {
+            misses += !fh_answer_by_floor(mesh, fh_chunk_plumb(chunk, i), batch, chunk->start + i);
+        } else {
+            fh_write_miss(batch, chunk->start + i);
+            misses++;
+        }
     }
     return misses;
 }
 
 /* Writes every answer as if it were a hit, and then amends. Returns how many miss. */
-static size_t answer_chunk(const fh_mesh *mesh, const fh_batch *batch, const fh_chunk *chunk) {
+static size_t answer_chunk(const fh_mesh *mesh, const fh_point_batch *batch,
+                           const fh_chunk *chunk) {
     const fh_grid *grid = &mesh->as.grid;
     cells c;
     find_heights(grid, batch->normals != NULL, chunk, &c);
-    fh_write_all_heights(batch, chunk, c.heights);
+    fh_write_heights(batch, chunk, c.heights);
     for (uint32_t i = 0; i < chunk->count && batch->normals != NULL; i += 8) {
-        fh_f8 normal[3];
-        fh_normals_of_falls(fh_f8_load(c.slopes[0] + i), fh_f8_load(c.slopes[1] + i), normal);
-        fh_write_normals(mesh, batch, chunk, i, normal);
+        fh_f8 axes[4];
+        fh_normals_of_falls(fh_f8_load(c.slopes[0] + i), fh_f8_load(c.slopes[1] + i),
+                            mesh->up_axis == 1, axes);
+        fh_write_normals(batch, chunk, i, axes);
     }
     const bool has_materials = grid->materials != NULL || batch->materials != NULL;
     const uint64_t holes = has_materials ? read_materials(grid, batch, chunk, &c) : 0;
@@ -222,13 +229,12 @@ static size_t answer_chunk(const fh_mesh *mesh, const fh_batch *batch, const fh_
     return others != 0 ? amend(mesh, batch, chunk, others, c.unclear) : 0;
 }
 
-size_t FH_KERNEL(fh_grid_heights)(const fh_mesh *mesh, const fh_batch *batch) {
+size_t FH_KERNEL(fh_grid_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
     size_t misses = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;
         fh_read_chunk(mesh, batch, start, &chunk);
-        misses += mesh->as.grid.suits_floats ? answer_chunk(mesh, batch, &chunk)
-                                             : amend(mesh, batch, &chunk, UINT64_MAX, UINT64_MAX);
+        misses += answer_chunk(mesh, batch, &chunk);
     }
     return batch->count - misses;
 }

@@ -13,10 +13,9 @@ void fh_try_doubted(const fh_mesh *mesh, fh_couple couple, uint32_t lanes, fh_pl
             continue;
         }
         const fh_face face = fh_pair_face(pair, half);
-        fh_surface surface = fh_no_surface();
-        fh_try_face(mesh, &plumb, &face, &surface);
-        if (surface.triangle != FH_NO_TRIANGLE) {
-            const fh_winner rival = {surface.height, surface.u, surface.v, &pair->labels[half],
+        fh_floor floor;
+        if (fh_floor_of_face(mesh, &plumb, &face, &floor)) {
+            const fh_winner rival = {floor.height, floor.u, floor.v, &pair->labels[half],
                                      fh_normals_at(soup, slot) + half};
             fh_challenge(&rival, winner);
         }

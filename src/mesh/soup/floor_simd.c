@@ -76,17 +76,13 @@ FH_INLINE fh_f4 normal_of(const fh_winner *winner) {
 }
 
 static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
-    const double top = fh_own_height(plumb, plumb->top, 1.0);
+    const double top = fh_own_top(plumb);
     fh_winner w;
     if (!search(mesh, mesh->up_axis, plumb, true, fh_d4_set(plumb->x, plumb->z, top, top), &w)) {
         return false;
     }
-    fh_f4_store(floor->normal, normal_of(&w));
-    floor->u = w.u;
-    floor->v = w.v;
-    floor->height = w.height;
-    floor->triangle = w.label->triangle;
-    floor->material = (uint16_t)w.label->traits;
+    fh_set_floor(floor, normal_of(&w), w.u, w.v, w.height, w.label->triangle,
+                 (uint16_t)w.label->traits);
     return true;
 }
 
@@ -136,8 +132,10 @@ static bool ground_z_up(const fh_mesh *mesh, fh_vec3 point, float max_distance, 
 
 void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
     const fh_floor_kernels planned = {find_height, mesh->up_axis == 1 ? ground_y_up : ground_z_up,
-                                      find_floor};
-    mesh->kernels = mesh->as.soup.plan.cells != NULL ? planned : fh_kernels_of_tree();
+                                      find_floor, FH_KERNEL(fh_soup_heights)};
+    const fh_floor_kernels unplanned = {fh_height_by_floor, fh_ground_by_floor, fh_floor_in_tree,
+                                        fh_heights_by_floor};
+    mesh->kernels = mesh->as.soup.plan.cells != NULL ? planned : unplanned;
 }
 
 float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t triangle) {

@@ -211,9 +211,9 @@ static uint64_t hits_of(const fh_chunk *chunk, const searches *s) {
 }
 
 /* Writes every point as a hit, and then the misses over those. Returns how many hit. */
-static size_t write_answers(const fh_batch *batch, const fh_chunk *chunk, const searches *s) {
+static size_t write_answers(const fh_point_batch *batch, const fh_chunk *chunk, const searches *s) {
     size_t count = chunk->count;
-    fh_write_all_heights(batch, chunk, s->heights);
+    fh_write_heights(batch, chunk, s->heights);
     for (size_t i = 0; batch->normals != NULL && i < count; i++) {
         batch->normals[chunk->start + i] = *s->winners[i].normal;
     }
@@ -222,16 +222,12 @@ static size_t write_answers(const fh_batch *batch, const fh_chunk *chunk, const 
     }
     for (uint64_t misses = ~hits_of(chunk, s) & first_bits(count); misses != 0;
          misses &= misses - 1, count--) {
-        fh_write_in_batch(batch, chunk->start + fh_lowest_bit64(misses), FH_NO_HEIGHT,
-                          (fh_vec3){0.0f, 0.0f, 0.0f}, 0);
+        fh_write_miss(batch, chunk->start + fh_lowest_bit64(misses));
     }
     return count;
 }
 
-size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_batch *batch) {
-    if (mesh->as.soup.plan.cells == NULL) {
-        return fh_heights_in_tree(mesh, batch);
-    }
+size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
     size_t hits = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;

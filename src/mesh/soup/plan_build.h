@@ -23,6 +23,9 @@ typedef struct fh_division {
     uint32_t entries;
 } fh_division;
 
+/* Sets the plan's root, cells and words, in about budget bytes. Its levels must be set. */
+bool fh_make_plan_cells(fh_mesh *mesh, const fh_patch *root, double budget, fh_error *error);
+
 /* Cuts a patch as finely as pays, into lists and cells that together take at most budget bytes;
  * or, where nothing pays, into one cell. False if memory ran out. */
 bool fh_divide_patch(fh_mesh *mesh, const fh_patch *patch, double budget, fh_division *division,

@@ -56,13 +56,13 @@ void fh_prepare_pair(fh_mesh *mesh, uint32_t slot) {
     const bool vanishes = has_vanishing_height(mesh, pair);
     float errors[8];
     find_errors(mesh, pair, errors);
-    normals[0] = normals[1] = (fh_vec3){0.0f, 0.0f, 0.0f};
     for (uint32_t half = 0; half < 2; half++) {
         pair->labels[half].traits |= vanishes ? QUIET_NAN : bound_bits(errors[2 * half + 1]);
-        if (pair->labels[half].triangle != FH_NO_TRIANGLE) {
-            const fh_face face = fh_pair_face(pair, half);
-            fh_upward_normal(mesh, &face.corners, &normals[half]);
-        }
+        const fh_face face = fh_pair_face(pair, half);
+        const fh_dvec area = fh_area_normal(&face.corners);
+        const bool is_floor = face.triangle != FH_NO_TRIANGLE && fh_upright(mesh, area).y != 0.0;
+        normals[half] =
+            is_floor ? fh_narrow_unit(fh_upward_normal(mesh, area)) : (fh_vec3){0.0f, 0.0f, 0.0f};
     }
 }
 

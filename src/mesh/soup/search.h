@@ -84,4 +84,6 @@ FH_INLINE void fh_try_couple(const fh_mesh *mesh, fh_couple couple, const fh_plu
     }
 }
 
+FH_DECLARE_KERNEL(size_t, fh_soup_heights, const fh_mesh *mesh, const fh_point_batch *batch);
+
 #endif

@@ -21,6 +21,10 @@ typedef struct fh_soup {
 /* Sets mesh->kernels, for a soup that is otherwise complete. */
 FH_DECLARE_KERNEL(void, fh_soup_choose_kernels, fh_mesh *mesh);
 
+/* The very height that a soup's plan gives for one triangle, or FH_NO_HEIGHT. */
+FH_DECLARE_KERNEL(float, fh_planned_height, const fh_mesh *mesh, const fh_plumb *plumb,
+                  uint32_t triangle);
+
 void fh_soup_release(fh_mesh *mesh);
 
 #endif
