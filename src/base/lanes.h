@@ -10,21 +10,19 @@
  *   add, sub, mul, div, sqrt, min, max, abs
  *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
  *   less, less_equal                              bit i is set where lane i compares true
- *   greatest                                      the largest lane, in every lane
  *   greatest_odd(a, &lanes)                       the largest odd lane, and those that have it
  *   if_less(a, b, then, otherwise)
  *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
- *   evens, odds, swap                             (0, 2, 0, 2), (1, 1, 3, 3) and (1, 0, 3, 2)
- *   alternate(a, b)                               a's even lanes and b's odd ones
+ *   swap                                          and (1, 0, 3, 2)
  *   unzip_shorts                                  the evens and the odds of sixteen 16-bit integers
  *   store_indices(to, rows, width, columns)       rows * width + columns, of whole numbers, in 32
  *                                                 bits; a NaN that min or max passed on counts as 0
  *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
  *
- * fh_d4 is four doubles. Every operation gives the same bits everywhere.
+ * fh_d4 is four doubles. But for mul_add, every operation gives the same bits everywhere.
  *   splat, set, load, store, load_floats, store_floats
  *   widen(floats, half)
- *   add, sub, mul, div, sqrt
+ *   add, sub, mul, div, sqrt, mul_add
  *   min, max                                      exactly fh_min and fh_max in each lane
  *   if_less(a, b, then, otherwise)
  *   times_sign(a, b)                              a, negated where b's sign bit is set

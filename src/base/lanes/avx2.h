@@ -195,12 +195,6 @@ FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     _mm_storeu_ps(to, _mm256_cvtpd_ps(a));
 }
 
-FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
-    a = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
-    a = fh_f8_max(a, fh_f8_opposite(a));
-    return fh_f8_max(a, fh_f8_next(a));
-}
-
 FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
     fh_f8 most = fh_f8_max(a, _mm256_permute2f128_ps(a, a, 1));
     most = fh_f8_max(most, fh_f8_opposite(most));
@@ -208,20 +202,8 @@ FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
     return _mm_cvtss_f32(_mm_movehdup_ps(_mm256_castps256_ps128(most)));
 }
 
-FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {
-    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 0, 2, 0));
-}
-
-FH_INLINE fh_f8 fh_f8_odds(fh_f8 a) {
-    return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(3, 3, 1, 1));
-}
-
 FH_INLINE fh_f8 fh_f8_swap(fh_f8 a) {
     return _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1));
-}
-
-FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
-    return _mm256_blend_ps(a, b, 0xaa);
 }
 
 FH_INLINE void fh_f8_unzip_shorts(const uint16_t *from, fh_f8 evens_and_odds[2]) {

@@ -183,13 +183,6 @@ FH_INLINE void fh_d4_store_floats(float *to, fh_d4 a) {
     fh_f4_store(to, fh_f4_narrow(a.low, a.high));
 }
 
-FH_INLINE fh_f8 fh_f8_greatest(fh_f8 a) {
-    fh_f4 most = fh_f4_max(a.low, a.high);
-    most = fh_f4_max(most, fh_f4_opposite(most));
-    most = fh_f4_max(most, fh_f4_next(most));
-    return (fh_f8){most, most};
-}
-
 FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
     fh_f4 most = fh_f4_max(a.low, a.high);
     most = fh_f4_max(most, fh_f4_opposite(most));
@@ -197,20 +190,8 @@ FH_INLINE float fh_f8_greatest_odd(fh_f8 a, uint32_t *lanes) {
     return fh_f4_first(fh_f4_swap(most));
 }
 
-FH_INLINE fh_f8 fh_f8_evens(fh_f8 a) {
-    return (fh_f8){fh_f4_evens(a.low), fh_f4_evens(a.high)};
-}
-
-FH_INLINE fh_f8 fh_f8_odds(fh_f8 a) {
-    return (fh_f8){fh_f4_odds(a.low), fh_f4_odds(a.high)};
-}
-
 FH_INLINE fh_f8 fh_f8_swap(fh_f8 a) {
     return (fh_f8){fh_f4_swap(a.low), fh_f4_swap(a.high)};
-}
-
-FH_INLINE fh_f8 fh_f8_alternate(fh_f8 a, fh_f8 b) {
-    return (fh_f8){fh_f4_alternate(a.low, b.low), fh_f4_alternate(a.high, b.high)};
 }
 
 FH_INLINE void fh_f8_unzip_shorts(const uint16_t *from, fh_f8 evens_and_odds[2]) {

@@ -154,20 +154,8 @@ FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
     return vsetq_lane_f32(d, vsetq_lane_f32(c, vsetq_lane_f32(b, vdupq_n_f32(a), 1), 2), 3);
 }
 
-FH_INLINE fh_f4 fh_f4_evens(fh_f4 a) {
-    return vuzp1q_f32(a, a);
-}
-
-FH_INLINE fh_f4 fh_f4_odds(fh_f4 a) {
-    return vtrn2q_f32(a, a);
-}
-
 FH_INLINE fh_f4 fh_f4_swap(fh_f4 a) {
     return vrev64q_f32(a);
-}
-
-FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
-    return vtrn1q_f32(a, vrev64q_f32(b));
 }
 
 FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {

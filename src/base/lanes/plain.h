@@ -167,20 +167,8 @@ FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
     return (fh_f4){a, b, c, d};
 }
 
-FH_INLINE fh_f4 fh_f4_evens(fh_f4 a) {
-    return (fh_f4){a.x, a.z, a.x, a.z};
-}
-
-FH_INLINE fh_f4 fh_f4_odds(fh_f4 a) {
-    return (fh_f4){a.y, a.y, a.w, a.w};
-}
-
 FH_INLINE fh_f4 fh_f4_swap(fh_f4 a) {
     return (fh_f4){a.y, a.x, a.w, a.z};
-}
-
-FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
-    return (fh_f4){a.x, b.y, a.z, b.w};
 }
 
 FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {

@@ -150,21 +150,8 @@ FH_INLINE fh_f4 fh_f4_set(float a, float b, float c, float d) {
     return _mm_setr_ps(a, b, c, d);
 }
 
-FH_INLINE fh_f4 fh_f4_evens(fh_f4 a) {
-    return _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 0, 2, 0));
-}
-
-FH_INLINE fh_f4 fh_f4_odds(fh_f4 a) {
-    return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 3, 1, 1));
-}
-
 FH_INLINE fh_f4 fh_f4_swap(fh_f4 a) {
     return _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1));
-}
-
-FH_INLINE fh_f4 fh_f4_alternate(fh_f4 a, fh_f4 b) {
-    const __m128 both = _mm_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 2, 0));
-    return _mm_shuffle_ps(both, both, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
 FH_INLINE fh_f4 fh_f4_load_twos(const float *low, const float *high) {
