@@ -196,6 +196,28 @@ static void tunnelling_through_a_floor(stage *s) {
     }
 }
 
+/* A cube, turned so that an edge juts out to x = sqrt(2), is passed in one long drop. */
+static void graze_edge(stage *s, double scale, double drop, double gap) {
+    const dvec corner = dv(1 / scale, 1 / scale, 1 / scale);
+    const fh_collider cube =
+        add_prop(s, dscale(corner, -1), corner, (fh_collider_def){.scale = (float)scale});
+    move_prop(s, cube, (placement){.axis = {0, 0, 1}, .angle = radians(45)});
+    spawn(s, dv(sqrt(2) + reach + gap, drop / 2, 0));
+    move(s, dv(0, -drop, 0));
+    expect(s, (s->report.contact_count > 0) == (gap < 0));
+}
+
+static void grazing_a_turned_and_scaled_edge(stage *s) {
+    FOR_EACH(scale, 1e-4, 1, 1e4) {
+        FOR_EACH(drop, 8, 500) {
+            FOR_EACH(gap, -0.002, 0.002) {
+                begin(s, "scale %g, drop %g, gap %g", scale, drop, gap);
+                graze_edge(s, scale, drop, gap);
+            }
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(corner_jitter, ALL_FORMS | ALSO_FAR),
@@ -209,6 +231,7 @@ int main(int argc, char **argv) {
         SCENE(rail_at_the_waist, SOLIDS),
         SCENE(tunnelling_through_a_wall, ALL_FORMS),
         SCENE(tunnelling_through_a_floor, ALL_FORMS),
+        SCENE(grazing_a_turned_and_scaled_edge, SOLIDS | ALSO_FAR),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }
