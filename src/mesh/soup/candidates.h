@@ -64,11 +64,10 @@ FH_INLINE uint32_t fh_sieve_eight(const fh_candidates *c, size_t first) {
            << first;
 }
 
-/* Reads on past the block's end, where there are always words. To skip half of a full block pays
- * only in a plan where it nearly always can, so that the branch is predicted. */
-FH_INLINE void fh_sieve_block(const fh_plan *plan, fh_candidates *c) {
+/* Reads on past the block's end, where there are always words. */
+FH_INLINE void fh_sieve_block(fh_candidates *c) {
     uint32_t passed = fh_sieve_eight(c, 0) | fh_sieve_eight(c, 8);
-    if (c->length >= plan->whole_block_from) {
+    if (c->length > FH_PLAN_BLOCK / 2) {
         passed |= fh_sieve_eight(c, 16) | fh_sieve_eight(c, 24);
     }
     c->pending = passed & (((uint64_t)1 << c->length) - 1);
@@ -85,7 +84,7 @@ FH_INLINE fh_candidates fh_candidates_under(const fh_plan *plan, fh_d4 point) {
     }
     fh_candidates c = fh_candidates_in(plan, &spot, places[FH_PLAN_DEPTH]);
     fh_prefetch(c.block + FH_PLAN_RUNS * c.length);
-    fh_sieve_block(plan, &c);
+    fh_sieve_block(&c);
     return c;
 }
 
@@ -122,7 +121,7 @@ FH_INLINE bool fh_has_candidate(const fh_plan *plan, fh_candidates *c, const fh_
         const size_t next_length = fh_run_of(c, FH_PLAN_LEVELS)[c->length] & FH_PLAN_LAST_LEVEL;
         c->block += fh_plan_block_words(FH_PLAN_BLOCK);
         c->length = next_length;
-        fh_sieve_block(plan, c);
+        fh_sieve_block(c);
     }
     return false;
 }

@@ -87,7 +87,7 @@ FH_INLINE void deal_eight(const fh_soup *soup, size_t first, searches *s) {
     for (size_t i = first; i < first + 8; i++) {
         fetch_list(&soup->plan, s->spots[i + AHEAD].cell);
         fh_candidates list = fh_candidates_in(&soup->plan, &s->spots[i], s->depths[i]);
-        fh_sieve_block(&soup->plan, &list);
+        fh_sieve_block(&list);
         deal(soup, list, i, s);
     }
 }

@@ -68,13 +68,12 @@ typedef struct fh_plan {
     /* By lane, coordinate * scale + offset, up to last, is FH_DOUBLE_TO_WHOLE plus the root's
      * column or row in fixed point, or the depth. */
     double scale[4], offset[4], last[4];
-    float base, step;        /* of ceilings; the base is below every floor */
-    fh_plan_cell root;       /* always a grid, and the first in cells */
-    uint64_t root_bias;      /* what FH_BITS_OF_WHOLE adds to the number of a root's cell */
-    fh_plan_cell *cells;     /* NULL for a soup with no room for a plan */
-    uint32_t *words;         /* starts with the empty list, and ends with a run to spare */
-    fh_vec3 *normals;        /* two for each pair: to work one out would take a query too long */
-    size_t whole_block_from; /* a shorter block is sieved by half */
+    float base, step;    /* of ceilings; the base is below every floor */
+    fh_plan_cell root;   /* always a grid, and the first in cells */
+    uint64_t root_bias;  /* what FH_BITS_OF_WHOLE adds to the number of a root's cell */
+    fh_plan_cell *cells; /* NULL for a soup with no room for a plan */
+    uint32_t *words;     /* starts with the empty list, and ends with a run to spare */
+    fh_vec3 *normals;    /* two for each pair: to work one out would take a query too long */
     size_t cell_count, word_count;
 } fh_plan;
 

@@ -2,9 +2,6 @@
  * for as long as a budget of memory lasts. */
 #include "mesh/soup/plan_build.h"
 
-/* A branch that this part of the queries take is still predicted well enough. */
-#define FEW_ENTRIES 0.125
-
 /* Each level makes a query slower, and each pair is visited on each level. */
 #define MAX_DEPTH 12u
 
@@ -15,8 +12,7 @@ typedef struct builder {
     fh_mesh *mesh;
     fh_plan *plan; /* its counts are those of the room allocated, until the end */
     size_t cells, words;
-    size_t entries, in_wide_lists; /* the second counts those in lists of over half a block */
-    fh_entry *list;                /* room for the longest */
+    fh_entry *list; /* room for the longest */
     fh_error *error;
 } builder;
 
@@ -99,8 +95,6 @@ static bool make_list(builder *b, const fh_patch *patch, fh_plan_cell *cell) {
     }
     *cell = (fh_plan_cell){(uint32_t)b->words, (uint16_t)first_block_of(count), 0};
     b->words = write_list(&b->mesh->as.soup, b->list, count, b->words);
-    b->entries += count;
-    b->in_wide_lists += count > FH_PLAN_BLOCK / 2 ? count : 0;
     return true;
 }
 
@@ -184,8 +178,6 @@ static bool make_root(builder *b, const fh_patch *root, double budget) {
         return false;
     }
     memset(plan->words + b->words, 0, FH_PLAN_BLOCK * sizeof *plan->words);
-    const bool mostly_narrow = (double)b->in_wide_lists < FEW_ENTRIES * (double)b->entries;
-    plan->whole_block_from = mostly_narrow ? FH_PLAN_BLOCK / 2 + 1 : 0;
     return true;
 }
 
