@@ -71,7 +71,7 @@ typedef struct fh_eight_probed {
 
 /* Not inline, since two of these in one function would spill most of their vectors. */
 static FH_NOINLINE fh_eight_probed fh_probe_eight_pairs(const fh_mesh *mesh, const uint32_t *slots,
-                                               const fh_eight_lines *lines) {
+                                                        const fh_eight_lines *lines) {
     fh_eight_pairs pairs;
     uint32_t sure = 0xffu;
     fh_load_pairs(&mesh->as.soup, mesh->up_axis, slots, &pairs);

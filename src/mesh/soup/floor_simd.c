@@ -38,7 +38,8 @@ FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plu
     fh_prefetch(fh_normals_at(soup, couple.second) + 1);
     progress p;
     if (FH_UNLIKELY(!fh_try_first(soup, up_axis, couple, plumb, placed, winner))) {
-        p = (progress){all, {.height = FH_NO_HEIGHT}};
+        winner->height = FH_NO_HEIGHT;
+        p = (progress){all, *winner};
     } else if (FH_UNLIKELY(fh_may_reach(&soup->plan, ceiling, plumb, placed, winner->height))) {
         p = (progress){rest, *winner};
     } else {
@@ -146,7 +147,7 @@ float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, u
     const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, false);
     float heights[8];
     fh_f8_store(heights, probed.heights);
-    fh_winner exact = {.height = FH_NO_HEIGHT};
+    fh_winner exact = fh_winner_in(soup, couple, &probed, FH_NO_HEIGHT, lane);
     fh_try_doubted(mesh, couple, probed.doubted & 1u << lane, *plumb, &exact);
     return heights[lane] > exact.height ? heights[lane] : exact.height;
 }

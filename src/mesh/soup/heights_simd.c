@@ -48,6 +48,7 @@ FH_INLINE uint64_t descend(const fh_plan *plan, uint64_t points, fh_spot *spots)
 }
 
 static void find_spots(const fh_plan *restrict plan, const fh_chunk *chunk, searches *restrict s) {
+    static const fh_plan_cell empty = {0, 0, 0};
     uint64_t across[FH_CHUNK];
     uint64_t along[FH_CHUNK];
     uint64_t in_grids = 0;
@@ -62,7 +63,7 @@ static void find_spots(const fh_plan *restrict plan, const fh_chunk *chunk, sear
         in_grids = descend(plan, in_grids, s->spots);
     }
     for (size_t i = 0; i < AHEAD; i++) {
-        s->spots[s->padded + i].cell = s->spots[0].cell;
+        s->spots[s->padded + i].cell = &empty;
     }
 }
 
