@@ -64,10 +64,6 @@ FH_INLINE fh_flat fh_sheared(fh_dvec corner, fh_dvec direction) {
                      corner.y * direction.z - corner.z * direction.y};
 }
 
-FH_INLINE bool fh_spans_zero(double a, double b, double c) {
-    return fh_min(fh_min(a, b), c) <= 0.0 && fh_max(fh_max(a, b), c) >= 0.0;
-}
-
 /* For a ray in the triangle's plane, which has no area to cross. The corners are measured from
  * its origin. */
 bool fh_ray_starts_on(fh_dtriangle triangle, fh_crossing *crossing);
@@ -85,10 +81,7 @@ FH_INLINE bool fh_turned_ray_crosses(const fh_turned_ray *ray, fh_dtriangle tria
         return w.a == 0.0 && w.b == 0.0 && w.c == 0.0 &&
                fh_ray_starts_on((fh_dtriangle){a, b, c}, crossing);
     }
-    /* Rounding can make a weight 0 far from the triangle, but never gives it the wrong sign. */
-    if (fh_min(fh_min(fabs(w.a), fabs(w.b)), fabs(w.c)) == 0.0 &&
-        !(fh_spans_zero(flat[0].x, flat[1].x, flat[2].x) &&
-          fh_spans_zero(flat[0].z, flat[1].z, flat[2].z))) {
+    if (fh_is_far_off(&w, flat)) {
         return false;
     }
     const double per_total = 1.0 / w.total;

@@ -11,10 +11,11 @@ static fh_flat seen_from(fh_vec3 corner, double x, double z) {
 
 bool fh_triangle_height(fh_triangle triangle, float x, float z, float *height) {
     const fh_dtriangle t = fh_widen_triangle(triangle);
-    const fh_weights w = fh_weights_of(seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
-                                       seen_from(triangle.c, x, z));
+    const fh_flat flat[3] = {seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
+                             seen_from(triangle.c, x, z)};
+    const fh_weights w = fh_weights_of(flat[0], flat[1], flat[2]);
     if (!fh_triangle_is_usable(triangle) || !fh_is_finite(x) || !fh_is_finite(z) ||
-        !fh_weights_inside(&w) || fh_area_normal(&t).y == 0.0) {
+        !fh_weights_inside(&w) || fh_is_far_off(&w, flat) || fh_area_normal(&t).y == 0.0) {
         return false;
     }
     if (height != NULL) {

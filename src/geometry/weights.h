@@ -31,6 +31,18 @@ FH_INLINE bool fh_weights_inside(const fh_weights *w) {
     return (least < 0.0) != (most > 0.0);
 }
 
+FH_INLINE bool fh_spans_zero(double a, double b, double c) {
+    return fh_min(fh_min(a, b), c) <= 0.0 && fh_max(fh_max(a, b), c) >= 0.0;
+}
+
+/* For a point that the weights put inside. Rounding never gives a weight the wrong sign, but can
+ * make it 0 far from the triangle, so then the triangle's box must hold the point too. */
+FH_INLINE bool fh_is_far_off(const fh_weights *w, const fh_flat corners[3]) {
+    return fh_min(fh_min(fabs(w->a), fabs(w->b)), fabs(w->c)) == 0.0 &&
+           !(fh_spans_zero(corners[0].x, corners[1].x, corners[2].x) &&
+             fh_spans_zero(corners[0].z, corners[1].z, corners[2].z));
+}
+
 /* The value at barycentrics u and v: exact at a corner, and held within the three values' range
  * against rounding. */
 FH_INLINE double fh_blend(double a, double b, double c, double u, double v) {

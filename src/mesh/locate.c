@@ -11,10 +11,10 @@ bool fh_floor_of_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face 
                       fh_floor *floor) {
     const fh_dtriangle t = {fh_upright(mesh, face->corners.a), fh_upright(mesh, face->corners.b),
                             fh_upright(mesh, face->corners.c)};
-    const fh_weights w =
-        fh_weights_of(seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c));
+    const fh_flat flat[3] = {seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c)};
+    const fh_weights w = fh_weights_of(flat[0], flat[1], flat[2]);
     const fh_dvec area = fh_area_normal(&face->corners);
-    if (!fh_weights_inside(&w) || fh_upright(mesh, area).y == 0.0) {
+    if (!fh_weights_inside(&w) || fh_is_far_off(&w, flat) || fh_upright(mesh, area).y == 0.0) {
         return false;
     }
     const double u = w.b / w.total;

@@ -3,6 +3,8 @@
 #include "support/field.h"
 #include "support/judge.h"
 
+#include <foothold/geometry.h>
+
 /* Every query of this probe finds a floor at y = 0. */
 static const probe good = {{{1, 0.5f, 1}, {1, 1, 1}, 1}, {0, -1, 0}, 9};
 
@@ -104,6 +106,24 @@ TEST(meshes_with_nothing_to_hit) {
     }
 }
 
+/* From so far off, doubles can barely tell the corners apart. */
+TEST(a_speck_is_no_floor_for_a_point_far_from_it) {
+    const fh_triangle speck = {{0, 1, 0}, {8e-20f, 1, 8e-20f}, {0, 1, 7e-20f}};
+    builder list = {0};
+    builder_triangle(&list, speck.a, speck.b, speck.c);
+    fh_mesh *mesh = builder_finish(&list);
+    assert_that(fh_mesh_height(mesh, 1e-20f, 4e-20f, NULL));
+    rng random = {1};
+    for (int i = 0; i < 2000; i++) {
+        const fh_vec3 point =
+            v3(random_magnitude(&random, 1e-5, 1e-3), 2, random_magnitude(&random, 1e-5, 1e-3));
+        assert_that(!fh_triangle_height(speck, point.x, point.z, NULL));
+        assert_that(!fh_mesh_ground(mesh, point, INFINITY, NULL));
+        assert_int_equal(fh_mesh_heights(mesh, &point, 1, 0, NULL, NULL, NULL), 0);
+    }
+    fh_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_unspoiled_probe_hits),
@@ -114,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_query_as_far_out_as_floats_go_misses),
         cmocka_unit_test(an_inverted_box_or_one_with_a_nan_holds_nothing),
         cmocka_unit_test(meshes_with_nothing_to_hit),
+        cmocka_unit_test(a_speck_is_no_floor_for_a_point_far_from_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
