@@ -130,6 +130,35 @@ TEST(heights_that_nearly_vanish) {
     peel_layout((layout){200, 20, 0.1, 10, 1e-18}, 5);
 }
 
+/* The more of them share no edge, the less memory is left: for normals, and then for the index. */
+TEST(lone_triangles_among_the_quads) {
+    rng random = {6};
+    for (int tenths = 1; tenths <= 10; tenths++) {
+        builder list = {0};
+        for (int quad = 0; quad < 600; quad++) {
+            add_quad(&random, &(layout){0, 100, 1, 10, 1}, &list);
+            list.count -= quad % 10 < tenths;
+        }
+        fh_mesh *mesh = builder_mesh(&list, FH_UP_Y);
+        assert_between((double)fh_mesh_describe(mesh).bytes / (double)list.count, 1, 96);
+        for (int i = 0; i < POINTS; i++) {
+            check_context("%d tenths, point %d", tenths, i);
+            const fh_vec3 point = at_height(random_point(&random, &list), FH_UP_Y, FLT_MAX);
+            fh_hit hit;
+            if (peel(&list, mesh, FH_UP_Y, point) > 0 &&
+                fh_mesh_ground(mesh, point, INFINITY, &hit)) {
+                const dtriangle t = widen_triangle(list.triangles[hit.triangle]);
+                const dvec normal = dunit(dcross(dsub(t.b, t.a), dsub(t.c, t.a)));
+                assert_near(ddot(widen(hit.normal), normal), copysign(1, normal.y), 1e-6);
+            }
+            const fh_vec3 spoiled = at_height(point, FH_UP_Y, NAN);
+            assert_int_equal(fh_mesh_heights(mesh, &spoiled, 1, 0, NULL, &hit.normal, NULL), 0);
+        }
+        fh_mesh_destroy(mesh);
+        builder_free(&list);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quads_of_every_size),
@@ -137,6 +166,7 @@ int main(void) {
         cmocka_unit_test(a_heap_whose_lists_are_long),
         cmocka_unit_test(floors_that_are_a_few_floats_apart),
         cmocka_unit_test(heights_that_nearly_vanish),
+        cmocka_unit_test(lone_triangles_among_the_quads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

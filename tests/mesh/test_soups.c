@@ -192,6 +192,21 @@ TEST(a_def_that_makes_no_sense_is_refused_by_name) {
     assert_error(error, FH_ERROR_ARGUMENT, "def");
 }
 
+/* Walls that share no edge leave little memory, however few the floors among them are. */
+TEST(lone_walls_round_one_floor_stay_within_the_budget) {
+    for (int count = 100; count <= 2500; count *= 5) {
+        builder list = {0};
+        builder_floor(&list, 0, 1);
+        for (int i = 2; i < count; i++) {
+            builder_triangle(&list, v3(i, 0, 0), v3(i, 1, 0), v3(i, 0, 1));
+        }
+        fh_mesh *mesh = builder_finish(&list);
+        assert_between((double)fh_mesh_describe(mesh).bytes / count, 1, 96);
+        assert_that(fh_mesh_height(mesh, 0.25f, 0.5f, NULL));
+        fh_mesh_destroy(mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(indices_of_32_or_16_bits_or_none),
@@ -204,6 +219,7 @@ int main(void) {
         cmocka_unit_test(the_coordinate_limit_is_inclusive),
         cmocka_unit_test(a_wild_index_is_named),
         cmocka_unit_test(a_def_that_makes_no_sense_is_refused_by_name),
+        cmocka_unit_test(lone_walls_round_one_floor_stay_within_the_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,23 @@ static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *flo
     return true;
 }
 
+/* For a plan that keeps no normals. A batch comes this way too, so the top may be NaN. */
+static bool find_floor_and_normal(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+    if (!(plumb->top >= -FLT_MAX) || !find_floor(mesh, plumb, floor)) {
+        return false;
+    }
+    const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[floor->triangle]];
+    const fh_face face = fh_pair_face(pair, pair->labels[1].triangle == floor->triangle);
+    fh_f4_store(floor->normal,
+                fh_normal_lanes(fh_upward_normal(mesh, fh_area_normal(&face.corners))));
+    return true;
+}
+
+static size_t find_heights_and_normals(const fh_mesh *mesh, const fh_point_batch *batch) {
+    return batch->normals != NULL ? fh_heights_by_floor(mesh, batch)
+                                  : FH_KERNEL(fh_soup_heights)(mesh, batch);
+}
+
 /* As fh_write_ground, but with no lanes to be put together. */
 FH_INLINE void write_hit(fh_vec3 point, float distance, const fh_winner *winner, fh_hit *hit) {
     const fh_label label = *winner->label;
@@ -134,9 +151,12 @@ static bool ground_z_up(const fh_mesh *mesh, fh_vec3 point, float max_distance, 
 void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
     const fh_floor_kernels planned = {find_height, mesh->up_axis == 1 ? ground_y_up : ground_z_up,
                                       find_floor, FH_KERNEL(fh_soup_heights)};
+    const fh_floor_kernels lean = {find_height, fh_ground_by_floor, find_floor_and_normal,
+                                   find_heights_and_normals};
     const fh_floor_kernels unplanned = {fh_height_by_floor, fh_ground_by_floor, fh_floor_in_tree,
                                         fh_heights_by_floor};
-    mesh->kernels = mesh->as.soup.plan.cells != NULL ? planned : unplanned;
+    const fh_plan *plan = &mesh->as.soup.plan;
+    mesh->kernels = plan->cells == NULL ? unplanned : (plan->has_normals ? planned : lean);
 }
 
 float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t triangle) {

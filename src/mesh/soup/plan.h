@@ -75,6 +75,9 @@ typedef struct fh_plan {
     uint32_t *words;     /* starts with the empty list, and ends with a run to spare */
     fh_vec3 *normals;    /* two for each pair: to work one out would take a query too long */
     size_t cell_count, word_count;
+    /* With no room for normals, their pointer is the pairs'. A search can then carry addresses into
+     * it as ever, with no branch, and its caller works out the winner's normal. */
+    bool has_normals;
 } fh_plan;
 
 /* Leaves cells NULL if the soup has no floor, or no room. */

@@ -6,8 +6,16 @@
 /* The plan gets what the rest of the mesh leaves of this many bytes a triangle. */
 #define MESH_BYTES_PER_TRIANGLE 95.0
 
-/* With less room than this, there is no plan. */
+/* What any plan spends: the empty list, the spare run, and the rounding of its blocks of memory. */
+#define FIXED_BYTES 256.0
+
+/* With less room than this, the tree serves better than the few long lists that would fit. */
 #define MIN_ENTRIES_PER_PAIR 2.0
+
+/* The memory of a mesh with fewer triangles is mostly a fixed cost, and is held to no budget. */
+#define FEW_TRIANGLES 100u
+
+#define PAIR_NORMALS_BYTES (2 * sizeof(fh_vec3))
 
 /* The error of a place across the root: the fixed point's last bits. Far from the origin, the
  * rounding of doubles adds to it. */
@@ -73,22 +81,36 @@ static void fit_side(fh_plan *plan, const fh_window *window, uint32_t side, uint
     fit_lane(plan, side, window->origin[side], window->per_length[side] * end, end - 1.0);
 }
 
-/* A soup whose triangles share few edges spends its memory on pairs. The tree then serves better
- * than the few long lists that it could afford. */
-static bool is_worthwhile(const fh_patch *root, double budget) {
-    return root->count != 0 && (root->count <= FH_PLAN_BLOCK ||
-                                budget >= MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count);
+static bool can_afford(const fh_mesh *mesh, const fh_patch *root, double budget) {
+    return (mesh->triangle_count < FEW_TRIANGLES && root->count <= FH_PLAN_BLOCK) ||
+           budget >= MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count;
 }
 
+static void release_normals(fh_mesh *mesh) {
+    fh_plan *plan = &mesh->as.soup.plan;
+    if (plan->has_normals) {
+        fh_release(&mesh->heap, plan->normals, mesh->as.soup.pair_count + 1, PAIR_NORMALS_BYTES);
+    }
+    plan->has_normals = false;
+    plan->normals = (fh_vec3 *)mesh->as.soup.pairs;
+}
+
+/* A soup whose triangles share few edges spends its memory on pairs. The normals are then the first
+ * to go, and the whole plan the next. */
 static bool make_plan(fh_mesh *mesh, uint32_t *pairs, double budget, fh_error *error) {
     fh_plan *plan = &mesh->as.soup.plan;
     const fh_patch root = survey_ground(mesh, pairs);
-    if (!is_worthwhile(&root, budget)) {
+    const bool keeps_normals = can_afford(mesh, &root, budget);
+    budget += keeps_normals ? 0.0 : (double)PAIR_NORMALS_BYTES * mesh->as.soup.pair_count;
+    if (root.count == 0 || !can_afford(mesh, &root, budget)) {
         fh_release_plan(mesh);
         return true;
     }
     if (!fh_make_plan_cells(mesh, &root, budget, error)) {
         return false;
+    }
+    if (!keeps_normals) {
+        release_normals(mesh);
     }
     fit_side(plan, &root.window, FH_PLAN_ACROSS, plan->root.columns);
     fit_side(plan, &root.window, FH_PLAN_ALONG, plan->root.rows);
@@ -99,11 +121,13 @@ static bool make_plan(fh_mesh *mesh, uint32_t *pairs, double budget, fh_error *e
 bool fh_build_plan(fh_mesh *mesh, fh_error *error) {
     const uint32_t count = mesh->as.soup.pair_count;
     fh_plan *plan = &mesh->as.soup.plan;
-    plan->normals = fh_allocate(&mesh->heap, count + 1, 2 * sizeof *plan->normals, error);
-    if (plan->normals == NULL) {
+    plan->normals = fh_allocate(&mesh->heap, count + 1, PAIR_NORMALS_BYTES, error);
+    plan->has_normals = plan->normals != NULL;
+    if (!plan->has_normals) {
         return false;
     }
-    const double budget = MESH_BYTES_PER_TRIANGLE * mesh->triangle_count - (double)mesh->heap.bytes;
+    const double budget =
+        MESH_BYTES_PER_TRIANGLE * mesh->triangle_count - (double)mesh->heap.bytes - FIXED_BYTES;
     uint32_t *pairs = fh_allocate(&mesh->heap, count, sizeof *pairs, error);
     const bool built = pairs != NULL && make_plan(mesh, pairs, budget, error);
     fh_release(&mesh->heap, pairs, count, sizeof *pairs);
@@ -112,7 +136,7 @@ bool fh_build_plan(fh_mesh *mesh, fh_error *error) {
 
 void fh_release_plan(fh_mesh *mesh) {
     fh_plan *plan = &mesh->as.soup.plan;
-    fh_release(&mesh->heap, plan->normals, mesh->as.soup.pair_count + 1, 2 * sizeof *plan->normals);
+    release_normals(mesh);
     fh_release(&mesh->heap, plan->cells, plan->cell_count, sizeof *plan->cells);
     fh_release(&mesh->heap, plan->words, plan->word_count, sizeof *plan->words);
     *plan = (fh_plan){.cells = NULL};

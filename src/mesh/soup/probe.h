@@ -125,7 +125,8 @@ void fh_prepare_pair(fh_mesh *mesh, uint32_t slot);
  * within FH_MAX_COORDINATE. */
 void fh_make_stand_in(fh_mesh *mesh);
 
-/* Has the half an area as seen from above? Any other has a normal of zeros. */
+/* Has the half an area as seen from above? Any other has a normal of zeros, which a plan keeps at
+ * least until it is built. */
 FH_INLINE bool fh_is_floor(const fh_mesh *mesh, uint32_t slot, uint32_t half) {
     const fh_vec3 normal = mesh->as.soup.plan.normals[2 * (size_t)slot + half];
     return (normal.x != 0.0f) | (normal.y != 0.0f) | (normal.z != 0.0f);
