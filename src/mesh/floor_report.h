@@ -38,7 +38,9 @@ FH_INLINE bool fh_is_positive_normal(float value) {
     return bits - least < infinity - least;
 }
 
-/* Is a height at or below top, and by no more than max_distance? */
+/* Is a height at or below top, and by no more than max_distance? Never for a NaN. A positive normal
+ * distance answers the first by itself. A denormal one becomes 0, as on a host that flushes them,
+ * and an infinite one FLT_MAX. */
 FH_INLINE bool fh_is_within_reach(float top, float height, float max_distance, float *distance) {
     *distance = top - height;
     if (FH_UNLIKELY(!fh_is_positive_normal(*distance))) {

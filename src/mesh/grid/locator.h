@@ -23,8 +23,9 @@ typedef struct fh_grid_spot {
 /* Sets suits_floats too. For a grid whose lines and placing of heights are set. */
 void fh_grid_make_locator(fh_grid *grid);
 
-/* The upper word is FH_FIXED_ZERO plus the cell. Less that, any other place, or NaN, is too large.
- */
+/* The upper word is FH_FIXED_ZERO plus the cell. For a place before the first cell or past
+ * FH_TO_FIXED, or a NaN, the unsigned difference is too large to be any cell that the locator
+ * serves. */
 FH_INLINE uint64_t fh_grid_place_of(const fh_grid_locator *locator, uint32_t side,
                                     double coordinate) {
     const double sum = coordinate * locator->per_step[side] + locator->bias[side];

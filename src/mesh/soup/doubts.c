@@ -4,6 +4,7 @@
 void fh_try_doubted(const fh_mesh *mesh, fh_couple couple, uint32_t lanes, fh_plumb plumb,
                     fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;
+    /* A line that is out of range, or NaN, may leave any half in doubt, and is on none. */
     for (lanes = fh_plumb_is_in_range(&plumb) ? lanes : 0; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fh_lowest_bit(lanes);
         const uint32_t half = lane / 2 % 2;

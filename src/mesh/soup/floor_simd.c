@@ -26,7 +26,8 @@ static FH_NOINLINE void search_on_unplaced(const fh_mesh *mesh, float x, float z
     search_on(mesh, &plumb, false, p);
 }
 
-/* point is the plumb line in the plan's lanes. False for a miss. */
+/* point is the plumb line in the plan's lanes. False for a miss. A first try that finds nothing
+ * never returns early: even level 0, which ends a list, is above FH_NO_HEIGHT. */
 FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plumb, bool placed,
                       fh_d4 point, fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;

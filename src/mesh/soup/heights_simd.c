@@ -184,7 +184,8 @@ static uint64_t try_singly(const fh_mesh *mesh, const fh_chunk *chunk, uint64_t 
     return going_on;
 }
 
-/* With `named`, the caller wants more of the winners than their heights, and so ties matter. */
+/* With `named`, the caller wants more of the winners than their heights, and so ties matter. A
+ * point with a doubt, or such a tie, has its first couple tried again alone. */
 static void search(const fh_mesh *mesh, const fh_chunk *chunk, bool named, searches *s) {
     const fh_soup *soup = &mesh->as.soup;
     s->padded = (chunk->count + 7) / 8 * 8;

@@ -39,12 +39,12 @@ typedef struct fh_plan_cell {
 } fh_plan_cell;
 
 /* A block is four runs of words, with one for each entry. The last two runs have another for the
- * block's end, which can be read as if it were a candidate, and so needs no branch. */
+ * block's end, which can be read as if it were a candidate, and so needs no branch. Where no block
+ * follows, the end's levels are 0. */
 enum {
     FH_PLAN_LOWS,   /* from the low byte, in steps: least x, z, x + z and x - z + the last step */
     FH_PLAN_WIDTHS, /* how far each reaches above that */
-    FH_PLAN_LEVELS, /* ceiling << 16 | depth; at the end, the next block's ceiling and length, or 0
-                     */
+    FH_PLAN_LEVELS, /* ceiling << 16 | depth; at the end, the next block's ceiling << 16 | length */
     FH_PLAN_PAIRS,  /* at the end, a stand-in that holds no point */
     FH_PLAN_RUNS
 };
@@ -69,7 +69,7 @@ typedef struct fh_plan {
      * column or row in fixed point, or the depth. */
     double scale[4], offset[4], last[4];
     float base, step;    /* of ceilings; the base is below every floor */
-    fh_plan_cell root;   /* always a grid, and the first in cells */
+    fh_plan_cell root;   /* always a grid, whose cells come first */
     uint64_t root_bias;  /* what FH_BITS_OF_WHOLE adds to the number of a root's cell */
     fh_plan_cell *cells; /* NULL for a soup with no room for a plan */
     uint32_t *words;     /* starts with the empty list, and ends with a run to spare */

@@ -2,8 +2,10 @@
  * weights. */
 #include "mesh/soup/probe.h"
 
-/* An edge function is off by at most 7 roundings of the area of the triangle's box, and the third,
- * which follows from the others, by 28. Beside the least error, no denormal matters. */
+/* For a point in the triangle's box, an edge function is off by at most 7 roundings of the box's
+ * area, and the third, which follows from the others, by 28. Further out the error grows, but the
+ * weights grow faster, on any triangle that is wide enough to have a point clearly inside. Beside
+ * the least error, no denormal matters. */
 #define EDGE_ERROR (16.0f * FLT_EPSILON)
 #define LEAST_EDGE_ERROR 0x1p-48f
 
