@@ -33,6 +33,7 @@
  *   load_two                                      and two zeros
  *   zip(a, b)                                     (a0, b0, a1, b1)
  *   permute(a, order)                             lane i is a's lane order[i]
+ *   load_picked(from, picks)                      lane i is from[picks >> 2 i & 3]
  *   load_twos, load_short_twos(low, high)         two values from each; the second may read four
  *
  * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of

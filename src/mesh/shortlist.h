@@ -39,15 +39,19 @@ FH_INLINE void fh_shortlist_halves(fh_shortlist *list, const fh_couple *couple, 
 
 /* In the caller's order of corners, on which a gap's rounding depends. */
 FH_INLINE void fh_gather_group(const fh_shortlist *list, size_t first, fh_triangles *group) {
-    for (uint32_t letter = 0; letter < 3; letter++) {
-        fh_vec3 at[FH_GAP_LANES];
-        for (uint32_t lane = 0; lane < FH_GAP_LANES; lane++) {
-            const fh_pair *pair = list->pair[first + lane];
-            at[lane] = fh_pair_corner(pair, fh_corner_of(pair, list->half[first + lane], letter));
+    fh_f4 rows[3][FH_GAP_LANES];
+    for (uint32_t lane = 0; lane < FH_GAP_LANES; lane++) {
+        const fh_pair *pair = list->pair[first + lane];
+        const uint32_t order = pair->labels[list->half[first + lane]].traits >> FH_ORDER_SHIFT;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            rows[axis][lane] = fh_f4_load_picked(pair->corners[axis], order);
         }
-        fh_f4_store(group->corners[letter][0], fh_f4_set(at[0].x, at[1].x, at[2].x, at[3].x));
-        fh_f4_store(group->corners[letter][1], fh_f4_set(at[0].y, at[1].y, at[2].y, at[3].y));
-        fh_f4_store(group->corners[letter][2], fh_f4_set(at[0].z, at[1].z, at[2].z, at[3].z));
+    }
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        fh_f4_transpose(rows[axis]);
+        for (uint32_t letter = 0; letter < 3; letter++) {
+            fh_f4_store(group->corners[letter][axis], rows[axis][letter]);
+        }
     }
 }
 

@@ -177,6 +177,11 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
     return vreinterpretq_f32_u8(vqtbl1q_u8(vreinterpretq_u8_f32(a), vreinterpretq_u8_u32(bytes)));
 }
 
+FH_INLINE fh_f4 fh_f4_load_picked(const float *from, uint32_t picks) {
+    const uint32_t order[4] = {picks & 3u, picks >> 2 & 3u, picks >> 4 & 3u, picks >> 6 & 3u};
+    return fh_f4_permute(fh_f4_load(from), order);
+}
+
 FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
     return vzip1q_f32(a, b);
 }

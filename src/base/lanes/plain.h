@@ -188,6 +188,11 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
     return (fh_f4){lanes[order[0]], lanes[order[1]], lanes[order[2]], lanes[order[3]]};
 }
 
+FH_INLINE fh_f4 fh_f4_load_picked(const float *from, uint32_t picks) {
+    return fh_f4_set(from[picks & 3u], from[picks >> 2 & 3u], from[picks >> 4 & 3u],
+                     from[picks >> 6 & 3u]);
+}
+
 FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
     return (fh_f4){a.x, b.x, a.y, b.y};
 }

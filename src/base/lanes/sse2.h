@@ -179,6 +179,17 @@ FH_INLINE fh_f4 fh_f4_permute(fh_f4 a, const uint32_t order[4]) {
 #endif
 }
 
+FH_INLINE fh_f4 fh_f4_load_picked(const float *from, uint32_t picks) {
+#if defined(FH_COMPILING_AVX2)
+    const __m128i order =
+        _mm_srlv_epi32(_mm_set1_epi32((int32_t)picks), _mm_setr_epi32(0, 2, 4, 6));
+    return _mm_permutevar_ps(fh_f4_load(from), order);
+#else
+    return fh_f4_set(from[picks & 3u], from[picks >> 2 & 3u], from[picks >> 4 & 3u],
+                     from[picks >> 6 & 3u]);
+#endif
+}
+
 FH_INLINE fh_f4 fh_f4_zip(fh_f4 a, fh_f4 b) {
     return _mm_unpacklo_ps(a, b);
 }
