@@ -21,6 +21,17 @@ FH_INLINE double fh_horizon_of(const fh_box *bounds, const fh_dcapsule *capsule)
            capsule->radius;
 }
 
+/* The corners of the box around a capsule's axis as it moves, with an axis in each lane. */
+FH_INLINE fh_d4 fh_lowest_on_path(const fh_dcapsule *capsule, fh_dvec move) {
+    return fh_d4_add(fh_d4_min(fh_axes_of(capsule->a), fh_axes_of(capsule->b)),
+                     fh_d4_min(fh_axes_of(move), fh_d4_splat(0.0)));
+}
+
+FH_INLINE fh_d4 fh_highest_on_path(const fh_dcapsule *capsule, fh_dvec move) {
+    return fh_d4_add(fh_d4_max(fh_axes_of(capsule->a), fh_axes_of(capsule->b)),
+                     fh_d4_max(fh_axes_of(move), fh_d4_splat(0.0)));
+}
+
 /* The move is no longer than the horizon. If that is too long for floats, an infinite padding culls
  * nothing. */
 FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec move,
@@ -30,9 +41,8 @@ FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec mo
     const double size = horizon + fh_magnitude(capsule->a);
     const double padding =
         capsule->radius + 3.0 * (double)FH_CULL_ERROR * size + (double)FH_CULL_TINY;
-    const fh_d4 zero = fh_d4_splat(0.0);
-    fh_set_zone(&path->zone, fh_d4_add(fh_d4_min(a, b), fh_d4_min(fh_axes_of(move), zero)),
-                fh_d4_add(fh_d4_max(a, b), fh_d4_max(fh_axes_of(move), zero)), capsule->radius);
+    fh_set_zone(&path->zone, fh_lowest_on_path(capsule, move), fh_highest_on_path(capsule, move),
+                capsule->radius);
     fh_store_within(path->origin, a, FH_LONGEST_PATH);
     fh_store_within(path->axis, fh_d4_sub(b, a), FH_LONGEST_PATH);
     fh_store_within(path->move, fh_axes_of(move), FH_LONGEST_PATH);

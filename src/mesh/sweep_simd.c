@@ -2,6 +2,7 @@
  * The gaps at the start then say how soon each could be hit, and the soonest is swept first. */
 #include "mesh/box_search.h"
 #include "mesh/kernels.h"
+#include "mesh/lone_cell.h"
 #include "mesh/path.h"
 #include "mesh/shortlist.h"
 #include "mesh/slabs.h"
@@ -30,7 +31,7 @@ typedef struct long_search {
 } long_search;
 
 /* Once the capsule has started inside something, only what it is as deep in matters. */
-static fh_dcapsule reach_of(const sweep_search *s) {
+FH_INLINE fh_dcapsule reach_of(const sweep_search *s) {
     const fh_dcapsule *capsule = &s->sweep->capsule;
     const double radius = fh_max(capsule->radius + fh_min(s->latest, 0.0), 0.0);
     return (fh_dcapsule){capsule->a, capsule->b, radius + s->sweep->slop};
@@ -129,7 +130,7 @@ FH_INLINE fh_pair *room_in_zone(void *query) {
     return fh_shortlist_room(&((sweep_search *)query)->list);
 }
 
-static void aim_slabs(long_search *l) {
+FH_INLINE void aim_slabs(long_search *l) {
     const sweep_search *s = l->search;
     const fh_dcapsule capsule = reach_of(s);
     fh_aim_slabs(&l->slabs, &capsule, s->sweep->direction, s->horizon, s->limit);
@@ -175,20 +176,34 @@ static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
             sweep->max_distance <= fh_min(fabsf(across[0].step), fabsf(across[1].step)));
 }
 
+FH_INLINE void search(const fh_mesh *mesh, sweep_search *s) {
+    s->horizon = fh_horizon_of(&mesh->bounds, &s->sweep->capsule) + s->sweep->slop;
+    set_path(s);
+    if (is_short(mesh, s->sweep)) {
+        fh_search_zone(mesh, visit_in_zone, room_in_zone, s);
+    } else {
+        search_along_path(mesh, s);
+    }
+}
+
+FH_INLINE bool list_lone_cell(const fh_mesh *mesh, sweep_search *s) {
+    const fh_dcapsule *capsule = &s->sweep->capsule;
+    const fh_dvec move = fh_scale(s->sweep->direction, s->limit);
+    return fh_shortlist_lone_cell(&s->list, mesh, fh_lowest_on_path(capsule, move),
+                                  fh_highest_on_path(capsule, move),
+                                  capsule->radius + s->sweep->slop);
+}
+
 bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *hit) {
     sweep_search s;
     s.sweep = sweep;
     s.limit = sweep->max_distance;
-    s.horizon = fh_horizon_of(&mesh->bounds, &sweep->capsule) + sweep->slop;
     s.latest = sweep->max_distance;
     s.best.hit = hit;
     s.best.found = false;
     s.list.count = 0;
-    set_path(&s);
-    if (is_short(mesh, sweep)) {
-        fh_search_zone(mesh, visit_in_zone, room_in_zone, &s);
-    } else {
-        search_along_path(mesh, &s);
+    if (!list_lone_cell(mesh, &s)) {
+        search(mesh, &s);
     }
     if (s.list.count > 0) {
         settle_shortlist(&s);

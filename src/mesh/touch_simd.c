@@ -1,6 +1,7 @@
 /* The triangles that a capsule touches. */
 #include "mesh/box_search.h"
 #include "mesh/kernels.h"
+#include "mesh/lone_cell.h"
 #include "mesh/shortlist.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */
@@ -115,11 +116,17 @@ FH_INLINE fh_pair *room(void *query) {
 static bool search(const fh_mesh *mesh, const fh_dcapsule *capsule, touch_search *s) {
     const fh_d4 a = fh_axes_of(capsule->a);
     const fh_d4 b = fh_axes_of(capsule->b);
-    fh_set_zone(&s->zone, fh_d4_min(a, b), fh_d4_max(a, b), capsule->radius);
+    const fh_d4 low = fh_d4_min(a, b);
+    const fh_d4 high = fh_d4_max(a, b);
     s->capsule = capsule;
     s->list.count = 0;
-    return fh_search_zone(mesh, visit_couple, room, s) &&
-           (s->list.count == 0 || settle_shortlist(s));
+    if (!fh_shortlist_lone_cell(&s->list, mesh, low, high, capsule->radius)) {
+        fh_set_zone(&s->zone, low, high, capsule->radius);
+        if (!fh_search_zone(mesh, visit_couple, room, s)) {
+            return false;
+        }
+    }
+    return s->list.count == 0 || settle_shortlist(s);
 }
 
 bool FH_KERNEL(fh_mesh_visit_touched)(const fh_mesh *mesh, const fh_dcapsule *capsule,

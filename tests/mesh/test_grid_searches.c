@@ -58,9 +58,39 @@ TEST(a_cell_is_found_once_from_any_start) {
     }
 }
 
+/* From a unit before a point of the cell, along a unit way. */
+static void assert_small_ball_reaches(const fh_mesh *grid, fh_vec3 point, fh_vec3 way) {
+    const fh_vec3 from = {point.x - way.x, point.y - way.y, point.z - way.z};
+    const fh_capsule ball = {from, from, 0.25f};
+    fh_hit hit;
+    assert_int_equal(fh_mesh_overlap_sphere(grid, (fh_sphere){from, 1}, NULL, 0), 1);
+    assert_int_equal(fh_mesh_overlap_sphere(grid, (fh_sphere){from, 0.99f}, NULL, 0), 0);
+    assert_true(fh_mesh_sweep(grid, ball, way, 0.75f, &hit));
+    assert_near(hit.distance, 0.75, 0);
+    assert_false(fh_mesh_sweep(grid, ball, way, 0.74f, &hit));
+    assert_false(fh_mesh_sweep(grid, ball, (fh_vec3){-way.x, -way.y, -way.z}, 4, &hit));
+}
+
+TEST(a_shape_over_one_cell_finds_it_and_what_it_just_reaches) {
+    for (int32_t sign = -1; sign <= 1; sign += 2) {
+        const float s = (float)sign;
+        fh_mesh *grid = lone_cell((place){1, 1}, 64 * s);
+        assert_small_ball_reaches(grid, (fh_vec3){80 * s, 0, 100 * s}, (fh_vec3){0, -1, 0});
+        assert_small_ball_reaches(grid, (fh_vec3){100 * s, 0, 80 * s}, (fh_vec3){0, 1, 0});
+        assert_small_ball_reaches(grid, (fh_vec3){64 * s, 0, 96 * s}, (fh_vec3){s, 0, 0});
+        assert_small_ball_reaches(grid, (fh_vec3){128 * s, 0, 96 * s}, (fh_vec3){-s, 0, 0});
+        assert_small_ball_reaches(grid, (fh_vec3){96 * s, 0, 64 * s}, (fh_vec3){0, 0, s});
+        assert_small_ball_reaches(grid, (fh_vec3){96 * s, 0, 128 * s}, (fh_vec3){0, 0, -s});
+        const fh_sphere in_a_hole = {{32 * s, 0, 32 * s}, 1};
+        assert_int_equal(fh_mesh_overlap_sphere(grid, in_a_hole, NULL, 0), 0);
+        fh_mesh_destroy(grid);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_found_once_from_any_start),
+        cmocka_unit_test(a_shape_over_one_cell_finds_it_and_what_it_just_reaches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
