@@ -81,8 +81,7 @@ static float height_of(const listing *list, uint32_t triangle) {
     if (mesh->as.soup.plan.cells != NULL) {
         return FH_DISPATCH(fh_planned_height)(mesh, &list->plumb, triangle);
     }
-    const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[triangle]];
-    const fh_face face = fh_pair_face(pair, pair->labels[1].triangle == triangle);
+    const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
     fh_floor floor;
     return fh_floor_of_face(mesh, &list->plumb, &face, &floor) ? floor.height : FH_NO_HEIGHT;
 }

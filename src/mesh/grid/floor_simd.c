@@ -12,14 +12,14 @@
 
 /* A placed line lies between floats, so its offsets are rounded only once they are small. For any
  * other line that gives what floats would. */
-FH_INLINE fh_footing footing_on(const fh_grid *grid, const fh_plumb *plumb,
-                                const fh_grid_spot *spot) {
+FH_INLINE fh_grid_footing footing_on(const fh_grid *grid, const fh_plumb *plumb,
+                                     const fh_grid_spot *spot) {
     const float x = (float)(plumb->x - (double)grid->across[0].lines[spot->column]);
     const float z = (float)(plumb->z - (double)grid->across[1].lines[spot->row]);
     return fh_footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
 }
 
-FH_INLINE bool floor_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_footing *at,
+FH_INLINE bool floor_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_grid_footing *at,
                         fh_floor *floor) {
     const bool y_up = mesh->up_axis == 1;
     const float height = fh_placed_height(plumb, fh_f4_first(at->height));
@@ -44,7 +44,7 @@ static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb,
     const double least =
         fh_min(fh_min(legs[0].weight, legs[1].weight), legs[0].rest - legs[1].weight);
     if (grid->suits_floats && least > NEVER_CLEARLY_INSIDE) {
-        const fh_footing at = footing_on(grid, plumb, &point.spot);
+        const fh_grid_footing at = footing_on(grid, plumb, &point.spot);
         if (fh_is_clearly_inside(&at)) {
             return floor_of(mesh, plumb, &at, floor);
         }
@@ -57,11 +57,12 @@ static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *flo
     if (FH_UNLIKELY(!fh_grid_locate(&mesh->as.grid, plumb->x, plumb->z, &spot))) {
         return floor_slowly(mesh, plumb, floor);
     }
-    const fh_footing at = footing_on(&mesh->as.grid, plumb, &spot);
+    const fh_grid_footing at = footing_on(&mesh->as.grid, plumb, &spot);
     return floor_of(mesh, plumb, &at, floor);
 }
 
-FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z, fh_footing *at) {
+FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float z,
+                            fh_grid_footing *at) {
     fh_grid_spot spot;
     if (FH_UNLIKELY(!fh_grid_locate(grid, x, z, &spot))) {
         return false;
@@ -73,7 +74,7 @@ FH_INLINE bool find_footing(const fh_grid *grid, bool is_16_bit, float x, float 
 
 static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
     const fh_grid *grid = &mesh->as.grid;
-    fh_footing at;
+    fh_grid_footing at;
     if (!find_footing(grid, grid->is_16_bit, x, z, &at)) {
         return fh_height_by_floor(mesh, x, z, height);
     }
@@ -91,7 +92,7 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
     const float x = given.x;
     const float z = y_up ? given.z : given.y;
     const float top = y_up ? given.y : given.z;
-    fh_footing at;
+    fh_grid_footing at;
     if (!find_footing(grid, is_16_bit, x, z, &at)) {
         return fh_ground_by_floor(mesh, point, max_distance, hit);
     }

@@ -23,13 +23,13 @@ static const fh_grid_shape fh_grid_shapes[4] = {
     {{3, 3, 2, 1}, {-1, -1, -1, -1}, {0, 0, 0, 0}, {1, 0, 0, 1}}};
 
 /* A point in a triangle. The first two lanes of each count, and all four of the falls. */
-typedef struct fh_footing {
+typedef struct fh_grid_footing {
     fh_f4 weights; /* of the legs' ends */
     fh_f4 falls;   /* for each unit of x and z */
     fh_f4 height;
     const fh_grid_shape *shape;
     uint32_t cell, triangle;
-} fh_footing;
+} fh_grid_footing;
 
 /* The first and last lines of a cell: x, z, x, z. */
 FH_INLINE fh_f4 fh_grid_lines_around(const fh_grid *grid, const fh_grid_spot *spot) {
@@ -39,8 +39,8 @@ FH_INLINE fh_f4 fh_grid_lines_around(const fh_grid *grid, const fh_grid_spot *sp
 
 /* offsets are from the cell's first lines. The weights are those of grid/cells.h: the product less
  * the way is plus or minus the first line's, and adding onward is exact. */
-FH_INLINE fh_footing fh_footing_at(const fh_grid *grid, bool is_16_bit, const fh_grid_spot *spot,
-                                   fh_f4 offsets) {
+FH_INLINE fh_grid_footing fh_footing_at(const fh_grid *grid, bool is_16_bit,
+                                        const fh_grid_spot *spot, fh_f4 offsets) {
     const fh_grid_shape *own = &fh_grid_shapes[spot->shape];
     const size_t first = fh_grid_index(grid, spot->column, spot->row);
     const uint32_t cell = (uint32_t)(first - spot->row); /* a row has one sample more */
@@ -52,12 +52,12 @@ FH_INLINE fh_footing fh_footing_at(const fh_grid *grid, bool is_16_bit, const fh
         fh_f4_add(fh_f4_sub(fh_f4_mul(offsets, per_run), ways), fh_f4_load(own->onward));
     const fh_f4 drops = fh_f4_sub(heights, fh_f4_opposite(heights));
     const fh_f4 parts = fh_f4_mul(weights, drops);
-    return (fh_footing){weights,
-                        fh_f4_mul(drops, per_run),
-                        fh_f4_sub(heights, fh_f4_add(parts, fh_f4_swap(parts))),
-                        own,
-                        cell,
-                        2 * cell + (uint32_t)spot->shape % 2};
+    return (fh_grid_footing){weights,
+                             fh_f4_mul(drops, per_run),
+                             fh_f4_sub(heights, fh_f4_add(parts, fh_f4_swap(parts))),
+                             own,
+                             cell,
+                             2 * cell + (uint32_t)spot->shape % 2};
 }
 
 /* From x, up, z. */
@@ -67,7 +67,7 @@ FH_INLINE fh_f4 fh_by_mesh_axes(fh_f4 upright, bool y_up) {
 }
 
 /* The root and the division are apart so that they run at the same time. */
-FH_INLINE fh_f4 fh_footing_normal(const fh_footing *at, bool y_up) {
+FH_INLINE fh_f4 fh_footing_normal(const fh_grid_footing *at, bool y_up) {
     const fh_f4 one = fh_f4_splat(1.0f);
     const fh_f4 absorber = fh_f4_splat(FH_FLOAT_ABSORBER);
     const fh_f4 squares = fh_f4_mul(at->falls, at->falls);
@@ -77,12 +77,12 @@ FH_INLINE fh_f4 fh_footing_normal(const fh_footing *at, bool y_up) {
     return fh_by_mesh_axes(fh_f4_sub(fh_f4_add(normal, absorber), absorber), y_up);
 }
 
-FH_INLINE fh_f4 fh_footing_u_and_v(const fh_footing *at, bool y_up) {
+FH_INLINE fh_f4 fh_footing_u_and_v(const fh_grid_footing *at, bool y_up) {
     const fh_f4 both = fh_f4_permute(at->weights, at->shape->u_and_v);
     return y_up ? both : fh_f4_opposite(both);
 }
 
-FH_INLINE bool fh_is_clearly_inside(const fh_footing *at) {
+FH_INLINE bool fh_is_clearly_inside(const fh_grid_footing *at) {
     const fh_f4 both = fh_f4_add(at->weights, fh_f4_swap(at->weights));
     const fh_f4 least = fh_f4_min(at->weights, fh_f4_sub(fh_f4_splat(1.0f), both));
     return fh_f4_first(least) > FH_CLEARLY_INSIDE &&

@@ -28,8 +28,8 @@ typedef struct fh_clipped {
     double blur;
 } fh_clipped;
 
-FH_INLINE fh_four_points fh_corners_of(const fh_clipped *pair, uint32_t a, uint32_t b, uint32_t c,
-                                       uint32_t d) {
+FH_INLINE fh_four_points fh_clipped_corners(const fh_clipped *pair, uint32_t a, uint32_t b,
+                                            uint32_t c, uint32_t d) {
     const double *x = pair->outline.x;
     const double *z = pair->outline.z;
     const float *y = pair->heights;
@@ -84,8 +84,8 @@ FH_INLINE fh_four_points fh_along_edges(fh_four_points starts, fh_four_points ru
 
 /* Liang and Barsky, "A New Concept and Method for Line Clipping" (1984). */
 FH_INLINE void fh_take_in_edges(fh_ranges *all, const fh_clipped *pair, const uint32_t c[3]) {
-    const fh_four_points starts = fh_corners_of(pair, c[0], c[1], c[2], c[0]);
-    const fh_four_points ends = fh_corners_of(pair, c[1], c[2], c[0], c[1]);
+    const fh_four_points starts = fh_clipped_corners(pair, c[0], c[1], c[2], c[0]);
+    const fh_four_points ends = fh_clipped_corners(pair, c[1], c[2], c[0], c[1]);
     const fh_four_points runs = {fh_d4_sub(ends.x, starts.x), fh_d4_sub(ends.z, starts.z),
                                  fh_d4_sub(ends.y, starts.y)};
     fh_d4 enter = fh_d4_splat(0.0);

@@ -1,7 +1,7 @@
 /* The heights that floats leave in doubt: near an edge, or on a thin triangle. */
 #include "mesh/soup/search.h"
 
-void fh_try_doubted(const fh_mesh *mesh, fh_couple couple, uint32_t lanes, fh_plumb plumb,
+void fh_try_doubted(const fh_mesh *mesh, fh_slot_couple couple, uint32_t lanes, fh_plumb plumb,
                     fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;
     /* A line that is out of range, or NaN, may leave any half in doubt, and is on none. */

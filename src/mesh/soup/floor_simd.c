@@ -33,7 +33,7 @@ FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plu
     const fh_soup *soup = &mesh->as.soup;
     const fh_candidates all = fh_candidates_under(&soup->plan, point);
     fh_candidates rest = all;
-    const fh_couple couple = fh_take_couple(&rest);
+    const fh_slot_couple couple = fh_take_couple(&rest);
     const uint32_t ceiling = fh_ceiling_of(&rest);
     fh_prefetch(fh_normals_at(soup, couple.first) + 1);
     fh_prefetch(fh_normals_at(soup, couple.second) + 1);
@@ -93,8 +93,7 @@ static bool find_floor_and_normal(const fh_mesh *mesh, const fh_plumb *plumb, fh
     if (!(plumb->top >= -FLT_MAX) || !find_floor(mesh, plumb, floor)) {
         return false;
     }
-    const fh_pair *pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[floor->triangle]];
-    const fh_face face = fh_pair_face(pair, pair->labels[1].triangle == floor->triangle);
+    const fh_face face = fh_soup_face(&mesh->as.soup, floor->triangle);
     fh_f4_store(floor->normal,
                 fh_normal_lanes(fh_upward_normal(mesh, fh_area_normal(&face.corners))));
     return true;
@@ -163,7 +162,7 @@ void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
 float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t triangle) {
     const fh_soup *soup = &mesh->as.soup;
     const size_t slot = (size_t)soup->pair_of[triangle] * FH_PLAN_SLOT_SCALE;
-    const fh_couple couple = {slot, slot};
+    const fh_slot_couple couple = {slot, slot};
     const uint32_t lane = fh_pair_at(soup, slot)->labels[0].triangle == triangle ? 1 : 3;
     const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, false);
     float heights[8];

@@ -75,7 +75,7 @@ FH_INLINE void fetch_list(const fh_plan *plan, const fh_plan_cell *cell) {
 
 /* Gives a point its next couple. */
 FH_INLINE void deal(const fh_soup *soup, fh_candidates list, size_t i, searches *s) {
-    const fh_couple couple = fh_take_couple(&list);
+    const fh_slot_couple couple = fh_take_couple(&list);
     fh_prefetch(fh_pair_at(soup, couple.first));
     fh_prefetch(fh_pair_at(soup, couple.second));
     s->ceilings[i] = (uint16_t)fh_ceiling_of(&list);
@@ -175,7 +175,7 @@ static uint64_t try_singly(const fh_mesh *mesh, const fh_chunk *chunk, uint64_t 
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
         const fh_plumb plumb = fh_chunk_plumb(chunk, i);
-        const fh_couple couple = {s->couples[0][i], s->couples[1][i]};
+        const fh_slot_couple couple = {s->couples[0][i], s->couples[1][i]};
         fh_try_couple(mesh, couple, &plumb, false, &s->winners[i]);
         s->heights[i] = s->winners[i].height;
         const float ceiling = fh_plan_ceiling(&mesh->as.soup.plan, s->ceilings[i]);

@@ -53,7 +53,8 @@ FH_INLINE bounds bounds_in_cell(const fh_mesh *mesh, const fh_window *window, ui
                                 window->blur};
     const bool is_floor[2] = {fh_is_floor(mesh, slot, 0), fh_is_floor(mesh, slot, 1)};
     /* Corner 0 takes the place of an upright half's tip. */
-    fh_ranges ranges = fh_ranges_of(fh_corners_of(&clipped, 0, is_floor[0], 2, 3u * is_floor[1]));
+    fh_ranges ranges =
+        fh_ranges_of(fh_clipped_corners(&clipped, 0, is_floor[0], 2, 3u * is_floor[1]));
     const bounds whole = bounds_of(&ranges);
     if (!sticks_far_out(&whole)) {
         return whole;

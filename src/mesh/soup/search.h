@@ -7,9 +7,9 @@
 #include "mesh/soup/probe.h"
 
 /* Two candidates, by their scaled slots. */
-typedef struct fh_couple {
+typedef struct fh_slot_couple {
     size_t first, second;
-} fh_couple;
+} fh_slot_couple;
 
 /* The highest surface so far. */
 typedef struct fh_winner {
@@ -19,19 +19,19 @@ typedef struct fh_winner {
     const fh_vec3 *normal;
 } fh_winner;
 
-FH_INLINE fh_couple fh_take_couple(fh_candidates *c) {
+FH_INLINE fh_slot_couple fh_take_couple(fh_candidates *c) {
     const size_t first = fh_take_candidate(c);
-    return (fh_couple){first, fh_take_candidate(c)};
+    return (fh_slot_couple){first, fh_take_candidate(c)};
 }
 
-FH_INLINE fh_probed fh_probe_couple(const fh_soup *soup, uint32_t up_axis, fh_couple couple,
+FH_INLINE fh_probed fh_probe_couple(const fh_soup *soup, uint32_t up_axis, fh_slot_couple couple,
                                     const fh_plumb *plumb, bool placed) {
     return fh_probe_pairs(fh_pair_at(soup, couple.first), fh_pair_at(soup, couple.second), up_axis,
                           plumb, placed);
 }
 
-FH_INLINE fh_winner fh_winner_in(const fh_soup *soup, fh_couple couple, const fh_probed *probed,
-                                 float height, size_t lane) {
+FH_INLINE fh_winner fh_winner_in(const fh_soup *soup, fh_slot_couple couple,
+                                 const fh_probed *probed, float height, size_t lane) {
     /* Where each corner's weight is, from a half's first lane. */
     static const uint8_t places[8] = {1, 8, 0, 0, 0, 0, 1, 8};
     float weights[16];
@@ -48,7 +48,7 @@ FH_INLINE fh_winner fh_winner_in(const fh_soup *soup, fh_couple couple, const fh
 
 /* The first try of a search, with no branch to guess: lanes find the highest of the halves. It
  * gives up at a doubt or a tie. */
-FH_INLINE bool fh_try_first(const fh_soup *soup, uint32_t up_axis, fh_couple couple,
+FH_INLINE bool fh_try_first(const fh_soup *soup, uint32_t up_axis, fh_slot_couple couple,
                             const fh_plumb *plumb, bool placed, fh_winner *winner) {
     const fh_probed probed = fh_probe_couple(soup, up_axis, couple, plumb, placed);
     uint32_t lanes = 0;
@@ -65,11 +65,11 @@ FH_INLINE void fh_challenge(const fh_winner *rival, fh_winner *winner) {
 }
 
 /* Settles the halves that a probe left in doubt, by the watertight test in doubles. */
-void fh_try_doubted(const fh_mesh *mesh, fh_couple couple, uint32_t lanes, fh_plumb plumb,
+void fh_try_doubted(const fh_mesh *mesh, fh_slot_couple couple, uint32_t lanes, fh_plumb plumb,
                     fh_winner *winner);
 
 /* Any try: makes the highest of the halves the winner, if it beats that. */
-FH_INLINE void fh_try_couple(const fh_mesh *mesh, fh_couple couple, const fh_plumb *plumb,
+FH_INLINE void fh_try_couple(const fh_mesh *mesh, fh_slot_couple couple, const fh_plumb *plumb,
                              bool placed, fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;
     const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, placed);

@@ -18,6 +18,11 @@ typedef struct fh_soup {
     uint32_t pair_count, node_count;
 } fh_soup;
 
+FH_INLINE fh_face fh_soup_face(const fh_soup *soup, uint32_t triangle) {
+    const fh_pair *pair = &soup->pairs[soup->pair_of[triangle]];
+    return fh_pair_face(pair, pair->labels[1].triangle == triangle);
+}
+
 /* Sets mesh->kernels, for a soup that is otherwise complete. */
 FH_DECLARE_KERNEL(void, fh_soup_choose_kernels, fh_mesh *mesh);
 
