@@ -1,9 +1,8 @@
-/* Finding all the pairs that may touch a box or a zone, in a soup or a grid. */
+/* Finding all the pairs that may touch a box, in a soup or a grid. */
 #ifndef FH_MESH_BOX_SEARCH_H
 #define FH_MESH_BOX_SEARCH_H
 
 #include "mesh/search.h"
-#include "mesh/zone.h"
 
 /* Leaves are gathered until there are this many. */
 #define FH_LEAF_BATCH 24u
@@ -85,20 +84,14 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
 /* Up to this many cells are visited faster one by one than through the pyramid. */
 #define FH_FEW_CELLS 24u
 
-/* The box, widened by the margin, holds all that the query may want. */
-typedef struct fh_reach {
-    const float *min, *max;
-    double margin;
-} fh_reach;
-
-/* Widened by the blur too, so that arithmetic will do in place of a look at the lines. */
-FH_INLINE fh_grid_area fh_cells_in_reach(const fh_grid *grid, fh_reach reach) {
+/* Widened by the blur, so that arithmetic will do in place of a look at the lines. */
+FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
     fh_grid_area cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
-        const double margin = reach.margin + (double)across->blur;
-        const uint32_t one = fh_grid_cell_near(across, (double)reach.min[across->axis] - margin);
-        const uint32_t other = fh_grid_cell_near(across, (double)reach.max[across->axis] + margin);
+        const double blur = across->blur;
+        const uint32_t one = fh_grid_cell_near(across, (double)box->min[across->axis] - blur);
+        const uint32_t other = fh_grid_cell_near(across, (double)box->max[across->axis] + blur);
         cells.first[side] = one < other ? one : other;
         cells.end[side] = (one < other ? other : one) + 1;
     }
@@ -112,14 +105,19 @@ static FH_NOINLINE bool fh_climb_from_corner(const fh_descent *given, const floa
     return fh_climb_grid(d, (fh_dvec){corner[0], corner[1], corner[2]});
 }
 
-FH_INLINE bool fh_search_in_reach(fh_descent d, fh_reach reach) {
-    if (!d.mesh->is_grid) {
+/* query starts with an fh_box. False if the visitor ended the search. */
+FH_INLINE bool fh_search_box_into(const fh_mesh *mesh, fh_couple_visitor *visit, fh_pair_room *room,
+                                  void *query) {
+    const fh_box *box = query;
+    const fh_descent d = {
+        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
+    if (!mesh->is_grid) {
         return fh_descend_in_batches(d);
     }
-    const fh_grid_area cells = fh_cells_in_reach(&d.mesh->as.grid, reach);
+    const fh_grid_area cells = fh_cells_in_box(&mesh->as.grid, box);
     if ((cells.end[0] - cells.first[0]) * (cells.end[1] - cells.first[1]) > FH_FEW_CELLS) {
         const fh_descent copy = d; /* lets d itself stay a constant */
-        return fh_climb_from_corner(&copy, reach.min);
+        return fh_climb_from_corner(&copy, box->min);
     }
     for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
         for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
@@ -131,20 +129,9 @@ FH_INLINE bool fh_search_in_reach(fh_descent d, fh_reach reach) {
     return true;
 }
 
-/* query starts with an fh_box. False if the visitor ended the search. */
+/* The same for a visitor that keeps no pointer to a pair. */
 FH_INLINE bool fh_search_box(const fh_mesh *mesh, fh_couple_visitor *visit, void *query) {
-    const fh_box *box = query;
-    const fh_descent d = {.mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit};
-    return fh_search_in_reach(d, (fh_reach){box->min, box->max, 0.0});
-}
-
-/* The same for a query that starts with an fh_zone. */
-FH_INLINE bool fh_search_zone(const fh_mesh *mesh, fh_couple_visitor *visit, fh_pair_room *room,
-                              void *query) {
-    const fh_zone *zone = query;
-    const fh_descent d = {
-        .mesh = mesh, .query = query, .test = fh_lanes_in_zone, .visit = visit, .room = room};
-    return fh_search_in_reach(d, (fh_reach){zone->min, zone->max, zone->radius});
+    return fh_search_box_into(mesh, visit, NULL, query);
 }
 
 #endif

@@ -15,7 +15,7 @@
 #define ENOUGH_LONG 7u
 
 typedef struct sweep_search {
-    fh_path path; /* first, for fh_search_zone */
+    fh_path path; /* first, for fh_search_box */
     const fh_sweep *sweep;
     double limit;   /* of the distance: it shrinks as hits are found */
     double horizon; /* of the mesh */
@@ -180,7 +180,7 @@ FH_INLINE void search(const fh_mesh *mesh, sweep_search *s) {
     s->horizon = fh_horizon_of(&mesh->bounds, &s->sweep->capsule) + s->sweep->slop;
     set_path(s);
     if (is_short(mesh, s->sweep)) {
-        fh_search_zone(mesh, visit_in_zone, room_in_zone, s);
+        fh_search_box_into(mesh, visit_in_zone, room_in_zone, s);
     } else {
         search_along_path(mesh, s);
     }

@@ -3,10 +3,11 @@
 #include "mesh/kernels.h"
 #include "mesh/lone_cell.h"
 #include "mesh/shortlist.h"
+#include "mesh/zone.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */
 typedef struct touch_search {
-    fh_zone zone; /* first, for fh_search_zone */
+    fh_zone zone; /* first, for fh_search_box */
     const fh_dcapsule *capsule;
     fh_contact_list *contacts;
     fh_touch_visitor *visit;
@@ -94,7 +95,7 @@ static bool visit_touched(const touch_search *s, uint32_t touched) {
     return true;
 }
 
-static FH_NOINLINE bool settle_shortlist(touch_search *s) {
+FH_INLINE bool settle_shortlist(touch_search *s) {
     const uint32_t touched = measure_touched(s);
     if (s->contacts == NULL) {
         return visit_touched(s, touched);
@@ -122,7 +123,7 @@ static bool search(const fh_mesh *mesh, const fh_dcapsule *capsule, touch_search
     s->list.count = 0;
     if (!fh_shortlist_lone_cell(&s->list, mesh, low, high, capsule->radius)) {
         fh_set_zone(&s->zone, low, high, capsule->radius);
-        if (!fh_search_zone(mesh, visit_couple, room, s)) {
+        if (!fh_search_box_into(mesh, visit_couple, room, s)) {
             return false;
         }
     }

@@ -13,10 +13,18 @@
 #define FH_LARGEST_RADIUS 1e18
 
 typedef struct fh_zone {
-    float min[4], max[4];
+    /* First, for fh_search_box. Each node waits for the last, so there a quick test gains more
+     * than a tight one. */
+    fh_box bounds;
+    float min[4], max[4]; /* of the box within */
     float squared_radius; /* with room for the rounding of a sum of squared gaps */
-    double radius;
 } fh_zone;
+
+FH_INLINE void fh_set_corner(float corner[3], fh_d4 axes) {
+    float lanes[4];
+    fh_store_within(lanes, axes, FH_LONGEST_PATH);
+    memcpy(corner, lanes, 3 * sizeof *lanes);
+}
 
 /* low and high have an axis in each lane. */
 FH_INLINE void fh_set_zone(fh_zone *zone, fh_d4 low, fh_d4 high, double radius) {
@@ -25,10 +33,13 @@ FH_INLINE void fh_set_zone(fh_zone *zone, fh_d4 low, fh_d4 high, double radius) 
     const double rest = (radius - rounded) * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN;
     const fh_d4 margin =
         fh_d4_add(fh_d4_mul(size, fh_d4_splat((double)FLT_EPSILON)), fh_d4_splat(rest));
+    const double reach = rounded * (1.0 + (double)FH_CULL_ERROR);
+    const fh_d4 whole = fh_d4_add(margin, fh_d4_splat(reach));
+    fh_set_corner(zone->bounds.min, fh_d4_sub(low, whole));
+    fh_set_corner(zone->bounds.max, fh_d4_add(high, whole));
     fh_store_within(zone->min, fh_d4_sub(low, margin), FH_LONGEST_PATH);
     fh_store_within(zone->max, fh_d4_add(high, margin), FH_LONGEST_PATH);
-    zone->radius = rounded * (1.0 + (double)FH_CULL_ERROR);
-    zone->squared_radius = (float)(zone->radius * zone->radius + (double)FH_CULL_TINY);
+    zone->squared_radius = (float)(reach * reach + (double)FH_CULL_TINY);
 }
 
 /* Adds the square of the gap along an axis between the zone's box and some ranges. */
