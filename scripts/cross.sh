@@ -65,7 +65,8 @@ isolate_cglm() {
     local header
     header=$(echo '#include <cglm/version.h>' | gcc -M -x c - | grep -o '[^ ]*/cglm/version.h')
     mkdir -p "$builds/cross/include"
-    ln -sfn "$(dirname "$header")" "$builds/cross/include/cglm"
+    ln -sfn "$(dirname "$header")" "$builds/cross/include/cglm.$$"
+    mv -T "$builds/cross/include/cglm.$$" "$builds/cross/include/cglm" # atomic, for runs in parallel
 }
 
 # Leaves the hashes in build/cross/CONFIGURATION/hashes.txt.

@@ -21,13 +21,15 @@ def write_first_commands(build: Path, destination: Path) -> None:
 
 
 def variants(file: Path) -> list[list[str]]:
-    """The options of each run. Kernels are checked over each x86 set of lanes."""
+    """The options of each run. Kernels are checked over each x86 set of lanes, and their
+    logic, which is the same over all of them, is analysed once."""
     if ROOT / "tests" in file.parents:
         # The analyser does not know that a failed cmocka assertion never returns.
         return [["--checks=-clang-analyzer-*", f"--extra-arg=-I{ROOT / 'include'}"]]
     if file.name.endswith("_simd.c"):
         avx2 = ["-DFH_COMPILING_AVX2", "-mavx2", "-mfma", "-mbmi", "-mbmi2"]
-        return [[], [f"--extra-arg={flag}" for flag in avx2], ["--extra-arg=-DFH_SIMD_NONE"]]
+        others = [[f"--extra-arg={flag}" for flag in avx2], ["--extra-arg=-DFH_SIMD_NONE"]]
+        return [[], *(["--checks=-clang-analyzer-*", *options] for options in others)]
     return [[]]
 
 

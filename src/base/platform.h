@@ -18,7 +18,15 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 
+/* Under clang's sanitizers, forced inlining makes a kernel take many times as long to compile. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define FH_INLINE static inline
+#endif
+#endif
+#if !defined(FH_INLINE)
 #define FH_INLINE static inline __attribute__((always_inline))
+#endif
 #define FH_NOINLINE __attribute__((noinline))
 #define FH_UNLIKELY(condition) __builtin_expect((condition), 0)
 #if defined(__MINGW32__) && !defined(__clang__)

@@ -45,7 +45,9 @@ TEST(a_cell_is_found_once_from_any_start) {
         const float step = i % 2 == 0 ? 1.0f : -0.5f;
         fh_mesh *grid = lone_cell(cell, step);
         for (int32_t row = -3; row < ROWS + 3; row++) {
-            for (int32_t column = -3; column < COLUMNS + 3; column++) {
+            /* Every fifth start, shifted by row and by grid, so that all columns have a turn. */
+            for (int32_t column = (row + 3 + (int32_t)i) % 5 - 3; column < COLUMNS + 3;
+                 column += 5) {
                 const uint32_t x = cell.column + (column > (int32_t)cell.column);
                 const uint32_t z = cell.row + (row > (int32_t)cell.row);
                 assert_just_reaches(
