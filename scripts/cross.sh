@@ -65,8 +65,7 @@ isolate_cglm() {
     local header
     header=$(echo '#include <cglm/version.h>' | gcc -M -x c - | grep -o '[^ ]*/cglm/version.h')
     mkdir -p "$builds/cross/include"
-    ln -sfn "$(dirname "$header")" "$builds/cross/include/cglm.$$"
-    mv -T "$builds/cross/include/cglm.$$" "$builds/cross/include/cglm" # atomic, for runs in parallel
+    ln -sfn "$(dirname "$header")" "$builds/cross/include/cglm"
 }
 
 # Leaves the hashes in build/cross/CONFIGURATION/hashes.txt.
