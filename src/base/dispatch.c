@@ -1,7 +1,7 @@
 #define FH_PLATFORM_CPUID
-#include "base/dispatch.h"
+#include "base/core.h"
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 #include <foothold/base.h>
 

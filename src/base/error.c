@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "base/core.h"
 
 #include <stdarg.h>
 #include <stdio.h>

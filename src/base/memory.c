@@ -1,9 +1,7 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): declares madvise
 #define _DEFAULT_SOURCE 1
 #define FH_PLATFORM_PAGES
-#include "base/memory.h"
-
-#include "base/error.h"
+#include "base/core.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Copying the list's triangles into batches, with one in each lane. */
 #include "character/list.h"
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 /* A blur that is wider than the range, and so rules nothing out. */
 #define BOUNDLESS (8.0f * FH_BATCH_RANGE)

@@ -3,7 +3,7 @@
  * triangle's normal, and the way from its nearest edge. */
 #include "character/list.h"
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 /* Keeps a division finite. */
 #define TINY 1e-20f

@@ -1,7 +1,7 @@
 /* Defs: the defaults, what makes one usable, and what follows from one. */
 #include "character/def.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 /* A ramp built at exactly the limit is walkable, though floats tilt it a little. */
 #define SLOPE_ALLOWANCE_DEGREES 0.05

@@ -1,7 +1,7 @@
 /* Filling the list of obstacles from the world. */
 #include "character/gather.h"
 
-#include "mesh/box_search.h"
+#include "mesh/traverse.h"
 
 typedef struct gathering {
     fh_box local; /* the box in the owner's frame; first, for fh_search_box */

@@ -2,8 +2,8 @@
 #ifndef FH_CHARACTER_LIST_H
 #define FH_CHARACTER_LIST_H
 
-#include "mesh/pair.h"
-#include "world/placed.h"
+#include "mesh/mesh.h"
+#include "world/collider.h"
 
 enum {
     FH_MAX_PAIRS = 200, /* as many as the stack's budget allows */

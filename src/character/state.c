@@ -1,7 +1,7 @@
 /* The calls that need no world: starting a character, its shapes and its hash. */
 #include "character/def.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 static bool check_position(fh_vec3 position, fh_error *error) {
     if (!fh_is_finite3(position)) {

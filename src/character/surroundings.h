@@ -9,7 +9,7 @@
 #define FH_CHARACTER_SURROUNDINGS_H
 
 #include "character/list.h"
-#include "world/query.h"
+#include "world/world.h"
 
 #include <foothold/character.h>
 

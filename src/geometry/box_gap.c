@@ -1,6 +1,6 @@
 /* The gap between a segment and a solid box. The box is measured from the segment's start, so that
  * rounding follows the segment's length and not its distance from the origin. */
-#include "geometry/solids.h"
+#include "geometry/convex.h"
 
 /* Half the derivative of the squared distance from the box, at a place along the segment. */
 static double slope_at(const fh_dbox *box, fh_dvec segment, double place) {

@@ -1,6 +1,6 @@
 /* The gap between a segment and a solid capsule, from the closest points of two segments (Ericson,
  * Real-Time Collision Detection, 5.1.9). */
-#include "geometry/solids.h"
+#include "geometry/convex.h"
 
 /* Segments nearer than this part of their lengths cross, and at a smaller sine they are parallel:
  * a direction found from either would be rounding noise. */

@@ -1,6 +1,6 @@
 /* The public tests of an upright cylinder. It is a disc times an interval, so each test splits into
  * one seen from above and one along the axis. They work with Y up. */
-#include "geometry/solids.h"
+#include "geometry/convex.h"
 
 #include <foothold/geometry.h>
 

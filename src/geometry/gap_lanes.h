@@ -3,8 +3,8 @@
 #ifndef FH_GEOMETRY_GAP_LANES_H
 #define FH_GEOMETRY_GAP_LANES_H
 
-#include "base/lanes.h"
-#include "geometry/gap.h"
+#include "base/simd.h"
+#include "geometry/shapes.h"
 
 /* Stands in for a squared length of 0, and leaves a product with its inverse finite. */
 #define FH_LEAST_SQUARE 0x1p-700

@@ -1,6 +1,6 @@
 /* The steps of gap_simd.c with a triangle in each lane. Both of its cases, the face and the edges,
  * are worked out for all, and the rare pierced triangle is done again alone. */
-#include "geometry/gaps.h"
+#include "geometry/triangle.h"
 
 #include "geometry/gap_lanes.h"
 

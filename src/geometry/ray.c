@@ -1,6 +1,6 @@
-#include "geometry/ray.h"
+#include "geometry/triangle.h"
 
-#include "geometry/gap.h"
+#include "geometry/shapes.h"
 
 bool fh_ray_starts_on(fh_dtriangle triangle, fh_crossing *crossing) {
     const fh_dvec origin = {0.0, 0.0, 0.0};

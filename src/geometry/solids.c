@@ -1,5 +1,5 @@
 /* The public tests of boxes, spheres and capsules. */
-#include "geometry/solids.h"
+#include "geometry/convex.h"
 
 #include <foothold/geometry.h>
 

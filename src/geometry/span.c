@@ -1,5 +1,5 @@
 /* Lines through solid boxes and capsules, which serve rays and heights alike. */
-#include "geometry/solids.h"
+#include "geometry/convex.h"
 
 /* Narrows the span to the slab between two faces. Divides, so that a line through an edge enters
  * one slab exactly as it leaves the other. */

@@ -1,7 +1,7 @@
 /* Conservative advancement (van den Bergen, Ray Casting against General Convex Objects, 2004).
  * The gap to a convex shape is convex along a straight move, so Newton's steps reach the time of
  * impact from the safe side, and a gap that is not closing never will. */
-#include "geometry/sweep.h"
+#include "geometry/convex.h"
 
 /* A direction made parallel to a surface in floats still points into it by up to this sine. */
 #define PARALLEL (8.0 * (double)FLT_EPSILON)

@@ -1,7 +1,6 @@
 /* The public tests against one triangle. */
-#include "geometry/gap.h"
-#include "geometry/ray.h"
-#include "geometry/weights.h"
+#include "geometry/triangle.h"
+#include "geometry/shapes.h"
 
 #include <foothold/geometry.h>
 

@@ -1,6 +1,6 @@
 /* Separating axes (Akenine-Moller, Fast 3D Triangle-Box Overlap Testing, 2001). Everything is
  * measured from a corner of the triangle, not the box's centre, so that exact touches are found. */
-#include "geometry/triangle_box.h"
+#include "geometry/triangle.h"
 
 /* Does the box, measured from a corner, miss the range from 0 to reach along the axis? */
 static bool separates(fh_dvec axis, double reach, fh_dvec min, fh_dvec max) {

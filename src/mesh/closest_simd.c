@@ -1,7 +1,7 @@
 /* The nearest point: branch and bound on the squared distance to each box. */
+#include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
-#include "mesh/search.h"
-#include "mesh/zone.h"
+#include "mesh/traverse.h"
 
 typedef struct closest_search {
     fh_zone zone; /* first, for fh_lanes_in_zone */

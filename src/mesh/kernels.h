@@ -2,8 +2,8 @@
 #ifndef FH_MESH_KERNELS_H
 #define FH_MESH_KERNELS_H
 
-#include "geometry/contacts.h"
-#include "mesh/pair.h"
+#include "geometry/hit.h"
+#include "mesh/mesh.h"
 
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,

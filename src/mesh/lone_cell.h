@@ -3,7 +3,7 @@
 #ifndef FH_MESH_LONE_CELL_H
 #define FH_MESH_LONE_CELL_H
 
-#include "mesh/grid/nodes.h"
+#include "mesh/grid/pyramid.h"
 #include "mesh/mesh.h"
 #include "mesh/shortlist.h"
 

@@ -1,7 +1,7 @@
 /* What soups and grids share: their life, and what they tell of themselves. */
 #include "mesh/mesh.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error) {
     if (!fh_check_up(up, error) || !fh_check_allocator(allocator, error)) {

@@ -1,6 +1,6 @@
 /* The queries that list what a shape touches. */
-#include "geometry/contacts.h"
-#include "geometry/triangle_box.h"
+#include "geometry/hit.h"
+#include "geometry/triangle.h"
 #include "mesh/kernels.h"
 #include "mesh/mesh.h"
 

@@ -3,7 +3,7 @@
 #ifndef FH_MESH_PATH_H
 #define FH_MESH_PATH_H
 
-#include "mesh/zone.h"
+#include "geometry/bvh_node.h"
 
 typedef struct fh_path {
     fh_zone zone;

@@ -1,10 +1,10 @@
 /* Rays. Floats shear the corners as geometry/ray.h does, and bound the distance to each triangle
  * that the ray may cross. The exact test is put off for as long as it can be: it is slow, and a
  * nearer triangle often makes it needless. */
+#include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
 #include "mesh/rough_weights.h"
-#include "mesh/search.h"
-#include "mesh/slabs.h"
+#include "mesh/traverse.h"
 
 /* The pair is a copy, since a grid's do not last. */
 typedef struct candidate {

@@ -2,7 +2,7 @@
 #ifndef FH_MESH_ROUGH_WEIGHTS_H
 #define FH_MESH_ROUGH_WEIGHTS_H
 
-#include "mesh/cull.h"
+#include "mesh/quad.h"
 
 /* The edge functions of (0, 0) in each half, as in geometry/weights.h. Lanes 0 and 2 of a pair have
  * the weights of their own corner, the next and the opposite one. */

@@ -2,8 +2,8 @@
 #ifndef FH_MESH_SHORTLIST_H
 #define FH_MESH_SHORTLIST_H
 
-#include "geometry/gaps.h"
-#include "mesh/cull.h"
+#include "geometry/triangle.h"
+#include "mesh/quad.h"
 
 #define FH_SHORTLIST_GROUPS 6u
 #define FH_SHORTLIST_SIZE (FH_SHORTLIST_GROUPS * FH_GAP_LANES)

@@ -1,11 +1,11 @@
 /* Sweeps. A triangle must lie within the capsule's path along several directions to be shortlisted.
  * The gaps at the start then say how soon each could be hit, and the soonest is swept first. */
-#include "mesh/box_search.h"
+#include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
 #include "mesh/lone_cell.h"
 #include "mesh/path.h"
 #include "mesh/shortlist.h"
-#include "mesh/slabs.h"
+#include "mesh/traverse.h"
 
 /* In radii. */
 #define SHORT_MOVE 2.0

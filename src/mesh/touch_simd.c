@@ -1,9 +1,9 @@
 /* The triangles that a capsule touches. */
-#include "mesh/box_search.h"
+#include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
 #include "mesh/lone_cell.h"
 #include "mesh/shortlist.h"
-#include "mesh/zone.h"
+#include "mesh/traverse.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */
 typedef struct touch_search {

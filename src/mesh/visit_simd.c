@@ -1,6 +1,6 @@
 /* Visiting the triangles near a box. */
-#include "mesh/box_search.h"
 #include "mesh/kernels.h"
+#include "mesh/traverse.h"
 
 typedef struct face_search {
     fh_box box;

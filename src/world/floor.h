@@ -2,8 +2,8 @@
 #ifndef FH_WORLD_FLOOR_H
 #define FH_WORLD_FLOOR_H
 
-#include "mesh/floor_report.h"
-#include "world/placed.h"
+#include "mesh/mesh_ground.h"
+#include "world/collider.h"
 
 /* A point that asks for its ground, split along the world's up. */
 typedef struct fh_drop {

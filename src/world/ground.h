@@ -2,7 +2,7 @@
 #ifndef FH_WORLD_GROUND_H
 #define FH_WORLD_GROUND_H
 
-#include "mesh/floor_report.h"
+#include "mesh/mesh_ground.h"
 #include "world/floor.h"
 #include "world/pile.h"
 #include "world/world.h"

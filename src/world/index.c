@@ -1,7 +1,7 @@
 /* Keeping the tree and the columns in step as colliders come, go and move. */
 #include "world/index.h"
 
-#include "world/frame.h"
+#include "geometry/transform.h"
 
 /* A moved item's reach is wider on every side by this part of its size, and reaches ahead for this
  * many more such moves, though never by more than its size. */

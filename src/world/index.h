@@ -4,7 +4,7 @@
 #ifndef FH_WORLD_INDEX_H
 #define FH_WORLD_INDEX_H
 
-#include "base/memory.h"
+#include "base/core.h"
 #include "world/columns.h"
 #include "world/tree.h"
 

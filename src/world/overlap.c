@@ -1,7 +1,7 @@
 /* The colliders in a box, and those that a capsule touches. */
 #include "world/world.h"
 
-#include "base/ranking.h"
+#include "base/sort.h"
 
 typedef struct search {
     const fh_world *world;

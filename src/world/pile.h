@@ -2,7 +2,7 @@
 #ifndef FH_WORLD_PILE_H
 #define FH_WORLD_PILE_H
 
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "world/columns.h"
 
 #define FH_PILE_ITEMS 15u /* with their count, a cache line */

@@ -1,6 +1,6 @@
 /* Checking a collider's shape and pose, and working out what follows from them. */
-#include "base/error.h"
-#include "world/placed.h"
+#include "base/core.h"
+#include "world/collider.h"
 
 /* Bounds are rounded outward by a few ulps, which must not refuse a shape that is at the limit. */
 #define MAX_BOUND ((double)FH_MAX_COORDINATE * (1.0 + 4.0 * (double)FLT_EPSILON))

@@ -4,9 +4,9 @@
 #ifndef FH_WORLD_TREE_H
 #define FH_WORLD_TREE_H
 
-#include "base/dispatch.h"
+#include "base/core.h"
+#include "geometry/bvh_node.h"
 #include "geometry/shapes.h"
-#include "mesh/node.h"
 
 /* No box in the tree or in the columns has a larger coordinate. */
 #define FH_INDEX_REACH (4.0f * FH_MAX_COORDINATE)

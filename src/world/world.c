@@ -1,7 +1,7 @@
 /* Creating a world, and adding, changing and removing its colliders. */
 #include "world/world.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 #define FIRST_CAPACITY 16u
 #define LAST_SERIAL (UINT64_MAX / FH_MAX_COLLIDERS)

@@ -11,7 +11,7 @@
 #ifndef FH_MESH_GRID_CELLS_H
 #define FH_MESH_GRID_CELLS_H
 
-#include "mesh/floor.h"
+#include "mesh/mesh_ground.h"
 
 /* A weight this far from 0 has its sign for certain. */
 #define FH_CLEARLY_INSIDE 0x1p-20f

@@ -1,7 +1,7 @@
 /* Making a grid. */
 #include "mesh/mesh.h"
 
-#include "base/error.h"
+#include "base/core.h"
 #include "mesh/grid/cells.h"
 #include "mesh/grid/locator.h"
 

@@ -1,7 +1,7 @@
 /* Reading and changing rectangles of a grid. */
 #include "mesh/mesh.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 bool fh_grid_check_height(const fh_grid *grid, float sample, uint32_t column, uint32_t row,
                           fh_error *error) {

@@ -1,8 +1,8 @@
 /* Finding a point's triangle by the lines themselves, and its height there. */
 #include "mesh/grid/exact.h"
 
-#include "geometry/weights.h"
-#include "mesh/floor_report.h"
+#include "geometry/triangle.h"
+#include "mesh/mesh_ground.h"
 
 /* A key is a coordinate times sign, so that the lines' keys rise. */
 FH_INLINE double key_of(const fh_grid_axis *across, uint32_t line) {

@@ -2,8 +2,8 @@
 #ifndef FH_MESH_GRID_EXACT_H
 #define FH_MESH_GRID_EXACT_H
 
-#include "mesh/floor.h"
 #include "mesh/grid/locator.h"
+#include "mesh/mesh_ground.h"
 
 /* A triangle's side along one axis, and how far along it a point is. */
 typedef struct fh_grid_leg {

@@ -3,9 +3,9 @@
  *
  * A query is one long chain of arithmetic, and is quick only as far as the processor can overlap it
  * with the next. Every instruction shows in that, so ground has a kernel for each layout. */
-#include "mesh/floor_report.h"
 #include "mesh/grid/exact.h"
 #include "mesh/grid/footing.h"
+#include "mesh/mesh_ground.h"
 
 /* No rounding of floats puts a weight this small clearly inside, so they need not be tried. */
 #define NEVER_CLEARLY_INSIDE (0.125 * (double)FH_CLEARLY_INSIDE)

@@ -2,9 +2,9 @@
 #ifndef FH_MESH_GRID_GRID_H
 #define FH_MESH_GRID_GRID_H
 
-#include "base/lanes.h"
-#include "mesh/node.h"
-#include "mesh/pair.h"
+#include "base/simd.h"
+#include "geometry/bvh_node.h"
+#include "mesh/quad.h"
 
 /* A node of an even level has 4 x 2 children and one of an odd level 2 x 4. Those of level 0 are
  * cells. A child names its first cell, and its kind is its level + 1, or 0 for a cell. */

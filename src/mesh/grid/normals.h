@@ -2,7 +2,7 @@
 #ifndef FH_MESH_GRID_NORMALS_H
 #define FH_MESH_GRID_NORMALS_H
 
-#include "mesh/batch.h"
+#include "mesh/mesh_ground.h"
 
 FH_INLINE fh_f8 fh_f8_absorb(fh_f8 values) {
     return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_ABSORBER)),

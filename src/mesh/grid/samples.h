@@ -2,7 +2,7 @@
 #ifndef FH_MESH_GRID_SAMPLES_H
 #define FH_MESH_GRID_SAMPLES_H
 
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "mesh/grid/grid.h"
 
 /* Four values from each of two places in the samples or the pyramid. */

@@ -3,7 +3,7 @@
  * LEAST_LENGTH, so every instruction set builds the same tree, with or without denormals. */
 #include "mesh/soup/bvh.h"
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 #define MAX_BINS 16u
 

@@ -3,8 +3,8 @@
 #ifndef FH_MESH_SOUP_CANDIDATES_H
 #define FH_MESH_SOUP_CANDIDATES_H
 
-#include "base/lanes.h"
-#include "mesh/floor.h"
+#include "base/simd.h"
+#include "mesh/mesh_ground.h"
 
 /* A point on its way down: its cell, and in the low bits its place across that. */
 typedef struct fh_spot {

@@ -3,7 +3,7 @@
 #ifndef FH_MESH_SOUP_CLIP_H
 #define FH_MESH_SOUP_CLIP_H
 
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "mesh/soup/outline.h"
 
 /* Keeps a divisor from 0. No difference of places in a window is nearly as small. */

@@ -1,6 +1,6 @@
 /* Making a soup: pair the triangles, build the tree, store the pairs in its order, and index them
  * from above. */
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "mesh/soup/bvh.h"
 #include "mesh/soup/pairing.h"
 

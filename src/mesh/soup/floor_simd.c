@@ -1,6 +1,6 @@
 /* One height on a soup. What a query costs is the length of its chain of dependent steps, and the
  * branches that are guessed wrongly. So the first try has no branch, and most queries end there. */
-#include "mesh/floor_report.h"
+#include "mesh/mesh_ground.h"
 #include "mesh/soup/search.h"
 
 typedef struct progress {

@@ -1,7 +1,7 @@
 /* A batch of heights on a soup: the search of soup/search.h, with a chunk of points taken through
  * one step at a time. Memory is fetched a few points ahead, so that the cache misses overlap, and
  * sets of points are kept in masks, so that few branches depend on the data. */
-#include "mesh/batch.h"
+#include "mesh/mesh_ground.h"
 #include "mesh/soup/eight_pairs.h"
 #include "mesh/soup/search.h"
 

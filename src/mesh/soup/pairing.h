@@ -2,8 +2,8 @@
 #ifndef FH_MESH_SOUP_PAIRING_H
 #define FH_MESH_SOUP_PAIRING_H
 
-#include "base/memory.h"
-#include "mesh/pair.h"
+#include "base/core.h"
+#include "mesh/quad.h"
 #include "mesh/soup/source.h"
 
 /* In place of a partner. */

@@ -4,7 +4,7 @@
 #include "mesh/soup/plan_build.h"
 #include "mesh/soup/probe.h"
 
-#include "base/ranking.h"
+#include "base/sort.h"
 
 /* A pair that sticks out of its cell by less than this many cells is not worth clipping to it. */
 #define FAR_OUT 0.5

@@ -10,8 +10,8 @@
 #ifndef FH_MESH_SOUP_PROBE_H
 #define FH_MESH_SOUP_PROBE_H
 
-#include "base/lanes.h"
-#include "mesh/floor.h"
+#include "base/simd.h"
+#include "mesh/mesh_ground.h"
 
 /* Keeps an upright half from dividing by 0. It is lost in any area that gives a height. */
 #define FH_LEAST_AREA 0x1p-62f

@@ -2,9 +2,9 @@
 #ifndef FH_MESH_SOUP_SOUP_H
 #define FH_MESH_SOUP_SOUP_H
 
-#include "mesh/node.h"
-#include "mesh/pair.h"
-#include "mesh/soup/plan.h"
+#include "geometry/bvh_node.h"
+#include "mesh/quad.h"
+#include "mesh/soup/xz_index.h"
 
 /* A child of kind 0 is a node. Any other is a leaf of that many pairs. */
 #define FH_LEAF_PAIRS 4u

@@ -1,6 +1,6 @@
 #include "mesh/soup/source.h"
 
-#include "base/error.h"
+#include "base/core.h"
 
 #define MAX_VERTICES (3 * (size_t)FH_MAX_TRIANGLES)
 

@@ -1,0 +1,81 @@
+/* Bounding boxes in floats, over cglm. They rule candidates out and decide nothing. */
+#ifndef FH_BASE_BOUNDS_H
+#define FH_BASE_BOUNDS_H
+
+#include "base/vector.h"
+
+#include <cglm/vec3.h>
+
+/* Indexed by axis, as cglm's own vectors are. */
+typedef struct fh_box {
+    vec3 min, max;
+} fh_box;
+
+/* Inverted: it overlaps nothing, and merging it changes nothing. */
+FH_INLINE fh_box fh_box_empty(void) {
+    return (fh_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
+
+FH_INLINE fh_box fh_box_from_aabb(fh_aabb box) {
+    return (fh_box){{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+}
+
+FH_INLINE fh_aabb fh_box_to_aabb(fh_box box) {
+    return (fh_aabb){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
+}
+
+FH_INLINE fh_box fh_box_merge(fh_box a, fh_box b) {
+    fh_box merged;
+    glm_vec3_minv(a.min, b.min, merged.min);
+    glm_vec3_maxv(a.max, b.max, merged.max);
+    return merged;
+}
+
+FH_INLINE fh_box fh_box_intersect(fh_box a, fh_box b) {
+    fh_box common;
+    glm_vec3_maxv(a.min, b.min, common.min);
+    glm_vec3_minv(a.max, b.max, common.max);
+    return common;
+}
+
+FH_INLINE bool fh_box_overlaps(const fh_box *a, const fh_box *b) {
+    return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] &&
+           b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
+}
+
+/* A float that is at least value, by an ulp or two; FLT_MAX if none is. */
+FH_INLINE float fh_float_above(double value) {
+    const double raised = value + (fabs(value) * (double)FLT_EPSILON + 2.0 * (double)FLT_MIN);
+    return (float)fh_clamp(raised, -FLT_MAX, FLT_MAX);
+}
+
+FH_INLINE float fh_float_below(double value) {
+    return -fh_float_above(-value);
+}
+
+/* A box that holds every point within margin of the box that a and b span. */
+FH_INLINE fh_box fh_box_around(fh_dvec a, fh_dvec b, double margin) {
+    const fh_dvec low = fh_min3(a, b);
+    const fh_dvec high = fh_max3(a, b);
+    return (fh_box){{fh_float_below(low.x - margin), fh_float_below(low.y - margin),
+                     fh_float_below(low.z - margin)},
+                    {fh_float_above(high.x + margin), fh_float_above(high.y + margin),
+                     fh_float_above(high.z + margin)}};
+}
+
+typedef struct fh_dbox {
+    fh_dvec min, max;
+} fh_dbox;
+
+FH_INLINE fh_dvec fh_clamp_to_box(fh_dvec point, const fh_dbox *box) {
+    return fh_min3(fh_max3(point, box->min), box->max);
+}
+
+/* An infinite side moves in to the largest float, so that arithmetic on it stays finite. */
+FH_INLINE fh_dbox fh_widen_aabb(fh_aabb box) {
+    const fh_dbox floats = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
+    return (fh_dbox){fh_clamp_to_box(fh_widen(box.min), &floats),
+                     fh_clamp_to_box(fh_widen(box.max), &floats)};
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* Making a frame from a pose, and taking boxes through it. */
+#include "geometry/transform.h"
+
+/* Floats cannot state a half turn or most quarter turns: a quaternion made by sinf and cosf, or by
+ * a product of two, is off by up to this angle. Taking it for the turn that was meant keeps turned
+ * tiles watertight and a turned mesh upright. Every query sees the same frame, so all agree. */
+#define QUATERNION_ROUNDING (4.0 * (double)FLT_EPSILON)
+
+/* Far more than the error of mapping a point, as a part of the largest number involved. */
+#define MAPPING_ERROR 0x1p-36
+
+/* Each entry is divided by the squared length, which normalises without a square root. */
+static void fill_rotation(fh_quat rotation, double axes[3][3]) {
+    const double x = rotation.x;
+    const double y = rotation.y;
+    const double z = rotation.z;
+    const double w = x == 0.0 && y == 0.0 && z == 0.0 ? 1.0 : (double)rotation.w;
+    const double twice = 2.0 / (x * x + y * y + z * z + w * w);
+    const double turned[3][3] = {
+        {1.0 - twice * (y * y + z * z), twice * (x * y + w * z), twice * (x * z - w * y)},
+        {twice * (x * y - w * z), 1.0 - twice * (x * x + z * z), twice * (y * z + w * x)},
+        {twice * (x * z + w * y), twice * (y * z - w * x), 1.0 - twice * (x * x + y * y)}};
+    memcpy(axes, turned, sizeof turned);
+}
+
+static bool all_but_follows(const double axis[3], uint32_t along) {
+    return fh_max(fabs(axis[(along + 1) % 3]), fabs(axis[(along + 2) % 3])) <= QUATERNION_ROUNDING;
+}
+
+/* Puts a local axis on one of the world's. The other two stay unit and at right angles to within
+ * the square of the rounding. */
+static void straighten(double axes[3][3], uint32_t local, uint32_t along) {
+    const double sign = axes[local][along] > 0.0 ? 1.0 : -1.0;
+    for (uint32_t i = 0; i < 3; i++) {
+        axes[local][i] = 0.0;
+        axes[i][along] = 0.0;
+    }
+    axes[local][along] = sign;
+}
+
+fh_frame fh_frame_of(fh_pose pose, double scale) {
+    double axes[3][3];
+    fill_rotation(pose.rotation, axes);
+    for (uint32_t local = 0; local < 3; local++) {
+        for (uint32_t along = 0; along < 3; along++) {
+            if (all_but_follows(axes[local], along)) {
+                straighten(axes, local, along);
+            }
+        }
+    }
+    return (fh_frame){fh_widen(pose.position),
+                      scale,
+                      {{axes[0][0], axes[0][1], axes[0][2]},
+                       {axes[1][0], axes[1][1], axes[1][2]},
+                       {axes[2][0], axes[2][1], axes[2][2]}}};
+}
+
+typedef struct centred_box {
+    fh_dvec center, half;
+} centred_box;
+
+FH_INLINE centred_box centred(const fh_box *box) {
+    const fh_aabb corners = fh_box_to_aabb(*box);
+    const fh_dvec low = fh_widen(corners.min);
+    const fh_dvec high = fh_widen(corners.max);
+    return (centred_box){fh_scale(fh_add(low, high), 0.5), fh_scale(fh_sub(high, low), 0.5)};
+}
+
+FH_INLINE fh_box with_margin(centred_box box, double offset) {
+    const double largest = fh_magnitude(box.center) + fh_magnitude(box.half) + offset;
+    return fh_box_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
+                         MAPPING_ERROR * largest);
+}
+
+/* Maps the half sizes of a box as the frame maps a direction. */
+FH_INLINE fh_frame without_signs(const fh_frame *frame) {
+    return (fh_frame){
+        .axes = {fh_abs3(frame->axes[0]), fh_abs3(frame->axes[1]), fh_abs3(frame->axes[2])}};
+}
+
+fh_box fh_box_to_world(const fh_frame *frame, const fh_box *local) {
+    const centred_box given = centred(local);
+    const fh_frame sizes = without_signs(frame);
+    const centred_box mapped = {fh_point_to_world(frame, given.center),
+                                fh_scale(fh_direction_to_world(&sizes, given.half), frame->scale)};
+    return with_margin(mapped, fh_magnitude(frame->position));
+}
+
+fh_box fh_box_to_local(const fh_frame *frame, const fh_box *box) {
+    const centred_box given = centred(box);
+    const fh_frame sizes = without_signs(frame);
+    const double shrink = 1.0 / frame->scale;
+    const centred_box mapped = {fh_point_to_local(frame, given.center),
+                                fh_scale(fh_direction_to_local(&sizes, given.half), shrink)};
+    return with_margin(mapped, fh_magnitude(frame->position) * shrink);
+}
