@@ -7,38 +7,38 @@
 #include <cglm/vec3.h>
 
 /* Indexed by axis, as cglm's own vectors are. */
-typedef struct fh_box {
+typedef struct fh_bounds {
     vec3 min, max;
-} fh_box;
+} fh_bounds;
 
 /* Inverted: it overlaps nothing, and merging it changes nothing. */
-FH_INLINE fh_box fh_box_empty(void) {
-    return (fh_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+FH_INLINE fh_bounds fh_bounds_empty(void) {
+    return (fh_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 }
 
-FH_INLINE fh_box fh_box_from_aabb(fh_aabb box) {
-    return (fh_box){{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+FH_INLINE fh_bounds fh_bounds_from_aabb(fh_aabb box) {
+    return (fh_bounds){{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
 }
 
-FH_INLINE fh_aabb fh_box_to_aabb(fh_box box) {
+FH_INLINE fh_aabb fh_bounds_to_aabb(fh_bounds box) {
     return (fh_aabb){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
 }
 
-FH_INLINE fh_box fh_box_merge(fh_box a, fh_box b) {
-    fh_box merged;
+FH_INLINE fh_bounds fh_bounds_merge(fh_bounds a, fh_bounds b) {
+    fh_bounds merged;
     glm_vec3_minv(a.min, b.min, merged.min);
     glm_vec3_maxv(a.max, b.max, merged.max);
     return merged;
 }
 
-FH_INLINE fh_box fh_box_intersect(fh_box a, fh_box b) {
-    fh_box common;
+FH_INLINE fh_bounds fh_bounds_intersect(fh_bounds a, fh_bounds b) {
+    fh_bounds common;
     glm_vec3_maxv(a.min, b.min, common.min);
     glm_vec3_minv(a.max, b.max, common.max);
     return common;
 }
 
-FH_INLINE bool fh_box_overlaps(const fh_box *a, const fh_box *b) {
+FH_INLINE bool fh_bounds_overlap(const fh_bounds *a, const fh_bounds *b) {
     return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] &&
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
@@ -54,13 +54,13 @@ FH_INLINE float fh_float_below(double value) {
 }
 
 /* A box that holds every point within margin of the box that a and b span. */
-FH_INLINE fh_box fh_box_around(fh_dvec a, fh_dvec b, double margin) {
+FH_INLINE fh_bounds fh_bounds_around(fh_dvec a, fh_dvec b, double margin) {
     const fh_dvec low = fh_min3(a, b);
     const fh_dvec high = fh_max3(a, b);
-    return (fh_box){{fh_float_below(low.x - margin), fh_float_below(low.y - margin),
-                     fh_float_below(low.z - margin)},
-                    {fh_float_above(high.x + margin), fh_float_above(high.y + margin),
-                     fh_float_above(high.z + margin)}};
+    return (fh_bounds){{fh_float_below(low.x - margin), fh_float_below(low.y - margin),
+                        fh_float_below(low.z - margin)},
+                       {fh_float_above(high.x + margin), fh_float_above(high.y + margin),
+                        fh_float_above(high.z + margin)}};
 }
 
 typedef struct fh_dbox {

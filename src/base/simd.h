@@ -45,9 +45,9 @@
  * fh_pack_words(to, words, lanes) copies those of eight words that lanes names, and returns the end
  * of the copies. It may write to all eight places.
  *
- * fh_sieve(lows, widths, bytes, caps, shorts) reads eight words from each array. It sets bit i
- * where each of the four bytes lies from that byte of lows[i] to that of widths[i] above it, and
- * neither of the two shorts exceeds that of caps[i]. */
+ * fh_cull_quantised(lows, widths, bytes, caps, shorts) reads eight words from each array. It sets
+ * bit i where each of the four bytes lies from that byte of lows[i] to that of widths[i] above it,
+ * and neither of the two shorts exceeds that of caps[i]. */
 #ifndef FH_BASE_SIMD_H
 #define FH_BASE_SIMD_H
 

@@ -77,8 +77,8 @@ FH_INLINE void fh_sort(fh_order order, void *items, size_t count, void *spare) {
 }
 
 /* Offers one more item, after `offered` others. Sort what was kept at the end. */
-FH_INLINE void fh_rank(fh_order order, void *items, size_t capacity, size_t offered,
-                       const void *item, void *spare) {
+FH_INLINE void fh_top_k_offer(fh_order order, void *items, size_t capacity, size_t offered,
+                              const void *item, void *spare) {
     if (offered < capacity) {
         memcpy(fh_item_at(order, items, offered), item, order.size);
         return;

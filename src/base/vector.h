@@ -59,11 +59,11 @@ FH_INLINE fh_vec3 fh_narrow3(fh_dvec v) {
 
 /* A sum with this has no digit below FLT_MIN, so taking it off again leaves 0 or a normal float.
  * Only values under 2^-100 lose digits that a float would keep. */
-#define FH_ABSORBER 0x1p-73
+#define FH_DENORMAL_BIAS 0x1p-73
 
 /* fh_narrow without a branch, for values that are often 0: parts of unit vectors, barycentrics. */
 FH_INLINE float fh_narrow_fraction(double value) {
-    return (float)((value + FH_ABSORBER) - FH_ABSORBER);
+    return (float)((value + FH_DENORMAL_BIAS) - FH_DENORMAL_BIAS);
 }
 
 FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
@@ -72,7 +72,7 @@ FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
 
 /* Adding and subtracting this rounds a float to a multiple of 2^-100, so that what is computed from
  * it stays clear of denormals. It leaves any value over 1e-15 as it is. */
-#define FH_FLOAT_ABSORBER 0x1p-76f
+#define FH_FLOAT_DENORMAL_BIAS 0x1p-76f
 
 /* Part by part. A plain copy reads two parts at once, which stalls if they were just stored. */
 FH_INLINE fh_dvec fh_copy(const fh_dvec *v) {

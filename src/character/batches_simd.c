@@ -18,8 +18,8 @@ FH_INLINE void load_as_built(const fh_list *list, uint32_t first, triangles *t) 
     for (uint32_t axis = 0; axis < 3; axis++) {
         fh_f8 rows[4];
         for (uint32_t i = 0; i < 4; i++) {
-            rows[i] = fh_f8_load_halves(list->pairs[entries[i] % FH_SECOND_HALF].corners[axis],
-                                        list->pairs[entries[i + 4] % FH_SECOND_HALF].corners[axis]);
+            rows[i] = fh_f8_load_halves(list->quads[entries[i] % FH_SECOND_HALF].corners[axis],
+                                        list->quads[entries[i + 4] % FH_SECOND_HALF].corners[axis]);
         }
         fh_f8_transpose(rows);
         t->corners[0][axis] = rows[0];

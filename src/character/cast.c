@@ -25,7 +25,7 @@ static double tilt_of(const fh_obstacle *obstacle, fh_dvec up) {
 
 /* A hit ranks by its moment. Of the faces that share an edge, the tread wins over the riser. */
 static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle,
-                      const fh_gap *gap, double moment, double fraction) {
+                      const fh_closest *gap, double moment, double fraction) {
     const double handicap = tilt_of(obstacle, around->up) * 0.25 * around->slop / s->length;
     const bool stops = !obstacle->owner->one_way || fh_is_walkable(around, gap->normal);
     if (stops && fh_offer(s, obstacle, gap, moment + handicap)) {
@@ -38,7 +38,7 @@ static void offer_hit(const fh_surroundings *around, fh_search *s, const fh_obst
  * neighbours. The capsule itself stops on the outside. */
 static void cast_at(const fh_surroundings *around, fh_search *s, const fh_obstacle *obstacle) {
     const double radius = s->capsule->radius;
-    fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
+    fh_closest gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
     s->overlaps = s->overlaps || radius - gap.distance > around->slop;
     if (lets_through(around, obstacle, radius - gap.distance)) {
         return;

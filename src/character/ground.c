@@ -11,7 +11,7 @@ static fh_dvec touched_box_face(const fh_touch *touch, fh_dvec up) {
     fh_dvec best = touch->normal;
     double best_rise = -DBL_MAX;
     for (uint32_t i = 0; i < 3; i++) {
-        const fh_dvec axis = touch->on.owner->frame.axes[i];
+        const fh_dvec axis = touch->on.owner->transform.axes[i];
         const double lean = fh_dot(axis, touch->normal);
         const fh_dvec face = lean < 0.0 ? fh_negate(axis) : axis;
         if (lean * lean > LEAST_LEAN * LEAST_LEAN && fh_dot(face, up) > best_rise) {
@@ -23,8 +23,9 @@ static fh_dvec touched_box_face(const fh_touch *touch, fh_dvec up) {
 }
 
 fh_dvec fh_touched_face(const fh_touch *touch, fh_dvec up) {
-    if (touch->on.owner->kind != FH_SHAPE_MESH) {
-        return touch->on.owner->kind == FH_SHAPE_BOX ? touched_box_face(touch, up) : touch->normal;
+    if (touch->on.owner->kind != FH_COLLIDER_MESH) {
+        return touch->on.owner->kind == FH_COLLIDER_BOX ? touched_box_face(touch, up)
+                                                        : touch->normal;
     }
     const fh_dvec face = fh_unit_or(fh_area_normal(&touch->on.face.corners), touch->normal);
     return fh_dot(face, touch->normal) < 0.0 ? fh_negate(face) : face;
@@ -61,7 +62,7 @@ static bool find_tread_of_perch(fh_mover *m, const fh_touch *touch, fh_touch *tr
  * to a floor. Otherwise it slips: it falls from a ledge, and is not dragged round it, nor held
  * where it cannot walk on. */
 static bool perch(fh_mover *m, const fh_touch *touch) {
-    const bool leaving = fh_points_along(m, m->heading, touch->normal);
+    const bool leaving = fh_f8x3_along(m, m->heading, touch->normal);
     fh_touch tread;
     if (fh_rise(m, touch->normal) <= FH_FLOAT_NOISE ||
         (leaving && (!m->now.grounded || m->stalled)) || !find_tread_of_perch(m, touch, &tread) ||

@@ -6,13 +6,13 @@
 #include "world/collider.h"
 
 enum {
-    FH_MAX_PAIRS = 200, /* as many as the stack's budget allows */
-    FH_MAX_OBSTACLES = 2 * FH_MAX_PAIRS,
+    FH_MAX_QUADS = 200, /* as many as the stack's budget allows */
+    FH_MAX_OBSTACLES = 2 * FH_MAX_QUADS,
     FH_SECOND_HALF = 256, /* an entry is the index of a pair, with this added for its half 1 */
     FH_BATCH = 8
 };
 
-_Static_assert(FH_MAX_PAIRS <= FH_SECOND_HALF && FH_MAX_OBSTACLES % FH_BATCH == 0, "see fh_list");
+_Static_assert(FH_MAX_QUADS <= FH_SECOND_HALF && FH_MAX_OBSTACLES % FH_BATCH == 0, "see fh_list");
 
 /* Within this many radii of the origin, no product of four lengths overflows. */
 #define FH_BATCH_RANGE 0x1p15f
@@ -27,11 +27,11 @@ typedef struct fh_batch {
 
 /* A box or a capsule is listed as a triangle with a corner out of range, so it is never culled. */
 typedef struct fh_list {
-    fh_pair pairs[FH_MAX_PAIRS]; /* in their owners' frames */
+    fh_quad quads[FH_MAX_QUADS]; /* in their owners' frames */
     fh_batch batches[FH_MAX_OBSTACLES / FH_BATCH];
-    const fh_placed *owners[FH_MAX_PAIRS];
+    const fh_collider_data *owners[FH_MAX_QUADS];
     uint16_t entries[FH_MAX_OBSTACLES + FH_BATCH]; /* the obstacles, and room to pad a batch */
-    uint32_t count, pair_count;
+    uint32_t count, quad_count;
     fh_vec3 origin; /* of the batches */
     float per_radius;
     bool any_moved; /* some mesh is not as it was built */
@@ -39,7 +39,7 @@ typedef struct fh_list {
 
 /* A triangle of a mesh, or a solid: a whole box or capsule, whose triangle is FH_NO_TRIANGLE. */
 typedef struct fh_obstacle {
-    const fh_placed *owner;
+    const fh_collider_data *owner;
     fh_face face;
 } fh_obstacle;
 
@@ -49,15 +49,15 @@ FH_INLINE bool fh_is_solid(const fh_obstacle *obstacle) {
 
 /* Most of the list is only ever culled, so an obstacle is put into doubles when it is needed. */
 FH_INLINE fh_obstacle fh_obstacle_of(const fh_list *list, uint32_t entry) {
-    const fh_placed *owner = list->owners[entry % FH_SECOND_HALF];
-    fh_face face = fh_pair_face(&list->pairs[entry % FH_SECOND_HALF], entry / FH_SECOND_HALF);
-    if (owner->kind != FH_SHAPE_MESH) {
+    const fh_collider_data *owner = list->owners[entry % FH_SECOND_HALF];
+    fh_face face = fh_quad_face(&list->quads[entry % FH_SECOND_HALF], entry / FH_SECOND_HALF);
+    if (owner->kind != FH_COLLIDER_MESH) {
         face.material = owner->material;
-    } else if (!owner->as_built) {
-        face.corners.a = fh_point_to_world(&owner->frame, face.corners.a);
-        face.corners.b = fh_point_to_world(&owner->frame, face.corners.b);
-        face.corners.c = fh_point_to_world(&owner->frame, face.corners.c);
-        face.material = fh_placed_material(owner, face.material);
+    } else if (!owner->is_identity) {
+        face.corners.a = fh_point_to_world(&owner->transform, face.corners.a);
+        face.corners.b = fh_point_to_world(&owner->transform, face.corners.b);
+        face.corners.c = fh_point_to_world(&owner->transform, face.corners.c);
+        face.material = fh_collider_material(owner, face.material);
     }
     return (fh_obstacle){owner, face};
 }

@@ -89,12 +89,12 @@ FH_INLINE fh_dvec fh_level(const fh_mover *m, fh_dvec v) {
 }
 
 /* Has v more than rounding along a unit direction? */
-FH_INLINE bool fh_points_along(const fh_mover *m, fh_dvec v, fh_dvec direction) {
+FH_INLINE bool fh_f8x3_along(const fh_mover *m, fh_dvec v, fh_dvec direction) {
     return fh_dot(v, direction) > FH_FLOAT_NOISE * fh_magnitude(v) + m->around.slop;
 }
 
-FH_INLINE bool fh_points_up(const fh_mover *m, fh_dvec v) {
-    return fh_points_along(m, v, m->up);
+FH_INLINE bool fh_f8x3_up(const fh_mover *m, fh_dvec v) {
+    return fh_f8x3_along(m, v, m->up);
 }
 
 /* How far a walkable plane rises over the level part of v. */

@@ -5,19 +5,19 @@
 #define DEEPEST_LIFT 1.5
 
 /* However much a capsule gives, its axis keeps off the character's: no rail is jostled through. */
-fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a,
-                    const fh_dvec *b) {
-    fh_gap gap = fh_placed_gap(solid, a, b);
-    if (solid->kind == FH_SHAPE_CAPSULE) {
-        const double radius = (double)solid->shape.capsule.radius * solid->frame.scale;
+fh_closest fh_solid_gap(const fh_surroundings *around, const fh_collider_data *solid,
+                        const fh_dvec *a, const fh_dvec *b) {
+    fh_closest gap = fh_collider_distance(solid, a, b);
+    if (solid->kind == FH_COLLIDER_CAPSULE) {
+        const double radius = (double)solid->shape.capsule.radius * solid->transform.scale;
         gap.distance += fh_min(around->give, radius + 0.5 * (double)around->def->radius);
     }
     return gap;
 }
 
 /* A one-way platform that the character has not gone into has risen into its feet, and lifts it. */
-static bool is_sought(const fh_surroundings *around, const fh_search *s, const fh_placed *owner,
-                      const fh_gap *gap) {
+static bool is_sought(const fh_surroundings *around, const fh_search *s,
+                      const fh_collider_data *owner, const fh_closest *gap) {
     if (!owner->one_way || s->one_way_only) {
         return owner->one_way == s->one_way_only;
     }
@@ -28,7 +28,7 @@ static bool is_sought(const fh_surroundings *around, const fh_search *s, const f
 
 static void offer_overlap(const fh_surroundings *around, fh_search *s,
                           const fh_obstacle *obstacle) {
-    const fh_gap gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
+    const fh_closest gap = fh_obstacle_gap(around, obstacle, &s->capsule->a, &s->capsule->b);
     const double depth = s->capsule->radius - gap.distance;
     if (depth > around->slop && is_sought(around, s, obstacle->owner, &gap) &&
         fh_offer(s, obstacle, &gap, gap.distance)) {
@@ -63,7 +63,7 @@ bool fh_is_inside_one_way(fh_surroundings *around, const fh_dcapsule *capsule) {
 
 bool fh_overlaps_obstacle(const fh_surroundings *around, const fh_dcapsule *capsule,
                           const fh_obstacle *obstacle) {
-    const fh_gap gap = fh_obstacle_gap(around, obstacle, &capsule->a, &capsule->b);
+    const fh_closest gap = fh_obstacle_gap(around, obstacle, &capsule->a, &capsule->b);
     return capsule->radius - gap.distance > around->slop;
 }
 
@@ -78,12 +78,13 @@ static void scan_for_named(const fh_surroundings *around, void *question) {
     named_search *s = question;
     const fh_list *list = &around->list;
     for (uint32_t i = 0; i < list->count; i++) {
-        const uint32_t pair = list->entries[i] % FH_SECOND_HALF;
+        const uint32_t quad = list->entries[i] % FH_SECOND_HALF;
         const uint32_t half = list->entries[i] / FH_SECOND_HALF;
-        if (list->pairs[pair].labels[half].triangle == s->name->triangle &&
-            list->owners[pair]->handle == s->name->collider) {
+        if (list->quads[quad].infos[half].triangle == s->name->triangle &&
+            list->owners[quad]->handle == s->name->collider) {
             const fh_obstacle obstacle = fh_obstacle_of(list, list->entries[i]);
-            const fh_gap gap = fh_obstacle_gap(around, &obstacle, &s->capsule->a, &s->capsule->a);
+            const fh_closest gap =
+                fh_obstacle_gap(around, &obstacle, &s->capsule->a, &s->capsule->a);
             s->touches = fabs(gap.distance - s->capsule->radius) <= around->slop;
             fh_set_touch(s->touch, &obstacle, &gap);
             return;

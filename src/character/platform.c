@@ -26,7 +26,7 @@ static fh_quat turn_between(fh_quat from, fh_quat to) {
 
 /* The ride is cast, so a wall scrapes the rider off. It passes through the platform itself and
  * whatever else overlaps the character where it was, for those have moved too. */
-static void carry(fh_mover *m, const fh_placed *platform, fh_dvec shift) {
+static void carry(fh_mover *m, const fh_collider_data *platform, fh_dvec shift) {
     fh_slide slide;
     fh_start_slide(&slide, shift);
     m->around.carrier = platform;
@@ -48,7 +48,7 @@ static void match_speed(fh_mover *m, fh_dvec velocity) {
 }
 
 /* A character that a hollow mesh has run over stands on its bottom, but is no passenger. */
-static bool is_crushed_by(fh_mover *m, const fh_placed *platform) {
+static bool is_crushed_by(fh_mover *m, const fh_collider_data *platform) {
     const fh_dcapsule body = fh_body_at(m, m->now.centre);
     fh_touch overlap;
     return m->character->stuck && fh_deepest_touch(&m->around, &body, &overlap) &&
@@ -56,10 +56,10 @@ static bool is_crushed_by(fh_mover *m, const fh_placed *platform) {
 }
 
 /* Returns how far the character's place on the platform has moved. */
-static fh_dvec follow(fh_mover *m, const fh_placed *platform, const fh_pose *former) {
-    const fh_frame frame = fh_frame_of(*former, platform->frame.scale);
-    const fh_dvec place = fh_point_to_local(&frame, m->now.centre);
-    const fh_dvec shift = fh_sub(fh_point_to_world(&platform->frame, place), m->now.centre);
+static fh_dvec follow(fh_mover *m, const fh_collider_data *platform, const fh_pose *former) {
+    const fh_transform transform = fh_transform_of(*former, platform->transform.scale);
+    const fh_dvec place = fh_point_to_local(&transform, m->now.centre);
+    const fh_dvec shift = fh_sub(fh_point_to_world(&platform->transform, place), m->now.centre);
     if (m->report != NULL) {
         m->report->turned = turn_between(former->rotation, platform->pose.rotation);
     }
@@ -67,7 +67,7 @@ static fh_dvec follow(fh_mover *m, const fh_placed *platform, const fh_pose *for
     return shift;
 }
 
-static void ride(fh_mover *m, const fh_placed *platform, double dt) {
+static void ride(fh_mover *m, const fh_collider_data *platform, double dt) {
     fh_character *character = m->character;
     if (fh_filter_sees(&character->def.filter, platform) && !is_crushed_by(m, platform)) {
         const fh_dvec shift = follow(m, platform, &character->internal.ground_pose);
@@ -84,8 +84,9 @@ static void ride(fh_mover *m, const fh_placed *platform, double dt) {
 /* A step of no time tells nothing about speed, and leaves it as it was. */
 void fh_ride_platform(fh_mover *m, double dt) {
     fh_character *character = m->character;
-    const fh_placed *platform =
-        character->grounded ? fh_world_find(m->around.world, character->ground.collider) : NULL;
+    const fh_collider_data *platform =
+        character->grounded ? fh_lookup_collider(m->around.world, character->ground.collider)
+                            : NULL;
     if (dt > 0.0) {
         character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }

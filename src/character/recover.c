@@ -38,7 +38,7 @@ static bool is_within_skin(const fh_mover *m, const fh_touch *overlap) {
 
 /* A capsule may be the body of another character. */
 static bool is_in_a_body(const fh_mover *m, const fh_touch *overlap) {
-    return m->character->def.body != 0 && overlap->on.owner->kind == FH_SHAPE_CAPSULE &&
+    return m->character->def.body != 0 && overlap->on.owner->kind == FH_COLLIDER_CAPSULE &&
            overlap->depth > m->around.slack;
 }
 
@@ -91,9 +91,9 @@ static void give_way(fh_mover *m, const fh_touch *overlap) {
 /* A mesh that has not moved can come up through a character that stands on it only by an edit. */
 static bool is_buried(const fh_mover *m, const fh_touch *overlap) {
     const fh_character *character = m->character;
-    const fh_placed *owner = overlap->on.owner;
+    const fh_collider_data *owner = overlap->on.owner;
     return character->grounded && !character->stuck && !m->swung && fh_is_pierced(m, overlap) &&
-           owner->kind == FH_SHAPE_MESH && owner->handle == character->ground.collider &&
+           owner->kind == FH_COLLIDER_MESH && owner->handle == character->ground.collider &&
            fh_magnitude(fh_widen(character->ground_velocity)) == 0.0 &&
            memcmp(&owner->pose, &character->internal.ground_pose, sizeof owner->pose) == 0;
 }

@@ -44,13 +44,13 @@ FH_INLINE bool fh_is_cleared(const fh_surroundings *around, const fh_search *s,
 }
 
 /* The gap to a box, or to a capsule as thin as its give leaves it. */
-fh_gap fh_solid_gap(const fh_surroundings *around, const fh_placed *solid, const fh_dvec *a,
-                    const fh_dvec *b);
+fh_closest fh_solid_gap(const fh_surroundings *around, const fh_collider_data *solid,
+                        const fh_dvec *a, const fh_dvec *b);
 
-FH_INLINE fh_gap fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle,
-                                 const fh_dvec *a, const fh_dvec *b) {
+FH_INLINE fh_closest fh_obstacle_gap(const fh_surroundings *around, const fh_obstacle *obstacle,
+                                     const fh_dvec *a, const fh_dvec *b) {
     return fh_is_solid(obstacle) ? fh_solid_gap(around, obstacle->owner, a, b)
-                                 : FH_DISPATCH(fh_triangle_gap)(&obstacle->face.corners, a, b);
+                                 : FH_DISPATCH(fh_triangle_distance)(&obstacle->face.corners, a, b);
 }
 
 /* Ties go to the collider added first, then to the lower triangle. */
@@ -63,7 +63,7 @@ FH_INLINE bool fh_outranks(const fh_search *s, const fh_obstacle *obstacle, doub
                                           : obstacle->owner->handle < best->owner->handle;
 }
 
-FH_INLINE void fh_set_touch(fh_touch *touch, const fh_obstacle *obstacle, const fh_gap *gap) {
+FH_INLINE void fh_set_touch(fh_touch *touch, const fh_obstacle *obstacle, const fh_closest *gap) {
     touch->on = *obstacle;
     touch->point = gap->point;
     touch->normal = gap->normal;
@@ -71,7 +71,8 @@ FH_INLINE void fh_set_touch(fh_touch *touch, const fh_obstacle *obstacle, const 
 }
 
 /* True if the obstacle is the best so far. */
-FH_INLINE bool fh_offer(fh_search *s, const fh_obstacle *obstacle, const fh_gap *gap, double rank) {
+FH_INLINE bool fh_offer(fh_search *s, const fh_obstacle *obstacle, const fh_closest *gap,
+                        double rank) {
     if (!fh_outranks(s, obstacle, rank)) {
         return false;
     }

@@ -37,8 +37,8 @@ typedef struct fh_surroundings {
     double slop;     /* an overlap this shallow is rounding, or a seam between flush surfaces */
     double slack;    /* the allowance on the def's limits */
     bool passing;    /* the character ended its last step inside something one-way */
-    const fh_placed *carrier; /* while a platform carries the character */
-    double give;              /* while it jostles: how much thinner capsules are taken to be */
+    const fh_collider_data *carrier; /* while a platform carries the character */
+    double give; /* while it jostles: how much thinner capsules are taken to be */
 
     fh_region region;
     fh_list_state state;

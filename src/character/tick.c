@@ -51,7 +51,7 @@ FH_INLINE fh_dvec accelerate(fh_mover *m, const fh_character_input *input, doubl
     }
     now->momentum = fh_add(now->momentum, fh_widen(input->impulse));
     const fh_dvec mean = fh_advance(now->momentum, gravity, 0.5 * dt);
-    if (now->grounded && !fh_points_up(m, mean)) {
+    if (now->grounded && !fh_f8x3_up(m, mean)) {
         brake(m, dt);
         return fh_scale(now->momentum, dt);
     }
@@ -62,8 +62,8 @@ FH_INLINE fh_dvec accelerate(fh_mover *m, const fh_character_input *input, doubl
 
 /* A character cannot land while it rises: by its move or, if that is level, by its momentum. */
 static bool is_rising(const fh_mover *m, fh_dvec move) {
-    return fh_points_up(m, move) ||
-           (!fh_points_up(m, fh_negate(move)) && fh_points_up(m, m->now.momentum));
+    return fh_f8x3_up(m, move) ||
+           (!fh_f8x3_up(m, fh_negate(move)) && fh_f8x3_up(m, m->now.momentum));
 }
 
 /* A floor that has risen into a jump has made that much of its rise for it. If that is all of it,
@@ -144,11 +144,11 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     fh_mover m;
     fh_load_mover(&m, character, world, report);
     const fh_dvec move = within_world(fh_widen(displacement));
-    const bool level = !fh_points_up(&m, move) && !fh_points_up(&m, fh_negate(move));
+    const bool level = !fh_f8x3_up(&m, move) && !fh_f8x3_up(&m, fh_negate(move));
     fh_course course;
     course.walk = fh_level(&m, move);
     course.drift = fh_scale(m.up, level ? 0.0 : fh_rise(&m, move));
-    m.now.grounded = m.now.grounded && !fh_points_up(&m, move);
+    m.now.grounded = m.now.grounded && !fh_f8x3_up(&m, move);
     m.may_stride = m.now.grounded;
     move_by(&m, &course);
     fh_store_mover(&m);

@@ -38,7 +38,7 @@ static double separation(const fh_dbox *box, fh_dvec segment, fh_dvec direction)
     return fh_min(0.0, fh_dot(segment, direction)) - fh_dot(corner, direction);
 }
 
-static void try_both_ways(const fh_dbox *box, fh_dvec segment, fh_dvec way, fh_gap *best) {
+static void try_both_ways(const fh_dbox *box, fh_dvec segment, fh_dvec way, fh_closest *best) {
     for (uint32_t side = 0; side < 2; side++) {
         const double distance = separation(box, segment, way);
         if (distance > best->distance) {
@@ -52,9 +52,9 @@ static void try_both_ways(const fh_dbox *box, fh_dvec segment, fh_dvec way, fh_g
 /* For a segment that enters the box. The moves that leave the two in contact form a polyhedron, so
  * the shortest way out is along the normal of one of its faces: the box's own, or one across the
  * segment and an edge. A tie goes to +Y. */
-static fh_gap sunken_gap(const fh_dbox *box, fh_dvec segment) {
+static fh_closest sunken_gap(const fh_dbox *box, fh_dvec segment) {
     const fh_dvec axes[3] = {{0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}, {1.0, 0.0, 0.0}};
-    fh_gap best = {.distance = -DBL_MAX};
+    fh_closest best = {.distance = -DBL_MAX};
     for (uint32_t i = 0; i < 3; i++) {
         try_both_ways(box, segment, axes[i], &best);
     }
@@ -68,16 +68,16 @@ static fh_gap sunken_gap(const fh_dbox *box, fh_dvec segment) {
     return best;
 }
 
-fh_gap fh_box_gap(const void *shape, const fh_dvec *a, const fh_dvec *b) {
+fh_closest fh_box_distance(const void *shape, const fh_dvec *a, const fh_dvec *b) {
     const fh_dbox *given = shape;
     const fh_dbox box = {fh_sub(given->min, *a), fh_sub(given->max, *a)};
     const fh_dvec segment = fh_sub(*b, *a);
     const fh_dvec nearest = nearest_on_segment(&box, segment);
     const fh_dvec offset = fh_sub(nearest, fh_clamp_to_box(nearest, &box));
     const double distance = fh_length(offset);
-    fh_gap gap = distance > FH_TOUCHING * fh_magnitude(segment)
-                     ? (fh_gap){nearest, fh_scale(offset, 1.0 / distance), distance}
-                     : sunken_gap(&box, segment);
+    fh_closest gap = distance > FH_TOUCHING * fh_magnitude(segment)
+                         ? (fh_closest){nearest, fh_scale(offset, 1.0 / distance), distance}
+                         : sunken_gap(&box, segment);
     gap.point = fh_clamp_to_box(fh_add(*a, gap.point), given);
     return gap;
 }

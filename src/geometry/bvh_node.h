@@ -18,10 +18,10 @@
 #define FH_CHILD_SHIFT 4u
 #define FH_CHILD_KIND 15u
 
-typedef struct fh_node {
-    float sides[2][3][FH_NODE_WIDTH]; /* min and max, by axis; an unused lane is inverted */
+typedef struct fh_bvh_node {
+    float bounds[2][3][FH_NODE_WIDTH]; /* min and max, by axis; an unused lane is inverted */
     uint32_t children[FH_NODE_WIDTH];
-} fh_node;
+} fh_bvh_node;
 
 /* Covers the rounding of the handful of float operations in any one test, with room to spare. */
 #define FH_CULL_ERROR (4.0f * FLT_EPSILON)
@@ -44,23 +44,24 @@ FH_INLINE void fh_store_within(float *to, fh_d4 values, double largest) {
 }
 
 /* No point of the box is further than this from the given one, along any axis. */
-FH_INLINE double fh_span_from(const fh_box *box, fh_dvec point) {
-    const fh_aabb sides = fh_box_to_aabb(*box);
+FH_INLINE double fh_greatest_extent(const fh_bounds *box, fh_dvec point) {
+    const fh_aabb sides = fh_bounds_to_aabb(*box);
     const fh_dvec far =
         fh_max3(fh_sub(fh_widen(sides.max), point), fh_sub(point, fh_widen(sides.min)));
     return fh_max(fh_max(far.x, far.y), fh_max(far.z, 0.0));
 }
 
-/* An fh_node_test whose query starts with an fh_box, which may be infinite. */
+/* An fh_node_test whose query starts with an fh_bounds, which may be infinite. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is fh_node_test
-static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, float *distances) {
-    const fh_box *box = query;
+static inline uint32_t fh_node_in_bounds(const void *query, const fh_bvh_node *node,
+                                         float *distances) {
+    const fh_bounds *box = query;
     uint32_t lanes = FH_ALL_LANES;
     (void)distances;
     for (uint32_t axis = 0; axis < 3; axis++) {
         lanes &= fh_f8_less_equal(
-            fh_f8_max(fh_f8_splat(box->min[axis]), fh_f8_load(node->sides[0][axis])),
-            fh_f8_min(fh_f8_splat(box->max[axis]), fh_f8_load(node->sides[1][axis])));
+            fh_f8_max(fh_f8_splat(box->min[axis]), fh_f8_load(node->bounds[0][axis])),
+            fh_f8_min(fh_f8_splat(box->max[axis]), fh_f8_load(node->bounds[1][axis])));
     }
     return lanes;
 }
@@ -77,7 +78,7 @@ static inline uint32_t fh_lanes_in_box(const void *query, const fh_node *node, f
 typedef struct fh_zone {
     /* First, for fh_search_box. Each node waits for the last, so there a quick test gains more
      * than a tight one. */
-    fh_box bounds;
+    fh_bounds bounds;
     float min[4], max[4]; /* of the box within */
     float squared_radius; /* with room for the rounding of a sum of squared gaps */
 } fh_zone;
@@ -114,12 +115,13 @@ FH_INLINE fh_f8 fh_add_gap(fh_f8 squared, const fh_zone *zone, uint32_t axis, fh
 }
 
 /* An fh_node_test whose query starts with an fh_zone. Its distances are squared. */
-static inline uint32_t fh_lanes_in_zone(const void *query, const fh_node *node, float *distances) {
+static inline uint32_t fh_lanes_in_zone(const void *query, const fh_bvh_node *node,
+                                        float *distances) {
     const fh_zone *zone = query;
     fh_f8 squared = fh_f8_splat(0.0f);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        squared = fh_add_gap(squared, zone, axis, fh_f8_load(node->sides[0][axis]),
-                             fh_f8_load(node->sides[1][axis]));
+        squared = fh_add_gap(squared, zone, axis, fh_f8_load(node->bounds[0][axis]),
+                             fh_f8_load(node->bounds[1][axis]));
     }
     fh_f8_store(distances, squared);
     return fh_f8_less_equal(squared, fh_f8_splat(zone->squared_radius));
@@ -199,14 +201,16 @@ FH_INLINE void fh_aim_slabs(fh_slabs *slabs, const fh_dcapsule *capsule, fh_dvec
     fh_limit_slabs(slabs, limit);
 }
 
-FH_INLINE fh_f8 fh_distance_to_side(const fh_slabs *slabs, const fh_node *node, uint32_t which) {
-    const float *side = (const float *)((const char *)node->sides + slabs->side[which]);
+FH_INLINE fh_f8 fh_distance_to_side(const fh_slabs *slabs, const fh_bvh_node *node,
+                                    uint32_t which) {
+    const float *side = (const float *)((const char *)node->bounds + slabs->side[which]);
     return fh_f8_mul_sub(fh_f8_load(side), fh_f8_splat(slabs->rate[which]),
                          fh_f8_splat(slabs->offset[which]));
 }
 
 /* An fh_node_test whose query starts with an fh_slabs. */
-static inline uint32_t fh_lanes_on_path(const void *query, const fh_node *node, float *distances) {
+static inline uint32_t fh_node_in_slabs(const void *query, const fh_bvh_node *node,
+                                        float *distances) {
     const fh_slabs *slabs = query;
     const fh_f8 entry =
         fh_f8_max(fh_f8_max(fh_distance_to_side(slabs, node, FH_ENTRY + 0),

@@ -23,7 +23,7 @@ static fh_dvec across_both(fh_dvec first, fh_dvec second) {
     return fh_unit_or(fh_advance(aside, along, -fh_dot(aside, along)), up);
 }
 
-fh_gap fh_capsule_gap(const void *shape, const fh_dvec *a, const fh_dvec *b) {
+fh_closest fh_capsule_distance(const void *shape, const fh_dvec *a, const fh_dvec *b) {
     const fh_dcapsule *capsule = shape;
     const fh_dvec segment = fh_sub(*b, *a);
     const fh_dvec axis = fh_sub(capsule->b, capsule->a);
@@ -43,5 +43,6 @@ fh_gap fh_capsule_gap(const void *shape, const fh_dvec *a, const fh_dvec *b) {
                                ? fh_scale(offset, 1.0 / distance)
                                : across_both(segment, axis);
     const fh_dvec core = fh_advance(capsule->a, axis, on_axis);
-    return (fh_gap){fh_advance(core, normal, capsule->radius), normal, distance - capsule->radius};
+    return (fh_closest){fh_advance(core, normal, capsule->radius), normal,
+                        distance - capsule->radius};
 }

@@ -6,21 +6,22 @@
 #include "geometry/triangle.h"
 
 /* The fh_gap_functions of an fh_dbox and of an fh_dcapsule. They are exact at any depth. */
-fh_gap fh_box_gap(const void *shape, const fh_dvec *a, const fh_dvec *b);
-fh_gap fh_capsule_gap(const void *shape, const fh_dvec *a, const fh_dvec *b);
+fh_closest fh_box_distance(const void *shape, const fh_dvec *a, const fh_dvec *b);
+fh_closest fh_capsule_distance(const void *shape, const fh_dvec *a, const fh_dvec *b);
 
 /* The part of the line origin + t * direction that lies in a solid. */
-typedef struct fh_span {
+typedef struct fh_ray_interval {
     double enter, exit;    /* values of t, of either sign */
     fh_dvec point, normal; /* where the line enters; the normal is unit and outward */
-} fh_span;
+} fh_ray_interval;
 
 /* False if the line passes by, and span is then unspecified. direction is not zero. */
-bool fh_box_span(const fh_dbox *box, fh_dvec origin, fh_dvec direction, fh_span *span);
-bool fh_capsule_span(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec direction, fh_span *span);
+bool fh_box_interval(const fh_dbox *box, fh_dvec origin, fh_dvec direction, fh_ray_interval *span);
+bool fh_capsule_interval(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec direction,
+                         fh_ray_interval *span);
 
 /* The hit of a ray whose line has this span. A miss leaves it untouched. */
-bool fh_span_hit(const fh_ray *ray, const fh_span *span, fh_dhit *hit);
+bool fh_interval_hit(const fh_ray *ray, const fh_ray_interval *span, fh_dhit *hit);
 
 /* Moving a capsule in a straight line until it touches something. */
 
@@ -61,12 +62,12 @@ FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_di
 
 /* Sweeps against one convex shape. The hit has no triangle, and face_normal equal to normal. A miss
  * leaves it untouched. The distance does not depend on max_distance. */
-bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+bool fh_sweep_shape(const fh_sweep *sweep, fh_distance_function *distance_to, const void *shape,
                     fh_dhit *hit);
 
 /* The same, given the gap at the start, and with limit in place of max_distance. */
-bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
-                       const fh_gap *gap, double limit, fh_dhit *hit);
+bool fh_sweep_from_closest(const fh_sweep *sweep, fh_distance_function *distance_to,
+                           const void *shape, const fh_closest *gap, double limit, fh_dhit *hit);
 
 /* Many shapes: a mesh or a world. */
 typedef struct fh_sweep_scene {

@@ -15,17 +15,17 @@ static fh_dvec swapped_for(fh_up up, fh_dvec v) {
     return up == FH_UP_Z ? (fh_dvec){v.x, v.z, v.y} : v;
 }
 
-static bool report(fh_gap gap, double radius, fh_up up, fh_contact *contact) {
+static bool report(fh_closest gap, double radius, fh_up up, fh_contact *contact) {
     gap.point = swapped_for(up, gap.point);
     gap.normal = swapped_for(up, gap.normal);
     return fh_report_contact(&gap, radius, contact);
 }
 
 /* The gap from a box's sides to a point, seen from above. */
-static fh_gap gap_from_above(fh_dbox box, fh_dvec point) {
+static fh_closest gap_from_above(fh_dbox box, fh_dvec point) {
     box.min.y = -DBL_MAX;
     box.max.y = DBL_MAX;
-    return fh_box_gap(&box, &point, &point);
+    return fh_box_distance(&box, &point, &point);
 }
 
 bool fh_cylinder_aabb(fh_cylinder cylinder, fh_aabb box, fh_contact *contact) {
@@ -40,8 +40,8 @@ bool fh_cylinder_aabb(fh_cylinder cylinder, fh_aabb box, fh_contact *contact) {
     const double to_rise = solid.max.y - base.y;
     const double to_sink = top - solid.min.y;
     const double vertical_depth = fh_min(to_rise, to_sink);
-    fh_gap side = gap_from_above(solid, base);
-    if (vertical_depth < 0.0 || !fh_gap_touches(&side, cylinder.radius)) {
+    fh_closest side = gap_from_above(solid, base);
+    if (vertical_depth < 0.0 || !fh_is_touching(&side, cylinder.radius)) {
         return false;
     }
     if ((double)cylinder.radius - side.distance < vertical_depth) {
@@ -49,7 +49,8 @@ bool fh_cylinder_aabb(fh_cylinder cylinder, fh_aabb box, fh_contact *contact) {
         return report(side, cylinder.radius, up, contact);
     }
     const bool rises = to_rise <= to_sink;
-    fh_gap cap = {fh_clamp_to_box(base, &solid), {0.0, rises ? 1.0 : -1.0, 0.0}, -vertical_depth};
+    fh_closest cap = {
+        fh_clamp_to_box(base, &solid), {0.0, rises ? 1.0 : -1.0, 0.0}, -vertical_depth};
     cap.point.y = rises ? solid.max.y : solid.min.y;
     return report(cap, 0.0, up, contact);
 }
@@ -66,9 +67,9 @@ bool fh_sphere_cylinder(fh_sphere sphere, fh_cylinder cylinder, fh_contact *cont
     const fh_dvec center = {fh_length(level), offset.y, 0.0};
     const fh_dbox section = {{-cylinder.radius, 0.0, -DBL_MAX},
                              {cylinder.radius, cylinder.height, DBL_MAX}};
-    const fh_gap flat = fh_box_gap(&section, &center, &center);
+    const fh_closest flat = fh_box_distance(&section, &center, &center);
     const fh_dvec point = {outward.x * flat.point.x, flat.point.y, outward.z * flat.point.x};
     const fh_dvec normal = {outward.x * flat.normal.x, flat.normal.y, outward.z * flat.normal.x};
-    return report((fh_gap){fh_add(base, point), normal, flat.distance}, sphere.radius, cylinder.up,
-                  contact);
+    return report((fh_closest){fh_add(base, point), normal, flat.distance}, sphere.radius,
+                  cylinder.up, contact);
 }

@@ -10,46 +10,46 @@
 #define FH_LEAST_SQUARE 0x1p-700
 
 /* Each operation on these rounds as that on an fh_dvec does. */
-typedef struct fh_vectors {
+typedef struct fh_d4x3 {
     fh_d4 x, y, z;
-} fh_vectors;
+} fh_d4x3;
 
-FH_INLINE fh_vectors fh_vectors_splat(fh_dvec v) {
-    return (fh_vectors){fh_d4_splat(v.x), fh_d4_splat(v.y), fh_d4_splat(v.z)};
+FH_INLINE fh_d4x3 fh_d4x3_splat(fh_dvec v) {
+    return (fh_d4x3){fh_d4_splat(v.x), fh_d4_splat(v.y), fh_d4_splat(v.z)};
 }
 
 /* The last lane repeats the first. */
-FH_INLINE fh_vectors fh_vectors_of(fh_dvec a, fh_dvec b, fh_dvec c) {
-    return (fh_vectors){fh_d4_set(a.x, b.x, c.x, a.x), fh_d4_set(a.y, b.y, c.y, a.y),
-                        fh_d4_set(a.z, b.z, c.z, a.z)};
+FH_INLINE fh_d4x3 fh_d4x3_of(fh_dvec a, fh_dvec b, fh_dvec c) {
+    return (fh_d4x3){fh_d4_set(a.x, b.x, c.x, a.x), fh_d4_set(a.y, b.y, c.y, a.y),
+                     fh_d4_set(a.z, b.z, c.z, a.z)};
 }
 
-FH_INLINE void fh_vectors_store(double to[3][4], fh_vectors v) {
+FH_INLINE void fh_d4x3_store(double to[3][4], fh_d4x3 v) {
     fh_d4_store(to[0], v.x);
     fh_d4_store(to[1], v.y);
     fh_d4_store(to[2], v.z);
 }
 
-FH_INLINE fh_vectors fh_vectors_add(fh_vectors a, fh_vectors b) {
-    return (fh_vectors){fh_d4_add(a.x, b.x), fh_d4_add(a.y, b.y), fh_d4_add(a.z, b.z)};
+FH_INLINE fh_d4x3 fh_d4x3_add(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_add(a.x, b.x), fh_d4_add(a.y, b.y), fh_d4_add(a.z, b.z)};
 }
 
-FH_INLINE fh_vectors fh_vectors_sub(fh_vectors a, fh_vectors b) {
-    return (fh_vectors){fh_d4_sub(a.x, b.x), fh_d4_sub(a.y, b.y), fh_d4_sub(a.z, b.z)};
+FH_INLINE fh_d4x3 fh_d4x3_sub(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_sub(a.x, b.x), fh_d4_sub(a.y, b.y), fh_d4_sub(a.z, b.z)};
 }
 
-FH_INLINE fh_vectors fh_vectors_scale(fh_vectors v, fh_d4 factor) {
-    return (fh_vectors){fh_d4_mul(v.x, factor), fh_d4_mul(v.y, factor), fh_d4_mul(v.z, factor)};
+FH_INLINE fh_d4x3 fh_d4x3_scale(fh_d4x3 v, fh_d4 factor) {
+    return (fh_d4x3){fh_d4_mul(v.x, factor), fh_d4_mul(v.y, factor), fh_d4_mul(v.z, factor)};
 }
 
-FH_INLINE fh_d4 fh_vectors_dot(fh_vectors a, fh_vectors b) {
+FH_INLINE fh_d4 fh_d4x3_dot(fh_d4x3 a, fh_d4x3 b) {
     return fh_d4_add(fh_d4_add(fh_d4_mul(a.x, b.x), fh_d4_mul(a.y, b.y)), fh_d4_mul(a.z, b.z));
 }
 
-FH_INLINE fh_vectors fh_vectors_cross(fh_vectors a, fh_vectors b) {
-    return (fh_vectors){fh_d4_sub(fh_d4_mul(a.y, b.z), fh_d4_mul(a.z, b.y)),
-                        fh_d4_sub(fh_d4_mul(a.z, b.x), fh_d4_mul(a.x, b.z)),
-                        fh_d4_sub(fh_d4_mul(a.x, b.y), fh_d4_mul(a.y, b.x))};
+FH_INLINE fh_d4x3 fh_d4x3_cross(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_sub(fh_d4_mul(a.y, b.z), fh_d4_mul(a.z, b.y)),
+                     fh_d4_sub(fh_d4_mul(a.z, b.x), fh_d4_mul(a.x, b.z)),
+                     fh_d4_sub(fh_d4_mul(a.x, b.y), fh_d4_mul(a.y, b.x))};
 }
 
 /* part / whole within 0..1, for a whole that may be 0. */
@@ -69,39 +69,39 @@ FH_INLINE fh_d4 fh_inverse(fh_d4 whole) {
 
 /* Edges, measured from the segment's start. */
 typedef struct fh_edges {
-    fh_vectors start, along;
+    fh_d4x3 start, along;
 } fh_edges;
 
 /* Negative where a point is outside the edge, seen along the triangle's area normal. */
-FH_INLINE fh_d4 fh_inward_of_edges(const fh_edges *e, fh_vectors area, fh_vectors point) {
-    return fh_vectors_dot(fh_vectors_cross(area, e->along), fh_vectors_sub(point, e->start));
+FH_INLINE fh_d4 fh_inward_of_edges(const fh_edges *e, fh_d4x3 area, fh_d4x3 point) {
+    return fh_d4x3_dot(fh_d4x3_cross(area, e->along), fh_d4x3_sub(point, e->start));
 }
 
 /* The shortest vector from an edge to the segment. */
 typedef struct fh_bridges {
-    fh_vectors offset;
+    fh_d4x3 offset;
     fh_d4 squared; /* its length */
     fh_d4 place;   /* where it ends, as a part of the segment */
 } fh_bridges;
 
 /* The segment, which starts at 0. */
 typedef struct fh_axis {
-    fh_vectors along;
+    fh_d4x3 along;
     fh_d4 squared, per_squared;
 } fh_axis;
 
 FH_INLINE fh_axis fh_axis_of(fh_dvec segment) {
     const fh_d4 squared = fh_d4_splat(fh_dot(segment, segment));
-    return (fh_axis){fh_vectors_splat(segment), squared, fh_inverse(squared)};
+    return (fh_axis){fh_d4x3_splat(segment), squared, fh_inverse(squared)};
 }
 
 /* From the segment's point nearest the edge's whole line, to the edge's point nearest that, and
  * back to the segment. */
 FH_INLINE fh_bridges fh_bridge_edges(const fh_edges *e, const fh_axis *axis) {
-    const fh_d4 edge_edge = fh_vectors_dot(e->along, e->along);
-    const fh_d4 axis_edge = fh_vectors_dot(axis->along, e->along);
-    const fh_d4 axis_start = fh_vectors_dot(axis->along, e->start);
-    const fh_d4 edge_start = fh_vectors_dot(e->along, e->start);
+    const fh_d4 edge_edge = fh_d4x3_dot(e->along, e->along);
+    const fh_d4 axis_edge = fh_d4x3_dot(axis->along, e->along);
+    const fh_d4 axis_start = fh_d4x3_dot(axis->along, e->start);
+    const fh_d4 edge_start = fh_d4x3_dot(e->along, e->start);
     const fh_d4 by_line = fh_fraction(
         fh_d4_sub(fh_d4_mul(axis_start, edge_edge), fh_d4_mul(axis_edge, edge_start)),
         fh_d4_sub(fh_d4_mul(axis->squared, edge_edge), fh_d4_mul(axis_edge, axis_edge)));
@@ -109,15 +109,14 @@ FH_INLINE fh_bridges fh_bridge_edges(const fh_edges *e, const fh_axis *axis) {
         fh_fraction_by(fh_d4_sub(fh_d4_mul(axis_edge, by_line), edge_start), fh_inverse(edge_edge));
     const fh_d4 on_axis =
         fh_fraction_by(fh_d4_add(fh_d4_mul(axis_edge, on_edge), axis_start), axis->per_squared);
-    const fh_vectors offset =
-        fh_vectors_sub(fh_vectors_scale(axis->along, on_axis),
-                       fh_vectors_add(e->start, fh_vectors_scale(e->along, on_edge)));
-    return (fh_bridges){offset, fh_vectors_dot(offset, offset), on_axis};
+    const fh_d4x3 offset = fh_d4x3_sub(fh_d4x3_scale(axis->along, on_axis),
+                                       fh_d4x3_add(e->start, fh_d4x3_scale(e->along, on_edge)));
+    return (fh_bridges){offset, fh_d4x3_dot(offset, offset), on_axis};
 }
 
 /* A bridge whose square is no more than this is rounding noise. */
 FH_INLINE fh_d4 fh_noise_of_edges(const fh_edges *e) {
-    return fh_d4_mul(fh_vectors_dot(e->start, e->start), fh_d4_splat(FH_TOUCHING * FH_TOUCHING));
+    return fh_d4_mul(fh_d4x3_dot(e->start, e->start), fh_d4_splat(FH_TOUCHING * FH_TOUCHING));
 }
 
 #endif

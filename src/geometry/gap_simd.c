@@ -2,7 +2,7 @@
 #include "geometry/gap_lanes.h"
 
 FH_INLINE bool lies_over_face(const fh_edges *e, fh_dvec area, fh_dvec point) {
-    const fh_d4 inward = fh_inward_of_edges(e, fh_vectors_splat(area), fh_vectors_splat(point));
+    const fh_d4 inward = fh_inward_of_edges(e, fh_d4x3_splat(area), fh_d4x3_splat(point));
     return fh_d4_less(inward, fh_d4_splat(0.0)) == 0;
 }
 
@@ -15,7 +15,7 @@ FH_INLINE fh_dvec offset_from_edges(const fh_edges *e, fh_dvec segment, double *
     double offsets[3][4];
     fh_d4_store(squared, bridges.squared);
     fh_d4_store(places, bridges.place);
-    fh_vectors_store(offsets, bridges.offset);
+    fh_d4x3_store(offsets, bridges.offset);
     const uint32_t second = squared[1] < squared[0];
     const uint32_t third = squared[2] < fh_min(squared[0], squared[1]);
     const uint32_t nearest = (second & ~third) | third << 1;
@@ -33,11 +33,11 @@ FH_INLINE double per_length(double squared) {
     return sqrt(squared) * (1.0 / fh_max(squared, FH_LEAST_SQUARE));
 }
 
-fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_dvec *b) {
+fh_closest FH_KERNEL(fh_triangle_distance)(const void *shape, const fh_dvec *a, const fh_dvec *b) {
     const fh_dtriangle *t = shape;
-    const fh_vectors corners = fh_vectors_of(t->a, t->b, t->c);
-    const fh_edges e = {fh_vectors_sub(corners, fh_vectors_splat(*a)),
-                        fh_vectors_sub(fh_vectors_of(t->b, t->c, t->a), corners)};
+    const fh_d4x3 corners = fh_d4x3_of(t->a, t->b, t->c);
+    const fh_edges e = {fh_d4x3_sub(corners, fh_d4x3_splat(*a)),
+                        fh_d4x3_sub(fh_d4x3_of(t->b, t->c, t->a), corners)};
     const fh_dvec segment = fh_sub(*b, *a);
     const fh_dvec area = fh_area_normal(t);
     const double area_squared = fh_dot(area, area);
@@ -55,7 +55,7 @@ fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_
         const double per_area = copysign(per_length(area_squared), height);
         const fh_dvec normal = fh_scale(area, per_area);
         const double distance = height * per_area;
-        return (fh_gap){fh_advance(fh_add(*a, lowest), normal, -distance), normal, distance};
+        return (fh_closest){fh_advance(fh_add(*a, lowest), normal, -distance), normal, distance};
     }
     double on_axis = 0.0;
     const fh_dvec offset = offset_from_edges(&e, segment, &on_axis);
@@ -64,5 +64,5 @@ fh_gap FH_KERNEL(fh_triangle_gap)(const void *shape, const fh_dvec *a, const fh_
     if (fh_d4_less(fh_noise_of_edges(&e), fh_d4_splat(squared)) != 15u) {
         return FH_KERNEL(fh_pierced_gap)(t, a, b, point);
     }
-    return (fh_gap){point, fh_scale(offset, per_length(squared)), sqrt(squared)};
+    return (fh_closest){point, fh_scale(offset, per_length(squared)), sqrt(squared)};
 }

@@ -18,7 +18,7 @@ static const fh_order deepest_first = {sizeof(fh_contact), is_deeper, NULL};
 
 void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact) {
     fh_contact spare;
-    fh_rank(deepest_first, list->contacts, list->capacity, list->count++, contact, &spare);
+    fh_top_k_offer(deepest_first, list->contacts, list->capacity, list->count++, contact, &spare);
 }
 
 size_t fh_contact_list_finish(fh_contact_list *list) {

@@ -38,7 +38,7 @@ FH_INLINE fh_capsule fh_sphere_as_capsule(fh_sphere sphere) {
 }
 
 /* The capsule around the spheres that a body now has. */
-FH_INLINE fh_capsule fh_hull_of(fh_two_spheres body) {
+FH_INLINE fh_capsule fh_capsule_around(fh_two_spheres body) {
     return (fh_capsule){body.lower, body.crouched ? body.lower : body.upper, body.radius};
 }
 
@@ -52,8 +52,8 @@ FH_INLINE bool fh_aabb_is_usable(fh_aabb box) {
     return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
 }
 
-FH_INLINE fh_box fh_capsule_box(const fh_dcapsule *capsule) {
-    return fh_box_around(capsule->a, capsule->b, capsule->radius);
+FH_INLINE fh_bounds fh_capsule_bounds(const fh_dcapsule *capsule) {
+    return fh_bounds_around(capsule->a, capsule->b, capsule->radius);
 }
 
 /* Along the normal of the winding, and twice the area long. */
@@ -118,24 +118,25 @@ bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit);
 /* How a segment, the axis of a capsule, stands to a convex shape. A capsule of radius r overlaps
  * the shape by r - distance. The shape lies wholly behind the plane that is distance behind the
  * segment along normal. */
-typedef struct fh_gap {
+typedef struct fh_closest {
     fh_dvec point;   /* on the shape */
     fh_dvec normal;  /* unit, from the shape toward the segment: the shortest way out */
     double distance; /* negative where the segment itself enters the shape */
-} fh_gap;
+} fh_closest;
 
 /* A segment nearer than this part of the shapes' size touches a shape: the direction between
  * the closest points would be rounding noise. */
 #define FH_TOUCHING 0x1p-40
 
 /* The gap between a shape of some kind and the segment from *a to *b, which may coincide. */
-typedef fh_gap fh_gap_function(const void *shape, const fh_dvec *a, const fh_dvec *b);
+typedef fh_closest fh_distance_function(const void *shape, const fh_dvec *a, const fh_dvec *b);
 
-/* An fh_gap_function whose shape is an fh_dtriangle. */
-FH_DECLARE_KERNEL(fh_gap, fh_triangle_gap, const void *shape, const fh_dvec *a, const fh_dvec *b);
+/* An fh_distance_function whose shape is an fh_dtriangle. */
+FH_DECLARE_KERNEL(fh_closest, fh_triangle_distance, const void *shape, const fh_dvec *a,
+                  const fh_dvec *b);
 
 /* The gap of a segment that touches or pierces the triangle at point. */
-FH_DECLARE_KERNEL(fh_gap, fh_pierced_gap, const fh_dtriangle *triangle, const fh_dvec *a,
+FH_DECLARE_KERNEL(fh_closest, fh_pierced_gap, const fh_dtriangle *triangle, const fh_dvec *a,
                   const fh_dvec *b, fh_dvec point);
 
 /* A capsule touches what is this near. The allowance is for the rounding of doubles alone, so that
@@ -144,12 +145,12 @@ FH_INLINE double fh_touching_distance(double radius) {
     return radius * (1.0 + 64.0 * DBL_EPSILON);
 }
 
-FH_INLINE bool fh_gap_touches(const fh_gap *gap, double radius) {
+FH_INLINE bool fh_is_touching(const fh_closest *gap, double radius) {
     return gap->distance <= fh_touching_distance(radius);
 }
 
 /* The contact of a capsule that touches, with no triangle, material or collider. */
-FH_INLINE fh_contact fh_gap_contact(const fh_gap *gap, double radius) {
+FH_INLINE fh_contact fh_contact_from(const fh_closest *gap, double radius) {
     return (fh_contact){.point = fh_narrow3(gap->point),
                         .normal = fh_narrow_unit(gap->normal),
                         .depth = fh_narrow(fh_clamp(radius - gap->distance, 0.0, FLT_MAX)),
@@ -157,10 +158,10 @@ FH_INLINE fh_contact fh_gap_contact(const fh_gap *gap, double radius) {
 }
 
 /* Does a capsule of this radius touch? If so, fills *contact, unless that is NULL. */
-FH_INLINE bool fh_report_contact(const fh_gap *gap, double radius, fh_contact *contact) {
-    const bool touches = fh_gap_touches(gap, radius);
+FH_INLINE bool fh_report_contact(const fh_closest *gap, double radius, fh_contact *contact) {
+    const bool touches = fh_is_touching(gap, radius);
     if (touches && contact != NULL) {
-        *contact = fh_gap_contact(gap, radius);
+        *contact = fh_contact_from(gap, radius);
     }
     return touches;
 }

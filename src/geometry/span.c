@@ -3,7 +3,8 @@
 
 /* Narrows the span to the slab between two faces. Divides, so that a line through an edge enters
  * one slab exactly as it leaves the other. */
-FH_INLINE bool clip_to_slab(double low, double high, double run, fh_dvec axis, fh_span *span) {
+FH_INLINE bool clip_to_slab(double low, double high, double run, fh_dvec axis,
+                            fh_ray_interval *span) {
     if (run == 0.0) {
         return low <= 0.0 && high >= 0.0;
     }
@@ -21,10 +22,10 @@ FH_INLINE double on_face(double value, double normal, double low, double high) {
     return fh_clamp(value, normal > 0.0 ? high : low, normal < 0.0 ? low : high);
 }
 
-bool fh_box_span(const fh_dbox *box, fh_dvec origin, fh_dvec direction, fh_span *span) {
+bool fh_box_interval(const fh_dbox *box, fh_dvec origin, fh_dvec direction, fh_ray_interval *span) {
     const fh_dvec low = fh_sub(box->min, origin);
     const fh_dvec high = fh_sub(box->max, origin);
-    *span = (fh_span){.enter = -DBL_MAX, .exit = DBL_MAX};
+    *span = (fh_ray_interval){.enter = -DBL_MAX, .exit = DBL_MAX};
     if (!clip_to_slab(low.y, high.y, direction.y, (fh_dvec){0.0, 1.0, 0.0}, span) ||
         !clip_to_slab(low.z, high.z, direction.z, (fh_dvec){0.0, 0.0, 1.0}, span) ||
         !clip_to_slab(low.x, high.x, direction.x, (fh_dvec){1.0, 0.0, 0.0}, span)) {
@@ -56,7 +57,7 @@ static bool cross_ball(fh_dvec start, fh_dvec direction, double radius, double c
     return true;
 }
 
-static void widen_span(fh_span *span, double crossing) {
+static void widen_span(fh_ray_interval *span, double crossing) {
     span->enter = fh_min(span->enter, crossing);
     span->exit = fh_max(span->exit, crossing);
 }
@@ -66,7 +67,7 @@ static double place_along(fh_dvec axis, fh_dvec point) {
     return fh_dot(point, axis) / fh_max(fh_dot(axis, axis), DBL_MIN);
 }
 
-static void widen_by_ball(fh_dvec start, fh_dvec direction, double radius, fh_span *span) {
+static void widen_by_ball(fh_dvec start, fh_dvec direction, double radius, fh_ray_interval *span) {
     double crossings[2];
     if (cross_ball(start, direction, radius, crossings)) {
         widen_span(span, crossings[0]);
@@ -76,7 +77,7 @@ static void widen_by_ball(fh_dvec start, fh_dvec direction, double radius, fh_sp
 
 /* Seen along its axis, the tube between the two balls is one more. */
 static void widen_by_tube(fh_dvec start, fh_dvec direction, fh_dvec axis, double radius,
-                          fh_span *span) {
+                          fh_ray_interval *span) {
     const double place = place_along(axis, start);
     const double rate = place_along(axis, direction);
     double crossings[2];
@@ -92,10 +93,11 @@ static void widen_by_tube(fh_dvec start, fh_dvec direction, fh_dvec axis, double
     }
 }
 
-bool fh_capsule_span(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec direction, fh_span *span) {
+bool fh_capsule_interval(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec direction,
+                         fh_ray_interval *span) {
     const fh_dvec axis = fh_sub(capsule->b, capsule->a);
     const fh_dvec start = fh_sub(origin, capsule->a);
-    *span = (fh_span){.enter = DBL_MAX, .exit = -DBL_MAX};
+    *span = (fh_ray_interval){.enter = DBL_MAX, .exit = -DBL_MAX};
     widen_by_ball(start, direction, capsule->radius, span);
     widen_by_ball(fh_sub(origin, capsule->b), direction, capsule->radius, span);
     widen_by_tube(start, direction, axis, capsule->radius, span);
@@ -117,7 +119,7 @@ bool fh_capsule_span(const fh_dcapsule *capsule, fh_dvec origin, fh_dvec directi
     return true;
 }
 
-bool fh_span_hit(const fh_ray *ray, const fh_span *span, fh_dhit *hit) {
+bool fh_interval_hit(const fh_ray *ray, const fh_ray_interval *span, fh_dhit *hit) {
     const double distance = fh_max(span->enter, 0.0) * ray->length;
     if (span->exit < 0.0 || distance > ray->max_distance) {
         return false;

@@ -14,21 +14,21 @@
 
 typedef struct approach {
     const fh_sweep *sweep;
-    fh_gap_function *gap_to;
+    fh_distance_function *distance_to;
     const void *shape;
     double distance; /* travelled so far */
-    fh_gap gap;      /* there */
+    fh_closest gap;  /* there */
 } approach;
 
 FH_INLINE double closing_speed(const approach *at) {
     return -fh_dot(at->sweep->direction, at->gap.normal);
 }
 
-FH_INLINE fh_gap gap_after(const approach *at, double distance) {
+FH_INLINE fh_closest gap_after(const approach *at, double distance) {
     const fh_sweep *sweep = at->sweep;
     const fh_dvec a = fh_advance(sweep->capsule.a, sweep->direction, distance);
     const fh_dvec b = fh_advance(sweep->capsule.b, sweep->direction, distance);
-    return at->gap_to(at->shape, &a, &b);
+    return at->distance_to(at->shape, &a, &b);
 }
 
 FH_INLINE double converged(const approach *at) {
@@ -47,12 +47,12 @@ FH_INLINE bool advance(approach *at, double radius, double limit) {
             return false;
         }
         at->distance += clearance / closing;
-        const fh_gap next = gap_after(at, at->distance);
+        const fh_closest next = gap_after(at, at->distance);
         /* With no radius the shapes meet, and only the approach tells from which side. */
         const bool passed = fh_dot(next.normal, at->gap.normal) < -0.5; /* by rounding alone */
         const bool met = passed || next.distance <= converged(at);
-        at->gap = (fh_gap){fh_copy(&next.point), met ? at->gap.normal : fh_copy(&next.normal),
-                           met ? 0.0 : next.distance};
+        at->gap = (fh_closest){fh_copy(&next.point), met ? at->gap.normal : fh_copy(&next.normal),
+                               met ? 0.0 : next.distance};
     }
     return true;
 }
@@ -82,10 +82,13 @@ FH_INLINE bool is_stopped(approach *at, double limit) {
     return advance(at, sweep->capsule.radius, limit) && !(sweep->sliding && is_seam(*at));
 }
 
-bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
-                       const fh_gap *gap, double limit, fh_dhit *hit) {
-    approach at = {
-        sweep, gap_to, shape, 0.0, {fh_copy(&gap->point), fh_copy(&gap->normal), gap->distance}};
+bool fh_sweep_from_closest(const fh_sweep *sweep, fh_distance_function *distance_to,
+                           const void *shape, const fh_closest *gap, double limit, fh_dhit *hit) {
+    approach at = {sweep,
+                   distance_to,
+                   shape,
+                   0.0,
+                   {fh_copy(&gap->point), fh_copy(&gap->normal), gap->distance}};
     const double depth = sweep->capsule.radius - at.gap.distance;
     const bool inside = depth > sweep->slop;
     if (!inside && !is_stopped(&at, limit)) {
@@ -97,10 +100,10 @@ bool fh_sweep_from_gap(const fh_sweep *sweep, fh_gap_function *gap_to, const voi
     return true;
 }
 
-bool fh_sweep_shape(const fh_sweep *sweep, fh_gap_function *gap_to, const void *shape,
+bool fh_sweep_shape(const fh_sweep *sweep, fh_distance_function *distance_to, const void *shape,
                     fh_dhit *hit) {
-    const fh_gap gap = gap_to(shape, &sweep->capsule.a, &sweep->capsule.b);
-    return fh_sweep_from_gap(sweep, gap_to, shape, &gap, sweep->max_distance, hit);
+    const fh_closest gap = distance_to(shape, &sweep->capsule.a, &sweep->capsule.b);
+    return fh_sweep_from_closest(sweep, distance_to, shape, &gap, sweep->max_distance, hit);
 }
 
 bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit) {

@@ -38,7 +38,7 @@ static void straighten(double axes[3][3], uint32_t local, uint32_t along) {
     axes[local][along] = sign;
 }
 
-fh_frame fh_frame_of(fh_pose pose, double scale) {
+fh_transform fh_transform_of(fh_pose pose, double scale) {
     double axes[3][3];
     fill_rotation(pose.rotation, axes);
     for (uint32_t local = 0; local < 3; local++) {
@@ -48,49 +48,50 @@ fh_frame fh_frame_of(fh_pose pose, double scale) {
             }
         }
     }
-    return (fh_frame){fh_widen(pose.position),
-                      scale,
-                      {{axes[0][0], axes[0][1], axes[0][2]},
-                       {axes[1][0], axes[1][1], axes[1][2]},
-                       {axes[2][0], axes[2][1], axes[2][2]}}};
+    return (fh_transform){fh_widen(pose.position),
+                          scale,
+                          {{axes[0][0], axes[0][1], axes[0][2]},
+                           {axes[1][0], axes[1][1], axes[1][2]},
+                           {axes[2][0], axes[2][1], axes[2][2]}}};
 }
 
 typedef struct centred_box {
     fh_dvec center, half;
 } centred_box;
 
-FH_INLINE centred_box centred(const fh_box *box) {
-    const fh_aabb corners = fh_box_to_aabb(*box);
+FH_INLINE centred_box centred(const fh_bounds *box) {
+    const fh_aabb corners = fh_bounds_to_aabb(*box);
     const fh_dvec low = fh_widen(corners.min);
     const fh_dvec high = fh_widen(corners.max);
     return (centred_box){fh_scale(fh_add(low, high), 0.5), fh_scale(fh_sub(high, low), 0.5)};
 }
 
-FH_INLINE fh_box with_margin(centred_box box, double offset) {
+FH_INLINE fh_bounds with_margin(centred_box box, double offset) {
     const double largest = fh_magnitude(box.center) + fh_magnitude(box.half) + offset;
-    return fh_box_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
-                         MAPPING_ERROR * largest);
+    return fh_bounds_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
+                            MAPPING_ERROR * largest);
 }
 
 /* Maps the half sizes of a box as the frame maps a direction. */
-FH_INLINE fh_frame without_signs(const fh_frame *frame) {
-    return (fh_frame){
-        .axes = {fh_abs3(frame->axes[0]), fh_abs3(frame->axes[1]), fh_abs3(frame->axes[2])}};
+FH_INLINE fh_transform without_signs(const fh_transform *transform) {
+    return (fh_transform){.axes = {fh_abs3(transform->axes[0]), fh_abs3(transform->axes[1]),
+                                   fh_abs3(transform->axes[2])}};
 }
 
-fh_box fh_box_to_world(const fh_frame *frame, const fh_box *local) {
+fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local) {
     const centred_box given = centred(local);
-    const fh_frame sizes = without_signs(frame);
-    const centred_box mapped = {fh_point_to_world(frame, given.center),
-                                fh_scale(fh_direction_to_world(&sizes, given.half), frame->scale)};
-    return with_margin(mapped, fh_magnitude(frame->position));
+    const fh_transform sizes = without_signs(transform);
+    const centred_box mapped = {
+        fh_point_to_world(transform, given.center),
+        fh_scale(fh_direction_to_world(&sizes, given.half), transform->scale)};
+    return with_margin(mapped, fh_magnitude(transform->position));
 }
 
-fh_box fh_box_to_local(const fh_frame *frame, const fh_box *box) {
+fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box) {
     const centred_box given = centred(box);
-    const fh_frame sizes = without_signs(frame);
-    const double shrink = 1.0 / frame->scale;
-    const centred_box mapped = {fh_point_to_local(frame, given.center),
+    const fh_transform sizes = without_signs(transform);
+    const double shrink = 1.0 / transform->scale;
+    const centred_box mapped = {fh_point_to_local(transform, given.center),
                                 fh_scale(fh_direction_to_local(&sizes, given.half), shrink)};
-    return with_margin(mapped, fh_magnitude(frame->position) * shrink);
+    return with_margin(mapped, fh_magnitude(transform->position) * shrink);
 }

@@ -4,19 +4,19 @@
 
 #include "base/bounds.h"
 
-typedef struct fh_frame {
+typedef struct fh_transform {
     fh_dvec position;
     double scale;
     fh_dvec axes[3]; /* unit: where the local X, Y and Z point in the world */
-} fh_frame;
+} fh_transform;
 
 /* The pose is finite, and its rotation of any length. An axis that it leaves within float rounding
  * of one of the world's is put exactly on it. */
-fh_frame fh_frame_of(fh_pose pose, double scale);
+fh_transform fh_transform_of(fh_pose pose, double scale);
 
 /* Boxes that hold the given one, on the other side of the map. */
-fh_box fh_box_to_world(const fh_frame *frame, const fh_box *local);
-fh_box fh_box_to_local(const fh_frame *frame, const fh_box *box);
+fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local);
+fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box);
 
 /* The axis that is up, and the one that is level besides X. */
 FH_INLINE uint32_t fh_up_axis(fh_up up) {
@@ -27,25 +27,27 @@ FH_INLINE uint32_t fh_side_axis(fh_up up) {
     return 2u - (uint32_t)up;
 }
 
-FH_INLINE fh_dvec fh_direction_to_world(const fh_frame *frame, fh_dvec local) {
-    const fh_dvec *axes = frame->axes;
+FH_INLINE fh_dvec fh_direction_to_world(const fh_transform *transform, fh_dvec local) {
+    const fh_dvec *axes = transform->axes;
     return fh_advance(fh_advance(fh_scale(axes[0], local.x), axes[1], local.y), axes[2], local.z);
 }
 
-FH_INLINE fh_dvec fh_direction_to_local(const fh_frame *frame, fh_dvec direction) {
-    const fh_dvec *axes = frame->axes;
+FH_INLINE fh_dvec fh_direction_to_local(const fh_transform *transform, fh_dvec direction) {
+    const fh_dvec *axes = transform->axes;
     return (fh_dvec){fh_dot(axes[0], direction), fh_dot(axes[1], direction),
                      fh_dot(axes[2], direction)};
 }
 
-FH_INLINE fh_dvec fh_point_to_world(const fh_frame *frame, fh_dvec local) {
-    return fh_advance(frame->position, fh_direction_to_world(frame, local), frame->scale);
+FH_INLINE fh_dvec fh_point_to_world(const fh_transform *transform, fh_dvec local) {
+    return fh_advance(transform->position, fh_direction_to_world(transform, local),
+                      transform->scale);
 }
 
 /* Divides, so that a point exactly on the border of a scaled tile stays on it. */
-FH_INLINE fh_dvec fh_point_to_local(const fh_frame *frame, fh_dvec point) {
-    const fh_dvec turned = fh_direction_to_local(frame, fh_sub(point, frame->position));
-    return (fh_dvec){turned.x / frame->scale, turned.y / frame->scale, turned.z / frame->scale};
+FH_INLINE fh_dvec fh_point_to_local(const fh_transform *transform, fh_dvec point) {
+    const fh_dvec turned = fh_direction_to_local(transform, fh_sub(point, transform->position));
+    return (fh_dvec){turned.x / transform->scale, turned.y / transform->scale,
+                     turned.z / transform->scale};
 }
 
 #endif

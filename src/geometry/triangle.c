@@ -4,21 +4,21 @@
 
 #include <foothold/geometry.h>
 
-static fh_flat seen_from(fh_vec3 corner, double x, double z) {
-    return (fh_flat){(double)corner.x - x, (double)corner.z - z};
+static fh_dvec2 seen_from(fh_vec3 corner, double x, double z) {
+    return (fh_dvec2){(double)corner.x - x, (double)corner.z - z};
 }
 
 bool fh_triangle_height(fh_triangle triangle, float x, float z, float *height) {
     const fh_dtriangle t = fh_widen_triangle(triangle);
-    const fh_flat flat[3] = {seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
-                             seen_from(triangle.c, x, z)};
-    const fh_weights w = fh_weights_of(flat[0], flat[1], flat[2]);
+    const fh_dvec2 flat[3] = {seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
+                              seen_from(triangle.c, x, z)};
+    const fh_edge_functions w = fh_edge_functions_of(flat[0], flat[1], flat[2]);
     if (!fh_triangle_is_usable(triangle) || !fh_is_finite(x) || !fh_is_finite(z) ||
-        !fh_weights_inside(&w) || fh_is_far_off(&w, flat) || fh_area_normal(&t).y == 0.0) {
+        !fh_is_inside_edges(&w) || fh_is_far_off(&w, flat) || fh_area_normal(&t).y == 0.0) {
         return false;
     }
     if (height != NULL) {
-        *height = fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, w.b / w.total, w.c / w.total));
+        *height = fh_narrow(fh_interpolate(t.a.y, t.b.y, t.c.y, w.b / w.total, w.c / w.total));
     }
     return true;
 }
@@ -31,13 +31,13 @@ bool fh_ray_triangle(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_t
                      fh_hit *hit) {
     const fh_dtriangle wide = fh_widen_triangle(triangle);
     fh_ray ray;
-    fh_crossing crossing;
+    fh_triangle_hit crossing;
     if (!fh_make_ray(origin, direction, max_distance, &ray) || !fh_triangle_is_usable(triangle) ||
-        !fh_ray_crosses(&ray, &wide, &crossing) || crossing.distance > ray.max_distance) {
+        !fh_ray_hits_triangle(&ray, &wide, &crossing) || crossing.distance > ray.max_distance) {
         return false;
     }
     fh_dhit found;
-    fh_describe_crossing(&ray, &wide, crossing, &found);
+    fh_describe_ray_hit(&ray, &wide, crossing, &found);
     return fh_report_hit(&found, 0, hit);
 }
 
@@ -47,7 +47,7 @@ bool fh_capsule_triangle(fh_capsule capsule, fh_triangle triangle, fh_contact *c
     }
     const fh_dcapsule body = fh_widen_capsule(capsule);
     const fh_dtriangle wide = fh_widen_triangle(triangle);
-    const fh_gap gap = FH_DISPATCH(fh_triangle_gap)(&wide, &body.a, &body.b);
+    const fh_closest gap = FH_DISPATCH(fh_triangle_distance)(&wide, &body.a, &body.b);
     return fh_report_contact(&gap, body.radius, contact);
 }
 

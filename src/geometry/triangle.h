@@ -9,24 +9,24 @@
 #include "base/vector.h"
 #include "geometry/shapes.h"
 
-typedef struct fh_flat {
+typedef struct fh_dvec2 {
     double x, z;
-} fh_flat;
+} fh_dvec2;
 
 /* Each corner's weight is twice the signed area between the point and the opposite edge. */
-typedef struct fh_weights {
+typedef struct fh_edge_functions {
     double a, b, c, total;
-} fh_weights;
+} fh_edge_functions;
 
-FH_INLINE fh_weights fh_weights_of(fh_flat a, fh_flat b, fh_flat c) {
+FH_INLINE fh_edge_functions fh_edge_functions_of(fh_dvec2 a, fh_dvec2 b, fh_dvec2 c) {
     const double of_a = b.x * c.z - b.z * c.x;
     const double of_b = c.x * a.z - c.z * a.x;
     const double of_c = a.x * b.z - a.z * b.x;
-    return (fh_weights){of_a, of_b, of_c, of_a + of_b + of_c};
+    return (fh_edge_functions){of_a, of_b, of_c, of_a + of_b + of_c};
 }
 
 /* No two signs differ, and not all weights are 0, as they are in line with an upright triangle. */
-FH_INLINE bool fh_weights_inside(const fh_weights *w) {
+FH_INLINE bool fh_is_inside_edges(const fh_edge_functions *w) {
     const double least = fh_min(fh_min(w->a, w->b), w->c);
     const double most = fh_max(fh_max(w->a, w->b), w->c);
     return (least < 0.0) != (most > 0.0);
@@ -38,7 +38,7 @@ FH_INLINE bool fh_spans_zero(double a, double b, double c) {
 
 /* For a point that the weights put inside. Rounding never gives a weight the wrong sign, but can
  * make it 0 far from the triangle, so then the triangle's box must hold the point too. */
-FH_INLINE bool fh_is_far_off(const fh_weights *w, const fh_flat corners[3]) {
+FH_INLINE bool fh_is_far_off(const fh_edge_functions *w, const fh_dvec2 corners[3]) {
     return fh_min(fh_min(fabs(w->a), fabs(w->b)), fabs(w->c)) == 0.0 &&
            !(fh_spans_zero(corners[0].x, corners[1].x, corners[2].x) &&
              fh_spans_zero(corners[0].z, corners[1].z, corners[2].z));
@@ -46,7 +46,7 @@ FH_INLINE bool fh_is_far_off(const fh_weights *w, const fh_flat corners[3]) {
 
 /* The value at barycentrics u and v: exact at a corner, and held within the three values' range
  * against rounding. */
-FH_INLINE double fh_blend(double a, double b, double c, double u, double v) {
+FH_INLINE double fh_interpolate(double a, double b, double c, double u, double v) {
     return fh_clamp((1.0 - u - v) * a + (u * b + v * c), fh_min(fh_min(a, b), c),
                     fh_max(fh_max(a, b), c));
 }
@@ -85,47 +85,47 @@ FH_INLINE bool fh_make_ray(fh_vec3 origin, fh_vec3 direction, float max_distance
 }
 
 /* Where a ray meets a triangle. */
-typedef struct fh_crossing {
+typedef struct fh_triangle_hit {
     double distance, u, v;
-} fh_crossing;
+} fh_triangle_hit;
 
 /* A ray with its axes turned round, so that it runs most along z. */
-typedef struct fh_turned_ray {
+typedef struct fh_permuted_ray {
     fh_dvec origin, direction;
     double length;
-} fh_turned_ray;
+} fh_permuted_ray;
 
 /* The axes that become x, y and z. A table, since a branch here could not be predicted. */
-FH_INLINE const uint8_t *fh_turning_for(fh_dvec direction) {
+FH_INLINE const uint8_t *fh_permutation_for(fh_dvec direction) {
     static const uint8_t axes[4][4] = {{2, 0, 1}, {0, 1, 2}, {1, 2, 0}, {1, 2, 0}};
     const fh_dvec size = fh_abs3(direction);
     return axes[(size_t)(size.z > size.y) + 2 * (size_t)(size.x > fh_max(size.y, size.z))];
 }
 
-FH_INLINE fh_dvec fh_turn(const double parts[3], const uint8_t *axes) {
+FH_INLINE fh_dvec fh_permute(const double parts[3], const uint8_t *axes) {
     return (fh_dvec){parts[axes[0]], parts[axes[1]], parts[axes[2]]};
 }
 
 /* Multiplies across in place of dividing, so a corner that is exactly on the ray lands on 0. */
-FH_INLINE fh_flat fh_sheared(fh_dvec corner, fh_dvec direction) {
-    return (fh_flat){corner.x * direction.z - corner.z * direction.x,
-                     corner.y * direction.z - corner.z * direction.y};
+FH_INLINE fh_dvec2 fh_sheared(fh_dvec corner, fh_dvec direction) {
+    return (fh_dvec2){corner.x * direction.z - corner.z * direction.x,
+                      corner.y * direction.z - corner.z * direction.y};
 }
 
 /* For a ray in the triangle's plane, which has no area to cross. The corners are measured from
  * its origin. */
-bool fh_ray_starts_on(fh_dtriangle triangle, fh_crossing *crossing);
+bool fh_ray_starts_on(fh_dtriangle triangle, fh_triangle_hit *crossing);
 
 /* The triangle is turned as the ray is. Watertight. */
-FH_INLINE bool fh_turned_ray_crosses(const fh_turned_ray *ray, fh_dtriangle triangle,
-                                     fh_crossing *crossing) {
+FH_INLINE bool fh_permuted_ray_hits(const fh_permuted_ray *ray, fh_dtriangle triangle,
+                                    fh_triangle_hit *crossing) {
     const fh_dvec a = fh_sub(triangle.a, ray->origin);
     const fh_dvec b = fh_sub(triangle.b, ray->origin);
     const fh_dvec c = fh_sub(triangle.c, ray->origin);
-    const fh_flat flat[3] = {fh_sheared(a, ray->direction), fh_sheared(b, ray->direction),
-                             fh_sheared(c, ray->direction)};
-    const fh_weights w = fh_weights_of(flat[0], flat[1], flat[2]);
-    if (!fh_weights_inside(&w)) {
+    const fh_dvec2 flat[3] = {fh_sheared(a, ray->direction), fh_sheared(b, ray->direction),
+                              fh_sheared(c, ray->direction)};
+    const fh_edge_functions w = fh_edge_functions_of(flat[0], flat[1], flat[2]);
+    if (!fh_is_inside_edges(&w)) {
         return w.a == 0.0 && w.b == 0.0 && w.c == 0.0 &&
                fh_ray_starts_on((fh_dtriangle){a, b, c}, crossing);
     }
@@ -135,26 +135,27 @@ FH_INLINE bool fh_turned_ray_crosses(const fh_turned_ray *ray, fh_dtriangle tria
     const double per_total = 1.0 / w.total;
     const double u = w.b * per_total;
     const double v = w.c * per_total;
-    const double reach = fh_blend(a.z, b.z, c.z, u, v);
+    const double reach = fh_interpolate(a.z, b.z, c.z, u, v);
     const double noise = FH_ON_SURFACE * (fabs(a.z) + fabs(b.z) + fabs(c.z));
     const double distance = fabs(reach) <= noise ? 0.0 : reach * (ray->length / ray->direction.z);
-    *crossing = (fh_crossing){distance, u, v};
+    *crossing = (fh_triangle_hit){distance, u, v};
     return distance >= 0.0;
 }
 
 /* The same, with nothing turned. Ignores max_distance. */
-bool fh_ray_crosses(const fh_ray *ray, const fh_dtriangle *triangle, fh_crossing *crossing);
+bool fh_ray_hits_triangle(const fh_ray *ray, const fh_dtriangle *triangle,
+                          fh_triangle_hit *crossing);
 
 /* The whole hit, with no triangle index or material. The triangle has an area. */
-FH_INLINE void fh_describe_crossing(const fh_ray *ray, const fh_dtriangle *triangle,
-                                    fh_crossing crossing, fh_dhit *hit) {
+FH_INLINE void fh_describe_ray_hit(const fh_ray *ray, const fh_dtriangle *triangle,
+                                   fh_triangle_hit crossing, fh_dhit *hit) {
     const fh_dtriangle *t = triangle;
     const fh_dvec area = fh_area_normal(t);
     const double facing = 1 - 2 * (fh_dot(area, ray->direction) > 0.0);
     const fh_dvec normal = fh_scale(area, facing / fh_length(area));
-    const fh_dvec point = {fh_blend(t->a.x, t->b.x, t->c.x, crossing.u, crossing.v),
-                           fh_blend(t->a.y, t->b.y, t->c.y, crossing.u, crossing.v),
-                           fh_blend(t->a.z, t->b.z, t->c.z, crossing.u, crossing.v)};
+    const fh_dvec point = {fh_interpolate(t->a.x, t->b.x, t->c.x, crossing.u, crossing.v),
+                           fh_interpolate(t->a.y, t->b.y, t->c.y, crossing.u, crossing.v),
+                           fh_interpolate(t->a.z, t->b.z, t->c.z, crossing.u, crossing.v)};
     fh_start_hit(hit, point, normal, crossing.distance);
     hit->u = crossing.u;
     hit->v = crossing.v;
@@ -165,39 +166,39 @@ FH_INLINE void fh_describe_crossing(const fh_ray *ray, const fh_dtriangle *trian
 /* For a triangle whose own bounds are known to touch the box. */
 bool fh_triangle_touches_box(const fh_dtriangle *triangle, fh_dvec min, fh_dvec max);
 
-/* The gaps to four triangles at once. They have the bits of fh_triangle_gap. */
+/* The gaps to four triangles at once. They have the bits of fh_triangle_distance. */
 
-#define FH_GAP_LANES 4u
+#define FH_DISTANCE_LANES 4u
 
 /* By corner, axis and lane. Every lane holds a triangle, in use or not. */
-typedef struct fh_triangles {
-    float corners[3][3][FH_GAP_LANES];
-} fh_triangles;
+typedef struct fh_triangle4 {
+    float corners[3][3][FH_DISTANCE_LANES];
+} fh_triangle4;
 
 /* By axis and lane. */
-typedef struct fh_gaps {
-    double point[3][FH_GAP_LANES], normal[3][FH_GAP_LANES], distance[FH_GAP_LANES];
-} fh_gaps;
+typedef struct fh_closest4 {
+    double point[3][FH_DISTANCE_LANES], normal[3][FH_DISTANCE_LANES], distance[FH_DISTANCE_LANES];
+} fh_closest4;
 
 /* lanes has a bit for each triangle that is in use, all of which have an area. */
-FH_DECLARE_KERNEL(void, fh_triangle_gaps, const fh_triangles *triangles, uint32_t lanes,
-                  const fh_dcapsule *capsule, fh_gaps *gaps);
+FH_DECLARE_KERNEL(void, fh_triangle_distance4, const fh_triangle4 *triangles, uint32_t lanes,
+                  const fh_dcapsule *capsule, fh_closest4 *gaps);
 
-FH_INLINE fh_dvec fh_corner_in_lane(const fh_triangles *triangles, uint32_t corner, uint32_t lane) {
-    const float(*axes)[FH_GAP_LANES] = triangles->corners[corner];
+FH_INLINE fh_dvec fh_corner_in_lane(const fh_triangle4 *triangles, uint32_t corner, uint32_t lane) {
+    const float(*axes)[FH_DISTANCE_LANES] = triangles->corners[corner];
     return (fh_dvec){axes[0][lane], axes[1][lane], axes[2][lane]};
 }
 
-FH_INLINE fh_dtriangle fh_triangle_in_lane(const fh_triangles *triangles, uint32_t lane) {
+FH_INLINE fh_dtriangle fh_triangle_in_lane(const fh_triangle4 *triangles, uint32_t lane) {
     return (fh_dtriangle){fh_corner_in_lane(triangles, 0, lane),
                           fh_corner_in_lane(triangles, 1, lane),
                           fh_corner_in_lane(triangles, 2, lane)};
 }
 
-FH_INLINE fh_gap fh_gap_in_lane(const fh_gaps *gaps, uint32_t lane) {
-    return (fh_gap){{gaps->point[0][lane], gaps->point[1][lane], gaps->point[2][lane]},
-                    {gaps->normal[0][lane], gaps->normal[1][lane], gaps->normal[2][lane]},
-                    gaps->distance[lane]};
+FH_INLINE fh_closest fh_closest_in_lane(const fh_closest4 *gaps, uint32_t lane) {
+    return (fh_closest){{gaps->point[0][lane], gaps->point[1][lane], gaps->point[2][lane]},
+                        {gaps->normal[0][lane], gaps->normal[1][lane], gaps->normal[2][lane]},
+                        gaps->distance[lane]};
 }
 
 #endif

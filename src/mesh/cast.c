@@ -24,7 +24,7 @@ static bool cast_capsule(const void *mesh, const fh_sweep *sweep, fh_dhit *hit) 
     return fh_mesh_cast_capsule(mesh, sweep, hit);
 }
 
-static bool stop_at_first(void *context, const fh_face *face, const fh_gap *gap) {
+static bool stop_at_first(void *context, const fh_face *face, const fh_closest *gap) {
     (void)context;
     (void)face;
     (void)gap;

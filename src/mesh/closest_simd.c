@@ -15,17 +15,17 @@ static void set_limit(closest_search *s, double limit) {
     fh_set_zone(&s->zone, fh_axes_of(s->point), fh_axes_of(s->point), limit);
 }
 
-static inline bool visit(void *query, const fh_couple *couple) {
+static inline bool visit(void *query, const fh_quad_packet *couple) {
     closest_search *s = query;
     for (uint32_t halves = fh_halves_in_zone(couple, &s->zone); halves != 0; halves &= halves - 1) {
-        const fh_pair *pair = fh_pair_of_bit(couple, fh_lowest_bit(halves));
+        const fh_quad *quad = fh_quad_of_bit(couple, fh_lowest_bit(halves));
         const uint32_t half = fh_half_of_bit(fh_lowest_bit(halves));
-        const fh_face face = fh_pair_face(pair, half);
-        const fh_gap gap = FH_KERNEL(fh_triangle_gap)(&face.corners, &s->point, &s->point);
+        const fh_face face = fh_quad_face(quad, half);
+        const fh_closest gap = FH_KERNEL(fh_triangle_distance)(&face.corners, &s->point, &s->point);
         const double distance = fh_max(gap.distance, 0.0);
         if (distance <= s->limit) {
             fh_start_hit(fh_next_hit(&s->best), gap.point, gap.normal, distance);
-            if (fh_offer_hit(&s->best, pair, half, 1.0)) {
+            if (fh_offer_hit(&s->best, quad, half, 1.0)) {
                 set_limit(s, fh_min(fh_tie_limit(distance), s->limit));
             }
         }
@@ -40,7 +40,7 @@ bool FH_KERNEL(fh_mesh_find_closest)(const fh_mesh *mesh, fh_dvec point, double 
     s.best.hit = hit;
     s.best.found = false;
     /* Any triangle is this near, and a larger limit would blur which boxes are nearest. */
-    set_limit(&s, fh_min(max_distance, 2.0 * fh_span_from(&mesh->bounds, point)));
+    set_limit(&s, fh_min(max_distance, 2.0 * fh_greatest_extent(&mesh->bounds, point)));
     fh_search_from((fh_descent){.mesh = mesh,
                                 .query = &s,
                                 .test = fh_lanes_in_zone,

@@ -10,7 +10,7 @@ FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_swee
                   fh_dhit *hit);
 FH_DECLARE_KERNEL(bool, fh_mesh_find_closest, const fh_mesh *mesh, fh_dvec point,
                   double max_distance, fh_dhit *hit);
-FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_box *box,
+FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
                   fh_face_visitor *visit, void *context);
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
                   fh_touch_visitor *visit, void *context);
@@ -22,7 +22,7 @@ typedef struct fh_best {
     fh_dhit *hit;
     bool found;
     uint32_t half;
-    fh_pair pair;
+    fh_quad quad;
     fh_dhit rival;
 } fh_best;
 
@@ -32,25 +32,25 @@ FH_INLINE fh_dhit *fh_next_hit(fh_best *best) {
 }
 
 /* Keeps the next hit if it is the best. */
-FH_INLINE bool fh_offer_hit(fh_best *best, const fh_pair *pair, uint32_t half, double scale) {
+FH_INLINE bool fh_offer_hit(fh_best *best, const fh_quad *quad, uint32_t half, double scale) {
     if (best->found) {
         const int32_t order = fh_compare_hits(&best->rival, best->hit, scale);
         if (order > 0 ||
-            (order == 0 && pair->labels[half].triangle > best->pair.labels[best->half].triangle)) {
+            (order == 0 && quad->infos[half].triangle > best->quad.infos[best->half].triangle)) {
             return false;
         }
         *best->hit = best->rival;
     }
     best->found = true;
     best->half = half;
-    best->pair = *pair;
+    best->quad = *quad;
     return true;
 }
 
 /* Completes the best hit, if there is one, with what its triangle says. */
 FH_INLINE bool fh_finish_best(const fh_best *best) {
     if (best->found) {
-        const fh_face face = fh_pair_face(&best->pair, best->half);
+        const fh_face face = fh_quad_face(&best->quad, best->half);
         best->hit->triangle = face.triangle;
         best->hit->material = face.material;
         fh_describe_face(&face.corners, best->hit);

@@ -21,10 +21,10 @@ FH_INLINE void fh_set_extent(fh_extent *extent, fh_d4 low, fh_d4 high, double ra
     fh_d4_store(extent->high, fh_d4_add(high, margin));
 }
 
-FH_INLINE bool fh_pair_meets(const fh_pair *pair, const fh_extent *extent) {
+FH_INLINE bool fh_quad_meets(const fh_quad *quad, const fh_extent *extent) {
     bool apart = false;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const fh_d4 corners = fh_d4_load_floats(pair->corners[axis]);
+        const fh_d4 corners = fh_d4_load_floats(quad->corners[axis]);
         apart |= fh_d4_less(corners, fh_d4_splat(extent->low[axis])) == 15u;
         apart |= fh_d4_less(fh_d4_splat(extent->high[axis]), corners) == 15u;
     }
@@ -43,15 +43,16 @@ FH_INLINE bool fh_shortlist_lone_cell(fh_shortlist *list, const fh_mesh *mesh, f
     fh_set_extent(&extent, low, high, radius);
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &mesh->as.grid.across[side];
-        const double blur = across->blur;
+        const double blur = across->line_error;
         cell[side] = fh_grid_cell_near(across, extent.low[across->axis] - blur);
         if (cell[side] != fh_grid_cell_near(across, extent.high[across->axis] + blur)) {
             return false;
         }
     }
-    fh_pair *pair = fh_shortlist_room(list);
-    if (fh_grid_pair(&mesh->as.grid, cell[0], cell[1], pair) && fh_pair_meets(pair, &extent)) {
-        fh_shortlist_halves(list, &(fh_couple){pair, pair, FH_BOTH_HALVES}, FH_BOTH_HALVES);
+    fh_quad *quad = fh_shortlist_room(list);
+    if (fh_grid_quad(&mesh->as.grid, cell[0], cell[1], quad) && fh_quad_meets(quad, &extent)) {
+        fh_shortlist_halves(list, &(fh_quad_packet){quad, quad, FH_BOTH_TRIANGLES},
+                            FH_BOTH_TRIANGLES);
     }
     return true;
 }

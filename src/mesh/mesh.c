@@ -14,7 +14,7 @@ fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh
         mesh->is_grid = is_grid;
         mesh->up_axis = up == FH_UP_Z ? 2 : 1;
         mesh->side_axis = 3 - mesh->up_axis;
-        mesh->bounds = fh_box_empty();
+        mesh->bounds = fh_bounds_empty();
         mesh->heap = heap;
     }
     return mesh;
@@ -44,9 +44,9 @@ void fh_mesh_destroy(fh_mesh *mesh) {
 
 fh_mesh_info fh_mesh_describe(const fh_mesh *mesh) {
     if (mesh == NULL) {
-        return (fh_mesh_info){.bounds = fh_box_to_aabb(fh_box_empty())};
+        return (fh_mesh_info){.bounds = fh_bounds_to_aabb(fh_bounds_empty())};
     }
-    return (fh_mesh_info){fh_box_to_aabb(mesh->bounds), mesh->triangle_count,
+    return (fh_mesh_info){fh_bounds_to_aabb(mesh->bounds), mesh->triangle_count,
                           mesh->degenerate_count, mesh->heap.bytes};
 }
 
@@ -54,19 +54,19 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
     if (mesh == NULL || index >= mesh->triangle_count) {
         return false;
     }
-    fh_pair cell;
-    const fh_pair *pair = &cell;
+    fh_quad cell;
+    const fh_quad *quad = &cell;
     if (mesh->is_grid) {
         const fh_grid *grid = &mesh->as.grid;
         const uint32_t columns = grid->across[0].cells;
-        if (!fh_grid_pair(grid, index / 2 % columns, index / 2 / columns, &cell)) {
+        if (!fh_grid_quad(grid, index / 2 % columns, index / 2 / columns, &cell)) {
             return false;
         }
     } else {
-        pair = &mesh->as.soup.pairs[mesh->as.soup.pair_of[index]];
+        quad = &mesh->as.soup.quads[mesh->as.soup.quad_of[index]];
     }
     if (triangle != NULL) {
-        *triangle = fh_pair_triangle(pair, pair->labels[1].triangle == index);
+        *triangle = fh_quad_triangle(quad, quad->infos[1].triangle == index);
     }
     return true;
 }

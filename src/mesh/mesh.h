@@ -14,16 +14,16 @@
 fh_up fh_mesh_up(const fh_mesh *mesh);
 bool fh_mesh_has_materials(const fh_mesh *mesh);
 
-typedef struct fh_floor {
+typedef struct fh_ground_hit {
     float normal[4]; /* unit and upward, in the mesh's frame; the fourth float is spare */
     float u, v;
     float height; /* placed and rounded */
     uint32_t triangle;
     uint16_t material;
-} fh_floor;
+} fh_ground_hit;
 
 /* The highest surface that counts. */
-bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
 
 /* hit may be NULL. */
 bool fh_mesh_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
@@ -33,10 +33,10 @@ bool fh_mesh_cast_capsule(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *h
 
 /* A visitor returns false to stop, and then so does the visit. The order is fixed for a mesh. */
 typedef bool fh_face_visitor(void *context, const fh_face *face);
-typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_gap *gap);
+typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_closest *gap);
 
 /* Each triangle whose own bounds touch the box. */
-bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_box *box, fh_face_visitor *visit,
+bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_bounds *box, fh_face_visitor *visit,
                          void *context);
 
 /* Each triangle that the capsule touches. */
@@ -56,22 +56,22 @@ typedef struct fh_point_batch {
 
 /* fh_mesh_height and its kin, for one layout of mesh and one instruction set. They are so short
  * that choosing among them at each call would show. */
-typedef struct fh_floor_kernels {
+typedef struct fh_ground_kernels {
     bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
     bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
-    bool (*floor)(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+    bool (*floor)(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
     size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
-} fh_floor_kernels;
+} fh_ground_kernels;
 
 struct fh_mesh {
-    fh_floor_kernels kernels;
+    fh_ground_kernels kernels;
     bool is_grid;
     bool has_materials;
     uint32_t up_axis;   /* 1 or 2 */
     uint32_t side_axis; /* the other of the two: with x, it spans the ground */
     uint32_t root;      /* of the tree, as a node's child */
     uint32_t triangle_count, degenerate_count;
-    fh_box bounds;
+    fh_bounds bounds;
     union {
         fh_soup soup;
         fh_grid grid;

@@ -11,7 +11,7 @@ bool fh_mesh_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_h
     return mesh != NULL && mesh->kernels.ground(mesh, point, max_distance, hit);
 }
 
-bool fh_mesh_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
     return mesh->kernels.floor(mesh, plumb, floor);
 }
 
@@ -34,38 +34,39 @@ size_t fh_mesh_heights(const fh_mesh *mesh, const void *points, size_t count, si
     return fh_open_batch(mesh, &batch) ? mesh->kernels.heights(mesh, &batch) : 0;
 }
 
-bool fh_height_by_floor(const fh_mesh *mesh, float x, float z, float *height) {
-    const fh_plumb plumb = fh_unplaced_plumb(x, z, FLT_MAX);
-    fh_floor floor;
-    const bool found = fh_mesh_floor(mesh, &plumb, &floor);
+bool fh_generic_height(const fh_mesh *mesh, float x, float z, float *height) {
+    const fh_vertical_ray plumb = fh_vertical_ray_at(x, z, FLT_MAX);
+    fh_ground_hit floor;
+    const bool found = fh_mesh_cast_down(mesh, &plumb, &floor);
     if (found && height != NULL) {
         *height = floor.height;
     }
     return found;
 }
 
-static fh_plumb plumb_from(const fh_mesh *mesh, fh_vec3 p) {
-    return mesh->up_axis == 1 ? fh_unplaced_plumb(p.x, p.z, p.y) : fh_unplaced_plumb(p.x, p.y, p.z);
+static fh_vertical_ray plumb_from(const fh_mesh *mesh, fh_vec3 p) {
+    return mesh->up_axis == 1 ? fh_vertical_ray_at(p.x, p.z, p.y)
+                              : fh_vertical_ray_at(p.x, p.y, p.z);
 }
 
-bool fh_ground_by_floor(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
-    const fh_plumb plumb = plumb_from(mesh, point);
-    fh_floor floor;
+bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    const fh_vertical_ray plumb = plumb_from(mesh, point);
+    fh_ground_hit floor;
     float distance = 0.0f;
-    if (!fh_mesh_floor(mesh, &plumb, &floor) ||
-        !fh_is_within_reach(plumb.top, floor.height, max_distance, &distance)) {
+    if (!fh_mesh_cast_down(mesh, &plumb, &floor) ||
+        !fh_is_within_distance(plumb.top, floor.height, max_distance, &distance)) {
         return false;
     }
     if (hit != NULL) {
-        fh_write_floor(point, mesh->up_axis, &floor, distance, hit);
+        fh_write_ground_hit(point, mesh->up_axis, &floor, distance, hit);
     }
     return true;
 }
 
-bool fh_answer_by_floor(const fh_mesh *mesh, fh_plumb plumb, const fh_point_batch *batch,
-                        size_t index) {
-    fh_floor floor;
-    if (!fh_mesh_floor(mesh, &plumb, &floor)) {
+bool fh_answer_batch_point(const fh_mesh *mesh, fh_vertical_ray plumb, const fh_point_batch *batch,
+                           size_t index) {
+    fh_ground_hit floor;
+    if (!fh_mesh_cast_down(mesh, &plumb, &floor)) {
         fh_write_miss(batch, index);
         return false;
     }
@@ -74,69 +75,71 @@ bool fh_answer_by_floor(const fh_mesh *mesh, fh_plumb plumb, const fh_point_batc
     return true;
 }
 
-size_t fh_heights_by_floor(const fh_mesh *mesh, const fh_point_batch *batch) {
+size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch) {
     size_t hits = 0;
     for (size_t index = 0; index < batch->count; index++) {
         const fh_vec3 point = fh_point_at(batch->points, batch->stride, index);
-        hits += fh_answer_by_floor(mesh, plumb_from(mesh, point), batch, index);
+        hits += fh_answer_batch_point(mesh, plumb_from(mesh, point), batch, index);
     }
     return hits;
 }
 
 /* The floors on a plumb line, found through the tree and decided in doubles. */
 
-static fh_flat seen_from(const fh_plumb *plumb, fh_dvec corner) {
-    return (fh_flat){corner.x - plumb->x, corner.z - plumb->z};
+static fh_dvec2 seen_from(const fh_vertical_ray *plumb, fh_dvec corner) {
+    return (fh_dvec2){corner.x - plumb->x, corner.z - plumb->z};
 }
 
-bool fh_floor_of_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
-                      fh_floor *floor) {
-    const fh_dtriangle t = {fh_upright(mesh, face->corners.a), fh_upright(mesh, face->corners.b),
-                            fh_upright(mesh, face->corners.c)};
-    const fh_flat flat[3] = {seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c)};
-    const fh_weights w = fh_weights_of(flat[0], flat[1], flat[2]);
+bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *plumb, const fh_face *face,
+                       fh_ground_hit *floor) {
+    const fh_dtriangle t = {fh_swap_up(mesh, face->corners.a), fh_swap_up(mesh, face->corners.b),
+                            fh_swap_up(mesh, face->corners.c)};
+    const fh_dvec2 flat[3] = {seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c)};
+    const fh_edge_functions w = fh_edge_functions_of(flat[0], flat[1], flat[2]);
     const fh_dvec area = fh_area_normal(&face->corners);
-    if (!fh_weights_inside(&w) || fh_is_far_off(&w, flat) || fh_upright(mesh, area).y == 0.0) {
+    if (!fh_is_inside_edges(&w) || fh_is_far_off(&w, flat) || fh_swap_up(mesh, area).y == 0.0) {
         return false;
     }
     const double u = w.b / w.total;
     const double v = w.c / w.total;
-    const float height = fh_placed_height(plumb, fh_narrow(fh_blend(t.a.y, t.b.y, t.c.y, u, v)));
+    const float height =
+        fh_world_height(plumb, fh_narrow(fh_interpolate(t.a.y, t.b.y, t.c.y, u, v)));
     if (!(height <= plumb->top)) {
         return false;
     }
-    fh_set_floor(floor, fh_normal_lanes(fh_upward_normal(mesh, area)), fh_narrow_fraction(u),
-                 fh_narrow_fraction(v), height, face->triangle, face->material);
+    fh_set_ground_hit(floor, fh_normal_lanes(fh_upward_normal(mesh, area)), fh_narrow_fraction(u),
+                      fh_narrow_fraction(v), height, face->triangle, face->material);
     return true;
 }
 
-static void visit_line(const fh_mesh *mesh, const fh_plumb *plumb, fh_face_visitor *visit,
+static void visit_line(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_face_visitor *visit,
                        void *context) {
-    if (fh_plumb_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
+    if (fh_vertical_ray_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
         const fh_dvec bottom = {plumb->x, -FLT_MAX, plumb->z};
-        const fh_dvec top = {plumb->x, fh_min(fh_own_top(plumb), FLT_MAX), plumb->z};
-        const fh_box line = fh_box_around(fh_upright(mesh, bottom), fh_upright(mesh, top), 0.0);
+        const fh_dvec top = {plumb->x, fh_min(fh_local_top(plumb), FLT_MAX), plumb->z};
+        const fh_bounds line =
+            fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), 0.0);
         fh_mesh_visit_faces(mesh, &line, visit, context);
     }
 }
 
 typedef struct highest {
     const fh_mesh *mesh;
-    const fh_plumb *plumb;
-    fh_floor floor;
+    const fh_vertical_ray *plumb;
+    fh_ground_hit floor;
 } highest;
 
 static bool keep_highest(void *context, const fh_face *face) {
     highest *best = context;
-    fh_floor floor;
-    if (fh_floor_of_face(best->mesh, best->plumb, face, &floor) &&
+    fh_ground_hit floor;
+    if (fh_ground_of_face(best->mesh, best->plumb, face, &floor) &&
         fh_is_above(floor.height, floor.triangle, best->floor.height, best->floor.triangle)) {
         best->floor = floor;
     }
     return true;
 }
 
-bool fh_floor_in_tree(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
     highest best = {mesh, plumb, {.height = FH_NO_HEIGHT}};
     visit_line(mesh, plumb, keep_highest, &best);
     if (best.floor.height == FH_NO_HEIGHT) {
@@ -148,7 +151,7 @@ bool fh_floor_in_tree(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floo
 
 typedef struct listing {
     const fh_mesh *mesh;
-    fh_plumb plumb;
+    fh_vertical_ray plumb;
     uint32_t *triangles;
     size_t capacity, count;
 } listing;
@@ -160,12 +163,12 @@ static float height_of(const listing *list, uint32_t triangle) {
     if (mesh->is_grid) {
         return 0.0f;
     }
-    if (mesh->as.soup.plan.cells != NULL) {
-        return FH_DISPATCH(fh_planned_height)(mesh, &list->plumb, triangle);
+    if (mesh->as.soup.xz_index.cells != NULL) {
+        return FH_DISPATCH(fh_indexed_height)(mesh, &list->plumb, triangle);
     }
     const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
-    fh_floor floor;
-    return fh_floor_of_face(mesh, &list->plumb, &face, &floor) ? floor.height : FH_NO_HEIGHT;
+    fh_ground_hit floor;
+    return fh_ground_of_face(mesh, &list->plumb, &face, &floor) ? floor.height : FH_NO_HEIGHT;
 }
 
 /* The caller's array has no room for heights, so each comparison finds them again. */
@@ -181,11 +184,11 @@ static fh_order highest_first(const listing *list) {
 
 static bool list_floor(void *context, const fh_face *face) {
     listing *list = context;
-    fh_floor floor;
+    fh_ground_hit floor;
     uint32_t spare = 0;
-    if (fh_floor_of_face(list->mesh, &list->plumb, face, &floor)) {
-        fh_rank(highest_first(list), list->triangles, list->capacity, list->count++,
-                &face->triangle, &spare);
+    if (fh_ground_of_face(list->mesh, &list->plumb, face, &floor)) {
+        fh_top_k_offer(highest_first(list), list->triangles, list->capacity, list->count++,
+                       &face->triangle, &spare);
     }
     return true;
 }
@@ -194,7 +197,7 @@ size_t fh_mesh_locate(const fh_mesh *mesh, float x, float z, uint32_t *triangles
     if (mesh == NULL) {
         return 0;
     }
-    listing list = {mesh, fh_unplaced_plumb(x, z, FLT_MAX), triangles,
+    listing list = {mesh, fh_vertical_ray_at(x, z, FLT_MAX), triangles,
                     triangles == NULL ? 0 : capacity, 0};
     uint32_t spare = 0;
     visit_line(mesh, &list.plumb, list_floor, &list);

@@ -6,34 +6,34 @@
 #include "mesh/mesh.h"
 
 /* Adding -0 and multiplying by 1 change nothing, so the compiler drops them. */
-FH_INLINE fh_plumb fh_unplaced_plumb(float x, float z, float top) {
-    return (fh_plumb){x, z, 1.0, -0.0, top};
+FH_INLINE fh_vertical_ray fh_vertical_ray_at(float x, float z, float top) {
+    return (fh_vertical_ray){x, z, 1.0, -0.0, top};
 }
 
-FH_INLINE bool fh_plumb_is_in_range(const fh_plumb *plumb) {
+FH_INLINE bool fh_vertical_ray_is_in_range(const fh_vertical_ray *plumb) {
     return fabs(plumb->x) <= (double)FH_MAX_COORDINATE &&
            fabs(plumb->z) <= (double)FH_MAX_COORDINATE;
 }
 
-FH_INLINE float fh_placed_height(const fh_plumb *plumb, float own) {
+FH_INLINE float fh_world_height(const fh_vertical_ray *plumb, float own) {
     return fh_narrow_fraction(plumb->offset + plumb->scale * (double)own);
 }
 
 /* The mesh's own height that is placed just above all that rounds to the plumb's top. */
-FH_INLINE double fh_own_top(const fh_plumb *plumb) {
+FH_INLINE double fh_local_top(const fh_vertical_ray *plumb) {
     const double top = plumb->top;
     const double rounding = (fabs(top) + fabs(plumb->offset)) * (double)FLT_EPSILON;
     return (top + (rounding + (double)FLT_MIN) - plumb->offset) / plumb->scale;
 }
 
 /* Swaps between the mesh's axes and those with y up, either way. */
-FH_INLINE fh_dvec fh_upright(const fh_mesh *mesh, fh_dvec v) {
+FH_INLINE fh_dvec fh_swap_up(const fh_mesh *mesh, fh_dvec v) {
     return mesh->up_axis == 1 ? v : (fh_dvec){v.x, v.z, v.y};
 }
 
 /* The unit normal on the side that faces up, from the area normal of a triangle that has one. */
 FH_INLINE fh_dvec fh_upward_normal(const fh_mesh *mesh, fh_dvec area) {
-    return fh_scale(area, copysign(1.0, fh_upright(mesh, area).y) / fh_length(area));
+    return fh_scale(area, copysign(1.0, fh_swap_up(mesh, area).y) / fh_length(area));
 }
 
 /* The order of floors: by height, and then the lower triangle. */
@@ -42,20 +42,20 @@ FH_INLINE bool fh_is_above(float height, uint32_t triangle, float other_height, 
 }
 
 /* The watertight test, in doubles: a face's floor on the line, if it counts. */
-bool fh_floor_of_face(const fh_mesh *mesh, const fh_plumb *plumb, const fh_face *face,
-                      fh_floor *floor);
+bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *plumb, const fh_face *face,
+                       fh_ground_hit *floor);
 
-/* fh_mesh_floor through the tree, for a soup that has no plan. */
-bool fh_floor_in_tree(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor);
+/* fh_mesh_cast_down through the tree, for a soup that has no plan. */
+bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
 
-/* The other queries by way of fh_mesh_floor, for when a mesh has no quicker one. */
-bool fh_height_by_floor(const fh_mesh *mesh, float x, float z, float *height);
-bool fh_ground_by_floor(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
-size_t fh_heights_by_floor(const fh_mesh *mesh, const fh_point_batch *batch);
+/* The other queries by way of fh_mesh_cast_down, for when a mesh has no quicker one. */
+bool fh_generic_height(const fh_mesh *mesh, float x, float z, float *height);
+bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
+size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch);
 
 /* The same for one point of a batch. Returns whether it hits. */
-bool fh_answer_by_floor(const fh_mesh *mesh, fh_plumb plumb, const fh_point_batch *batch,
-                        size_t index);
+bool fh_answer_batch_point(const fh_mesh *mesh, fh_vertical_ray plumb, const fh_point_batch *batch,
+                           size_t index);
 
 /* Settles the stride. False, with every point written as a miss, if there is nothing to ask. */
 bool fh_open_batch(const void *asked, fh_point_batch *batch);
@@ -76,8 +76,8 @@ FH_INLINE fh_f4 fh_normal_lanes(fh_dvec unit) {
     return fh_f4_set(rounded.x, rounded.y, rounded.z, rounded.z);
 }
 
-FH_INLINE void fh_set_floor(fh_floor *floor, fh_f4 normal, float u, float v, float height,
-                            uint32_t triangle, uint16_t material) {
+FH_INLINE void fh_set_ground_hit(fh_ground_hit *floor, fh_f4 normal, float u, float v, float height,
+                                 uint32_t triangle, uint16_t material) {
     fh_f4_store(floor->normal, normal);
     floor->u = u;
     floor->v = v;
@@ -98,7 +98,7 @@ FH_INLINE bool fh_is_positive_normal(float value) {
 /* Is a height at or below top, and by no more than max_distance? Never for a NaN. A positive normal
  * distance answers the first by itself. A denormal one becomes 0, as on a host that flushes them,
  * and an infinite one FLT_MAX. */
-FH_INLINE bool fh_is_within_reach(float top, float height, float max_distance, float *distance) {
+FH_INLINE bool fh_is_within_distance(float top, float height, float max_distance, float *distance) {
     *distance = top - height;
     if (FH_UNLIKELY(!fh_is_positive_normal(*distance))) {
         *distance = *distance > FLT_MAX ? FLT_MAX : 0.0f;
@@ -126,8 +126,8 @@ FH_INLINE void fh_write_ground(fh_f4 point, fh_f4 normal, float distance, fh_f4 
 }
 
 /* The floor that was found under a point. */
-FH_INLINE void fh_write_floor(fh_vec3 point, uint32_t up_axis, const fh_floor *floor,
-                              float distance, fh_hit *hit) {
+FH_INLINE void fh_write_ground_hit(fh_vec3 point, uint32_t up_axis, const fh_ground_hit *floor,
+                                   float distance, fh_hit *hit) {
     fh_write_ground(up_axis == 1 ? fh_f4_set(point.x, floor->height, point.z, point.z)
                                  : fh_f4_set(point.x, point.y, floor->height, floor->height),
                     fh_f4_load(floor->normal), distance,
@@ -214,8 +214,8 @@ FH_INLINE void fh_write_heights(const fh_point_batch *batch, const fh_chunk *chu
     }
 }
 
-FH_INLINE fh_plumb fh_chunk_plumb(const fh_chunk *chunk, uint32_t i) {
-    return fh_unplaced_plumb(chunk->x[i], chunk->z[i], chunk->top[i]);
+FH_INLINE fh_vertical_ray fh_chunk_ray(const fh_chunk *chunk, uint32_t i) {
+    return fh_vertical_ray_at(chunk->x[i], chunk->z[i], chunk->top[i]);
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include "mesh/kernels.h"
 #include "mesh/mesh.h"
 
-bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_box *box, fh_face_visitor *visit,
+bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_bounds *box, fh_face_visitor *visit,
                          void *context) {
     return FH_DISPATCH(fh_mesh_visit_faces)(mesh, box, visit, context);
 }
@@ -38,11 +38,11 @@ typedef struct body_overlap {
 static bool add_deeper_end(void *context, const fh_face *face) {
     body_overlap *o = context;
     const fh_dcapsule *ends = &o->ends;
-    const fh_gap lower = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->a, &ends->a);
-    const fh_gap upper = FH_DISPATCH(fh_triangle_gap)(&face->corners, &ends->b, &ends->b);
-    const fh_gap *deeper = upper.distance < lower.distance ? &upper : &lower;
-    if (fh_gap_touches(deeper, ends->radius)) {
-        fh_contact contact = fh_gap_contact(deeper, ends->radius);
+    const fh_closest lower = FH_DISPATCH(fh_triangle_distance)(&face->corners, &ends->a, &ends->a);
+    const fh_closest upper = FH_DISPATCH(fh_triangle_distance)(&face->corners, &ends->b, &ends->b);
+    const fh_closest *deeper = upper.distance < lower.distance ? &upper : &lower;
+    if (fh_is_touching(deeper, ends->radius)) {
+        fh_contact contact = fh_contact_from(deeper, ends->radius);
         contact.triangle = face->triangle;
         contact.material = face->material;
         fh_contact_list_add(&o->list, &contact);
@@ -52,12 +52,12 @@ static bool add_deeper_end(void *context, const fh_face *face) {
 
 size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_contact *contacts,
                                    size_t capacity) {
-    const fh_capsule ends = fh_hull_of(body);
+    const fh_capsule ends = fh_capsule_around(body);
     if (mesh == NULL || !fh_capsule_is_usable(ends)) {
         return 0;
     }
     body_overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(ends)};
-    const fh_box box = fh_capsule_box(&o.ends);
+    const fh_bounds box = fh_capsule_bounds(&o.ends);
     fh_mesh_visit_faces(mesh, &box, add_deeper_end, &o);
     return fh_contact_list_finish(&o.list);
 }
@@ -86,8 +86,8 @@ size_t fh_mesh_overlap_aabb(const fh_mesh *mesh, fh_aabb box, uint32_t *triangle
         return 0;
     }
     /* Cut to the mesh's bounds, the box is finite and touches the same triangles. */
-    const fh_box whole = fh_box_from_aabb(box);
-    const fh_aabb part = fh_box_to_aabb(fh_box_intersect(whole, mesh->bounds));
+    const fh_bounds whole = fh_bounds_from_aabb(box);
+    const fh_aabb part = fh_bounds_to_aabb(fh_bounds_intersect(whole, mesh->bounds));
     box_overlap o = {fh_widen(part.min), fh_widen(part.max), triangles,
                      triangles == NULL ? 0 : capacity, 0};
     fh_mesh_visit_faces(mesh, &whole, add_if_in_box, &o);

@@ -11,13 +11,14 @@ typedef struct fh_path {
     float padding;                     /* the radius, and room for rounding */
 } fh_path;
 
-typedef struct fh_points {
+typedef struct fh_f8x3 {
     fh_f8 x, y, z;
-} fh_points;
+} fh_f8x3;
 
 /* A capsule that moves further than this has nothing in the bounds left to hit. */
-FH_INLINE double fh_horizon_of(const fh_box *bounds, const fh_dcapsule *capsule) {
-    return 2.0 * (fh_span_from(bounds, capsule->a) + fh_magnitude(fh_sub(capsule->b, capsule->a))) +
+FH_INLINE double fh_horizon_of(const fh_bounds *bounds, const fh_dcapsule *capsule) {
+    return 2.0 * (fh_greatest_extent(bounds, capsule->a) +
+                  fh_magnitude(fh_sub(capsule->b, capsule->a))) +
            capsule->radius;
 }
 
@@ -49,54 +50,54 @@ FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec mo
     path->padding = size < FH_LONGEST_PATH ? (float)padding : INFINITY;
 }
 
-FH_INLINE fh_points fh_points_at(const float *axes) {
-    return (fh_points){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
+FH_INLINE fh_f8x3 fh_f8x3_at(const float *axes) {
+    return (fh_f8x3){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
 }
 
-FH_INLINE fh_points fh_points_sub(fh_points a, fh_points b) {
-    return (fh_points){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
+FH_INLINE fh_f8x3 fh_f8x3_sub(fh_f8x3 a, fh_f8x3 b) {
+    return (fh_f8x3){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
 }
 
-FH_INLINE fh_f8 fh_points_dot(fh_points a, fh_points b) {
+FH_INLINE fh_f8 fh_f8x3_dot(fh_f8x3 a, fh_f8x3 b) {
     return fh_f8_mul_add(a.z, b.z, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.x, b.x)));
 }
 
-FH_INLINE fh_points fh_corners_of(const fh_couple *couple) {
-    return (fh_points){fh_couple_axis(couple, 0), fh_couple_axis(couple, 1),
-                       fh_couple_axis(couple, 2)};
+FH_INLINE fh_f8x3 fh_corners_of(const fh_quad_packet *couple) {
+    return (fh_f8x3){fh_couple_axis(couple, 0), fh_couple_axis(couple, 1),
+                     fh_couple_axis(couple, 2)};
 }
 
-FH_INLINE fh_points fh_points_cross(fh_points a, fh_points b) {
-    return (fh_points){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
-                       fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
-                       fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
+FH_INLINE fh_f8x3 fh_f8x3_cross(fh_f8x3 a, fh_f8x3 b) {
+    return (fh_f8x3){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
+                     fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
+                     fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
 }
 
 /* The lanes where a gap, measured along a normal of any length, is more than the padding. Comparing
  * squares saves a root, and the padding's square overflows, which culls nothing, before a gap can.
  */
-FH_INLINE uint32_t fh_beyond_padding(fh_f8 gap, fh_points normal, float padding) {
+FH_INLINE uint32_t fh_beyond_padding(fh_f8 gap, fh_f8x3 normal, float padding) {
     const fh_f8 tiny = fh_f8_splat(FH_CULL_TINY);
-    const fh_f8 squared = fh_f8_add(fh_points_dot(normal, normal), tiny);
+    const fh_f8 squared = fh_f8_add(fh_f8x3_dot(normal, normal), tiny);
     return fh_f8_less(fh_f8_mul_add(squared, fh_f8_splat(padding * padding), tiny),
                       fh_f8_mul(gap, fh_f8_abs(gap)));
 }
 
 /* The halves that lie apart from the path along their own normals. Along an axis, the path and a
  * triangle are each a sum of ranges that start at 0. */
-FH_INLINE uint32_t fh_halves_off_plane(const fh_couple *couple, const fh_path *path) {
+FH_INLINE uint32_t fh_halves_off_plane(const fh_quad_packet *couple, const fh_path *path) {
     const fh_f8 zero = fh_f8_splat(0.0f);
-    const fh_points own = fh_corners_of(couple);
-    const fh_points to_next =
-        fh_points_sub((fh_points){fh_f8_next(own.x), fh_f8_next(own.y), fh_f8_next(own.z)}, own);
-    const fh_points to_opposite = fh_points_sub(
-        (fh_points){fh_f8_opposite(own.x), fh_f8_opposite(own.y), fh_f8_opposite(own.z)}, own);
-    const fh_points normal = fh_points_cross(to_next, to_opposite);
-    const fh_f8 height = fh_points_dot(normal, fh_points_sub(fh_points_at(path->origin), own));
-    const fh_f8 axis = fh_points_dot(normal, fh_points_at(path->axis));
-    const fh_f8 move = fh_points_dot(normal, fh_points_at(path->move));
-    const fh_f8 tilt = fh_f8_max(fh_f8_abs(fh_points_dot(normal, to_next)),
-                                 fh_f8_abs(fh_points_dot(normal, to_opposite)));
+    const fh_f8x3 own = fh_corners_of(couple);
+    const fh_f8x3 to_next =
+        fh_f8x3_sub((fh_f8x3){fh_f8_next(own.x), fh_f8_next(own.y), fh_f8_next(own.z)}, own);
+    const fh_f8x3 to_opposite = fh_f8x3_sub(
+        (fh_f8x3){fh_f8_opposite(own.x), fh_f8_opposite(own.y), fh_f8_opposite(own.z)}, own);
+    const fh_f8x3 normal = fh_f8x3_cross(to_next, to_opposite);
+    const fh_f8 height = fh_f8x3_dot(normal, fh_f8x3_sub(fh_f8x3_at(path->origin), own));
+    const fh_f8 axis = fh_f8x3_dot(normal, fh_f8x3_at(path->axis));
+    const fh_f8 move = fh_f8x3_dot(normal, fh_f8x3_at(path->move));
+    const fh_f8 tilt = fh_f8_max(fh_f8_abs(fh_f8x3_dot(normal, to_next)),
+                                 fh_f8_abs(fh_f8x3_dot(normal, to_opposite)));
     const fh_f8 low = fh_f8_add(fh_f8_add(height, fh_f8_min(axis, zero)), fh_f8_min(move, zero));
     const fh_f8 high = fh_f8_add(fh_f8_add(height, fh_f8_max(axis, zero)), fh_f8_max(move, zero));
     return fh_beyond_padding(fh_f8_sub(fh_f8_max(low, fh_f8_sub(zero, high)), tilt), normal,
@@ -137,12 +138,12 @@ FH_INLINE void fh_set_fences(fh_fence fences[FH_FENCES], const fh_path *path,
     fences[1] = fh_fence_along(fh_cross(heading, side), axis, path->padding);
 }
 
-FH_INLINE uint32_t fh_halves_off_fences(const fh_couple *couple, const fh_path *path,
+FH_INLINE uint32_t fh_halves_off_fences(const fh_quad_packet *couple, const fh_path *path,
                                         const fh_fence fences[FH_FENCES]) {
-    const fh_points corners = fh_points_sub(fh_corners_of(couple), fh_points_at(path->origin));
+    const fh_f8x3 corners = fh_f8x3_sub(fh_corners_of(couple), fh_f8x3_at(path->origin));
     uint64_t outside = 0;
     for (uint32_t i = 0; i < FH_FENCES; i++) {
-        const fh_f8 along = fh_points_dot(corners, fh_points_at(fences[i].direction));
+        const fh_f8 along = fh_f8x3_dot(corners, fh_f8x3_at(fences[i].direction));
         outside |=
             fh_corners_outside(along, fh_f8_splat(fences[i].low), fh_f8_splat(fences[i].high))
             << 16 * i;

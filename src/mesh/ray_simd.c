@@ -8,7 +8,7 @@
 
 /* The pair is a copy, since a grid's do not last. */
 typedef struct candidate {
-    fh_pair pair;
+    fh_quad quad;
     uint32_t half;
 } candidate;
 
@@ -26,18 +26,18 @@ typedef struct ray_search {
     candidate untested, best;
     float untested_from; /* the least that its distance can be */
     double rank;         /* the distance by which the best is compared */
-    fh_crossing crossing;
+    fh_triangle_hit crossing;
 } ray_search;
 
 FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
-    const double span = fh_span_from(&mesh->bounds, ray->origin);
+    const double span = fh_greatest_extent(&mesh->bounds, ray->origin);
     fh_set_slabs(&s->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, span);
     fh_limit_slabs(&s->slabs, ray->max_distance);
     const fh_d4 origin = fh_axes_of(ray->origin);
     const fh_d4 direction = fh_d4_set(ray->direction.x, fh_read_alone(ray->direction.y),
                                       ray->direction.z, fh_read_alone(ray->length));
     s->ray = ray;
-    s->axes = fh_turning_for(ray->direction);
+    s->axes = fh_permutation_for(ray->direction);
     fh_d4_store(s->origin, origin);
     fh_d4_store(s->direction, direction);
     fh_store_within(s->rounded_origin, origin, FLT_MAX);
@@ -49,14 +49,14 @@ FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
 }
 
 FH_INLINE fh_dvec turned_corner(const ray_search *s, uint32_t letter) {
-    const fh_pair *pair = &s->untested.pair;
-    const uint32_t corner = fh_corner_of(pair, s->untested.half, letter);
-    return (fh_dvec){pair->corners[s->axes[0]][corner], pair->corners[s->axes[1]][corner],
-                     pair->corners[s->axes[2]][corner]};
+    const fh_quad *quad = &s->untested.quad;
+    const uint32_t corner = fh_corner_of(quad, s->untested.half, letter);
+    return (fh_dvec){quad->corners[s->axes[0]][corner], quad->corners[s->axes[1]][corner],
+                     quad->corners[s->axes[2]][corner]};
 }
 
 FH_INLINE uint32_t index_of(const candidate *c) {
-    return c->pair.labels[c->half].triangle;
+    return c->quad.infos[c->half].triangle;
 }
 
 FH_INLINE double rank_of(const fh_ray *ray, double distance) {
@@ -65,11 +65,11 @@ FH_INLINE double rank_of(const fh_ray *ray, double distance) {
 
 static FH_NOINLINE void test_exactly(ray_search *s) {
     const fh_ray *ray = s->ray;
-    const fh_turned_ray turned = {fh_turn(s->origin, s->axes), fh_turn(s->direction, s->axes),
-                                  ray->length};
+    const fh_permuted_ray turned = {fh_permute(s->origin, s->axes),
+                                    fh_permute(s->direction, s->axes), ray->length};
     const fh_dtriangle corners = {turned_corner(s, 0), turned_corner(s, 1), turned_corner(s, 2)};
-    fh_crossing crossing;
-    if (!fh_turned_ray_crosses(&turned, corners, &crossing) ||
+    fh_triangle_hit crossing;
+    if (!fh_permuted_ray_hits(&turned, corners, &crossing) ||
         crossing.distance < ray->min_distance || crossing.distance > ray->max_distance) {
         return;
     }
@@ -116,8 +116,8 @@ FH_INLINE bounds bound_distances(const ray_search *s, const fh_rough_weights *w,
 
 /* Each half within reach becomes the untested one in turn. One that the ray crosses well inside its
  * edges and its range would pass the exact test, and so limits the search without it. */
-FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halves, uint32_t inside,
-                           bounds distances) {
+FH_INLINE bool take_halves(ray_search *s, const fh_quad_packet *couple, uint32_t halves,
+                           uint32_t inside, bounds distances) {
     const fh_f8 least = fh_f8_splat(s->min_distance);
     const fh_f8 limit = fh_f8_splat(s->slabs.limit);
     const uint32_t sure =
@@ -134,7 +134,7 @@ FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halv
             s->surely_hits = true;
         }
         test_if_in_reach(s);
-        s->untested.pair = *fh_pair_of_bit(couple, bit);
+        s->untested.quad = *fh_quad_of_bit(couple, bit);
         s->untested.half = fh_half_of_bit(bit);
         s->untested_from = from[bit];
         s->has_untested = true;
@@ -142,15 +142,16 @@ FH_INLINE bool take_halves(ray_search *s, const fh_couple *couple, uint32_t halv
     return !(s->ray->any && s->surely_hits);
 }
 
-FH_INLINE fh_f8 from_origin(const ray_search *s, const fh_couple *couple, uint32_t axis) {
+FH_INLINE fh_f8 from_origin(const ray_search *s, const fh_quad_packet *couple, uint32_t axis) {
     return fh_f8_sub(fh_couple_axis(couple, axis), fh_f8_splat(s->rounded_origin[axis]));
 }
 
-FH_INLINE fh_f8 sheared(const ray_search *s, const fh_couple *couple, uint32_t axis, fh_f8 depth) {
+FH_INLINE fh_f8 sheared(const ray_search *s, const fh_quad_packet *couple, uint32_t axis,
+                        fh_f8 depth) {
     return fh_f8_mul_sub(depth, fh_f8_splat(s->per_depth[axis]), from_origin(s, couple, axis));
 }
 
-FH_INLINE bool visit(void *query, const fh_couple *couple) {
+FH_INLINE bool visit(void *query, const fh_quad_packet *couple) {
     ray_search *s = query;
     const fh_f8 depth = from_origin(s, couple, s->axes[2]);
     const fh_rough_weights w = fh_weigh_halves(sheared(s, couple, s->axes[0], depth),
@@ -162,8 +163,8 @@ FH_INLINE bool visit(void *query, const fh_couple *couple) {
 
 FH_INLINE bool describe_best(const ray_search *s, fh_dhit *hit) {
     if (s->has_best && hit != NULL) {
-        const fh_face face = fh_pair_face(&s->best.pair, s->best.half);
-        fh_describe_crossing(s->ray, &face.corners, s->crossing, hit);
+        const fh_face face = fh_quad_face(&s->best.quad, s->best.half);
+        fh_describe_ray_hit(s->ray, &face.corners, s->crossing, hit);
         hit->triangle = face.triangle;
         hit->material = face.material;
     }
@@ -175,7 +176,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
     aim(&s, mesh, ray);
     fh_descent d = {.mesh = mesh,
                     .query = &s,
-                    .test = fh_lanes_on_path,
+                    .test = fh_node_in_slabs,
                     .visit = visit,
                     .limit = &s.slabs.limit};
     if (ray->any && !mesh->is_grid) { /* the order costs a soup more than it saves */

@@ -25,7 +25,7 @@ typedef struct sweep_search {
 } sweep_search;
 
 typedef struct long_search {
-    fh_slabs slabs; /* first, for fh_lanes_on_path */
+    fh_slabs slabs; /* first, for fh_node_in_slabs */
     fh_fence fences[FH_FENCES];
     sweep_search *search;
 } long_search;
@@ -52,7 +52,7 @@ static void narrow_to(sweep_search *s, const fh_dhit *hit) {
 
 /* The soonest that each triangle could be hit: by Newton's first step if it is clear, and otherwise
  * before the start by its depth. Returns the lanes that are not too late. */
-FH_INLINE uint32_t moments_of(const sweep_search *s, const fh_gaps *gaps, double *moments) {
+FH_INLINE uint32_t moments_of(const sweep_search *s, const fh_closest4 *gaps, double *moments) {
     const fh_dvec d = s->sweep->direction;
     const fh_d4 zero = fh_d4_splat(0.0);
     const fh_d4 clearance = fh_d4_sub(fh_d4_load(gaps->distance),
@@ -79,10 +79,10 @@ static uint32_t soonest_of(uint32_t places, const double *moments) {
 
 static void sweep_listed(sweep_search *s, uint32_t place) {
     const fh_face face = fh_shortlisted_face(&s->list, place);
-    const fh_gap gap = fh_shortlisted_gap(&s->list, place);
-    if (fh_sweep_from_gap(s->sweep, FH_KERNEL(fh_triangle_gap), &face.corners, &gap, s->limit,
-                          fh_next_hit(&s->best)) &&
-        fh_offer_hit(&s->best, s->list.pair[place], s->list.half[place], s->sweep->scale)) {
+    const fh_closest gap = fh_shortlisted_gap(&s->list, place);
+    if (fh_sweep_from_closest(s->sweep, FH_KERNEL(fh_triangle_distance), &face.corners, &gap,
+                              s->limit, fh_next_hit(&s->best)) &&
+        fh_offer_hit(&s->best, s->list.quad[place], s->list.half[place], s->sweep->scale)) {
         narrow_to(s, s->best.hit);
     }
 }
@@ -95,8 +95,9 @@ static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
     const uint32_t listed = fh_measure_shortlist(&s->list, &s->sweep->capsule);
     double moments[FH_SHORTLIST_SIZE];
     uint32_t pending = 0;
-    for (uint32_t first = 0; listed >> first != 0; first += FH_GAP_LANES) {
-        pending |= moments_of(s, &s->list.gaps[first / FH_GAP_LANES], &moments[first]) << first;
+    for (uint32_t first = 0; listed >> first != 0; first += FH_DISTANCE_LANES) {
+        pending |= moments_of(s, &s->list.gaps[first / FH_DISTANCE_LANES], &moments[first])
+                   << first;
     }
     for (pending &= listed; pending != 0 && goes_on(s);) {
         const uint32_t place = soonest_of(pending, moments);
@@ -110,7 +111,7 @@ static FH_NOINLINE bool settle_shortlist(sweep_search *s) {
 }
 
 /* Lists the halves whose planes the path comes near, and settles the list once it has enough. */
-FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halves,
+FH_INLINE bool shortlist(sweep_search *s, const fh_quad_packet *couple, uint32_t halves,
                          uint32_t enough) {
     fh_shortlist_halves(&s->list, couple, halves & ~fh_halves_off_plane(couple, &s->path));
     if (s->list.count < enough) {
@@ -121,12 +122,12 @@ FH_INLINE bool shortlist(sweep_search *s, const fh_couple *couple, uint32_t halv
     return more;
 }
 
-FH_INLINE bool visit_in_zone(void *query, const fh_couple *couple) {
+FH_INLINE bool visit_in_zone(void *query, const fh_quad_packet *couple) {
     sweep_search *s = query;
     return shortlist(s, couple, fh_halves_in_zone(couple, &s->path.zone), ENOUGH_SHORT);
 }
 
-FH_INLINE fh_pair *room_in_zone(void *query) {
+FH_INLINE fh_quad *room_in_zone(void *query) {
     return fh_shortlist_room(&((sweep_search *)query)->list);
 }
 
@@ -136,7 +137,7 @@ FH_INLINE void aim_slabs(long_search *l) {
     fh_aim_slabs(&l->slabs, &capsule, s->sweep->direction, s->horizon, s->limit);
 }
 
-FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
+FH_INLINE bool visit_on_path(void *query, const fh_quad_packet *couple) {
     long_search *l = query;
     sweep_search *s = l->search;
     const double latest = s->latest;
@@ -149,7 +150,7 @@ FH_INLINE bool visit_on_path(void *query, const fh_couple *couple) {
     return more;
 }
 
-FH_INLINE fh_pair *room_on_path(void *query) {
+FH_INLINE fh_quad *room_on_path(void *query) {
     return room_in_zone(((long_search *)query)->search);
 }
 
@@ -160,7 +161,7 @@ static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) 
     fh_set_fences(l.fences, &s->path, &s->sweep->capsule, s->sweep->direction);
     fh_search_from((fh_descent){.mesh = mesh,
                                 .query = &l,
-                                .test = fh_lanes_on_path,
+                                .test = fh_node_in_slabs,
                                 .visit = visit_on_path,
                                 .room = room_on_path,
                                 .by_distance = true,

@@ -15,9 +15,9 @@ typedef struct touch_search {
     fh_shortlist list;
 } touch_search;
 
-/* fh_gap_contact in each lane. */
+/* fh_contact_from in each lane. */
 typedef struct rounded_contacts {
-    float point[3][FH_GAP_LANES], normal[3][FH_GAP_LANES], depth[FH_GAP_LANES];
+    float point[3][FH_DISTANCE_LANES], normal[3][FH_DISTANCE_LANES], depth[FH_DISTANCE_LANES];
 } rounded_contacts;
 
 /* Returns a bit for each place whose triangle is touched. */
@@ -25,8 +25,8 @@ FH_INLINE uint32_t measure_touched(touch_search *s) {
     const fh_d4 reach = fh_d4_splat(fh_touching_distance(s->capsule->radius));
     const uint32_t listed = fh_measure_shortlist(&s->list, s->capsule);
     uint32_t apart = 0;
-    for (uint32_t first = 0; listed >> first != 0; first += FH_GAP_LANES) {
-        apart |= fh_d4_less(reach, fh_d4_load(s->list.gaps[first / FH_GAP_LANES].distance))
+    for (uint32_t first = 0; listed >> first != 0; first += FH_DISTANCE_LANES) {
+        apart |= fh_d4_less(reach, fh_d4_load(s->list.gaps[first / FH_DISTANCE_LANES].distance))
                  << first;
     }
     return listed & ~apart;
@@ -40,11 +40,11 @@ FH_INLINE void store_narrowed(float *to, fh_d4 values) {
 
 /* fh_narrow_fraction. */
 FH_INLINE void store_fractions(float *to, fh_d4 values) {
-    const fh_d4 absorbs_denormals = fh_d4_splat(FH_ABSORBER);
+    const fh_d4 absorbs_denormals = fh_d4_splat(FH_DENORMAL_BIAS);
     fh_d4_store_floats(to, fh_d4_sub(fh_d4_add(values, absorbs_denormals), absorbs_denormals));
 }
 
-FH_INLINE void round_contacts(const fh_gaps *gaps, double radius, rounded_contacts *rounded) {
+FH_INLINE void round_contacts(const fh_closest4 *gaps, double radius, rounded_contacts *rounded) {
     const fh_d4 depth = fh_d4_sub(fh_d4_splat(radius), fh_d4_load(gaps->distance));
     store_narrowed(rounded->depth,
                    fh_d4_min(fh_d4_max(depth, fh_d4_splat(0.0)), fh_d4_splat(FLT_MAX)));
@@ -56,21 +56,21 @@ FH_INLINE void round_contacts(const fh_gaps *gaps, double radius, rounded_contac
 
 FH_INLINE void write_contact(const fh_shortlist *list, const rounded_contacts *groups, size_t place,
                              fh_contact *contact) {
-    const rounded_contacts *group = &groups[place / FH_GAP_LANES];
-    const size_t lane = place % FH_GAP_LANES;
+    const rounded_contacts *group = &groups[place / FH_DISTANCE_LANES];
+    const size_t lane = place % FH_DISTANCE_LANES;
     contact->point = (fh_vec3){group->point[0][lane], group->point[1][lane], group->point[2][lane]};
     contact->normal =
         (fh_vec3){group->normal[0][lane], group->normal[1][lane], group->normal[2][lane]};
     contact->depth = group->depth[lane];
-    contact->triangle = list->pair[place]->labels[list->half[place]].triangle;
-    contact->material = fh_material_of(list->pair[place], list->half[place]);
+    contact->triangle = list->quad[place]->infos[list->half[place]].triangle;
+    contact->material = fh_material_of(list->quad[place], list->half[place]);
     contact->collider = 0;
 }
 
 /* While the list has room, a contact is written straight into it. */
 FH_INLINE void add_contacts(const touch_search *s, uint32_t touched) {
     rounded_contacts groups[FH_SHORTLIST_GROUPS];
-    for (uint32_t group = 0; touched >> group * FH_GAP_LANES != 0; group++) {
+    for (uint32_t group = 0; touched >> group * FH_DISTANCE_LANES != 0; group++) {
         round_contacts(&s->list.gaps[group], s->capsule->radius, &groups[group]);
     }
     fh_contact_list *found = s->contacts;
@@ -87,7 +87,7 @@ FH_INLINE void add_contacts(const touch_search *s, uint32_t touched) {
 static bool visit_touched(const touch_search *s, uint32_t touched) {
     for (; touched != 0; touched &= touched - 1) {
         const fh_face face = fh_shortlisted_face(&s->list, fh_lowest_bit(touched));
-        const fh_gap gap = fh_shortlisted_gap(&s->list, fh_lowest_bit(touched));
+        const fh_closest gap = fh_shortlisted_gap(&s->list, fh_lowest_bit(touched));
         if (!s->visit(s->context, &face, &gap)) {
             return false;
         }
@@ -104,13 +104,13 @@ FH_INLINE bool settle_shortlist(touch_search *s) {
     return true;
 }
 
-FH_INLINE bool visit_couple(void *query, const fh_couple *couple) {
+FH_INLINE bool visit_couple(void *query, const fh_quad_packet *couple) {
     touch_search *s = query;
     fh_shortlist_halves(&s->list, couple, fh_halves_in_zone(couple, &s->zone));
     return !fh_shortlist_is_full(&s->list) || settle_shortlist(s);
 }
 
-FH_INLINE fh_pair *room(void *query) {
+FH_INLINE fh_quad *room(void *query) {
     return fh_shortlist_room(&((touch_search *)query)->list);
 }
 

@@ -7,16 +7,16 @@
 #include "mesh/mesh.h"
 #include "mesh/quad.h"
 
-_Static_assert(sizeof(fh_node) % (1u << FH_CHILD_SHIFT) == 0, "see fh_stored_node");
+_Static_assert(sizeof(fh_bvh_node) % (1u << FH_CHILD_SHIFT) == 0, "see fh_stored_node");
 
 /* Returns the lanes to enter and, for a search by distance, sets how far each is: not negative. */
-typedef uint32_t fh_node_test(const void *query, const fh_node *node, float *distances);
+typedef uint32_t fh_node_test(const void *query, const fh_bvh_node *node, float *distances);
 
 /* Returns false to end the search. */
-typedef bool fh_couple_visitor(void *query, const fh_couple *couple);
+typedef bool fh_couple_visitor(void *query, const fh_quad_packet *couple);
 
 /* Where a grid is to make its next pair, for a visitor that keeps pointers to them. */
-typedef fh_pair *fh_pair_room(void *query);
+typedef fh_quad *fh_quad_room(void *query);
 
 /* All but mesh, query and limit are constants where a descent is inlined. */
 typedef struct fh_descent {
@@ -24,7 +24,7 @@ typedef struct fh_descent {
     void *query;
     fh_node_test *test;
     fh_couple_visitor *visit;
-    fh_pair_room *room; /* may be NULL */
+    fh_quad_room *room; /* may be NULL */
     bool by_distance;   /* near children are entered first */
     const float *limit; /* and then none further than this, which the visitor may lower */
     bool is_grid;       /* set by fh_climb_grid */
@@ -35,22 +35,22 @@ FH_INLINE bool fh_is_leaf(fh_descent d, uint32_t child) {
 }
 
 /* A node's kind is 0, so shifting the size in place of the child gives the same offset. */
-FH_INLINE const fh_node *fh_stored_node(fh_descent d, uint32_t child) {
-    const size_t offset = child * (sizeof(fh_node) >> FH_CHILD_SHIFT);
-    return (const fh_node *)((const char *)d.mesh->as.soup.nodes + offset);
+FH_INLINE const fh_bvh_node *fh_stored_node(fh_descent d, uint32_t child) {
+    const size_t offset = child * (sizeof(fh_bvh_node) >> FH_CHILD_SHIFT);
+    return (const fh_bvh_node *)((const char *)d.mesh->as.soup.nodes + offset);
 }
 
 FH_INLINE uint32_t fh_test_children(fh_descent d, uint32_t parent, float *distances) {
     if (d.is_grid) {
-        fh_node node;
-        const uint32_t used = fh_grid_open(&d.mesh->as.grid, parent, &node);
+        fh_bvh_node node;
+        const uint32_t used = fh_pyramid_node(&d.mesh->as.grid, parent, &node);
         return used & d.test(d.query, &node, distances);
     }
     return d.test(d.query, fh_stored_node(d, parent), distances);
 }
 
 FH_INLINE uint32_t fh_child_in(fh_descent d, uint32_t parent, uint32_t lane) {
-    return d.is_grid ? fh_grid_child(&d.mesh->as.grid, parent, lane)
+    return d.is_grid ? fh_pyramid_child(&d.mesh->as.grid, parent, lane)
                      : fh_stored_node(d, parent)->children[lane];
 }
 
@@ -60,35 +60,36 @@ FH_INLINE uint32_t fh_fetch_child(fh_descent d, uint32_t parent, uint32_t lane) 
     const uint32_t child = fh_child_in(d, parent, lane);
     if (!d.is_grid) {
         const fh_soup *soup = &d.mesh->as.soup;
-        const uintptr_t starts[2] = {(uintptr_t)soup->nodes, (uintptr_t)soup->pairs};
+        const uintptr_t starts[2] = {(uintptr_t)soup->nodes, (uintptr_t)soup->quads};
         const size_t is_leaf = fh_is_leaf(d, child);
-        const size_t size = sizeof(fh_node) - is_leaf * (sizeof(fh_node) - sizeof(fh_pair));
+        const size_t size = sizeof(fh_bvh_node) - is_leaf * (sizeof(fh_bvh_node) - sizeof(fh_quad));
         const uintptr_t start = starts[is_leaf] + size * (child >> FH_CHILD_SHIFT);
-        for (size_t line = 0; line < FH_LEAF_PAIRS; line++) {
+        for (size_t line = 0; line < FH_LEAF_QUADS; line++) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): see above
-            fh_prefetch((const void *)(start + line * sizeof(fh_pair)));
+            fh_prefetch((const void *)(start + line * sizeof(fh_quad)));
         }
     }
     return child;
 }
 
 FH_INLINE bool fh_visit_cell(fh_descent d, uint32_t column, uint32_t row) {
-    fh_pair passing;
-    fh_pair *pair = d.room != NULL ? d.room(d.query) : &passing;
-    const fh_couple couple = {pair, pair, FH_BOTH_HALVES};
-    return !fh_grid_pair(&d.mesh->as.grid, column, row, pair) || d.visit(d.query, &couple);
+    fh_quad passing;
+    fh_quad *quad = d.room != NULL ? d.room(d.query) : &passing;
+    const fh_quad_packet couple = {quad, quad, FH_BOTH_TRIANGLES};
+    return !fh_grid_quad(&d.mesh->as.grid, column, row, quad) || d.visit(d.query, &couple);
 }
 
 FH_INLINE bool fh_visit_leaf(fh_descent d, uint32_t leaf) {
     if (d.is_grid) {
         const fh_grid *grid = &d.mesh->as.grid;
-        return fh_visit_cell(d, fh_grid_child_column(grid, leaf), fh_grid_child_row(grid, leaf));
+        return fh_visit_cell(d, fh_pyramid_child_column(grid, leaf),
+                             fh_pyramid_child_row(grid, leaf));
     }
-    const fh_pair *pairs = &d.mesh->as.soup.pairs[leaf >> FH_CHILD_SHIFT];
+    const fh_quad *quads = &d.mesh->as.soup.quads[leaf >> FH_CHILD_SHIFT];
     const uint32_t count = leaf & FH_CHILD_KIND;
     for (uint32_t index = 0; index < count; index += 2) {
         const uint32_t two = index + 1 < count;
-        const fh_couple couple = fh_couple_of(&pairs[index], &pairs[index + two], two);
+        const fh_quad_packet couple = fh_couple_of(&quads[index], &quads[index + two], two);
         if (!d.visit(d.query, &couple)) {
             return false;
         }
@@ -188,9 +189,9 @@ FH_INLINE bool fh_reaches_past(fh_descent d, uint32_t node) {
     if (d.by_distance && !(*d.limit < FLT_MAX)) {
         return true;
     }
-    fh_node around;
+    fh_bvh_node around;
     float distances[FH_NODE_WIDTH];
-    const uint32_t used = fh_grid_surround(&d.mesh->as.grid, &d.mesh->bounds, node, &around);
+    const uint32_t used = fh_pyramid_surround(&d.mesh->as.grid, &d.mesh->bounds, node, &around);
     return (used & d.test(d.query, &around, distances)) != 0;
 }
 
@@ -204,14 +205,14 @@ FH_INLINE bool fh_climb_grid(fh_descent d, fh_dvec from) {
     uint32_t open = FH_ALL_LANES;
     d.is_grid = true;
     for (uint32_t level = 0;; level++) {
-        const uint32_t node = fh_grid_node_over(grid, level, column, row);
+        const uint32_t node = fh_pyramid_node_over(grid, level, column, row);
         if (!fh_descend(d, node, open, waiting)) {
             return false;
         }
         if (level == grid->top_level || !fh_reaches_past(d, node)) {
             return true;
         }
-        open = ~(1u << fh_grid_lane_over(level + 1, column, row));
+        open = ~(1u << fh_pyramid_lane_over(level + 1, column, row));
     }
 }
 
@@ -228,21 +229,21 @@ FH_INLINE bool fh_search_from(fh_descent d, fh_dvec from) {
 /* Lists the leaves' pairs, so that they are fetched from memory together and no loop depends on the
  * size of a leaf. */
 FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *leaves, const uint32_t *end) {
-    const fh_pair *pairs = d.mesh->as.soup.pairs;
-    uint32_t listed[(FH_LEAF_BATCH + FH_NODE_WIDTH) * FH_LEAF_PAIRS];
+    const fh_quad *quads = d.mesh->as.soup.quads;
+    uint32_t listed[(FH_LEAF_BATCH + FH_NODE_WIDTH) * FH_LEAF_QUADS];
     uint32_t count = 0;
     for (const uint32_t *leaf = leaves; leaf != end; leaf++) {
         const uint32_t first = *leaf >> FH_CHILD_SHIFT;
         const uint32_t last = (*leaf & FH_CHILD_KIND) - 1;
-        for (uint32_t i = 0; i < FH_LEAF_PAIRS; i++) {
+        for (uint32_t i = 0; i < FH_LEAF_QUADS; i++) {
             listed[count + i] = first + i;
-            fh_prefetch(&pairs[first + (i < last ? i : last)]);
+            fh_prefetch(&quads[first + (i < last ? i : last)]);
         }
         count += last + 1;
     }
     for (uint32_t i = 0; i < count; i += 2) {
         const uint32_t two = i + 1 < count;
-        const fh_couple couple = fh_couple_of(&pairs[listed[i]], &pairs[listed[i + two]], two);
+        const fh_quad_packet couple = fh_couple_of(&quads[listed[i]], &quads[listed[i + two]], two);
         if (!d.visit(d.query, &couple)) {
             return false;
         }
@@ -253,7 +254,7 @@ FH_INLINE bool fh_visit_leaves(fh_descent d, const uint32_t *leaves, const uint3
 /* Adds a node's leaves and inner children to their lists, and returns the next node: the first of
  * those children, or else one that was waiting. No branch depends on what the test found. */
 FH_INLINE uint32_t fh_sort_out(fh_descent d, uint32_t parent, uint32_t **nodes, uint32_t **leaves) {
-    const fh_node *node = fh_stored_node(d, parent);
+    const fh_bvh_node *node = fh_stored_node(d, parent);
     float distances[FH_NODE_WIDTH];
     const uint32_t lanes = d.test(d.query, node, distances);
     const uint32_t inner = lanes & fh_words_without(node->children, FH_CHILD_KIND);
@@ -289,11 +290,11 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
 #define FH_FEW_CELLS 24u
 
 /* Widened by the blur, so that arithmetic will do in place of a look at the lines. */
-FH_INLINE fh_grid_area fh_cells_in_box(const fh_grid *grid, const fh_box *box) {
-    fh_grid_area cells;
+FH_INLINE fh_grid_rectangle fh_cells_in_box(const fh_grid *grid, const fh_bounds *box) {
+    fh_grid_rectangle cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
-        const double blur = across->blur;
+        const double blur = across->line_error;
         const uint32_t one = fh_grid_cell_near(across, (double)box->min[across->axis] - blur);
         const uint32_t other = fh_grid_cell_near(across, (double)box->max[across->axis] + blur);
         cells.first[side] = one < other ? one : other;
@@ -309,16 +310,16 @@ static FH_NOINLINE bool fh_climb_from_corner(const fh_descent *given, const floa
     return fh_climb_grid(d, (fh_dvec){corner[0], corner[1], corner[2]});
 }
 
-/* query starts with an fh_box. False if the visitor ended the search. */
-FH_INLINE bool fh_search_box_into(const fh_mesh *mesh, fh_couple_visitor *visit, fh_pair_room *room,
+/* query starts with an fh_bounds. False if the visitor ended the search. */
+FH_INLINE bool fh_search_box_into(const fh_mesh *mesh, fh_couple_visitor *visit, fh_quad_room *room,
                                   void *query) {
-    const fh_box *box = query;
+    const fh_bounds *box = query;
     const fh_descent d = {
-        .mesh = mesh, .query = query, .test = fh_lanes_in_box, .visit = visit, .room = room};
+        .mesh = mesh, .query = query, .test = fh_node_in_bounds, .visit = visit, .room = room};
     if (!mesh->is_grid) {
         return fh_descend_in_batches(d);
     }
-    const fh_grid_area cells = fh_cells_in_box(&mesh->as.grid, box);
+    const fh_grid_rectangle cells = fh_cells_in_box(&mesh->as.grid, box);
     if ((cells.end[0] - cells.first[0]) * (cells.end[1] - cells.first[1]) > FH_FEW_CELLS) {
         const fh_descent copy = d; /* lets d itself stay a constant */
         return fh_climb_from_corner(&copy, box->min);

@@ -3,16 +3,17 @@
 #include "mesh/traverse.h"
 
 typedef struct face_search {
-    fh_box box;
+    fh_bounds box;
     fh_face_visitor *visit;
     void *context;
 } face_search;
 
-static inline bool visit_couple(void *query, const fh_couple *couple) {
+static inline bool visit_couple(void *query, const fh_quad_packet *couple) {
     const face_search *s = query;
-    for (uint32_t halves = fh_halves_near_box(couple, &s->box); halves != 0; halves &= halves - 1) {
+    for (uint32_t halves = fh_packet_in_bounds(couple, &s->box); halves != 0;
+         halves &= halves - 1) {
         const uint32_t bit = fh_lowest_bit(halves);
-        const fh_face face = fh_pair_face(fh_pair_of_bit(couple, bit), fh_half_of_bit(bit));
+        const fh_face face = fh_quad_face(fh_quad_of_bit(couple, bit), fh_half_of_bit(bit));
         if (!s->visit(s->context, &face)) {
             return false;
         }
@@ -20,8 +21,8 @@ static inline bool visit_couple(void *query, const fh_couple *couple) {
     return true;
 }
 
-bool FH_KERNEL(fh_mesh_visit_faces)(const fh_mesh *mesh, const fh_box *box, fh_face_visitor *visit,
-                                    void *context) {
+bool FH_KERNEL(fh_mesh_visit_faces)(const fh_mesh *mesh, const fh_bounds *box,
+                                    fh_face_visitor *visit, void *context) {
     face_search s = {*box, visit, context};
     return fh_search_box(mesh, visit_couple, &s);
 }

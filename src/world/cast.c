@@ -17,8 +17,8 @@ typedef struct cast {
     fh_sweep sweep;
 } cast;
 
-static const fh_placed *seen(const scene *in, uint32_t item) {
-    const fh_placed *placed = fh_placed_in(in->world, item);
+static const fh_collider_data *seen(const scene *in, uint32_t item) {
+    const fh_collider_data *placed = fh_placed_in(in->world, item);
     return fh_filter_sees(in->filter, placed) ? placed : NULL;
 }
 
@@ -34,7 +34,7 @@ static void keep_better(cast *c, const fh_dhit *hit, fh_collider collider, doubl
 
 static bool try_ray(void *context, uint32_t item) {
     cast *c = context;
-    const fh_placed *placed = seen(c->in, item);
+    const fh_collider_data *placed = seen(c->in, item);
     fh_dhit hit;
     if (placed == NULL || !fh_placed_cast_ray(placed, &c->ray, &hit)) {
         return true;
@@ -45,7 +45,7 @@ static bool try_ray(void *context, uint32_t item) {
 
 static bool try_capsule(void *context, uint32_t item) {
     cast *c = context;
-    const fh_placed *placed = seen(c->in, item);
+    const fh_collider_data *placed = seen(c->in, item);
     fh_dhit hit;
     if (placed == NULL || !fh_placed_cast_capsule(placed, &c->sweep, &hit)) {
         return true;
@@ -82,13 +82,13 @@ static bool cast_capsule(const void *shapes, const fh_sweep *sweep, fh_dhit *hit
     return c.collider != 0;
 }
 
-static bool is_clear_of(void *capsule, const fh_placed *placed) {
+static bool is_clear_of(void *capsule, const fh_collider_data *placed) {
     return !fh_placed_overlap(placed, capsule, NULL);
 }
 
 static bool touches(const void *shapes, const fh_dcapsule *capsule) {
     const scene *in = shapes;
-    const fh_box box = fh_capsule_box(capsule);
+    const fh_bounds box = fh_capsule_bounds(capsule);
     fh_dcapsule context = *capsule;
     return !fh_world_search(in->world, &box, in->filter, is_clear_of, &context);
 }

@@ -1,91 +1,95 @@
 /* Queries of one collider. A query goes into the shape's own frame and its answer comes back. */
 #include "world/collider.h"
 
-static fh_dcapsule capsule_to_local(const fh_frame *frame, const fh_dcapsule *capsule) {
-    return (fh_dcapsule){fh_point_to_local(frame, capsule->a), fh_point_to_local(frame, capsule->b),
-                         capsule->radius / frame->scale};
+static fh_dcapsule capsule_to_local(const fh_transform *transform, const fh_dcapsule *capsule) {
+    return (fh_dcapsule){fh_point_to_local(transform, capsule->a),
+                         fh_point_to_local(transform, capsule->b),
+                         capsule->radius / transform->scale};
 }
 
-static void hit_to_world(const fh_placed *placed, fh_dhit *hit) {
-    const fh_frame *frame = &placed->frame;
-    hit->point = fh_point_to_world(frame, hit->point);
-    hit->normal = fh_direction_to_world(frame, hit->normal);
-    hit->face_normal = fh_direction_to_world(frame, hit->face_normal);
-    hit->distance *= frame->scale;
-    hit->depth *= frame->scale;
-    hit->material = fh_placed_material(placed, hit->material);
+static void hit_to_world(const fh_collider_data *placed, fh_dhit *hit) {
+    const fh_transform *transform = &placed->transform;
+    hit->point = fh_point_to_world(transform, hit->point);
+    hit->normal = fh_direction_to_world(transform, hit->normal);
+    hit->face_normal = fh_direction_to_world(transform, hit->face_normal);
+    hit->distance *= transform->scale;
+    hit->depth *= transform->scale;
+    hit->material = fh_collider_material(placed, hit->material);
 }
 
-static fh_gap gap_to_world(const fh_frame *frame, const fh_gap *gap) {
-    return (fh_gap){fh_point_to_world(frame, gap->point), fh_direction_to_world(frame, gap->normal),
-                    gap->distance * frame->scale};
+static fh_closest gap_to_world(const fh_transform *transform, const fh_closest *gap) {
+    return (fh_closest){fh_point_to_world(transform, gap->point),
+                        fh_direction_to_world(transform, gap->normal),
+                        gap->distance * transform->scale};
 }
 
-fh_dcapsule fh_placed_capsule(const fh_placed *placed) {
-    const fh_frame *frame = &placed->frame;
+fh_dcapsule fh_collider_capsule(const fh_collider_data *placed) {
+    const fh_transform *transform = &placed->transform;
     const fh_dcapsule local = fh_widen_capsule(placed->shape.capsule);
-    return (fh_dcapsule){fh_point_to_world(frame, local.a), fh_point_to_world(frame, local.b),
-                         local.radius * frame->scale};
+    return (fh_dcapsule){fh_point_to_world(transform, local.a),
+                         fh_point_to_world(transform, local.b), local.radius * transform->scale};
 }
 
 /* A box is scaled, which is exact, in place of the query, which is not. */
-FH_INLINE fh_dbox scaled_box(const fh_placed *placed) {
-    return (fh_dbox){fh_scale(fh_widen(placed->shape.box.min), placed->frame.scale),
-                     fh_scale(fh_widen(placed->shape.box.max), placed->frame.scale)};
+FH_INLINE fh_dbox scaled_box(const fh_collider_data *placed) {
+    return (fh_dbox){fh_scale(fh_widen(placed->shape.box.min), placed->transform.scale),
+                     fh_scale(fh_widen(placed->shape.box.max), placed->transform.scale)};
 }
 
-FH_INLINE fh_dvec to_scaled_box(const fh_frame *frame, fh_dvec point) {
-    return fh_direction_to_local(frame, fh_sub(point, frame->position));
+FH_INLINE fh_dvec to_scaled_box(const fh_transform *transform, fh_dvec point) {
+    return fh_direction_to_local(transform, fh_sub(point, transform->position));
 }
 
-FH_INLINE fh_dvec from_scaled_box(const fh_frame *frame, fh_dvec point) {
-    return fh_add(frame->position, fh_direction_to_world(frame, point));
+FH_INLINE fh_dvec from_scaled_box(const fh_transform *transform, fh_dvec point) {
+    return fh_add(transform->position, fh_direction_to_world(transform, point));
 }
 
-fh_gap fh_placed_gap(const void *shape, const fh_dvec *a, const fh_dvec *b) {
-    const fh_placed *placed = shape;
-    if (placed->kind == FH_SHAPE_CAPSULE) {
-        const fh_dcapsule capsule = fh_placed_capsule(placed);
-        return fh_capsule_gap(&capsule, a, b);
+fh_closest fh_collider_distance(const void *shape, const fh_dvec *a, const fh_dvec *b) {
+    const fh_collider_data *placed = shape;
+    if (placed->kind == FH_COLLIDER_CAPSULE) {
+        const fh_dcapsule capsule = fh_collider_capsule(placed);
+        return fh_capsule_distance(&capsule, a, b);
     }
-    const fh_frame *frame = &placed->frame;
+    const fh_transform *transform = &placed->transform;
     const fh_dbox box = scaled_box(placed);
-    const fh_dvec ends[2] = {to_scaled_box(frame, *a), to_scaled_box(frame, *b)};
-    const fh_gap gap = fh_box_gap(&box, &ends[0], &ends[1]);
-    return (fh_gap){from_scaled_box(frame, gap.point), fh_direction_to_world(frame, gap.normal),
-                    gap.distance};
+    const fh_dvec ends[2] = {to_scaled_box(transform, *a), to_scaled_box(transform, *b)};
+    const fh_closest gap = fh_box_distance(&box, &ends[0], &ends[1]);
+    return (fh_closest){from_scaled_box(transform, gap.point),
+                        fh_direction_to_world(transform, gap.normal), gap.distance};
 }
 
-bool fh_placed_span(const fh_placed *placed, fh_dvec origin, fh_dvec direction, fh_span *span) {
-    if (placed->kind == FH_SHAPE_CAPSULE) {
-        const fh_dcapsule capsule = fh_placed_capsule(placed);
-        return fh_capsule_span(&capsule, origin, direction, span);
+bool fh_placed_span(const fh_collider_data *placed, fh_dvec origin, fh_dvec direction,
+                    fh_ray_interval *span) {
+    if (placed->kind == FH_COLLIDER_CAPSULE) {
+        const fh_dcapsule capsule = fh_collider_capsule(placed);
+        return fh_capsule_interval(&capsule, origin, direction, span);
     }
-    const fh_frame *frame = &placed->frame;
+    const fh_transform *transform = &placed->transform;
     const fh_dbox box = scaled_box(placed);
-    if (!fh_box_span(&box, to_scaled_box(frame, origin), fh_direction_to_local(frame, direction),
-                     span)) {
+    if (!fh_box_interval(&box, to_scaled_box(transform, origin),
+                         fh_direction_to_local(transform, direction), span)) {
         return false;
     }
-    span->point = from_scaled_box(frame, span->point);
-    span->normal = fh_direction_to_world(frame, span->normal);
+    span->point = from_scaled_box(transform, span->point);
+    span->normal = fh_direction_to_world(transform, span->normal);
     return true;
 }
 
-fh_dvec fh_placed_box_face(const fh_placed *placed, fh_dvec direction) {
-    const fh_frame *frame = &placed->frame;
-    const fh_dvec axis = frame->axes[fh_longest_axis(fh_direction_to_local(frame, direction))];
+fh_dvec fh_placed_box_face(const fh_collider_data *placed, fh_dvec direction) {
+    const fh_transform *transform = &placed->transform;
+    const fh_dvec axis =
+        transform->axes[fh_longest_axis(fh_direction_to_local(transform, direction))];
     return fh_dot(axis, direction) < 0.0 ? fh_negate(axis) : axis;
 }
 
-static bool cast_ray_at_mesh(const fh_placed *placed, const fh_ray *ray, fh_dhit *hit) {
-    const fh_frame *frame = &placed->frame;
+static bool cast_ray_at_mesh(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
+    const fh_transform *transform = &placed->transform;
     fh_ray local = *ray;
-    local.origin = fh_point_to_local(frame, ray->origin);
-    local.direction = fh_direction_to_local(frame, ray->direction);
-    local.min_distance /= frame->scale;
-    local.max_distance /= frame->scale;
-    local.scale *= frame->scale;
+    local.origin = fh_point_to_local(transform, ray->origin);
+    local.direction = fh_direction_to_local(transform, ray->direction);
+    local.min_distance /= transform->scale;
+    local.max_distance /= transform->scale;
+    local.scale *= transform->scale;
     if (!fh_mesh_cast_ray(placed->shape.mesh, &local, hit)) {
         return false;
     }
@@ -93,27 +97,28 @@ static bool cast_ray_at_mesh(const fh_placed *placed, const fh_ray *ray, fh_dhit
     return true;
 }
 
-bool fh_placed_cast_ray(const fh_placed *placed, const fh_ray *ray, fh_dhit *hit) {
-    if (placed->kind == FH_SHAPE_MESH) {
+bool fh_placed_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
+    if (placed->kind == FH_COLLIDER_MESH) {
         return cast_ray_at_mesh(placed, ray, hit);
     }
-    fh_span span;
+    fh_ray_interval span;
     if (!fh_placed_span(placed, ray->origin, ray->direction, &span) ||
-        !fh_span_hit(ray, &span, hit)) {
+        !fh_interval_hit(ray, &span, hit)) {
         return false;
     }
     hit->material = placed->material;
     return true;
 }
 
-static bool cast_capsule_at_mesh(const fh_placed *placed, const fh_sweep *sweep, fh_dhit *hit) {
-    const fh_frame *frame = &placed->frame;
+static bool cast_capsule_at_mesh(const fh_collider_data *placed, const fh_sweep *sweep,
+                                 fh_dhit *hit) {
+    const fh_transform *transform = &placed->transform;
     fh_sweep local = *sweep;
-    local.capsule = capsule_to_local(frame, &sweep->capsule);
-    local.direction = fh_direction_to_local(frame, sweep->direction);
-    local.max_distance /= frame->scale;
-    local.scale *= frame->scale;
-    local.slop /= frame->scale;
+    local.capsule = capsule_to_local(transform, &sweep->capsule);
+    local.direction = fh_direction_to_local(transform, sweep->direction);
+    local.max_distance /= transform->scale;
+    local.scale *= transform->scale;
+    local.slop /= transform->scale;
     if (!fh_mesh_cast_capsule(placed->shape.mesh, &local, hit)) {
         return false;
     }
@@ -121,14 +126,14 @@ static bool cast_capsule_at_mesh(const fh_placed *placed, const fh_sweep *sweep,
     return true;
 }
 
-bool fh_placed_cast_capsule(const fh_placed *placed, const fh_sweep *sweep, fh_dhit *hit) {
-    if (placed->kind == FH_SHAPE_MESH) {
+bool fh_placed_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit) {
+    if (placed->kind == FH_COLLIDER_MESH) {
         return cast_capsule_at_mesh(placed, sweep, hit);
     }
-    if (!fh_sweep_shape(sweep, fh_placed_gap, placed, hit)) {
+    if (!fh_sweep_shape(sweep, fh_collider_distance, placed, hit)) {
         return false;
     }
-    if (placed->kind == FH_SHAPE_BOX) {
+    if (placed->kind == FH_COLLIDER_BOX) {
         hit->face_normal = fh_placed_box_face(placed, hit->normal);
     }
     hit->material = placed->material;
@@ -136,16 +141,17 @@ bool fh_placed_cast_capsule(const fh_placed *placed, const fh_sweep *sweep, fh_d
 }
 
 typedef struct overlap {
-    const fh_placed *placed;
+    const fh_collider_data *placed;
     double radius;
     fh_contact_list *list;
     bool touched;
 } overlap;
 
-static void add_contact(overlap *found, const fh_gap *gap, uint32_t triangle, uint16_t material) {
+static void add_contact(overlap *found, const fh_closest *gap, uint32_t triangle,
+                        uint16_t material) {
     found->touched = true;
     if (found->list != NULL) {
-        fh_contact contact = fh_gap_contact(gap, found->radius);
+        fh_contact contact = fh_contact_from(gap, found->radius);
         contact.triangle = triangle;
         contact.material = material;
         contact.collider = found->placed->handle;
@@ -153,22 +159,23 @@ static void add_contact(overlap *found, const fh_gap *gap, uint32_t triangle, ui
     }
 }
 
-static bool add_face(void *context, const fh_face *face, const fh_gap *local) {
+static bool add_face(void *context, const fh_face *face, const fh_closest *local) {
     overlap *found = context;
-    const fh_gap gap = gap_to_world(&found->placed->frame, local);
-    add_contact(found, &gap, face->triangle, fh_placed_material(found->placed, face->material));
+    const fh_closest gap = gap_to_world(&found->placed->transform, local);
+    add_contact(found, &gap, face->triangle, fh_collider_material(found->placed, face->material));
     return found->list != NULL;
 }
 
-bool fh_placed_overlap(const fh_placed *placed, const fh_dcapsule *capsule, fh_contact_list *list) {
+bool fh_placed_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
+                       fh_contact_list *list) {
     overlap found = {placed, capsule->radius, list, false};
-    if (placed->kind == FH_SHAPE_MESH) {
-        const fh_dcapsule local = capsule_to_local(&placed->frame, capsule);
+    if (placed->kind == FH_COLLIDER_MESH) {
+        const fh_dcapsule local = capsule_to_local(&placed->transform, capsule);
         fh_mesh_visit_touched(placed->shape.mesh, &local, add_face, &found);
         return found.touched;
     }
-    const fh_gap gap = fh_placed_gap(placed, &capsule->a, &capsule->b);
-    if (fh_gap_touches(&gap, capsule->radius)) {
+    const fh_closest gap = fh_collider_distance(placed, &capsule->a, &capsule->b);
+    if (fh_is_touching(&gap, capsule->radius)) {
         add_contact(&found, &gap, FH_NO_TRIANGLE, placed->material);
     }
     return found.touched;

@@ -26,20 +26,20 @@ uint32_t fh_buckets_for(uint32_t items) {
     return (LISTINGS_PER_ITEM * items + SPARE_LISTINGS) / 2;
 }
 
-static bool is_empty(const fh_box *box) {
+static bool is_empty(const fh_bounds *box) {
     return box->min[0] > box->max[0];
 }
 
 /* About how many cells a box covers. One that is wide enough to go up a level counts as typical
  * of those. */
-static double listings_of(const fh_columns *columns, const fh_box *box, double cells_per_unit) {
+static double listings_of(const fh_columns *columns, const fh_bounds *box, double cells_per_unit) {
     const uint32_t z = columns->side_axis;
     const double along_x = ((double)box->max[0] - (double)box->min[0]) * cells_per_unit;
     const double along_z = ((double)box->max[z] - (double)box->min[z]) * cells_per_unit;
     return fh_min((1.0 + along_x) * (1.0 + along_z), 2.0 * MAX_LISTINGS_PER_ITEM);
 }
 
-static bool is_affordable(const fh_columns *columns, const fh_box *boxes, uint32_t count,
+static bool is_affordable(const fh_columns *columns, const fh_bounds *boxes, uint32_t count,
                           double steps_per_unit) {
     const double allowed =
         fh_min(LISTINGS_PER_ITEM + SPARE_LISTINGS / (count + 1.0), MAX_LISTINGS_PER_ITEM);
@@ -53,7 +53,7 @@ static bool is_affordable(const fh_columns *columns, const fh_box *boxes, uint32
 }
 
 /* Bisects the exponent, from cells as wide as any world down to the finest, to within a tenth. */
-double fh_columns_choose_steps(const fh_columns *columns, const fh_box *boxes, uint32_t count) {
+double fh_columns_choose_steps(const fh_columns *columns, const fh_bounds *boxes, uint32_t count) {
     double coarse = 1.0 / (double)FH_MAX_COORDINATE;
     double fine = MAX_STEPS_PER_UNIT;
     while (fine > 1.1 * coarse) {
@@ -104,7 +104,7 @@ typedef struct footprint {
     uint32_t level;
 } footprint;
 
-static footprint footprint_of(const fh_columns *columns, const fh_box *box) {
+static footprint footprint_of(const fh_columns *columns, const fh_bounds *box) {
     const uint32_t z = columns->side_axis;
     footprint on = {fh_steps_at(columns, box->min[0], box->min[z]),
                     fh_steps_at(columns, box->max[0], box->max[z]), 0};
@@ -144,7 +144,7 @@ static void find_levels(fh_columns *columns) {
     }
 }
 
-void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_box *box) {
+void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_bounds *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, list);
     if (columns->item_counts[on.level]++ == 0) {
@@ -152,7 +152,7 @@ void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_box *box) {
     }
 }
 
-void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_box *box) {
+void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_bounds *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, unlist);
     if (--columns->item_counts[on.level] == 0) {
@@ -160,7 +160,7 @@ void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_box *box) {
     }
 }
 
-void fh_columns_build(fh_columns *columns, const fh_box *boxes, uint32_t count) {
+void fh_columns_build(fh_columns *columns, const fh_bounds *boxes, uint32_t count) {
     fh_bucket vacant = {{0}, {0}};
     for (uint32_t lane = 0; lane < FH_BUCKET_LANES; lane++) {
         vacant.areas[lane] = NO_AREA;

@@ -74,14 +74,14 @@ FH_INLINE uint32_t fh_area_between(fh_steps low, fh_steps high) {
 uint32_t fh_buckets_for(uint32_t items);
 
 /* The steps_per_unit that suit these boxes, of which the empty ones are left out. */
-double fh_columns_choose_steps(const fh_columns *columns, const fh_box *boxes, uint32_t count);
+double fh_columns_choose_steps(const fh_columns *columns, const fh_bounds *boxes, uint32_t count);
 
 /* Lists every box that is not empty, and nothing else. An item is the index of its box. */
-void fh_columns_build(fh_columns *columns, const fh_box *boxes, uint32_t count);
+void fh_columns_build(fh_columns *columns, const fh_bounds *boxes, uint32_t count);
 
-void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_box *box);
+void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_bounds *box);
 
 /* box is the one that the item was listed with. */
-void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_box *box);
+void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_bounds *box);
 
 #endif

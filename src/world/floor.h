@@ -32,42 +32,42 @@ FH_INLINE fh_dvec fh_down(fh_up up) {
 }
 
 typedef struct fh_placed_floor {
-    fh_floor floor; /* in the world's frame, with its material resolved */
-    bool inside;    /* the point is within a solid, and is its own floor */
+    fh_ground_hit floor; /* in the world's frame, with its material resolved */
+    bool inside;         /* the point is within a solid, and is its own floor */
 } fh_placed_floor;
 
 /* For a solid, or a mesh that is not upright. */
-bool fh_floor_by_ray(const fh_placed *placed, const fh_drop *drop, fh_placed_floor *found);
+bool fh_floor_by_ray(const fh_collider_data *placed, const fh_drop *drop, fh_placed_floor *found);
 
 /* The drop's line in the frame of an upright mesh, where it is vertical too. */
-FH_INLINE fh_plumb fh_plumb_through(const fh_placed *placed, const fh_drop *drop) {
-    const fh_frame *frame = &placed->frame;
-    const double offset = fh_height_of(frame->position, drop->up);
+FH_INLINE fh_vertical_ray fh_plumb_through(const fh_collider_data *placed, const fh_drop *drop) {
+    const fh_transform *transform = &placed->transform;
+    const double offset = fh_height_of(transform->position, drop->up);
     const fh_dvec point = fh_drop_at(drop, offset);
     const fh_dvec local =
-        placed->shifted ? fh_sub(point, frame->position) : fh_point_to_local(frame, point);
-    return (fh_plumb){local.x, placed->mesh_up == FH_UP_Z ? local.y : local.z, frame->scale, offset,
-                      drop->top};
+        placed->shifted ? fh_sub(point, transform->position) : fh_point_to_local(transform, point);
+    return (fh_vertical_ray){local.x, placed->mesh_up == FH_UP_Z ? local.y : local.z,
+                             transform->scale, offset, drop->top};
 }
 
-FH_INLINE void fh_floor_to_world(const fh_placed *placed, fh_floor *floor) {
+FH_INLINE void fh_floor_to_world(const fh_collider_data *placed, fh_ground_hit *floor) {
     if (!placed->shifted) {
         const fh_dvec own = {floor->normal[0], floor->normal[1], floor->normal[2]};
-        fh_f4_store(floor->normal, fh_normal_lanes(fh_direction_to_world(&placed->frame, own)));
+        fh_f4_store(floor->normal, fh_normal_lanes(fh_direction_to_world(&placed->transform, own)));
     }
-    floor->material = fh_placed_material(placed, floor->material);
+    floor->material = fh_collider_material(placed, floor->material);
 }
 
 /* The highest surface whose rounded height is at most the drop's top. Which surfaces lie on the
  * line, and at what heights, never depends on top, so asking again from a hit finds it again. */
-FH_INLINE bool fh_placed_floor_under(const fh_placed *placed, const fh_drop *drop,
+FH_INLINE bool fh_placed_floor_under(const fh_collider_data *placed, const fh_drop *drop,
                                      fh_placed_floor *found) {
     found->inside = false;
     if (!placed->upright) {
         return fh_floor_by_ray(placed, drop, found);
     }
-    const fh_plumb plumb = fh_plumb_through(placed, drop);
-    if (!fh_mesh_floor(placed->shape.mesh, &plumb, &found->floor)) {
+    const fh_vertical_ray plumb = fh_plumb_through(placed, drop);
+    if (!fh_mesh_cast_down(placed->shape.mesh, &plumb, &found->floor)) {
         return false;
     }
     fh_floor_to_world(placed, &found->floor);

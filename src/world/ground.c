@@ -7,7 +7,7 @@ FH_INLINE float best_height(const fh_ground_search *search) {
 }
 
 /* Does a box touch the drop's line, between its top and a height? */
-FH_INLINE bool touches_drop(const fh_box *box, const fh_drop *drop, float height) {
+FH_INLINE bool touches_drop(const fh_bounds *box, const fh_drop *drop, float height) {
     const uint32_t up = fh_up_axis(drop->up);
     const uint32_t side = fh_side_axis(drop->up);
     return box->min[0] <= drop->x && drop->x <= box->max[0] && box->min[side] <= drop->z &&
@@ -20,7 +20,8 @@ FH_INLINE bool are_equal(fh_f4 a, fh_f4 b) {
 
 /* Is the collider a tile that is only moved sideways, to where the point is still a float? Then it
  * is as good as a plain one. A difference is exact if it gives back both of its terms. */
-FH_INLINE bool move_into_tile(const fh_placed *placed, fh_up up, fh_vec3 point, fh_vec3 *local) {
+FH_INLINE bool move_into_tile(const fh_collider_data *placed, fh_up up, fh_vec3 point,
+                              fh_vec3 *local) {
     const fh_vec3 by = placed->pose.position;
     if (!placed->shifted || !placed->upright || placed->material != 0 ||
         (up == FH_UP_Z ? by.z : by.y) != 0.0f) {
@@ -35,7 +36,8 @@ FH_INLINE bool move_into_tile(const fh_placed *placed, fh_up up, fh_vec3 point, 
     return are_equal(fh_f4_add(moved, shift), given) && are_equal(fh_f4_sub(given, moved), shift);
 }
 
-FH_INLINE void try_placed(fh_ground_search *search, const fh_placed *placed, const fh_drop *drop) {
+FH_INLINE void try_placed(fh_ground_search *search, const fh_collider_data *placed,
+                          const fh_drop *drop) {
     fh_placed_floor found;
     if (!touches_drop(&placed->bounds, drop, best_height(search)) ||
         !fh_placed_floor_under(placed, drop, &found)) {
@@ -45,15 +47,16 @@ FH_INLINE void try_placed(fh_ground_search *search, const fh_placed *placed, con
     const float best = best_height(search);
     float distance = 0.0f;
     if ((height > best || (height == best && placed->handle < search->hit->collider)) &&
-        fh_is_within_reach(drop->top, height, search->max_distance, &distance)) {
-        fh_write_floor(search->point, fh_up_axis(drop->up), &found.floor, distance, search->hit);
+        fh_is_within_distance(drop->top, height, search->max_distance, &distance)) {
+        fh_write_ground_hit(search->point, fh_up_axis(drop->up), &found.floor, distance,
+                            search->hit);
         search->hit->started_inside = found.inside;
         search->hit->collider = placed->handle;
         search->found = true;
     }
 }
 
-void fh_try_floor(fh_ground_search *search, const fh_placed *placed) {
+void fh_try_floor(fh_ground_search *search, const fh_collider_data *placed) {
     const fh_drop drop = fh_drop_from(search->point, search->world->up);
     fh_vec3 local;
     if (search->found || !move_into_tile(placed, drop.up, search->point, &local)) {

@@ -24,18 +24,19 @@ typedef struct fh_ground_search {
 
 /* A mesh that stands upright as it was built. Its own queries give the very bits that the placed
  * one would, and sooner. */
-FH_INLINE bool fh_is_plain_tile(const fh_placed *placed) {
-    return placed->as_built && placed->upright;
+FH_INLINE bool fh_is_plain_tile(const fh_collider_data *placed) {
+    return placed->is_identity && placed->upright;
 }
 
 /* Keeps a collider's floor if that is within reach and the highest. */
-void fh_try_floor(fh_ground_search *search, const fh_placed *placed);
+void fh_try_floor(fh_ground_search *search, const fh_collider_data *placed);
 
 /* Tries every collider, for a point that the columns cannot answer. */
 void fh_try_tree(fh_ground_search *search);
 
 /* For a search that has found nothing yet: the mesh writes the hit itself, in its own frame. */
-FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_placed *placed, fh_vec3 local) {
+FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_collider_data *placed,
+                           fh_vec3 local) {
     const fh_mesh *mesh = placed->shape.mesh;
     if (!mesh->kernels.ground(mesh, local, search->max_distance, search->hit)) {
         return false;
@@ -46,7 +47,7 @@ FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_placed *placed, fh
 }
 
 FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
-    const fh_placed *placed = fh_placed_in(search->world, slot);
+    const fh_collider_data *placed = fh_placed_in(search->world, slot);
     if (FH_UNLIKELY(!fh_filter_sees(search->filter, placed))) {
         return;
     }

@@ -81,7 +81,7 @@ FH_INLINE size_t end_of_run(const chunk *c, size_t first) {
 /* Answers the points from first to before end, if the collider that they share is a plain tile.
  * Those with more in their piles are then answered again, one by one. */
 static bool answer_run(const chunk *c, size_t first, size_t end) {
-    const fh_placed *tile = fh_placed_in(c->world, c->piles[first].items[0]);
+    const fh_collider_data *tile = fh_placed_in(c->world, c->piles[first].items[0]);
     if (!fh_is_plain_tile(tile) || !fh_filter_sees(c->filter, tile)) {
         return false;
     }

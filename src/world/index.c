@@ -48,7 +48,7 @@ void fh_index_release(const fh_index *index, fh_heap *heap) {
     fh_release(heap, index->tree.nodes, fh_tree_nodes_for(index->capacity), sizeof(fh_tree_node));
     fh_release(heap, index->tree.leaves, index->capacity, sizeof(uint32_t));
     fh_release(heap, index->columns.buckets, fh_buckets_for(index->capacity), sizeof(fh_bucket));
-    fh_release(heap, index->reaches, index->capacity, sizeof(fh_box));
+    fh_release(heap, index->reaches, index->capacity, sizeof(fh_bounds));
 }
 
 static bool allocate_arrays(fh_index *index, fh_heap *heap, fh_error *error) {
@@ -56,7 +56,7 @@ static bool allocate_arrays(fh_index *index, fh_heap *heap, fh_error *error) {
     index->tree.nodes = fh_allocate(heap, fh_tree_nodes_for(capacity), sizeof(fh_tree_node), error);
     index->tree.leaves = fh_allocate(heap, capacity, sizeof(uint32_t), error);
     index->columns.buckets = fh_allocate(heap, fh_buckets_for(capacity), sizeof(fh_bucket), error);
-    index->reaches = fh_allocate(heap, capacity, sizeof(fh_box), error);
+    index->reaches = fh_allocate(heap, capacity, sizeof(fh_bounds), error);
     return index->tree.nodes != NULL && index->tree.leaves != NULL &&
            index->columns.buckets != NULL && index->reaches != NULL;
 }
@@ -73,7 +73,7 @@ bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *
     } else {
         memcpy(grown.tree.nodes, index->tree.nodes, index->tree.used * sizeof(fh_tree_node));
         memcpy(grown.tree.leaves, index->tree.leaves, index->items_seen * sizeof(uint32_t));
-        memcpy(grown.reaches, index->reaches, index->items_seen * sizeof(fh_box));
+        memcpy(grown.reaches, index->reaches, index->items_seen * sizeof(fh_bounds));
     }
     fh_index_release(index, heap);
     *index = grown;
@@ -82,13 +82,13 @@ bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *
     return true;
 }
 
-static void list(fh_index *index, uint32_t item, const fh_box *reach) {
+static void list(fh_index *index, uint32_t item, const fh_bounds *reach) {
     index->reaches[item] = *reach;
     fh_tree_insert(&index->tree, item, reach);
     fh_columns_insert(&index->columns, item, reach);
 }
 
-void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds) {
+void fh_index_insert(fh_index *index, uint32_t item, const fh_bounds *bounds) {
     index->items_seen += item == index->items_seen;
     list(index, item, bounds);
     if (--index->inserts_to_review == 0) {
@@ -100,18 +100,18 @@ void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds) {
 void fh_index_remove(fh_index *index, uint32_t item) {
     fh_tree_remove(&index->tree, item);
     fh_columns_remove(&index->columns, item, &index->reaches[item]);
-    index->reaches[item] = fh_box_empty();
+    index->reaches[item] = fh_bounds_empty();
 }
 
-static float longest_side(const fh_box *box) {
+static float longest_side(const fh_bounds *box) {
     return glm_max(glm_max(box->max[0] - box->min[0], box->max[1] - box->min[1]),
                    box->max[2] - box->min[2]);
 }
 
 /* A jump of more than the item's size is a teleport, which says nothing of any move to come. */
-static fh_box reach_after(const fh_box *from, const fh_box *to) {
+static fh_bounds reach_after(const fh_bounds *from, const fh_bounds *to) {
     const float size = longest_side(to);
-    fh_box reach;
+    fh_bounds reach;
     for (uint32_t axis = 0; axis < 3; axis++) {
         const float moved = to->min[axis] - from->min[axis];
         if (fabsf(moved) > size) {
@@ -124,17 +124,17 @@ static fh_box reach_after(const fh_box *from, const fh_box *to) {
     return reach;
 }
 
-static bool holds(const fh_box *outer, const fh_box *inner) {
+static bool holds(const fh_bounds *outer, const fh_bounds *inner) {
     return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
            outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
            outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
 }
 
-void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to) {
-    const fh_box *reach = &index->reaches[item];
+void fh_index_move(fh_index *index, uint32_t item, const fh_bounds *from, const fh_bounds *to) {
+    const fh_bounds *reach = &index->reaches[item];
     const bool has_shrunk = longest_side(reach) > LOOSEST * longest_side(to);
     if (!holds(reach, to) || has_shrunk) {
-        const fh_box wider = reach_after(from, to);
+        const fh_bounds wider = reach_after(from, to);
         fh_index_remove(index, item);
         list(index, item, &wider);
     }

@@ -11,7 +11,7 @@
 typedef struct fh_index {
     fh_tree tree;
     fh_columns columns;
-    fh_box *reaches; /* empty for an item that is not in the index */
+    fh_bounds *reaches; /* empty for an item that is not in the index */
     uint32_t capacity;
     uint32_t items_seen;        /* no item is as high as this */
     uint32_t inserts_to_review; /* until the size of the columns' cells is judged again */
@@ -25,8 +25,8 @@ bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *
 void fh_index_release(const fh_index *index, fh_heap *heap);
 
 /* A new item is the lowest that the index has not seen. */
-void fh_index_insert(fh_index *index, uint32_t item, const fh_box *bounds);
+void fh_index_insert(fh_index *index, uint32_t item, const fh_bounds *bounds);
 void fh_index_remove(fh_index *index, uint32_t item);
-void fh_index_move(fh_index *index, uint32_t item, const fh_box *from, const fh_box *to);
+void fh_index_move(fh_index *index, uint32_t item, const fh_bounds *from, const fh_bounds *to);
 
 #endif

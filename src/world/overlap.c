@@ -5,21 +5,21 @@
 
 typedef struct search {
     const fh_world *world;
-    const fh_box *box;
+    const fh_bounds *box;
     const fh_filter *filter;
-    fh_placed_visitor *visit;
+    fh_collider_visitor *visit;
     void *context;
 } search;
 
 static bool visit_if_seen(void *context, uint32_t item) {
     const search *s = context;
-    const fh_placed *placed = fh_placed_in(s->world, item);
-    return !fh_filter_sees(s->filter, placed) || !fh_box_overlaps(&placed->bounds, s->box) ||
+    const fh_collider_data *placed = fh_placed_in(s->world, item);
+    return !fh_filter_sees(s->filter, placed) || !fh_bounds_overlap(&placed->bounds, s->box) ||
            s->visit(s->context, placed);
 }
 
-bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
-                     fh_placed_visitor *visit, void *context) {
+bool fh_world_search(const fh_world *world, const fh_bounds *box, const fh_filter *filter,
+                     fh_collider_visitor *visit, void *context) {
     search s = {world, box, filter, visit, context};
     return world == NULL ||
            FH_DISPATCH(fh_tree_overlap)(&world->index.tree, box, visit_if_seen, &s);
@@ -41,7 +41,7 @@ static const fh_order order_of_adding = {sizeof(fh_collider), was_added_before, 
 
 static void offer(earliest *kept, fh_collider handle) {
     fh_collider spare = 0;
-    fh_rank(order_of_adding, kept->handles, kept->capacity, kept->count++, &handle, &spare);
+    fh_top_k_offer(order_of_adding, kept->handles, kept->capacity, kept->count++, &handle, &spare);
 }
 
 /* Returns how many were kept. */
@@ -58,13 +58,13 @@ typedef struct touched {
     earliest colliders;
 } touched;
 
-static bool add_contacts(void *context, const fh_placed *placed) {
+static bool add_contacts(void *context, const fh_collider_data *placed) {
     touched *found = context;
     fh_placed_overlap(placed, &found->capsule, &found->contacts);
     return true;
 }
 
-static bool add_collider(void *context, const fh_placed *placed) {
+static bool add_collider(void *context, const fh_collider_data *placed) {
     touched *found = context;
     if (fh_placed_overlap(placed, &found->capsule, NULL)) {
         offer(&found->colliders, placed->handle);
@@ -73,10 +73,10 @@ static bool add_collider(void *context, const fh_placed *placed) {
 }
 
 static void search_capsule(const fh_world *world, fh_capsule capsule, const fh_filter *filter,
-                           fh_placed_visitor *visit, touched *found) {
+                           fh_collider_visitor *visit, touched *found) {
     if (fh_capsule_is_usable(capsule)) {
         found->capsule = fh_widen_capsule(capsule);
-        const fh_box box = fh_capsule_box(&found->capsule);
+        const fh_bounds box = fh_capsule_bounds(&found->capsule);
         fh_world_search(world, &box, filter, visit, found);
     }
 }

@@ -32,12 +32,12 @@ static bool check_capsule(fh_capsule capsule, fh_error *error) {
                     (double)capsule.radius));
 }
 
-static bool check_shape(const fh_placed *placed, fh_error *error) {
-    if (placed->kind == FH_SHAPE_MESH) {
+static bool check_shape(const fh_collider_data *placed, fh_error *error) {
+    if (placed->kind == FH_COLLIDER_MESH) {
         return placed->shape.mesh != NULL || FH_FAIL(error, FH_ERROR_ARGUMENT, "mesh is NULL");
     }
-    return placed->kind == FH_SHAPE_BOX ? check_box(placed->shape.box, error)
-                                        : check_capsule(placed->shape.capsule, error);
+    return placed->kind == FH_COLLIDER_BOX ? check_box(placed->shape.box, error)
+                                           : check_capsule(placed->shape.capsule, error);
 }
 
 static bool check_pose(fh_pose pose, fh_error *error) {
@@ -63,37 +63,40 @@ static bool check_bounds(fh_aabb bounds, fh_error *error) {
            FH_FAIL(error, FH_ERROR_LIMIT, "the placed shape reaches past FH_MAX_COORDINATE");
 }
 
-static fh_box bounds_of(const fh_placed *placed) {
-    if (placed->kind == FH_SHAPE_CAPSULE) {
-        const fh_dcapsule capsule = fh_placed_capsule(placed);
-        return fh_capsule_box(&capsule);
+static fh_bounds bounds_of(const fh_collider_data *placed) {
+    if (placed->kind == FH_COLLIDER_CAPSULE) {
+        const fh_dcapsule capsule = fh_collider_capsule(placed);
+        return fh_capsule_bounds(&capsule);
     }
-    const fh_aabb given = placed->kind == FH_SHAPE_BOX
+    const fh_aabb given = placed->kind == FH_COLLIDER_BOX
                               ? placed->shape.box
                               : fh_mesh_describe(placed->shape.mesh).bounds;
     /* An empty mesh stands in the world as a point. */
-    const fh_box local = fh_aabb_is_usable(given) ? fh_box_from_aabb(given) : (fh_box){{0}, {0}};
-    return fh_box_to_world(&placed->frame, &local);
+    const fh_bounds local =
+        fh_aabb_is_usable(given) ? fh_bounds_from_aabb(given) : (fh_bounds){{0}, {0}};
+    return fh_bounds_to_world(&placed->transform, &local);
 }
 
-static void choose_mesh_paths(fh_placed *placed, fh_up up) {
-    const fh_frame *frame = &placed->frame;
+static void choose_mesh_paths(fh_collider_data *placed, fh_up up) {
+    const fh_transform *transform = &placed->transform;
     placed->mesh_up = fh_mesh_up(placed->shape.mesh);
-    placed->upright = fh_component(frame->axes[fh_up_axis(placed->mesh_up)], fh_up_axis(up)) == 1.0;
-    placed->shifted = frame->axes[0].x == 1.0 && frame->axes[1].y == 1.0 && frame->scale == 1.0;
-    placed->as_built =
-        placed->shifted && fh_magnitude(frame->position) == 0.0 && placed->material == 0;
+    placed->upright =
+        fh_component(transform->axes[fh_up_axis(placed->mesh_up)], fh_up_axis(up)) == 1.0;
+    placed->shifted =
+        transform->axes[0].x == 1.0 && transform->axes[1].y == 1.0 && transform->scale == 1.0;
+    placed->is_identity =
+        placed->shifted && fh_magnitude(transform->position) == 0.0 && placed->material == 0;
 }
 
-bool fh_place(fh_placed *placed, fh_up up, fh_error *error) {
+bool fh_place(fh_collider_data *placed, fh_up up, fh_error *error) {
     if (!check_shape(placed, error) || !check_pose(placed->pose, error) ||
-        !check_scale(placed->frame.scale, error)) {
+        !check_scale(placed->transform.scale, error)) {
         return false;
     }
-    placed->frame = fh_frame_of(placed->pose, placed->frame.scale);
+    placed->transform = fh_transform_of(placed->pose, placed->transform.scale);
     placed->bounds = bounds_of(placed);
-    if (placed->kind == FH_SHAPE_MESH) {
+    if (placed->kind == FH_COLLIDER_MESH) {
         choose_mesh_paths(placed, up);
     }
-    return check_bounds(fh_box_to_aabb(placed->bounds), error);
+    return check_bounds(fh_bounds_to_aabb(placed->bounds), error);
 }

@@ -10,7 +10,7 @@
 
 /* One lane of a node. */
 typedef struct entry {
-    fh_box box;
+    fh_bounds box;
     uint32_t child;
 } entry;
 
@@ -18,24 +18,24 @@ enum { OVERFULL = FH_NODE_WIDTH + 1 };
 
 /* Half the area, which follows the chance that a query touches the box, and a little for length,
  * which ranks boxes that lie on one line. */
-FH_INLINE float size_of(fh_box box) {
+FH_INLINE float size_of(fh_bounds box) {
     const float x = box.max[0] - box.min[0];
     const float y = box.max[1] - box.min[1];
     const float z = box.max[2] - box.min[2];
     return x * y + y * z + z * x + (x + y + z) * (x + y + z) * 0x1p-6f;
 }
 
-FH_INLINE fh_box box_at(const fh_tree_node *node, uint32_t lane) {
-    const float(*min)[FH_NODE_WIDTH] = node->lanes.sides[0];
-    const float(*max)[FH_NODE_WIDTH] = node->lanes.sides[1];
-    return (fh_box){{min[0][lane], min[1][lane], min[2][lane]},
-                    {max[0][lane], max[1][lane], max[2][lane]}};
+FH_INLINE fh_bounds box_at(const fh_tree_node *node, uint32_t lane) {
+    const float(*min)[FH_NODE_WIDTH] = node->lanes.bounds[0];
+    const float(*max)[FH_NODE_WIDTH] = node->lanes.bounds[1];
+    return (fh_bounds){{min[0][lane], min[1][lane], min[2][lane]},
+                       {max[0][lane], max[1][lane], max[2][lane]}};
 }
 
-FH_INLINE void set_box(fh_tree_node *node, uint32_t lane, fh_box box) {
+FH_INLINE void set_box(fh_tree_node *node, uint32_t lane, fh_bounds box) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        node->lanes.sides[0][axis][lane] = box.min[axis];
-        node->lanes.sides[1][axis][lane] = box.max[axis];
+        node->lanes.bounds[0][axis][lane] = box.min[axis];
+        node->lanes.bounds[1][axis][lane] = box.max[axis];
     }
 }
 
@@ -43,15 +43,15 @@ static entry entry_at(const fh_tree_node *node, uint32_t lane) {
     return (entry){box_at(node, lane), node->lanes.children[lane]};
 }
 
-static fh_box bounds_of(const fh_tree_node *node) {
-    fh_box bounds = box_at(node, 0);
+static fh_bounds bounds_of(const fh_tree_node *node) {
+    fh_bounds bounds = box_at(node, 0);
     for (uint32_t lane = 1; lane < FH_NODE_WIDTH; lane++) {
-        bounds = fh_box_merge(bounds, box_at(node, lane));
+        bounds = fh_bounds_merge(bounds, box_at(node, lane));
     }
     return bounds;
 }
 
-fh_box fh_tree_bounds(const fh_tree *tree) {
+fh_bounds fh_tree_bounds(const fh_tree *tree) {
     return bounds_of(&tree->nodes[tree->root]);
 }
 
@@ -66,7 +66,7 @@ static uint32_t lane_of(const fh_tree_node *node, uint32_t child) {
 static void empty_node(fh_tree_node *node) {
     node->count = 0;
     for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
-        set_box(node, lane, fh_box_empty());
+        set_box(node, lane, fh_bounds_empty());
     }
 }
 
@@ -129,16 +129,16 @@ typedef struct partition {
 /* Finds the cheapest place to cut entries that are in order. */
 static void choose_cut(partition *cut) {
     float before[OVERFULL];
-    fh_box bounds = fh_box_empty();
+    fh_bounds bounds = fh_bounds_empty();
     for (uint32_t i = 0; i < OVERFULL; i++) {
-        bounds = fh_box_merge(bounds, cut->entries[i].box);
+        bounds = fh_bounds_merge(bounds, cut->entries[i].box);
         before[i] = size_of(bounds) * (float)(i + 1);
     }
     cut->cost = FLT_MAX;
-    bounds = fh_box_empty();
+    bounds = fh_bounds_empty();
     for (uint32_t moved = 1; moved <= OVERFULL - FH_TREE_MIN_FILL; moved++) {
         const uint32_t kept = OVERFULL - moved;
-        bounds = fh_box_merge(bounds, cut->entries[kept].box);
+        bounds = fh_bounds_merge(bounds, cut->entries[kept].box);
         const float cost = before[kept - 1] + size_of(bounds) * (float)moved;
         if (moved >= FH_TREE_MIN_FILL && cost < cut->cost) {
             cut->cost = cost;
@@ -179,8 +179,8 @@ static entry entry_for(const fh_tree *tree, uint32_t index) {
 static bool refit(fh_tree *tree, uint32_t index) {
     fh_tree_node *parent = &tree->nodes[tree->nodes[index].parent];
     const uint32_t lane = lane_of(parent, index);
-    const fh_box old = box_at(parent, lane);
-    const fh_box bounds = bounds_of(&tree->nodes[index]);
+    const fh_bounds old = box_at(parent, lane);
+    const fh_bounds bounds = bounds_of(&tree->nodes[index]);
     set_box(parent, lane, bounds);
     return memcmp(&old, &bounds, sizeof bounds) != 0;
 }
@@ -191,13 +191,13 @@ static void add_root(fh_tree *tree) {
     append(tree, tree->root, &old);
 }
 
-static uint32_t cheapest_lane(const fh_tree_node *node, fh_box box) {
+static uint32_t cheapest_lane(const fh_tree_node *node, fh_bounds box) {
     uint32_t best = 0;
     float least = FLT_MAX;
     for (uint32_t lane = 0; lane < node->count; lane++) {
-        const fh_box child = box_at(node, lane);
+        const fh_bounds child = box_at(node, lane);
         const float cost =
-            size_of(fh_box_merge(child, box)) - (1.0f - SHARE_OF_SIZE) * size_of(child);
+            size_of(fh_bounds_merge(child, box)) - (1.0f - SHARE_OF_SIZE) * size_of(child);
         best = cost < least ? lane : best;
         least = cost < least ? cost : least;
     }
@@ -210,7 +210,7 @@ static void insert(fh_tree *tree, entry added, uint32_t level) {
     while (tree->nodes[index].level > level) {
         fh_tree_node *node = &tree->nodes[index];
         const uint32_t lane = cheapest_lane(node, added.box);
-        set_box(node, lane, fh_box_merge(box_at(node, lane), added.box));
+        set_box(node, lane, fh_bounds_merge(box_at(node, lane), added.box));
         index = node->lanes.children[lane];
     }
     while (tree->nodes[index].count == FH_NODE_WIDTH) {
@@ -225,7 +225,7 @@ static void insert(fh_tree *tree, entry added, uint32_t level) {
     append(tree, index, &added);
 }
 
-void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_box *box) {
+void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_bounds *box) {
     insert(tree, (entry){*box, item}, 0);
 }
 
@@ -251,7 +251,7 @@ static void remove_child(fh_tree *tree, uint32_t index, uint32_t child) {
     const uint32_t lane = lane_of(node, child);
     const uint32_t last = --node->count;
     set_box(node, lane, box_at(node, last));
-    set_box(node, last, fh_box_empty());
+    set_box(node, last, fh_bounds_empty());
     node->lanes.children[lane] = node->lanes.children[last];
 
     if (index == tree->root && node->level > 0 && node->count == 1) {

@@ -18,8 +18,8 @@
 #define FH_TREE_MAX_LEVELS 15u
 
 typedef struct fh_tree_node {
-    fh_node lanes;  /* the children are items at level 0, and otherwise nodes */
-    uint32_t count; /* of the lanes in use, which come first */
+    fh_bvh_node lanes; /* the children are items at level 0, and otherwise nodes */
+    uint32_t count;    /* of the lanes in use, which come first */
     uint32_t level;
     uint32_t parent;     /* of a free node, the next free one */
     uint32_t padding[5]; /* to whole cache lines */
@@ -41,18 +41,18 @@ FH_INLINE size_t fh_tree_nodes_for(size_t items) {
 
 /* Makes the tree empty, once it has its arrays. */
 void fh_tree_clear(fh_tree *tree);
-void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_box *box);
+void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_bounds *box);
 void fh_tree_remove(fh_tree *tree, uint32_t item);
 
 /* Of all items; empty if there are none. */
-fh_box fh_tree_bounds(const fh_tree *tree);
+fh_bounds fh_tree_bounds(const fh_tree *tree);
 
 /* A visitor returns false to stop, and then so does the search. The order of a search follows the
  * tree's history, so no answer may depend on it. */
 typedef bool fh_item_visitor(void *context, uint32_t item);
 
 /* Each item whose box touches the given one. */
-FH_DECLARE_KERNEL(bool, fh_tree_overlap, const fh_tree *tree, const fh_box *box,
+FH_DECLARE_KERNEL(bool, fh_tree_overlap, const fh_tree *tree, const fh_bounds *box,
                   fh_item_visitor *visit, void *context);
 
 /* A capsule on a straight move. A ray is one of no size. */

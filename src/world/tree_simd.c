@@ -11,14 +11,14 @@ FH_INLINE uint32_t lanes_in_use(const fh_tree_node *node) {
     return (1u << node->count) - 1u;
 }
 
-bool FH_KERNEL(fh_tree_overlap)(const fh_tree *tree, const fh_box *box, fh_item_visitor *visit,
+bool FH_KERNEL(fh_tree_overlap)(const fh_tree *tree, const fh_bounds *box, fh_item_visitor *visit,
                                 void *context) {
     uint32_t waiting[MAX_WAITING];
     uint32_t count = 0;
     waiting[count++] = tree->root;
     while (count > 0) {
         const fh_tree_node *node = &tree->nodes[waiting[--count]];
-        uint32_t lanes = fh_lanes_in_box(box, &node->lanes, NULL) & lanes_in_use(node);
+        uint32_t lanes = fh_node_in_bounds(box, &node->lanes, NULL) & lanes_in_use(node);
         for (; lanes != 0; lanes &= lanes - 1) {
             const uint32_t child = node->lanes.children[fh_lowest_bit(lanes)];
             if (node->level > 0) {
@@ -45,7 +45,7 @@ FH_INLINE pending *push_children(const fh_tree_node *node, const fh_slabs *slabs
     const uint32_t kind = node->level == 0 ? IS_ITEM : 0;
     float distances[FH_NODE_WIDTH];
     pending *top = bottom;
-    uint32_t lanes = fh_lanes_on_path(slabs, &node->lanes, distances) & lanes_in_use(node);
+    uint32_t lanes = fh_node_in_slabs(slabs, &node->lanes, distances) & lanes_in_use(node);
     for (; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = fh_lowest_bit(lanes);
         pending *place = top++;

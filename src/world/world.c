@@ -78,27 +78,28 @@ static uint32_t layers_or_default(uint32_t layers) {
     return layers == 0 ? 1 : layers;
 }
 
-static fh_placed collider_from(fh_shape_kind kind, fh_shape shape, const fh_collider_def *def) {
-    return (fh_placed){.layers = layers_or_default(def->layers),
-                       .kind = kind,
-                       .material = def->material,
-                       .sensor = def->sensor,
-                       .one_way = def->one_way,
-                       .enabled = true,
-                       .shape = shape,
-                       .frame = {.scale = def->scale == 0.0f ? 1.0 : (double)def->scale},
-                       .pose = def->pose,
-                       .user = def->user};
+static fh_collider_data collider_from(fh_collider_kind kind, fh_shape shape,
+                                      const fh_collider_def *def) {
+    return (fh_collider_data){.layers = layers_or_default(def->layers),
+                              .kind = kind,
+                              .material = def->material,
+                              .sensor = def->sensor,
+                              .one_way = def->one_way,
+                              .enabled = true,
+                              .shape = shape,
+                              .transform = {.scale = def->scale == 0.0f ? 1.0 : (double)def->scale},
+                              .pose = def->pose,
+                              .user = def->user};
 }
 
-static fh_collider add(fh_world *world, fh_shape_kind kind, fh_shape shape,
+static fh_collider add(fh_world *world, fh_collider_kind kind, fh_shape shape,
                        const fh_collider_def *def, fh_error *error) {
     if (world == NULL) {
         fh_set_error(error, FH_ERROR_ARGUMENT, "world is NULL");
         return 0;
     }
     const fh_collider_def defaults = {.user = NULL};
-    fh_placed placed = collider_from(kind, shape, def != NULL ? def : &defaults);
+    fh_collider_data placed = collider_from(kind, shape, def != NULL ? def : &defaults);
     if (!fh_place(&placed, world->up, error) || !make_room(world, error)) {
         return 0;
     }
@@ -112,33 +113,33 @@ static fh_collider add(fh_world *world, fh_shape_kind kind, fh_shape shape,
 
 fh_collider fh_world_add_mesh(fh_world *world, const fh_mesh *mesh, const fh_collider_def *def,
                               fh_error *error) {
-    return add(world, FH_SHAPE_MESH, (fh_shape){.mesh = mesh}, def, error);
+    return add(world, FH_COLLIDER_MESH, (fh_shape){.mesh = mesh}, def, error);
 }
 
 fh_collider fh_world_add_box(fh_world *world, fh_aabb box, const fh_collider_def *def,
                              fh_error *error) {
-    return add(world, FH_SHAPE_BOX, (fh_shape){.box = box}, def, error);
+    return add(world, FH_COLLIDER_BOX, (fh_shape){.box = box}, def, error);
 }
 
 fh_collider fh_world_add_capsule(fh_world *world, fh_capsule capsule, const fh_collider_def *def,
                                  fh_error *error) {
-    return add(world, FH_SHAPE_CAPSULE, (fh_shape){.capsule = capsule}, def, error);
+    return add(world, FH_COLLIDER_CAPSULE, (fh_shape){.capsule = capsule}, def, error);
 }
 
-static fh_placed *find(const fh_world *world, fh_collider collider) {
+static fh_collider_data *find(const fh_world *world, fh_collider collider) {
     if (world == NULL || collider == 0 || fh_slot_of(collider) >= world->used) {
         return NULL;
     }
-    fh_placed *placed = &world->slots[fh_slot_of(collider)].placed;
+    fh_collider_data *placed = &world->slots[fh_slot_of(collider)].placed;
     return placed->handle == collider ? placed : NULL;
 }
 
-const fh_placed *fh_world_find(const fh_world *world, fh_collider collider) {
+const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider collider) {
     return find(world, collider);
 }
 
 bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled) {
-    fh_placed *placed = find(world, collider);
+    fh_collider_data *placed = find(world, collider);
     if (placed == NULL) {
         return false;
     }
@@ -161,8 +162,8 @@ bool fh_world_remove(fh_world *world, fh_collider collider) {
 }
 
 /* Gives a collider a shape and a pose, unless they are refused. */
-static bool replace(fh_world *world, fh_placed *placed, fh_shape shape, fh_pose pose) {
-    fh_placed changed = *placed;
+static bool replace(fh_world *world, fh_collider_data *placed, fh_shape shape, fh_pose pose) {
+    fh_collider_data changed = *placed;
     changed.shape = shape;
     changed.pose = pose;
     if (!fh_place(&changed, world->up, NULL)) {
@@ -176,23 +177,23 @@ static bool replace(fh_world *world, fh_placed *placed, fh_shape shape, fh_pose 
 }
 
 bool fh_world_set_pose(fh_world *world, fh_collider collider, fh_pose pose) {
-    fh_placed *placed = find(world, collider);
+    fh_collider_data *placed = find(world, collider);
     return placed != NULL && replace(world, placed, placed->shape, pose);
 }
 
 bool fh_world_set_capsule(fh_world *world, fh_collider collider, fh_capsule capsule) {
-    fh_placed *placed = find(world, collider);
-    return placed != NULL && placed->kind == FH_SHAPE_CAPSULE &&
+    fh_collider_data *placed = find(world, collider);
+    return placed != NULL && placed->kind == FH_COLLIDER_CAPSULE &&
            replace(world, placed, (fh_shape){.capsule = capsule}, placed->pose);
 }
 
 bool fh_world_refresh(fh_world *world, fh_collider collider) {
-    fh_placed *placed = find(world, collider);
+    fh_collider_data *placed = find(world, collider);
     return placed != NULL && replace(world, placed, placed->shape, placed->pose);
 }
 
 bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t layers) {
-    fh_placed *placed = find(world, collider);
+    fh_collider_data *placed = find(world, collider);
     if (placed != NULL) {
         placed->layers = layers_or_default(layers);
     }
@@ -200,10 +201,10 @@ bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t layers)
 }
 
 bool fh_world_describe(const fh_world *world, fh_collider collider, fh_collider_def *def) {
-    const fh_placed *placed = find(world, collider);
+    const fh_collider_data *placed = find(world, collider);
     if (placed != NULL && def != NULL) {
         *def = (fh_collider_def){.pose = placed->pose,
-                                 .scale = (float)placed->frame.scale,
+                                 .scale = (float)placed->transform.scale,
                                  .layers = placed->layers,
                                  .material = placed->material,
                                  .one_way = placed->one_way,

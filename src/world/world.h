@@ -6,10 +6,10 @@
 #include "world/index.h"
 
 /* The collider that a handle names, enabled or not, or NULL. Valid until the world changes. */
-const fh_placed *fh_world_find(const fh_world *world, fh_collider collider);
+const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider collider);
 
 /* filter may be NULL. */
-FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_placed *placed) {
+FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_collider_data *placed) {
     if (filter == NULL) {
         return placed->enabled && !placed->sensor;
     }
@@ -20,18 +20,18 @@ FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_placed *placed) 
 }
 
 /* A visitor returns false to stop, and then so does the visit. */
-typedef bool fh_placed_visitor(void *context, const fh_placed *placed);
+typedef bool fh_collider_visitor(void *context, const fh_collider_data *placed);
 
 /* Each collider that the filter sees and whose bounds touch the box, in no fixed order. Which
  * they are depends only on the colliders as they are now. */
-bool fh_world_search(const fh_world *world, const fh_box *box, const fh_filter *filter,
-                     fh_placed_visitor *visit, void *context);
+bool fh_world_search(const fh_world *world, const fh_bounds *box, const fh_filter *filter,
+                     fh_collider_visitor *visit, void *context);
 
 /* What a world holds. */
 
 /* A collider's slot is also its item in the index. */
 typedef union fh_slot {
-    fh_placed placed;
+    fh_collider_data placed;
     struct {
         fh_collider handle; /* 0 */
         uint32_t next;
@@ -54,13 +54,13 @@ FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
     return (uint32_t)(collider % FH_MAX_COLLIDERS);
 }
 
-FH_INLINE const fh_placed *fh_placed_in(const fh_world *world, uint32_t slot) {
+FH_INLINE const fh_collider_data *fh_placed_in(const fh_world *world, uint32_t slot) {
     return &world->slots[slot].placed;
 }
 
 /* Starts to fetch what queries read of a collider. */
-FH_INLINE void fh_prefetch_placed(const fh_placed *placed) {
-    for (size_t offset = 0; offset < offsetof(fh_placed, pose); offset += FH_ALIGNMENT) {
+FH_INLINE void fh_prefetch_placed(const fh_collider_data *placed) {
+    for (size_t offset = 0; offset < offsetof(fh_collider_data, pose); offset += FH_ALIGNMENT) {
         fh_prefetch((const char *)placed + offset);
     }
 }

@@ -113,8 +113,8 @@ FH_INLINE __m256i fh_load_eight(const uint32_t *from) {
     return _mm256_loadu_si256((const __m256i *)from);
 }
 
-FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
-                            const uint32_t *caps, uint32_t shorts) {
+FH_INLINE uint32_t fh_cull_quantised(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                                     const uint32_t *caps, uint32_t shorts) {
     const __m256i past_low =
         _mm256_sub_epi8(_mm256_set1_epi32((int32_t)bytes), fh_load_eight(lows));
     const __m256i excess =

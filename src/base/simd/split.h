@@ -112,8 +112,8 @@ FH_INLINE fh_f8 fh_f8_load_shorts(const uint16_t *low, const uint16_t *high) {
     return (fh_f8){fh_f4_load_shorts(low), fh_f4_load_shorts(high)};
 }
 
-FH_INLINE uint32_t fh_sieve(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
-                            const uint32_t *caps, uint32_t shorts) {
+FH_INLINE uint32_t fh_cull_quantised(const uint32_t *lows, const uint32_t *widths, uint32_t bytes,
+                                     const uint32_t *caps, uint32_t shorts) {
     return fh_half_sieve(lows, widths, bytes, caps, shorts) |
            fh_half_sieve(lows + 4, widths + 4, bytes, caps + 4, shorts) << 4;
 }

@@ -6,7 +6,7 @@
 #include "mesh/grid/locator.h"
 
 /* The absorber is under half an ulp of this. */
-#define LEAST_UNABSORBED (0x1p26f * FH_FLOAT_ABSORBER)
+#define LEAST_UNABSORBED (0x1p26f * FH_FLOAT_DENORMAL_BIAS)
 
 static bool check_size(const fh_grid_def *def, fh_error *error) {
     if (def->columns < 2 || def->rows < 2) {
@@ -57,11 +57,11 @@ static fh_grid_placing placing_along(const fh_grid_def *def, uint32_t axis, bool
     const float origin = (float)fh_component(fh_widen(def->origin), axis);
     const float scale =
         def->scale.x == 0.0f ? 1.0f : (float)fh_component(fh_widen(def->scale), axis);
-    if (fabsf(origin) >= FH_FLOAT_ABSORBER) {
+    if (fabsf(origin) >= FH_FLOAT_DENORMAL_BIAS) {
         return (fh_grid_placing){scale, origin, 0.0f};
     }
     const float absorber =
-        whole_values && fabsf(scale) >= LEAST_UNABSORBED ? 0.0f : FH_FLOAT_ABSORBER;
+        whole_values && fabsf(scale) >= LEAST_UNABSORBED ? 0.0f : FH_FLOAT_DENORMAL_BIAS;
     return (fh_grid_placing){scale, absorber, absorber};
 }
 
@@ -93,7 +93,8 @@ static void fit_lines(fh_grid_axis *across) {
         const double fitted = start + i * (double)across->step;
         error = fh_max(error, fabs(fitted - (double)across->lines[i]));
     }
-    across->blur = fh_float_above(error + 4.0 * (double)FLT_EPSILON * (fabs(start) + fabs(end)));
+    across->line_error =
+        fh_float_above(error + 4.0 * (double)FLT_EPSILON * (fabs(start) + fabs(end)));
 }
 
 static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_error *error) {
@@ -162,7 +163,7 @@ static bool build(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
     }
     fh_grid_make_locator(grid);
     FH_DISPATCH(fh_grid_choose_kernels)(mesh);
-    fh_grid_refresh(mesh, (fh_grid_area){{0, 0}, {def->columns, def->rows}});
+    fh_grid_refresh(mesh, (fh_grid_rectangle){{0, 0}, {def->columns, def->rows}});
     return def->materials == NULL || fh_mesh_set_materials(mesh, 0, 0, def->columns - 1,
                                                            def->rows - 1, def->materials, error);
 }

@@ -97,7 +97,7 @@ bool fh_mesh_set_heights(fh_mesh *grid, uint32_t column, uint32_t row, uint32_t 
         }
     }
     if (!is_empty(r)) {
-        fh_grid_refresh(grid, (fh_grid_area){{column, row}, {column + columns, row + rows}});
+        fh_grid_refresh(grid, (fh_grid_rectangle){{column, row}, {column + columns, row + rows}});
     }
     return fh_succeed(error);
 }

@@ -25,7 +25,7 @@ FH_INLINE uint32_t cell_at(const fh_grid_axis *across, double key) {
 /* The one cell along a side that holds a coordinate, or the two if it is on a line. False off the
  * grid. */
 FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
-                          fh_grid_area *cells) {
+                          fh_grid_rectangle *cells) {
     const fh_grid_axis *across = &grid->across[side];
     const double key = (double)across->sign * coordinate;
     if (!(key >= key_of(across, 0) && key <= key_of(across, across->cells))) {
@@ -37,14 +37,14 @@ FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
     return true;
 }
 
-/* Is the line in the cell's odd triangle alone? These are the very products of fh_weights_of, so
- * fh_mesh_locate finds the same. */
-FH_INLINE bool is_past_diagonal(const fh_grid *grid, const fh_plumb *plumb, uint32_t column,
+/* Is the line in the cell's odd triangle alone? These are the very products of
+ * fh_edge_functions_of, so fh_mesh_locate finds the same. */
+FH_INLINE bool is_past_diagonal(const fh_grid *grid, const fh_vertical_ray *plumb, uint32_t column,
                                 uint32_t row, uint32_t flipped) {
     const float *x = grid->across[0].lines + column;
     const float *z = grid->across[1].lines + row;
-    const fh_flat start = {(double)x[0] - plumb->x, (double)z[flipped] - plumb->z};
-    const fh_flat end = {(double)x[1] - plumb->x, (double)z[1 - flipped] - plumb->z};
+    const fh_dvec2 start = {(double)x[0] - plumb->x, (double)z[flipped] - plumb->z};
+    const fh_dvec2 end = {(double)x[1] - plumb->x, (double)z[1 - flipped] - plumb->z};
     const double handedness = grid->across[0].sign * grid->across[1].sign;
     return (start.x * end.z - start.z * end.x) * handedness > 0.0;
 }
@@ -58,7 +58,7 @@ FH_INLINE fh_grid_leg leg_along(const fh_grid_axis *across, uint32_t cell, uint3
                          ((double)across->lines[end] - coordinate) / run};
 }
 
-FH_INLINE void find_in_cell(const fh_grid *grid, const fh_plumb *plumb, uint32_t column,
+FH_INLINE void find_in_cell(const fh_grid *grid, const fh_vertical_ray *plumb, uint32_t column,
                             uint32_t row, fh_grid_point *point) {
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
     const uint32_t odd = is_past_diagonal(grid, plumb, column, row, flipped);
@@ -67,8 +67,8 @@ FH_INLINE void find_in_cell(const fh_grid *grid, const fh_plumb *plumb, uint32_t
     point->legs[1] = leg_along(&grid->across[1], row, odd, plumb->z);
 }
 
-bool fh_grid_find_exactly(const fh_grid *grid, const fh_plumb *plumb, fh_grid_point *point) {
-    fh_grid_area cells;
+bool fh_grid_find_exactly(const fh_grid *grid, const fh_vertical_ray *plumb, fh_grid_point *point) {
+    fh_grid_rectangle cells;
     if (!find_cells(grid, 0, plumb->x, &cells) || !find_cells(grid, 1, plumb->z, &cells)) {
         return false;
     }
@@ -95,24 +95,24 @@ FH_INLINE double blend(double base, const double ends[2], const fh_grid_leg legs
                     fh_min(fh_min(ends[0], ends[1]), base), fh_max(fh_max(ends[0], ends[1]), base));
 }
 
-bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_plumb *plumb, const fh_grid_point *point,
-                         fh_floor *floor) {
+bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                         const fh_grid_point *point, fh_ground_hit *floor) {
     const fh_grid *grid = &mesh->as.grid;
     const fh_grid_leg *legs = point->legs;
     const double base = height_at(grid, legs[0].corner, legs[1].corner);
     const double ends[2] = {height_at(grid, legs[0].end, legs[1].corner),
                             height_at(grid, legs[0].corner, legs[1].end)};
-    const float height = fh_placed_height(plumb, fh_narrow(blend(base, ends, legs)));
+    const float height = fh_world_height(plumb, fh_narrow(blend(base, ends, legs)));
     if (!(height <= plumb->top)) {
         return false;
     }
     const fh_grid_spot *spot = &point->spot;
     const uint32_t cell = (uint32_t)(spot->row * grid->across[0].cells + spot->column);
     const fh_dvec normal = {(base - ends[0]) / legs[0].run, 1.0, (base - ends[1]) / legs[1].run};
-    const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_pair */
-    fh_set_floor(floor,
-                 fh_normal_lanes(fh_upright(mesh, fh_scale(normal, 1.0 / fh_length(normal)))),
-                 fh_narrow_fraction(legs[to_b].weight), fh_narrow_fraction(legs[1 - to_b].weight),
-                 height, 2 * cell + (uint32_t)spot->shape % 2, fh_grid_material(grid, cell));
+    const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_quad */
+    fh_set_ground_hit(
+        floor, fh_normal_lanes(fh_swap_up(mesh, fh_scale(normal, 1.0 / fh_length(normal)))),
+        fh_narrow_fraction(legs[to_b].weight), fh_narrow_fraction(legs[1 - to_b].weight), height,
+        2 * cell + (uint32_t)spot->shape % 2, fh_grid_material(grid, cell));
     return true;
 }

@@ -18,10 +18,10 @@ typedef struct fh_grid_point {
 } fh_grid_point;
 
 /* All the triangles that hold a line meet on it, and this finds the lowest. False if none does. */
-bool fh_grid_find_exactly(const fh_grid *grid, const fh_plumb *plumb, fh_grid_point *point);
+bool fh_grid_find_exactly(const fh_grid *grid, const fh_vertical_ray *plumb, fh_grid_point *point);
 
 /* The floor there, if it counts. */
-bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_plumb *plumb, const fh_grid_point *point,
-                         fh_floor *floor);
+bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                         const fh_grid_point *point, fh_ground_hit *floor);
 
 #endif

@@ -12,29 +12,30 @@
 
 /* A placed line lies between floats, so its offsets are rounded only once they are small. For any
  * other line that gives what floats would. */
-FH_INLINE fh_grid_footing footing_on(const fh_grid *grid, const fh_plumb *plumb,
+FH_INLINE fh_grid_footing footing_on(const fh_grid *grid, const fh_vertical_ray *plumb,
                                      const fh_grid_spot *spot) {
     const float x = (float)(plumb->x - (double)grid->across[0].lines[spot->column]);
     const float z = (float)(plumb->z - (double)grid->across[1].lines[spot->row]);
     return fh_footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
 }
 
-FH_INLINE bool floor_of(const fh_mesh *mesh, const fh_plumb *plumb, const fh_grid_footing *at,
-                        fh_floor *floor) {
+FH_INLINE bool floor_of(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                        const fh_grid_footing *at, fh_ground_hit *floor) {
     const bool y_up = mesh->up_axis == 1;
-    const float height = fh_placed_height(plumb, fh_f4_first(at->height));
+    const float height = fh_world_height(plumb, fh_f4_first(at->height));
     const uint16_t material = fh_grid_material(&mesh->as.grid, at->cell);
     if (material == FH_HOLE || !(height <= plumb->top)) {
         return false;
     }
     const fh_f4 weights = fh_footing_u_and_v(at, y_up);
-    fh_set_floor(floor, fh_footing_normal(at, y_up), fh_f4_first(weights),
-                 fh_f4_first(fh_f4_swap(weights)), height, at->triangle, material);
+    fh_set_ground_hit(floor, fh_footing_normal(at, y_up), fh_f4_first(weights),
+                      fh_f4_first(fh_f4_swap(weights)), height, at->triangle, material);
     return true;
 }
 
 /* Floats decide wherever a batch's would, so that both give the same bits. */
-static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                                     fh_ground_hit *floor) {
     const fh_grid *grid = &mesh->as.grid;
     fh_grid_point point;
     if (!fh_grid_find_exactly(grid, plumb, &point)) {
@@ -52,7 +53,7 @@ static FH_NOINLINE bool floor_slowly(const fh_mesh *mesh, const fh_plumb *plumb,
     return fh_grid_exact_floor(mesh, plumb, &point, floor);
 }
 
-static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+static bool find_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
     fh_grid_spot spot;
     if (FH_UNLIKELY(!fh_grid_locate(&mesh->as.grid, plumb->x, plumb->z, &spot))) {
         return floor_slowly(mesh, plumb, floor);
@@ -76,7 +77,7 @@ static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
     const fh_grid *grid = &mesh->as.grid;
     fh_grid_footing at;
     if (!find_footing(grid, grid->is_16_bit, x, z, &at)) {
-        return fh_height_by_floor(mesh, x, z, height);
+        return fh_generic_height(mesh, x, z, height);
     }
     const bool found = fh_grid_material(grid, at.cell) != FH_HOLE;
     if (found && height != NULL) {
@@ -94,12 +95,12 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, bool is_16_bit, bool y_up, fh_ve
     const float top = y_up ? given.y : given.z;
     fh_grid_footing at;
     if (!find_footing(grid, is_16_bit, x, z, &at)) {
-        return fh_ground_by_floor(mesh, point, max_distance, hit);
+        return fh_generic_ground(mesh, point, max_distance, hit);
     }
     const uint16_t material = fh_grid_material(grid, at.cell);
     float distance = 0.0f;
     if (FH_UNLIKELY(material == FH_HOLE ||
-                    !fh_is_within_reach(top, fh_f4_first(at.height), max_distance, &distance))) {
+                    !fh_is_within_distance(top, fh_f4_first(at.height), max_distance, &distance))) {
         return false;
     }
     if (FH_UNLIKELY(hit == NULL)) {
@@ -125,7 +126,7 @@ void FH_KERNEL(fh_grid_choose_kernels)(fh_mesh *mesh) {
     mesh->kernels.height = find_height;
     mesh->kernels.floor = find_floor;
     mesh->kernels.heights =
-        mesh->as.grid.suits_floats ? FH_KERNEL(fh_grid_heights) : fh_heights_by_floor;
+        mesh->as.grid.suits_floats ? FH_KERNEL(fh_grid_heights) : fh_generic_heights;
     if (mesh->as.grid.is_16_bit) {
         mesh->kernels.ground = y_up ? ground_of_shorts_y_up : ground_of_shorts_z_up;
     } else {

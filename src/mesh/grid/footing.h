@@ -69,7 +69,7 @@ FH_INLINE fh_f4 fh_by_mesh_axes(fh_f4 upright, bool y_up) {
 /* The root and the division are apart so that they run at the same time. */
 FH_INLINE fh_f4 fh_footing_normal(const fh_grid_footing *at, bool y_up) {
     const fh_f4 one = fh_f4_splat(1.0f);
-    const fh_f4 absorber = fh_f4_splat(FH_FLOAT_ABSORBER);
+    const fh_f4 absorber = fh_f4_splat(FH_FLOAT_DENORMAL_BIAS);
     const fh_f4 squares = fh_f4_mul(at->falls, at->falls);
     const fh_f4 squared_length = fh_f4_add(fh_f4_add(squares, fh_f4_swap(squares)), one);
     const fh_f4 upward = fh_f4_mul(fh_f4_sqrt(squared_length), fh_f4_div(one, squared_length));

@@ -20,11 +20,11 @@ typedef struct fh_grid_placing {
 
 /* The columns or the rows. */
 typedef struct fh_grid_axis {
-    float *lines;            /* the coordinate of each sample */
-    fh_grid_placing placing; /* that made them */
-    float first;             /* first_column or first_row */
-    float start, step, blur; /* line i is at start + i step, give or take blur */
-    float sign, per_step;    /* of step, and 1 / step */
+    float *lines;                  /* the coordinate of each sample */
+    fh_grid_placing placing;       /* that made them */
+    float first;                   /* first_column or first_row */
+    float start, step, line_error; /* line i is at start + i step, give or take blur */
+    float sign, per_step;          /* of step, and 1 / step */
     uint32_t cells;
     uint32_t axis; /* of the mesh */
 } fh_grid_axis;
@@ -61,9 +61,9 @@ typedef struct fh_grid {
 } fh_grid;
 
 /* A rectangle of cells or of samples, by axis. */
-typedef struct fh_grid_area {
+typedef struct fh_grid_rectangle {
     uint32_t first[2], end[2];
-} fh_grid_area;
+} fh_grid_rectangle;
 
 void fh_grid_release(fh_mesh *mesh);
 
@@ -71,7 +71,7 @@ void fh_grid_release(fh_mesh *mesh);
 bool fh_grid_make_pyramid(fh_mesh *mesh, fh_error *error);
 
 /* Brings the pyramid and the bounds up to date with these samples. */
-void fh_grid_refresh(fh_mesh *mesh, fh_grid_area samples);
+void fh_grid_refresh(fh_mesh *mesh, fh_grid_rectangle samples);
 
 /* Is a sample finite and, once placed, within the limit? */
 bool fh_grid_check_height(const fh_grid *grid, float sample, uint32_t column, uint32_t row,
@@ -148,7 +148,7 @@ FH_INLINE uint16_t fh_grid_material(const fh_grid *grid, uint32_t cell) {
 
 /* A cell's triangles, with their a at the right angle. For the diagonal 00_11, pair corners 0 to 3
  * are samples 00, 10, 11 and 01; for 10_01 they are 01, 00, 10 and 11. False for a hole. */
-FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, fh_pair *pair) {
+FH_INLINE bool fh_grid_quad(const fh_grid *grid, uint32_t column, uint32_t row, fh_quad *quad) {
     const uint32_t cell = row * grid->across[0].cells + column;
     const uint16_t material = fh_grid_material(grid, cell);
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
@@ -161,14 +161,14 @@ FH_INLINE bool fh_grid_pair(const fh_grid *grid, uint32_t column, uint32_t row, 
                   fh_grid_placed_sample(grid, fh_grid_index(grid, column + plain, row)),
                   fh_grid_placed_sample(grid, fh_grid_index(grid, column + 1, row + plain)),
                   fh_grid_placed_sample(grid, fh_grid_index(grid, column + flipped, row + 1)));
-    fh_f4_store(pair->corners[0], fh_f4_set(x[0], x[plain], x[1], x[flipped]));
-    fh_f4_store(pair->corners[side_axis], fh_f4_set(z[flipped], z[0], z[plain], z[1]));
-    fh_f4_store(pair->corners[3 - side_axis], samples);
+    fh_f4_store(quad->corners[0], fh_f4_set(x[0], x[plain], x[1], x[flipped]));
+    fh_f4_store(quad->corners[side_axis], fh_f4_set(z[flipped], z[0], z[plain], z[1]));
+    fh_f4_store(quad->corners[3 - side_axis], samples);
     /* Anticlockwise from above, for a positive scale. */
     const uint32_t first = side_axis == 2 ? FH_CORNER_ORDER(1, 0, 2) : FH_CORNER_ORDER(1, 2, 0);
     const uint32_t second = side_axis == 2 ? FH_CORNER_ORDER(3, 2, 0) : FH_CORNER_ORDER(3, 0, 2);
-    pair->labels[0] = (fh_label){2 * cell, first | material};
-    pair->labels[1] = (fh_label){2 * cell + 1, second | material};
+    quad->infos[0] = (fh_triangle_info){2 * cell, first | material};
+    quad->infos[1] = (fh_triangle_info){2 * cell + 1, second | material};
     return material != FH_HOLE;
 }
 

@@ -201,7 +201,7 @@ static size_t amend(const fh_mesh *mesh, const fh_point_batch *batch, const fh_c
     for (points &= UINT64_MAX >> (FH_CHUNK - chunk->count); points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
         if ((unclear >> i & 1u) != 0) {
-            misses += !fh_answer_by_floor(mesh, fh_chunk_plumb(chunk, i), batch, chunk->start + i);
+            misses += !fh_answer_batch_point(mesh, fh_chunk_ray(chunk, i), batch, chunk->start + i);
         } else {
             fh_write_miss(batch, chunk->start + i);
             misses++;

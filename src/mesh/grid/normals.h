@@ -5,8 +5,8 @@
 #include "mesh/mesh_ground.h"
 
 FH_INLINE fh_f8 fh_f8_absorb(fh_f8 values) {
-    return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_ABSORBER)),
-                     fh_f8_splat(FH_FLOAT_ABSORBER));
+    return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_DENORMAL_BIAS)),
+                     fh_f8_splat(FH_FLOAT_DENORMAL_BIAS));
 }
 
 /* fh_footing_normal in each lane, for surfaces that fall by x and z for each unit along those axes.

@@ -76,7 +76,7 @@ static void refresh_node(const fh_grid *grid, uint32_t level, uint32_t column, u
     }
 }
 
-static void refresh_level(const fh_grid *grid, uint32_t level, const fh_grid_area *cells) {
+static void refresh_level(const fh_grid *grid, uint32_t level, const fh_grid_rectangle *cells) {
     const uint32_t width = 1u << fh_grid_child_bits(level + 1, 0);
     const uint32_t depth = 1u << fh_grid_child_bits(level + 1, 1);
     for (uint32_t row = cells->first[1] & ~(depth - 1); row < cells->end[1]; row += depth) {
@@ -92,9 +92,9 @@ static void set_bounds(fh_mesh *mesh, uint32_t axis, float one_end, float other_
     mesh->bounds.max[axis] = one_end < other_end ? other_end : one_end;
 }
 
-void fh_grid_refresh(fh_mesh *mesh, fh_grid_area samples) {
+void fh_grid_refresh(fh_mesh *mesh, fh_grid_rectangle samples) {
     const fh_grid *grid = &mesh->as.grid;
-    fh_grid_area cells;
+    fh_grid_rectangle cells;
     for (uint32_t side = 0; side < 2; side++) {
         const fh_grid_axis *across = &grid->across[side];
         cells.first[side] = samples.first[side] - (samples.first[side] > 0);

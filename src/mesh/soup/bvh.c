@@ -28,15 +28,15 @@ typedef struct costs {
 typedef struct builder {
     fh_bvh_item *items;
     branch *branches;
-    fh_node *nodes;
+    fh_bvh_node *nodes;
     uint32_t branch_count, node_count;
-    double pairs_per_area;
+    double quads_per_area;
 } builder;
 
 fh_bvh_span fh_bvh_span_of(const fh_bvh_item *items, uint32_t first, uint32_t count) {
-    fh_box box = fh_box_empty();
+    fh_bounds box = fh_bounds_empty();
     for (uint32_t i = first; i < first + count; i++) {
-        box = fh_box_merge(box, fh_bvh_box_of(&items[i]));
+        box = fh_bounds_merge(box, fh_bvh_box_of(&items[i]));
     }
     return (fh_bvh_span){fh_bvh_item_of(box, 0), first, count};
 }
@@ -48,7 +48,7 @@ void fh_bvh_halve(const fh_bvh_item *items, const fh_bvh_span *span, fh_bvh_span
 }
 
 static void split(const builder *b, const fh_bvh_span *span, uint32_t depth, fh_bvh_span parts[2]) {
-    if (span->count <= FH_LEAF_PAIRS) {
+    if (span->count <= FH_LEAF_QUADS) {
         FH_DISPATCH(fh_bvh_split_few)(b->items, span, parts);
     } else if (depth < MAX_HEURISTIC_DEPTH) {
         FH_DISPATCH(fh_bvh_split)(b->items, span, parts);
@@ -60,7 +60,7 @@ static void split(const builder *b, const fh_bvh_span *span, uint32_t depth, fh_
 /* How often a box is entered: by long rays as its area says, and by queries that start near a
  * triangle as its count does. */
 static uint64_t visits(const builder *b, const fh_bvh_span *span) {
-    return (uint64_t)(int64_t)(fh_bvh_area(&span->box) * b->pairs_per_area) + span->count;
+    return (uint64_t)(int64_t)(fh_bvh_area(&span->box) * b->quads_per_area) + span->count;
 }
 
 /* The cheapest way to share some lanes between two parts. It is noted in the cost's low bits, so
@@ -92,7 +92,7 @@ static void weigh_branch(const builder *b, const fh_bvh_span *span, const costs 
 
 /* Splits a span down to couples. Returns its box, whose index names a leaf or a branch. */
 // NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
-static fh_bvh_item plan(builder *b, const fh_bvh_span *span, uint32_t depth, costs *own) {
+static fh_bvh_item xz_index(builder *b, const fh_bvh_span *span, uint32_t depth, costs *own) {
     fh_bvh_item box = span->box;
     const uint32_t leaf = span->first << FH_CHILD_SHIFT | span->count;
     if (span->count <= 2) {
@@ -107,9 +107,9 @@ static fh_bvh_item plan(builder *b, const fh_bvh_span *span, uint32_t depth, cos
     fh_bvh_span parts[2];
     costs of_parts[2];
     split(b, span, depth, parts);
-    forked->parts[0] = plan(b, &parts[0], depth + 1, &of_parts[0]);
-    forked->parts[1] = plan(b, &parts[1], depth + 1, &of_parts[1]);
-    forked->leaf = span->count <= FH_LEAF_PAIRS ? leaf : 0;
+    forked->parts[0] = xz_index(b, &parts[0], depth + 1, &of_parts[0]);
+    forked->parts[1] = xz_index(b, &parts[1], depth + 1, &of_parts[1]);
+    forked->leaf = span->count <= FH_LEAF_QUADS ? leaf : 0;
     weigh_branch(b, span, of_parts, forked, own);
     return box;
 }
@@ -143,10 +143,10 @@ static void put_largest_first(const fh_bvh_item **parts, uint32_t count) {
     }
 }
 
-static void set_lane(fh_node *node, uint32_t lane, fh_box box, uint32_t child) {
+static void set_lane(fh_bvh_node *node, uint32_t lane, fh_bounds box, uint32_t child) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        node->sides[0][axis][lane] = box.min[axis];
-        node->sides[1][axis][lane] = box.max[axis];
+        node->bounds[0][axis][lane] = box.min[axis];
+        node->bounds[1][axis][lane] = box.max[axis];
     }
     node->children[lane] = child;
 }
@@ -168,14 +168,14 @@ static uint32_t make_node(builder *b, const fh_bvh_item *box) {
         }
     }
     for (uint32_t lane = used; lane < FH_NODE_WIDTH && b->nodes != NULL; lane++) {
-        set_lane(&b->nodes[index], lane, fh_box_empty(), 0);
+        set_lane(&b->nodes[index], lane, fh_bounds_empty(), 0);
     }
     return index << FH_CHILD_SHIFT;
 }
 
 /* Measured against the pairs' own boxes where those overlap, so that the costs of visits add up to
  * a few for each pair in any mesh, and the cost of memory always counts. */
-static double pairs_per_area(const fh_bvh_item *items, const fh_bvh_span *all) {
+static double quads_per_area(const fh_bvh_item *items, const fh_bvh_span *all) {
     double sum = 0.0;
     for (uint32_t i = 0; i < all->count; i++) {
         sum += fh_bvh_area(&items[i]);
@@ -187,7 +187,7 @@ static bool make_nodes(builder *b, fh_mesh *mesh, const fh_bvh_item *top, fh_err
     fh_soup *soup = &mesh->as.soup;
     make_node(b, top);
     soup->node_count = b->node_count;
-    soup->nodes = fh_allocate(&mesh->heap, soup->node_count, sizeof(fh_node), error);
+    soup->nodes = fh_allocate(&mesh->heap, soup->node_count, sizeof(fh_bvh_node), error);
     if (soup->nodes == NULL) {
         return false;
     }
@@ -207,8 +207,8 @@ bool fh_build_bvh(fh_mesh *mesh, fh_bvh_item *items, uint32_t count, fh_error *e
     fh_bvh_item top = all.box;
     if (count > 0) {
         costs of_all;
-        b.pairs_per_area = pairs_per_area(items, &all);
-        top = plan(&b, &all, 0, &of_all);
+        b.quads_per_area = quads_per_area(items, &all);
+        top = xz_index(&b, &all, 0, &of_all);
     } else {
         top.index = 1; /* a leaf that nothing reaches, since its box is inverted */
     }

@@ -19,14 +19,14 @@ typedef struct fh_bvh_span {
     uint32_t first, count;
 } fh_bvh_span;
 
-FH_INLINE fh_bvh_item fh_bvh_item_of(fh_box box, uint32_t index) {
+FH_INLINE fh_bvh_item fh_bvh_item_of(fh_bounds box, uint32_t index) {
     return (fh_bvh_item){
         {box.min[0], box.min[1], box.min[2]}, index, {-box.max[0], -box.max[1], -box.max[2]}, 0};
 }
 
-FH_INLINE fh_box fh_bvh_box_of(const fh_bvh_item *item) {
-    return (fh_box){{item->min[0], item->min[1], item->min[2]},
-                    {-item->negated_max[0], -item->negated_max[1], -item->negated_max[2]}};
+FH_INLINE fh_bounds fh_bvh_box_of(const fh_bvh_item *item) {
+    return (fh_bounds){{item->min[0], item->min[1], item->min[2]},
+                       {-item->negated_max[0], -item->negated_max[1], -item->negated_max[2]}};
 }
 
 /* Half the surface of a box, to which the chance that a ray meets it is proportional. */

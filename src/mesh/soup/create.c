@@ -5,9 +5,9 @@
 #include "mesh/soup/pairing.h"
 
 /* A pair is counted and listed under its lower triangle. */
-static void count_pairs(fh_mesh *mesh, const uint32_t *partners) {
+static void count_quads(fh_mesh *mesh, const uint32_t *partners) {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        mesh->as.soup.pair_count += partners[triangle] > triangle;
+        mesh->as.soup.quad_count += partners[triangle] > triangle;
         mesh->degenerate_count += partners[triangle] == FH_DEGENERATE;
     }
 }
@@ -35,8 +35,8 @@ FH_INLINE void set_item(fh_bvh_item *item, const fh_source *source, uint32_t fir
 }
 
 /* Also finds the bounds, which take in degenerate triangles too. */
-static fh_box list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
-    fh_box bounds = fh_box_empty();
+static fh_bounds list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
+    fh_bounds bounds = fh_bounds_empty();
     for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
         const uint32_t partner = partners[triangle];
         if (partner < triangle) {
@@ -45,51 +45,51 @@ static fh_box list_items(const fh_source *source, const uint32_t *partners, fh_b
         fh_bvh_item unlisted;
         fh_bvh_item *item = partner == FH_DEGENERATE ? &unlisted : items++;
         set_item(item, source, triangle, partner < FH_DEGENERATE ? partner : triangle);
-        bounds = fh_box_merge(bounds, fh_bvh_box_of(item));
+        bounds = fh_bounds_merge(bounds, fh_bvh_box_of(item));
     }
     return bounds;
 }
 
 /* Until now pair_of has held the triangle's partner. */
-static void store_pair(fh_mesh *mesh, const fh_source *source, uint32_t triangle, uint32_t slot) {
+static void store_quad(fh_mesh *mesh, const fh_source *source, uint32_t triangle, uint32_t slot) {
     fh_soup *soup = &mesh->as.soup;
-    const uint32_t partner = soup->pair_of[triangle];
-    fh_make_pair(source, triangle, partner, &soup->pairs[slot]);
-    soup->pair_of[triangle] = slot;
+    const uint32_t partner = soup->quad_of[triangle];
+    fh_make_quad(source, triangle, partner, &soup->quads[slot]);
+    soup->quad_of[triangle] = slot;
     if (partner < FH_DEGENERATE) {
-        soup->pair_of[partner] = slot;
+        soup->quad_of[partner] = slot;
     }
 }
 
-static bool store_pairs(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
+static bool store_quads(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
                         uint32_t count, fh_error *error) {
     fh_soup *soup = &mesh->as.soup;
-    soup->pairs = fh_allocate(&mesh->heap, soup->pair_count + 1, sizeof *soup->pairs, error);
-    if (soup->pairs == NULL) {
+    soup->quads = fh_allocate(&mesh->heap, soup->quad_count + 1, sizeof *soup->quads, error);
+    if (soup->quads == NULL) {
         return false;
     }
     for (uint32_t slot = 0; slot < count; slot++) {
-        store_pair(mesh, source, items[slot].index, slot);
+        store_quad(mesh, source, items[slot].index, slot);
     }
-    for (uint32_t triangle = 0, slot = count; slot < soup->pair_count; triangle++) {
-        if (soup->pair_of[triangle] == FH_DEGENERATE) {
-            store_pair(mesh, source, triangle, slot++);
+    for (uint32_t triangle = 0, slot = count; slot < soup->quad_count; triangle++) {
+        if (soup->quad_of[triangle] == FH_DEGENERATE) {
+            store_quad(mesh, source, triangle, slot++);
         }
     }
     return true;
 }
 
-static bool build_tree_and_pairs(fh_mesh *mesh, const fh_source *source, fh_error *error) {
-    const uint32_t *partners = mesh->as.soup.pair_of;
-    count_pairs(mesh, partners);
-    const uint32_t count = mesh->as.soup.pair_count - mesh->degenerate_count;
+static bool build_tree_and_quads(fh_mesh *mesh, const fh_source *source, fh_error *error) {
+    const uint32_t *partners = mesh->as.soup.quad_of;
+    count_quads(mesh, partners);
+    const uint32_t count = mesh->as.soup.quad_count - mesh->degenerate_count;
     fh_bvh_item *items = fh_allocate(&mesh->heap, count, sizeof *items, error);
     if (items == NULL) {
         return false;
     }
     mesh->bounds = list_items(source, partners, items);
     const bool built =
-        fh_build_bvh(mesh, items, count, error) && store_pairs(mesh, source, items, count, error);
+        fh_build_bvh(mesh, items, count, error) && store_quads(mesh, source, items, count, error);
     fh_release(&mesh->heap, items, count, sizeof *items);
     return built;
 }
@@ -98,9 +98,9 @@ static bool build(fh_mesh *mesh, const fh_source *source, fh_error *error) {
     fh_soup *soup = &mesh->as.soup;
     mesh->triangle_count = source->triangle_count;
     mesh->has_materials = source->def->materials != NULL;
-    soup->pair_of = fh_allocate(&mesh->heap, mesh->triangle_count, sizeof *soup->pair_of, error);
-    if (soup->pair_of == NULL || !fh_find_partners(source, soup->pair_of, &mesh->heap, error) ||
-        !build_tree_and_pairs(mesh, source, error) || !fh_build_plan(mesh, error)) {
+    soup->quad_of = fh_allocate(&mesh->heap, mesh->triangle_count, sizeof *soup->quad_of, error);
+    if (soup->quad_of == NULL || !fh_find_partners(source, soup->quad_of, &mesh->heap, error) ||
+        !build_tree_and_quads(mesh, source, error) || !fh_build_plan(mesh, error)) {
         return false;
     }
     FH_DISPATCH(fh_soup_choose_kernels)(mesh);
@@ -119,8 +119,8 @@ fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
 void fh_soup_release(fh_mesh *mesh) {
     fh_soup *soup = &mesh->as.soup;
     fh_heap *heap = &mesh->heap;
-    fh_release(heap, soup->pairs, soup->pair_count + 1, sizeof *soup->pairs);
+    fh_release(heap, soup->quads, soup->quad_count + 1, sizeof *soup->quads);
     fh_release(heap, soup->nodes, soup->node_count, sizeof *soup->nodes);
-    fh_release(heap, soup->pair_of, mesh->triangle_count, sizeof *soup->pair_of);
+    fh_release(heap, soup->quad_of, mesh->triangle_count, sizeof *soup->quad_of);
     fh_release_plan(mesh);
 }

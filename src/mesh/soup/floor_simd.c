@@ -8,30 +8,32 @@ typedef struct progress {
     fh_winner winner;
 } progress;
 
-FH_INLINE void search_on(const fh_mesh *mesh, const fh_plumb *plumb, bool placed, progress *p) {
+FH_INLINE void search_on(const fh_mesh *mesh, const fh_vertical_ray *plumb, bool placed,
+                         progress *p) {
     fh_candidates rest = p->rest;
-    while (fh_has_candidate(&mesh->as.soup.plan, &rest, plumb, placed, p->winner.height)) {
+    while (fh_has_candidate(&mesh->as.soup.xz_index, &rest, plumb, placed, p->winner.height)) {
         fh_try_couple(mesh, fh_take_couple(&rest), plumb, placed, &p->winner);
     }
 }
 
 /* These two are apart from the first try, which then has the registers to itself. */
-static FH_NOINLINE void search_on_placed(const fh_mesh *mesh, const fh_plumb *plumb, progress *p) {
+static FH_NOINLINE void search_on_placed(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                                         progress *p) {
     search_on(mesh, plumb, true, p);
 }
 
 static FH_NOINLINE void search_on_unplaced(const fh_mesh *mesh, float x, float z, float top,
                                            progress *p) {
-    const fh_plumb plumb = fh_unplaced_plumb(x, z, top);
+    const fh_vertical_ray plumb = fh_vertical_ray_at(x, z, top);
     search_on(mesh, &plumb, false, p);
 }
 
 /* point is the plumb line in the plan's lanes. False for a miss. A first try that finds nothing
  * never returns early: even level 0, which ends a list, is above FH_NO_HEIGHT. */
-FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plumb, bool placed,
-                      fh_d4 point, fh_winner *winner) {
+FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_vertical_ray *plumb,
+                      bool placed, fh_d4 point, fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;
-    const fh_candidates all = fh_candidates_under(&soup->plan, point);
+    const fh_candidates all = fh_candidates_under(&soup->xz_index, point);
     fh_candidates rest = all;
     const fh_slot_couple couple = fh_take_couple(&rest);
     const uint32_t ceiling = fh_ceiling_of(&rest);
@@ -41,7 +43,7 @@ FH_INLINE bool search(const fh_mesh *mesh, uint32_t up_axis, const fh_plumb *plu
     if (FH_UNLIKELY(!fh_try_first(soup, up_axis, couple, plumb, placed, winner))) {
         winner->height = FH_NO_HEIGHT;
         p = (progress){all, *winner};
-    } else if (FH_UNLIKELY(fh_may_reach(&soup->plan, ceiling, plumb, placed, winner->height))) {
+    } else if (FH_UNLIKELY(fh_may_reach(&soup->xz_index, ceiling, plumb, placed, winner->height))) {
         p = (progress){rest, *winner};
     } else {
         return true;
@@ -62,7 +64,7 @@ FH_INLINE fh_d4 widen(fh_f4 floats) {
 }
 
 static bool find_height(const fh_mesh *mesh, float x, float z, float *height) {
-    const fh_plumb plumb = fh_unplaced_plumb(x, z, FLT_MAX);
+    const fh_vertical_ray plumb = fh_vertical_ray_at(x, z, FLT_MAX);
     fh_winner winner;
     const bool found = search(mesh, mesh->up_axis, &plumb, false,
                               widen(fh_f4_set(x, z, FLT_MAX, FLT_MAX)), &winner);
@@ -77,19 +79,20 @@ FH_INLINE fh_f4 normal_of(const fh_winner *winner) {
     return fh_f4_load((const float *)winner->normal);
 }
 
-static bool find_floor(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
-    const double top = fh_own_top(plumb);
+static bool find_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
+    const double top = fh_local_top(plumb);
     fh_winner w;
     if (!search(mesh, mesh->up_axis, plumb, true, fh_d4_set(plumb->x, plumb->z, top, top), &w)) {
         return false;
     }
-    fh_set_floor(floor, normal_of(&w), w.u, w.v, w.height, w.label->triangle,
-                 (uint16_t)w.label->traits);
+    fh_set_ground_hit(floor, normal_of(&w), w.u, w.v, w.height, w.label->triangle,
+                      (uint16_t)w.label->attributes);
     return true;
 }
 
 /* For a plan that keeps no normals. A batch comes this way too, so the top may be NaN. */
-static bool find_floor_and_normal(const fh_mesh *mesh, const fh_plumb *plumb, fh_floor *floor) {
+static bool find_floor_and_normal(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                                  fh_ground_hit *floor) {
     if (!(plumb->top >= -FLT_MAX) || !find_floor(mesh, plumb, floor)) {
         return false;
     }
@@ -100,13 +103,13 @@ static bool find_floor_and_normal(const fh_mesh *mesh, const fh_plumb *plumb, fh
 }
 
 static size_t find_heights_and_normals(const fh_mesh *mesh, const fh_point_batch *batch) {
-    return batch->normals != NULL ? fh_heights_by_floor(mesh, batch)
+    return batch->normals != NULL ? fh_generic_heights(mesh, batch)
                                   : FH_KERNEL(fh_soup_heights)(mesh, batch);
 }
 
 /* As fh_write_ground, but with no lanes to be put together. */
 FH_INLINE void write_hit(fh_vec3 point, float distance, const fh_winner *winner, fh_hit *hit) {
-    const fh_label label = *winner->label;
+    const fh_triangle_info label = *winner->label;
     const fh_f4 normal = normal_of(winner);
     hit->point = point;
     fh_f4_store((float *)hit + offsetof(fh_hit, normal) / sizeof(float), normal);
@@ -115,7 +118,7 @@ FH_INLINE void write_hit(fh_vec3 point, float distance, const fh_winner *winner,
     hit->u = winner->u;
     hit->v = winner->v;
     hit->triangle = label.triangle;
-    hit->material = (uint16_t)label.traits;
+    hit->material = (uint16_t)label.attributes;
     hit->started_inside = false;
     hit->collider = 0;
 }
@@ -125,11 +128,11 @@ FH_INLINE bool find_ground(const fh_mesh *mesh, uint32_t up_axis, fh_vec3 point,
     const fh_vec3 p = fh_point_from_registers(point);
     const float z = up_axis == 1 ? p.z : p.y;
     const float top = up_axis == 1 ? p.y : p.z;
-    const fh_plumb plumb = fh_unplaced_plumb(p.x, z, top);
+    const fh_vertical_ray plumb = fh_vertical_ray_at(p.x, z, top);
     fh_winner w;
     float distance = 0.0f;
     if (!search(mesh, up_axis, &plumb, false, widen(fh_f4_set(p.x, z, top, top)), &w) ||
-        FH_UNLIKELY(!fh_is_within_reach(top, w.height, max_distance, &distance))) {
+        FH_UNLIKELY(!fh_is_within_distance(top, w.height, max_distance, &distance))) {
         return false;
     }
     if (FH_UNLIKELY(hit == NULL)) {
@@ -149,21 +152,22 @@ static bool ground_z_up(const fh_mesh *mesh, fh_vec3 point, float max_distance, 
 }
 
 void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
-    const fh_floor_kernels planned = {find_height, mesh->up_axis == 1 ? ground_y_up : ground_z_up,
-                                      find_floor, FH_KERNEL(fh_soup_heights)};
-    const fh_floor_kernels lean = {find_height, fh_ground_by_floor, find_floor_and_normal,
-                                   find_heights_and_normals};
-    const fh_floor_kernels unplanned = {fh_height_by_floor, fh_ground_by_floor, fh_floor_in_tree,
-                                        fh_heights_by_floor};
-    const fh_plan *plan = &mesh->as.soup.plan;
-    mesh->kernels = plan->cells == NULL ? unplanned : (plan->has_normals ? planned : lean);
+    const fh_ground_kernels planned = {find_height, mesh->up_axis == 1 ? ground_y_up : ground_z_up,
+                                       find_floor, FH_KERNEL(fh_soup_heights)};
+    const fh_ground_kernels lean = {find_height, fh_generic_ground, find_floor_and_normal,
+                                    find_heights_and_normals};
+    const fh_ground_kernels unplanned = {fh_generic_height, fh_generic_ground, fh_ground_by_bvh,
+                                         fh_generic_heights};
+    const fh_xz_index *xz_index = &mesh->as.soup.xz_index;
+    mesh->kernels = xz_index->cells == NULL ? unplanned : (xz_index->has_normals ? planned : lean);
 }
 
-float FH_KERNEL(fh_planned_height)(const fh_mesh *mesh, const fh_plumb *plumb, uint32_t triangle) {
+float FH_KERNEL(fh_indexed_height)(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                                   uint32_t triangle) {
     const fh_soup *soup = &mesh->as.soup;
-    const size_t slot = (size_t)soup->pair_of[triangle] * FH_PLAN_SLOT_SCALE;
+    const size_t slot = (size_t)soup->quad_of[triangle] * FH_PLAN_SLOT_SCALE;
     const fh_slot_couple couple = {slot, slot};
-    const uint32_t lane = fh_pair_at(soup, slot)->labels[0].triangle == triangle ? 1 : 3;
+    const uint32_t lane = fh_quad_at(soup, slot)->infos[0].triangle == triangle ? 1 : 3;
     const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, false);
     float heights[8];
     fh_f8_store(heights, probed.heights);

@@ -19,65 +19,66 @@ typedef struct searches {
     float heights[FH_CHUNK];
     fh_winner winners[FH_CHUNK];
     /* What the first try found, with a bit for each point. */
-    uint64_t in_second_pair, in_second_half, tied, doubted, going_on;
+    uint64_t in_second_quad, in_second_half, tied, doubted, going_on;
 } searches;
 
 static uint64_t first_bits(size_t count) {
     return UINT64_MAX >> (64 - count);
 }
 
-FH_INLINE void find_places(const fh_plan *plan, uint32_t lane, const float *coordinates,
+FH_INLINE void find_places(const fh_xz_index *xz_index, uint32_t lane, const float *coordinates,
                            size_t count, uint64_t *places) {
-    const fh_d4 scale = fh_d4_splat(plan->scale[lane]);
-    const fh_d4 offset = fh_d4_splat(plan->offset[lane]);
-    const fh_d4 last = fh_d4_splat(plan->last[lane]);
+    const fh_d4 scale = fh_d4_splat(xz_index->scale[lane]);
+    const fh_d4 offset = fh_d4_splat(xz_index->offset[lane]);
+    const fh_d4 last = fh_d4_splat(xz_index->last[lane]);
     for (size_t i = 0; i < count; i += 4) {
         fh_find_places(fh_d4_load_floats(coordinates + i), scale, offset, last, places + i);
     }
 }
 
 /* Takes some points down one level, and returns those that are still in grids. */
-FH_INLINE uint64_t descend(const fh_plan *plan, uint64_t points, fh_spot *spots) {
+FH_INLINE uint64_t descend(const fh_xz_index *xz_index, uint64_t points, fh_spot *spots) {
     uint64_t in_grids = 0;
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        fh_descend_plan(plan, &spots[i]);
+        fh_descend_plan(xz_index, &spots[i]);
         in_grids |= (uint64_t)(spots[i].cell->rows != 0) << i;
     }
     return in_grids;
 }
 
-static void find_spots(const fh_plan *restrict plan, const fh_chunk *chunk, searches *restrict s) {
+static void find_spots(const fh_xz_index *restrict xz_index, const fh_chunk *chunk,
+                       searches *restrict s) {
     static const fh_plan_cell empty = {0, 0, 0};
     uint64_t across[FH_CHUNK];
     uint64_t along[FH_CHUNK];
     uint64_t in_grids = 0;
-    find_places(plan, FH_PLAN_ACROSS, chunk->x, s->padded, across);
-    find_places(plan, FH_PLAN_ALONG, chunk->z, s->padded, along);
-    find_places(plan, FH_PLAN_DEPTH, chunk->top, s->padded, s->depths);
+    find_places(xz_index, FH_PLAN_ACROSS, chunk->x, s->padded, across);
+    find_places(xz_index, FH_PLAN_ALONG, chunk->z, s->padded, along);
+    find_places(xz_index, FH_PLAN_DEPTH, chunk->top, s->padded, s->depths);
     for (size_t i = s->padded; i-- > 0;) {
-        s->spots[i] = fh_enter_plan(plan, across[i], along[i]);
+        s->spots[i] = fh_enter_plan(xz_index, across[i], along[i]);
         in_grids = 2 * in_grids + (s->spots[i].cell->rows != 0);
     }
     while (in_grids != 0) {
-        in_grids = descend(plan, in_grids, s->spots);
+        in_grids = descend(xz_index, in_grids, s->spots);
     }
     for (size_t i = 0; i < AHEAD; i++) {
         s->spots[s->padded + i].cell = &empty;
     }
 }
 
-FH_INLINE void fetch_list(const fh_plan *plan, const fh_plan_cell *cell) {
+FH_INLINE void fetch_list(const fh_xz_index *xz_index, const fh_plan_cell *cell) {
     for (size_t run = 0; run <= FH_PLAN_RUNS; run++) {
-        fh_prefetch(plan->words + cell->first + run * cell->columns);
+        fh_prefetch(xz_index->words + cell->first + run * cell->columns);
     }
 }
 
 /* Gives a point its next couple. */
 FH_INLINE void deal(const fh_soup *soup, fh_candidates list, size_t i, searches *s) {
     const fh_slot_couple couple = fh_take_couple(&list);
-    fh_prefetch(fh_pair_at(soup, couple.first));
-    fh_prefetch(fh_pair_at(soup, couple.second));
+    fh_prefetch(fh_quad_at(soup, couple.first));
+    fh_prefetch(fh_quad_at(soup, couple.second));
     s->ceilings[i] = (uint16_t)fh_ceiling_of(&list);
     s->couples[0][i] = (uint32_t)couple.first;
     s->couples[1][i] = (uint32_t)couple.second;
@@ -86,27 +87,27 @@ FH_INLINE void deal(const fh_soup *soup, fh_candidates list, size_t i, searches 
 
 FH_INLINE void deal_eight(const fh_soup *soup, size_t first, searches *s) {
     for (size_t i = first; i < first + 8; i++) {
-        fetch_list(&soup->plan, s->spots[i + AHEAD].cell);
-        fh_candidates list = fh_candidates_in(&soup->plan, &s->spots[i], s->depths[i]);
+        fetch_list(&soup->xz_index, s->spots[i + AHEAD].cell);
+        fh_candidates list = fh_candidates_in(&soup->xz_index, &s->spots[i], s->depths[i]);
         fh_sieve_block(&list);
         deal(soup, list, i, s);
     }
 }
 
 FH_INLINE void probe_eight(const fh_mesh *mesh, const fh_chunk *chunk, size_t i, searches *s) {
-    const fh_plan *plan = &mesh->as.soup.plan;
+    const fh_xz_index *xz_index = &mesh->as.soup.xz_index;
     const fh_eight_lines lines = {fh_f8_load(chunk->x + i), fh_f8_load(chunk->z + i),
                                   fh_f8_load(chunk->top + i)};
-    const fh_eight_probed first = fh_probe_eight_pairs(mesh, s->couples[0] + i, &lines);
-    const fh_eight_probed second = fh_probe_eight_pairs(mesh, s->couples[1] + i, &lines);
+    const fh_eight_probed first = fh_probe_eight_quads(mesh, s->couples[0] + i, &lines);
+    const fh_eight_probed second = fh_probe_eight_quads(mesh, s->couples[1] + i, &lines);
     const fh_f8 best = fh_f8_max(first.heights, second.heights);
     const fh_f8 levels = fh_f8_load_shorts(s->ceilings + i, s->ceilings + i + 4);
     const fh_f8 ceilings =
-        fh_f8_add(fh_f8_splat(plan->base), fh_f8_mul(levels, fh_f8_splat(plan->step)));
+        fh_f8_add(fh_f8_splat(xz_index->base), fh_f8_mul(levels, fh_f8_splat(xz_index->step)));
     const uint32_t in_second = fh_f8_less(first.heights, second.heights);
     const uint32_t level_with = fh_f8_less_equal(first.heights, second.heights) & ~in_second;
     fh_f8_store(s->heights + i, best);
-    s->in_second_pair |= (uint64_t)in_second << i;
+    s->in_second_quad |= (uint64_t)in_second << i;
     s->in_second_half |=
         (uint64_t)((first.in_second_half & ~in_second) | (second.in_second_half & in_second)) << i;
     s->tied |= (uint64_t)(level_with & fh_f8_less(fh_f8_splat(FH_NO_HEIGHT), best)) << i;
@@ -117,9 +118,9 @@ FH_INLINE void probe_eight(const fh_mesh *mesh, const fh_chunk *chunk, size_t i,
 /* Eight points are probed while the pairs of the next eight arrive. */
 static FH_NOINLINE void try_first(const fh_mesh *restrict mesh, const fh_chunk *chunk,
                                   searches *restrict s) {
-    s->in_second_pair = s->in_second_half = s->tied = s->doubted = s->going_on = 0;
+    s->in_second_quad = s->in_second_half = s->tied = s->doubted = s->going_on = 0;
     for (size_t i = 0; i < AHEAD; i++) {
-        fetch_list(&mesh->as.soup.plan, s->spots[i].cell);
+        fetch_list(&mesh->as.soup.xz_index, s->spots[i].cell);
     }
     for (size_t first = 0; first <= s->padded; first += 8) {
         if (first < s->padded) {
@@ -134,20 +135,20 @@ static FH_NOINLINE void try_first(const fh_mesh *restrict mesh, const fh_chunk *
 static void name_winners(const fh_soup *soup, uint64_t points, searches *s) {
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        const size_t slot = s->couples[s->in_second_pair >> i & 1u][i];
+        const size_t slot = s->couples[s->in_second_quad >> i & 1u][i];
         const size_t half = s->in_second_half >> i & 1u;
         fh_winner *winner = &s->winners[i];
         winner->height = s->heights[i];
-        winner->label = &fh_pair_at(soup, slot)->labels[half];
+        winner->label = &fh_quad_at(soup, slot)->infos[half];
         winner->normal = fh_normals_at(soup, slot) + half;
         fh_prefetch(winner->normal);
     }
 }
 
-static void restore_rests(const fh_plan *plan, uint64_t points, searches *s) {
+static void restore_rests(const fh_xz_index *xz_index, uint64_t points, searches *s) {
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        fh_candidates rest = fh_candidates_in(plan, &s->spots[i], s->depths[i]);
+        fh_candidates rest = fh_candidates_in(xz_index, &s->spots[i], s->depths[i]);
         rest.pending = s->rests[i].pending;
         s->rests[i] = rest;
     }
@@ -159,8 +160,8 @@ static uint64_t deal_again(const fh_soup *soup, const fh_chunk *chunk, uint64_t 
     uint64_t dealt = 0;
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        const fh_plumb plumb = fh_chunk_plumb(chunk, i);
-        if (fh_has_candidate(&soup->plan, &s->rests[i], &plumb, false, s->heights[i])) {
+        const fh_vertical_ray plumb = fh_chunk_ray(chunk, i);
+        if (fh_has_candidate(&soup->xz_index, &s->rests[i], &plumb, false, s->heights[i])) {
             deal(soup, s->rests[i], i, s);
             dealt |= (uint64_t)1 << i;
         }
@@ -174,11 +175,11 @@ static uint64_t try_singly(const fh_mesh *mesh, const fh_chunk *chunk, uint64_t 
     uint64_t going_on = 0;
     for (; points != 0; points &= points - 1) {
         const uint32_t i = fh_lowest_bit64(points);
-        const fh_plumb plumb = fh_chunk_plumb(chunk, i);
+        const fh_vertical_ray plumb = fh_chunk_ray(chunk, i);
         const fh_slot_couple couple = {s->couples[0][i], s->couples[1][i]};
         fh_try_couple(mesh, couple, &plumb, false, &s->winners[i]);
         s->heights[i] = s->winners[i].height;
-        const float ceiling = fh_plan_ceiling(&mesh->as.soup.plan, s->ceilings[i]);
+        const float ceiling = fh_plan_ceiling(&mesh->as.soup.xz_index, s->ceilings[i]);
         going_on |= (uint64_t)(ceiling >= s->heights[i]) << i;
     }
     return going_on;
@@ -189,12 +190,12 @@ static uint64_t try_singly(const fh_mesh *mesh, const fh_chunk *chunk, uint64_t 
 static void search(const fh_mesh *mesh, const fh_chunk *chunk, bool named, searches *s) {
     const fh_soup *soup = &mesh->as.soup;
     s->padded = (chunk->count + 7) / 8 * 8;
-    find_spots(&soup->plan, chunk, s);
+    find_spots(&soup->xz_index, chunk, s);
     try_first(mesh, chunk, s);
     const uint64_t unsettled = s->doubted | (named ? s->tied : 0);
     name_winners(soup, named ? first_bits(s->padded) : unsettled | s->going_on, s);
     uint64_t points = (s->going_on & ~unsettled) | try_singly(mesh, chunk, unsettled, s);
-    restore_rests(&soup->plan, points, s);
+    restore_rests(&soup->xz_index, points, s);
     while (points != 0) {
         points = try_singly(mesh, chunk, deal_again(soup, chunk, points, s), s);
     }
@@ -220,7 +221,7 @@ static size_t write_answers(const fh_point_batch *batch, const fh_chunk *chunk, 
         batch->normals[chunk->start + i] = *s->winners[i].normal;
     }
     for (size_t i = 0; batch->materials != NULL && i < count; i++) {
-        batch->materials[chunk->start + i] = (uint16_t)s->winners[i].label->traits;
+        batch->materials[chunk->start + i] = (uint16_t)s->winners[i].label->attributes;
     }
     for (uint64_t misses = ~hits_of(chunk, s) & first_bits(count); misses != 0;
          misses &= misses - 1, count--) {

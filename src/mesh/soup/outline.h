@@ -20,11 +20,11 @@ typedef struct fh_interval {
 } fh_interval;
 
 FH_INLINE fh_outline fh_outline_of(const fh_mesh *mesh, const fh_window *window,
-                                   const fh_pair *pair) {
+                                   const fh_quad *quad) {
     fh_outline outline;
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const double x = (double)pair->corners[0][corner] - window->origin[0];
-        const double z = (double)pair->corners[mesh->side_axis][corner] - window->origin[1];
+        const double x = (double)quad->corners[0][corner] - window->origin[0];
+        const double z = (double)quad->corners[mesh->side_axis][corner] - window->origin[1];
         outline.x[corner] = x * window->per_length[0] - window->offset[0];
         outline.z[corner] = z * window->per_length[1] - window->offset[1];
     }

@@ -56,7 +56,7 @@ FH_INLINE double squared_distance(fh_vec3 a, fh_vec3 b) {
 }
 
 /* Would the two make a compact quad? Its tips are no further apart than `stretch` hinges. */
-static bool pairs_well(const fh_corners *first, const fh_corners *second, double stretch) {
+static bool quads_well(const fh_corners *first, const fh_corners *second, double stretch) {
     hinge h;
     if (!find_hinge(first, second, &h)) {
         return false;
@@ -79,7 +79,7 @@ static void join(uint32_t *partners, uint32_t first, uint32_t second) {
 }
 
 /* Returns how many are left alone. */
-static uint32_t pair_neighbours(const fh_source *source, uint32_t *partners) {
+static uint32_t quad_neighbours(const fh_source *source, uint32_t *partners) {
     uint32_t alone = 0;
     fh_corners previous = {0};
     for (uint32_t index = 0; index < source->triangle_count; index++) {
@@ -88,7 +88,7 @@ static uint32_t pair_neighbours(const fh_source *source, uint32_t *partners) {
         if (!fh_has_area(&wide)) {
             partners[index] = FH_DEGENERATE;
         } else if (index > 0 && partners[index - 1] == FH_ALONE &&
-                   pairs_well(&previous, &current, STRETCH_IN_LIST)) {
+                   quads_well(&previous, &current, STRETCH_IN_LIST)) {
             join(partners, index - 1, index);
             alone--;
         } else {
@@ -114,7 +114,7 @@ typedef struct edge_table {
     uint32_t size;
 } edge_table;
 
-static void pair_by_edge(const fh_source *source, uint32_t *partners, const edge_table *table,
+static void quad_by_edge(const fh_source *source, uint32_t *partners, const edge_table *table,
                          uint32_t index) {
     const fh_corners current = fh_source_corners(source, index);
     const uint32_t hashes[3] = {hash_point(fh_corner_point(&current, 0)),
@@ -127,7 +127,7 @@ static void pair_by_edge(const fh_source *source, uint32_t *partners, const edge
         const uint32_t other = *slots[edge];
         if (other != FH_ALONE && partners[other] == FH_ALONE) {
             const fh_corners earlier = fh_source_corners(source, other);
-            if (pairs_well(&earlier, &current, STRETCH_AT_LAST)) {
+            if (quads_well(&earlier, &current, STRETCH_AT_LAST)) {
                 join(partners, other, index);
                 return;
             }
@@ -138,7 +138,7 @@ static void pair_by_edge(const fh_source *source, uint32_t *partners, const edge
 
 bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap, fh_error *error) {
     const uint32_t slots_per_triangle = 6;
-    edge_table table = {NULL, slots_per_triangle * pair_neighbours(source, partners)};
+    edge_table table = {NULL, slots_per_triangle * quad_neighbours(source, partners)};
     table.slots = fh_allocate(heap, table.size, sizeof *table.slots, error);
     if (table.slots == NULL) {
         return false;
@@ -146,7 +146,7 @@ bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap
     memset(table.slots, 0xff, table.size * sizeof *table.slots);
     for (uint32_t index = 0; index < source->triangle_count; index++) {
         if (partners[index] == FH_ALONE) {
-            pair_by_edge(source, partners, &table, index);
+            quad_by_edge(source, partners, &table, index);
         }
     }
     fh_release(heap, table.slots, table.size, sizeof *table.slots);
@@ -154,38 +154,38 @@ bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap
 }
 
 /* Stores the triangle's corner `letter` as the pair's corner. */
-FH_INLINE void put_corner(fh_pair *pair, uint32_t half, const fh_corners *t, uint32_t letter,
+FH_INLINE void put_corner(fh_quad *quad, uint32_t half, const fh_corners *t, uint32_t letter,
                           uint32_t corner) {
-    pair->corners[0][corner] = fh_corner_point(t, letter).x;
-    pair->corners[1][corner] = fh_corner_point(t, letter).y;
-    pair->corners[2][corner] = fh_corner_point(t, letter).z;
-    pair->labels[half].traits |= corner << (FH_ORDER_SHIFT + 2 * (letter & 3u));
+    quad->corners[0][corner] = fh_corner_point(t, letter).x;
+    quad->corners[1][corner] = fh_corner_point(t, letter).y;
+    quad->corners[2][corner] = fh_corner_point(t, letter).z;
+    quad->infos[half].attributes |= corner << (FH_ORDER_SHIFT + 2 * (letter & 3u));
 }
 
-static void label_half(fh_pair *pair, uint32_t half, const fh_source *source, uint32_t triangle) {
+static void label_half(fh_quad *quad, uint32_t half, const fh_source *source, uint32_t triangle) {
     const fh_mesh_def *def = source->def;
-    pair->labels[half].triangle = triangle;
-    pair->labels[half].traits |= def->materials != NULL ? def->materials[triangle] : 0u;
+    quad->infos[half].triangle = triangle;
+    quad->infos[half].attributes |= def->materials != NULL ? def->materials[triangle] : 0u;
 }
 
-void fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner, fh_pair *pair) {
-    *pair = (fh_pair){.labels = {{FH_NO_TRIANGLE, 0}, {FH_NO_TRIANGLE, 0}}};
+void fh_make_quad(const fh_source *source, uint32_t triangle, uint32_t partner, fh_quad *quad) {
+    *quad = (fh_quad){.infos = {{FH_NO_TRIANGLE, 0}, {FH_NO_TRIANGLE, 0}}};
     const fh_corners first = fh_source_corners(source, triangle);
     hinge h = {0, 0, 0};
     if (partner < FH_DEGENERATE) {
         const fh_corners second = fh_source_corners(source, partner);
         find_hinge(&first, &second, &h);
-        put_corner(pair, 1, &second, h.second_start, 2);
-        put_corner(pair, 1, &second, h.second_tip, 3);
-        put_corner(pair, 1, &second, 3 - h.second_start - h.second_tip, 0);
+        put_corner(quad, 1, &second, h.second_start, 2);
+        put_corner(quad, 1, &second, h.second_tip, 3);
+        put_corner(quad, 1, &second, 3 - h.second_start - h.second_tip, 0);
     } else {
-        put_corner(pair, 1, &first, following[0], 3);
+        put_corner(quad, 1, &first, following[0], 3);
     }
-    put_corner(pair, 0, &first, preceding[h.first_tip], 0);
-    put_corner(pair, 0, &first, h.first_tip, 1);
-    put_corner(pair, 0, &first, following[h.first_tip], 2);
-    label_half(pair, 0, source, triangle);
+    put_corner(quad, 0, &first, preceding[h.first_tip], 0);
+    put_corner(quad, 0, &first, h.first_tip, 1);
+    put_corner(quad, 0, &first, following[h.first_tip], 2);
+    label_half(quad, 0, source, triangle);
     if (partner < FH_DEGENERATE) {
-        label_half(pair, 1, source, partner);
+        label_half(quad, 1, source, partner);
     }
 }

@@ -15,6 +15,6 @@
 bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap, fh_error *error);
 
 /* The pair of a triangle and its partner, which may be FH_ALONE or FH_DEGENERATE. */
-void fh_make_pair(const fh_source *source, uint32_t triangle, uint32_t partner, fh_pair *pair);
+void fh_make_quad(const fh_source *source, uint32_t triangle, uint32_t partner, fh_quad *quad);
 
 #endif

@@ -10,12 +10,12 @@
 #define FIXED_BYTES 256.0
 
 /* With less room than this, the tree serves better than the few long lists that would fit. */
-#define MIN_ENTRIES_PER_PAIR 2.0
+#define MIN_ENTRIES_PER_QUAD 2.0
 
 /* The memory of a mesh with fewer triangles is mostly a fixed cost, and is held to no budget. */
 #define FEW_TRIANGLES 100u
 
-#define PAIR_NORMALS_BYTES (2 * sizeof(fh_vec3))
+#define QUAD_NORMALS_BYTES (2 * sizeof(fh_vec3))
 
 /* The error of a place across the root: the fixed point's last bits. Far from the origin, the
  * rounding of doubles adds to it. */
@@ -25,24 +25,26 @@
 #define LEAST_RISE 0x1p-60
 
 /* Makes a lane of a query run from 0 at the origin up to `last`. */
-static void fit_lane(fh_plan *plan, uint32_t lane, double origin, double scale, double last) {
-    plan->scale[lane] = scale;
-    plan->offset[lane] = FH_DOUBLE_TO_WHOLE - origin * scale;
-    plan->last[lane] = FH_DOUBLE_TO_WHOLE + last;
+static void fit_lane(fh_xz_index *xz_index, uint32_t lane, double origin, double scale,
+                     double last) {
+    xz_index->scale[lane] = scale;
+    xz_index->offset[lane] = FH_DOUBLE_TO_WHOLE - origin * scale;
+    xz_index->last[lane] = FH_DOUBLE_TO_WHOLE + last;
 }
 
 /* Ceilings span a little more than the floors do, so that rounding stays inside. */
-static void fit_levels(fh_plan *plan, double lowest, double highest) {
+static void fit_levels(fh_xz_index *xz_index, double lowest, double highest) {
     const double rounding = fh_max(-lowest, highest) * (double)FLT_EPSILON;
     const double rise = fh_max(highest - lowest + rounding, LEAST_RISE);
     const double margin = 0x1p-14 * rise + rounding;
-    plan->base = (float)(lowest - margin);
-    plan->step = (float)((rise + 3.0 * margin) / FH_PLAN_LAST_LEVEL);
-    fit_lane(plan, FH_PLAN_DEPTH, highest, -(double)FH_PLAN_LAST_LEVEL / rise, FH_PLAN_LAST_LEVEL);
+    xz_index->base = (float)(lowest - margin);
+    xz_index->step = (float)((rise + 3.0 * margin) / FH_PLAN_LAST_LEVEL);
+    fit_lane(xz_index, FH_PLAN_DEPTH, highest, -(double)FH_PLAN_LAST_LEVEL / rise,
+             FH_PLAN_LAST_LEVEL);
 }
 
 /* A little wide, so that the far sides stay under 1. */
-static fh_window window_on(const fh_mesh *mesh, const fh_box *box) {
+static fh_window window_on(const fh_mesh *mesh, const fh_bounds *box) {
     fh_window window = {.blur = ROOT_BLUR};
     for (uint32_t side = 0; side < 2; side++) {
         const double min = box->min[side * mesh->side_axis];
@@ -55,16 +57,16 @@ static fh_window window_on(const fh_mesh *mesh, const fh_box *box) {
 }
 
 /* Lists the pairs that can be stood on, and fits the plan round them. */
-static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
+static fh_patch survey_ground(fh_mesh *mesh, uint32_t *quads) {
     const fh_soup *soup = &mesh->as.soup;
-    fh_plan *plan = &mesh->as.soup.plan;
-    fh_patch root = {.pairs = pairs};
-    fh_box box = fh_box_empty();
-    for (uint32_t slot = 0; slot < soup->pair_count; slot++) {
-        fh_prepare_pair(mesh, slot);
+    fh_xz_index *xz_index = &mesh->as.soup.xz_index;
+    fh_patch root = {.quads = quads};
+    fh_bounds box = fh_bounds_empty();
+    for (uint32_t slot = 0; slot < soup->quad_count; slot++) {
+        fh_prepare_quad(mesh, slot);
         if (fh_is_floor(mesh, slot, 0) || fh_is_floor(mesh, slot, 1)) {
-            pairs[root.count++] = slot;
-            box = fh_box_merge(box, fh_pair_box(&soup->pairs[slot]));
+            quads[root.count++] = slot;
+            box = fh_bounds_merge(box, fh_quad_bounds(&soup->quads[slot]));
         }
     }
     fh_make_stand_in(mesh);
@@ -72,36 +74,38 @@ static fh_patch survey_ground(fh_mesh *mesh, uint32_t *pairs) {
         return root;
     }
     root.window = window_on(mesh, &box);
-    fit_levels(plan, box.min[mesh->up_axis], box.max[mesh->up_axis]);
+    fit_levels(xz_index, box.min[mesh->up_axis], box.max[mesh->up_axis]);
     return root;
 }
 
-static void fit_side(fh_plan *plan, const fh_window *window, uint32_t side, uint32_t cells) {
+static void fit_side(fh_xz_index *xz_index, const fh_window *window, uint32_t side,
+                     uint32_t cells) {
     const double end = (double)cells * (double)FH_PLAN_ONE;
-    fit_lane(plan, side, window->origin[side], window->per_length[side] * end, end - 1.0);
+    fit_lane(xz_index, side, window->origin[side], window->per_length[side] * end, end - 1.0);
 }
 
 static bool can_afford(const fh_mesh *mesh, const fh_patch *root, double budget) {
     return (mesh->triangle_count < FEW_TRIANGLES && root->count <= FH_PLAN_BLOCK) ||
-           budget >= MIN_ENTRIES_PER_PAIR * FH_PLAN_ENTRY_BYTES * root->count;
+           budget >= MIN_ENTRIES_PER_QUAD * FH_PLAN_ENTRY_BYTES * root->count;
 }
 
 static void release_normals(fh_mesh *mesh) {
-    fh_plan *plan = &mesh->as.soup.plan;
-    if (plan->has_normals) {
-        fh_release(&mesh->heap, plan->normals, mesh->as.soup.pair_count + 1, PAIR_NORMALS_BYTES);
+    fh_xz_index *xz_index = &mesh->as.soup.xz_index;
+    if (xz_index->has_normals) {
+        fh_release(&mesh->heap, xz_index->normals, mesh->as.soup.quad_count + 1,
+                   QUAD_NORMALS_BYTES);
     }
-    plan->has_normals = false;
-    plan->normals = (fh_vec3 *)mesh->as.soup.pairs;
+    xz_index->has_normals = false;
+    xz_index->normals = (fh_vec3 *)mesh->as.soup.quads;
 }
 
 /* A soup whose triangles share few edges spends its memory on pairs. The normals are then the first
  * to go, and the whole plan the next. */
-static bool make_plan(fh_mesh *mesh, uint32_t *pairs, double budget, fh_error *error) {
-    fh_plan *plan = &mesh->as.soup.plan;
-    const fh_patch root = survey_ground(mesh, pairs);
+static bool make_plan(fh_mesh *mesh, uint32_t *quads, double budget, fh_error *error) {
+    fh_xz_index *xz_index = &mesh->as.soup.xz_index;
+    const fh_patch root = survey_ground(mesh, quads);
     const bool keeps_normals = can_afford(mesh, &root, budget);
-    budget += keeps_normals ? 0.0 : (double)PAIR_NORMALS_BYTES * mesh->as.soup.pair_count;
+    budget += keeps_normals ? 0.0 : (double)QUAD_NORMALS_BYTES * mesh->as.soup.quad_count;
     if (root.count == 0 || !can_afford(mesh, &root, budget)) {
         fh_release_plan(mesh);
         return true;
@@ -112,32 +116,32 @@ static bool make_plan(fh_mesh *mesh, uint32_t *pairs, double budget, fh_error *e
     if (!keeps_normals) {
         release_normals(mesh);
     }
-    fit_side(plan, &root.window, FH_PLAN_ACROSS, plan->root.columns);
-    fit_side(plan, &root.window, FH_PLAN_ALONG, plan->root.rows);
-    plan->root_bias = (FH_BITS_OF_WHOLE >> FH_PLAN_BITS) * (plan->root.columns + 1u);
+    fit_side(xz_index, &root.window, FH_PLAN_ACROSS, xz_index->root.columns);
+    fit_side(xz_index, &root.window, FH_PLAN_ALONG, xz_index->root.rows);
+    xz_index->root_bias = (FH_BITS_OF_WHOLE >> FH_PLAN_BITS) * (xz_index->root.columns + 1u);
     return true;
 }
 
 bool fh_build_plan(fh_mesh *mesh, fh_error *error) {
-    const uint32_t count = mesh->as.soup.pair_count;
-    fh_plan *plan = &mesh->as.soup.plan;
-    plan->normals = fh_allocate(&mesh->heap, count + 1, PAIR_NORMALS_BYTES, error);
-    plan->has_normals = plan->normals != NULL;
-    if (!plan->has_normals) {
+    const uint32_t count = mesh->as.soup.quad_count;
+    fh_xz_index *xz_index = &mesh->as.soup.xz_index;
+    xz_index->normals = fh_allocate(&mesh->heap, count + 1, QUAD_NORMALS_BYTES, error);
+    xz_index->has_normals = xz_index->normals != NULL;
+    if (!xz_index->has_normals) {
         return false;
     }
     const double budget =
         MESH_BYTES_PER_TRIANGLE * mesh->triangle_count - (double)mesh->heap.bytes - FIXED_BYTES;
-    uint32_t *pairs = fh_allocate(&mesh->heap, count, sizeof *pairs, error);
-    const bool built = pairs != NULL && make_plan(mesh, pairs, budget, error);
-    fh_release(&mesh->heap, pairs, count, sizeof *pairs);
+    uint32_t *quads = fh_allocate(&mesh->heap, count, sizeof *quads, error);
+    const bool built = quads != NULL && make_plan(mesh, quads, budget, error);
+    fh_release(&mesh->heap, quads, count, sizeof *quads);
     return built;
 }
 
 void fh_release_plan(fh_mesh *mesh) {
-    fh_plan *plan = &mesh->as.soup.plan;
+    fh_xz_index *xz_index = &mesh->as.soup.xz_index;
     release_normals(mesh);
-    fh_release(&mesh->heap, plan->cells, plan->cell_count, sizeof *plan->cells);
-    fh_release(&mesh->heap, plan->words, plan->word_count, sizeof *plan->words);
-    *plan = (fh_plan){.cells = NULL};
+    fh_release(&mesh->heap, xz_index->cells, xz_index->cell_count, sizeof *xz_index->cells);
+    fh_release(&mesh->heap, xz_index->words, xz_index->word_count, sizeof *xz_index->words);
+    *xz_index = (fh_xz_index){.cells = NULL};
 }

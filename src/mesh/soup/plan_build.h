@@ -11,7 +11,7 @@
 /* A cell yet to be made, and the pairs that may reach into it. */
 typedef struct fh_patch {
     fh_window window;
-    uint32_t *pairs;
+    uint32_t *quads;
     uint32_t count;
 } fh_patch;
 
@@ -19,7 +19,7 @@ typedef struct fh_patch {
 typedef struct fh_division {
     fh_window window; /* to columns and rows */
     uint32_t columns, rows;
-    uint32_t *starts, *pairs;
+    uint32_t *starts, *quads;
     uint32_t entries;
 } fh_division;
 
@@ -39,7 +39,7 @@ void fh_release_division(fh_mesh *mesh, fh_division *division);
 
 /* An entry of a list, before its words are dealt into runs. */
 typedef struct fh_entry {
-    uint32_t lows, widths, levels, pair;
+    uint32_t lows, widths, levels, quad;
 } fh_entry;
 
 /* Makes an entry for each pair that does reach into the patch, highest first. Returns how many. */

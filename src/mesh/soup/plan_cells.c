@@ -10,31 +10,31 @@
 
 typedef struct builder {
     fh_mesh *mesh;
-    fh_plan *plan; /* its counts are those of the room allocated, until the end */
+    fh_xz_index *xz_index; /* its counts are those of the room allocated, until the end */
     size_t cells, words;
     fh_entry *list; /* room for the longest */
     fh_error *error;
 } builder;
 
 static bool resize_cells(builder *b, size_t count) {
-    fh_plan *plan = b->plan;
-    fh_plan_cell *cells =
-        fh_resize(&b->mesh->heap, plan->cells, plan->cell_count, count, sizeof *cells, b->error);
+    fh_xz_index *xz_index = b->xz_index;
+    fh_plan_cell *cells = fh_resize(&b->mesh->heap, xz_index->cells, xz_index->cell_count, count,
+                                    sizeof *cells, b->error);
     if (cells != NULL) {
-        plan->cells = cells;
-        plan->cell_count = count;
+        xz_index->cells = cells;
+        xz_index->cell_count = count;
     }
     return cells != NULL;
 }
 
 static bool resize_words(builder *b, size_t used) {
-    fh_plan *plan = b->plan;
+    fh_xz_index *xz_index = b->xz_index;
     const size_t count = used + FH_PLAN_BLOCK;
-    uint32_t *words =
-        fh_resize(&b->mesh->heap, plan->words, plan->word_count, count, sizeof *words, b->error);
+    uint32_t *words = fh_resize(&b->mesh->heap, xz_index->words, xz_index->word_count, count,
+                                sizeof *words, b->error);
     if (words != NULL) {
-        plan->words = words;
-        plan->word_count = count;
+        xz_index->words = words;
+        xz_index->word_count = count;
     }
     return words != NULL;
 }
@@ -45,8 +45,8 @@ static bool reserve(builder *b, size_t more_cells, size_t more_entries) {
     const size_t blocks = more_cells + 1 + more_entries / FH_PLAN_BLOCK;
     const size_t words =
         b->words + fh_plan_block_words(more_entries) + blocks * fh_plan_block_words(0);
-    return (cells <= b->plan->cell_count || resize_cells(b, cells + cells / 2)) &&
-           (words + FH_PLAN_BLOCK <= b->plan->word_count || resize_words(b, words + words / 2));
+    return (cells <= b->xz_index->cell_count || resize_cells(b, cells + cells / 2)) &&
+           (words + FH_PLAN_BLOCK <= b->xz_index->word_count || resize_words(b, words + words / 2));
 }
 
 static uint32_t first_block_of(uint32_t count) {
@@ -58,17 +58,17 @@ static void write_block(const fh_soup *soup, const fh_entry *entries, uint32_t l
                         uint32_t *block) {
     const uint32_t length = first_block_of(left);
     uint32_t *levels = block + fh_plan_run_start(FH_PLAN_LEVELS, length);
-    uint32_t *pairs = block + fh_plan_run_start(FH_PLAN_PAIRS, length);
+    uint32_t *quads = block + fh_plan_run_start(FH_PLAN_QUADS, length);
     for (uint32_t i = 0; i < length; i++) {
         block[fh_plan_run_start(FH_PLAN_LOWS, length) + i] = entries[i].lows;
         block[fh_plan_run_start(FH_PLAN_WIDTHS, length) + i] = entries[i].widths;
         levels[i] = entries[i].levels;
-        pairs[i] = entries[i].pair;
+        quads[i] = entries[i].quad;
     }
     levels[length] = left == length ? 0
                                     : (entries[length].levels & ~FH_PLAN_LAST_LEVEL) |
                                           first_block_of(left - length);
-    pairs[length] = soup->pair_count * FH_PLAN_SLOT_SCALE;
+    quads[length] = soup->quad_count * FH_PLAN_SLOT_SCALE;
 }
 
 /* Writes a list at the plan's word `first`, and returns the word after it. */
@@ -77,7 +77,7 @@ static size_t write_list(const fh_soup *soup, const fh_entry *entries, uint32_t 
     uint32_t done = 0;
     do {
         const uint32_t length = first_block_of(count - done);
-        write_block(soup, entries + done, count - done, soup->plan.words + first);
+        write_block(soup, entries + done, count - done, soup->xz_index.words + first);
         first += fh_plan_block_words(length);
         done += length;
     } while (done < count);
@@ -141,7 +141,7 @@ static bool make_grid(builder *b, const fh_division *d, double budget, uint32_t 
                        count > 1 ? depth + 1 : MAX_DEPTH, &made)) {
             return false;
         }
-        b->plan->cells[cell->first + index] = made;
+        b->xz_index->cells[cell->first + index] = made;
         spare -= bytes_used(b) - before - own;
         claims -= claim;
     }
@@ -168,21 +168,21 @@ static bool make_cell(builder *b, const fh_patch *patch, double budget, uint32_t
 }
 
 static bool make_root(builder *b, const fh_patch *root, double budget) {
-    fh_plan *plan = b->plan;
+    fh_xz_index *xz_index = b->xz_index;
     if (!reserve(b, 1, 0)) {
         return false;
     }
     b->words = write_list(&b->mesh->as.soup, b->list, 0, 0);
-    if (!make_cell(b, root, budget, 0, &plan->root) || !resize_cells(b, b->cells) ||
+    if (!make_cell(b, root, budget, 0, &xz_index->root) || !resize_cells(b, b->cells) ||
         !resize_words(b, b->words)) {
         return false;
     }
-    memset(plan->words + b->words, 0, FH_PLAN_BLOCK * sizeof *plan->words);
+    memset(xz_index->words + b->words, 0, FH_PLAN_BLOCK * sizeof *xz_index->words);
     return true;
 }
 
 bool fh_make_plan_cells(fh_mesh *mesh, const fh_patch *root, double budget, fh_error *error) {
-    builder b = {.mesh = mesh, .plan = &mesh->as.soup.plan, .error = error};
+    builder b = {.mesh = mesh, .xz_index = &mesh->as.soup.xz_index, .error = error};
     b.list = fh_allocate(&mesh->heap, root->count, sizeof *b.list, error);
     const bool made = b.list != NULL && make_root(&b, root, budget);
     fh_release(&mesh->heap, b.list, root->count, sizeof *b.list);

@@ -19,7 +19,7 @@
 #define STEP_DOWN 0.8
 
 /* Up to this many cells across, a pair's box says nearly as much about it as slicing would. */
-#define SMALL_PAIR 1.5
+#define SMALL_QUAD 1.5
 
 /* The rim and the diagonal: a folded pair reaches past its rim. */
 #define EDGE_COUNT 5
@@ -55,7 +55,7 @@ static load load_of(const fh_mesh *mesh, const fh_patch *patch) {
     load sum = {patch->count, 0.0, 0.0, 0.0};
     for (uint32_t i = 0; i < patch->count; i++) {
         const fh_outline outline =
-            fh_outline_of(mesh, &patch->window, &mesh->as.soup.pairs[patch->pairs[i]]);
+            fh_outline_of(mesh, &patch->window, &mesh->as.soup.quads[patch->quads[i]]);
         const fh_interval x = fh_interval_of(outline.x);
         const fh_interval z = fh_interval_of(outline.z);
         const double width = fh_clamp(x.max, 0.0, 1.0) - fh_clamp(x.min, 0.0, 1.0);
@@ -124,12 +124,12 @@ static fh_window magnify(fh_window window, uint32_t columns, uint32_t rows) {
 
 /* Counts the pair in each cell that it may reach or, once there is room, lists it there. Returns
  * how many cells those are. */
-static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) {
+static uint32_t spread_quad(const fh_mesh *mesh, fh_division *d, uint32_t quad) {
     const double blur = d->window.blur;
-    const fh_outline outline = fh_outline_of(mesh, &d->window, &mesh->as.soup.pairs[pair]);
+    const fh_outline outline = fh_outline_of(mesh, &d->window, &mesh->as.soup.quads[quad]);
     const fh_interval z = fh_interval_of(outline.z);
     fh_interval x = fh_interval_of(outline.x);
-    const bool large = fh_min(x.max - x.min, z.max - z.min) > SMALL_PAIR;
+    const bool large = fh_min(x.max - x.min, z.max - z.min) > SMALL_QUAD;
     const uint32_t last_row = fh_step_at(z.max + blur, d->rows);
     uint32_t reached = 0;
     for (uint32_t row = fh_step_at(z.min - blur, d->rows); row <= last_row; row++) {
@@ -142,10 +142,10 @@ static uint32_t spread_pair(const fh_mesh *mesh, fh_division *d, uint32_t pair) 
         const uint32_t first = row * d->columns + fh_step_at(x.min - blur, d->columns);
         const uint32_t last = row * d->columns + fh_step_at(x.max + blur, d->columns);
         for (uint32_t cell = first; cell <= last; cell++) {
-            if (d->pairs == NULL) {
+            if (d->quads == NULL) {
                 d->starts[cell]++;
             } else {
-                d->pairs[--d->starts[cell]] = pair;
+                d->quads[--d->starts[cell]] = quad;
             }
         }
         reached += last + 1 - first;
@@ -159,7 +159,7 @@ static bool count_entries(const fh_mesh *mesh, const fh_patch *patch, double bud
     memset(d->starts, 0, (cell_count(d) + 1) * sizeof *d->starts);
     d->entries = 0;
     for (uint32_t i = 0; i < patch->count; i++) {
-        d->entries += spread_pair(mesh, d, patch->pairs[i]);
+        d->entries += spread_quad(mesh, d, patch->quads[i]);
         if (cell_count(d) > 1 && fh_division_bytes(d) > budget) {
             return false;
         }
@@ -187,20 +187,20 @@ bool fh_divide_patch(fh_mesh *mesh, const fh_patch *patch, double budget, fh_div
             return false;
         }
     } while (!count_entries(mesh, patch, budget, d));
-    d->pairs = fh_allocate(&mesh->heap, d->entries, sizeof *d->pairs, error);
-    if (d->pairs == NULL) {
+    d->quads = fh_allocate(&mesh->heap, d->entries, sizeof *d->quads, error);
+    if (d->quads == NULL) {
         fh_release_division(mesh, d);
         return false;
     }
     for (uint32_t i = 0; i < patch->count; i++) {
-        spread_pair(mesh, d, patch->pairs[i]);
+        spread_quad(mesh, d, patch->quads[i]);
     }
     return true;
 }
 
 fh_patch fh_division_patch(const fh_division *division, uint32_t column, uint32_t row) {
     const uint32_t *start = &division->starts[row * division->columns + column];
-    fh_patch patch = {division->window, division->pairs + start[0], start[1] - start[0]};
+    fh_patch patch = {division->window, division->quads + start[0], start[1] - start[0]};
     patch.window.offset[0] += column;
     patch.window.offset[1] += row;
     return patch;
@@ -208,6 +208,6 @@ fh_patch fh_division_patch(const fh_division *division, uint32_t column, uint32_
 
 void fh_release_division(fh_mesh *mesh, fh_division *division) {
     fh_release(&mesh->heap, division->starts, cell_count(division) + 1, sizeof *division->starts);
-    fh_release(&mesh->heap, division->pairs, division->entries, sizeof *division->pairs);
-    division->starts = division->pairs = NULL;
+    fh_release(&mesh->heap, division->quads, division->entries, sizeof *division->quads);
+    division->starts = division->quads = NULL;
 }

@@ -48,8 +48,8 @@ FH_INLINE fh_interval widen_heights(fh_interval part, fh_interval whole, double 
 }
 
 FH_INLINE bounds bounds_in_cell(const fh_mesh *mesh, const fh_window *window, uint32_t slot) {
-    const fh_pair *pair = &mesh->as.soup.pairs[slot];
-    const fh_clipped clipped = {fh_outline_of(mesh, window, pair), pair->corners[mesh->up_axis],
+    const fh_quad *quad = &mesh->as.soup.quads[slot];
+    const fh_clipped clipped = {fh_outline_of(mesh, window, quad), quad->corners[mesh->up_axis],
                                 window->blur};
     const bool is_floor[2] = {fh_is_floor(mesh, slot, 0), fh_is_floor(mesh, slot, 1)};
     /* Corner 0 takes the place of an upright half's tip. */
@@ -64,7 +64,7 @@ FH_INLINE bounds bounds_in_cell(const fh_mesh *mesh, const fh_window *window, ui
     for (uint32_t half = 0; half < 2; half++) {
         if (is_floor[half]) {
             fh_take_in_half(&ranges, &clipped, half);
-            weight_error = fh_max(weight_error, fh_min(fh_error_bound(pair, half), 1.0));
+            weight_error = fh_max(weight_error, fh_min(fh_error_bound(quad, half), 1.0));
         }
     }
     bounds part = bounds_of(&ranges);
@@ -94,10 +94,10 @@ FH_INLINE bool set_octagon(const bounds *b, double blur, fh_entry *entry) {
             fh_d4_less(fh_d4_add(last, fh_d4_splat(1.0)), low)) == 0;
 }
 
-FH_INLINE uint32_t levels_of(const fh_plan *plan, fh_interval heights) {
-    const double depth = heights.min * plan->scale[FH_PLAN_DEPTH] +
-                         (plan->offset[FH_PLAN_DEPTH] - FH_DOUBLE_TO_WHOLE);
-    const double ceiling = (heights.max - (double)plan->base) / (double)plan->step;
+FH_INLINE uint32_t levels_of(const fh_xz_index *xz_index, fh_interval heights) {
+    const double depth = heights.min * xz_index->scale[FH_PLAN_DEPTH] +
+                         (xz_index->offset[FH_PLAN_DEPTH] - FH_DOUBLE_TO_WHOLE);
+    const double ceiling = (heights.max - (double)xz_index->base) / (double)xz_index->step;
     return fh_step_at(ceiling + (1.0 + LEVEL_ERROR), FH_PLAN_LAST_LEVEL + 1) << 16 |
            fh_step_at(depth + (0.5 + LEVEL_ERROR), FH_PLAN_LAST_LEVEL + 1);
 }
@@ -110,9 +110,9 @@ static inline bool is_higher(const void *a, const void *b, const void *context) 
 uint32_t FH_KERNEL(fh_make_entries)(const fh_mesh *mesh, const fh_patch *patch, fh_entry *entries) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < patch->count; i++) {
-        const bounds b = bounds_in_cell(mesh, &patch->window, patch->pairs[i]);
-        entries[count].levels = levels_of(&mesh->as.soup.plan, b.heights);
-        entries[count].pair = patch->pairs[i] * FH_PLAN_SLOT_SCALE;
+        const bounds b = bounds_in_cell(mesh, &patch->window, patch->quads[i]);
+        entries[count].levels = levels_of(&mesh->as.soup.xz_index, b.heights);
+        entries[count].quad = patch->quads[i] * FH_PLAN_SLOT_SCALE;
         count += set_octagon(&b, patch->window.blur, &entries[count]);
     }
     fh_entry spare;

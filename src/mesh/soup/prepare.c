@@ -23,8 +23,8 @@
 #define FLOAT_DOUBLING 0x00800000u
 #define QUIET_NAN 0x7fc00000u
 
-static bool has_vanishing_height(const fh_mesh *mesh, const fh_pair *pair) {
-    const fh_f4 size = fh_f4_abs(fh_f4_load(pair->corners[mesh->up_axis]));
+static bool has_vanishing_height(const fh_mesh *mesh, const fh_quad *quad) {
+    const fh_f4 size = fh_f4_abs(fh_f4_load(quad->corners[mesh->up_axis]));
     return (fh_f4_less(size, fh_f4_splat(LEAST_HEIGHT)) & fh_f4_less(fh_f4_splat(0.0f), size)) != 0;
 }
 
@@ -34,9 +34,9 @@ FH_INLINE fh_f8 reach_of(const fh_rims *rims) {
 }
 
 /* By lane, from the very areas that a probe divides by. */
-static void find_errors(const fh_mesh *mesh, const fh_pair *pair, float errors[8]) {
-    const fh_rims x = fh_rims_of(pair, pair, 0);
-    const fh_rims z = fh_rims_of(pair, pair, mesh->side_axis);
+static void find_errors(const fh_mesh *mesh, const fh_quad *quad, float errors[8]) {
+    const fh_rims x = fh_rims_of(quad, quad, 0);
+    const fh_rims z = fh_rims_of(quad, quad, mesh->side_axis);
     const fh_f8 boxes = fh_f8_mul(reach_of(&x), reach_of(&z));
     const fh_f8 of_edges =
         fh_f8_add(fh_f8_mul(boxes, fh_f8_splat(EDGE_ERROR)), fh_f8_splat(LEAST_EDGE_ERROR));
@@ -52,17 +52,17 @@ static uint32_t bound_bits(float error) {
     return bound < 0.5f * FLT_MAX ? (bits & FLOAT_EXPONENT) + FLOAT_DOUBLING : QUIET_NAN;
 }
 
-void fh_prepare_pair(fh_mesh *mesh, uint32_t slot) {
-    fh_pair *pair = &mesh->as.soup.pairs[slot];
-    fh_vec3 *normals = &mesh->as.soup.plan.normals[2 * (size_t)slot];
-    const bool vanishes = has_vanishing_height(mesh, pair);
+void fh_prepare_quad(fh_mesh *mesh, uint32_t slot) {
+    fh_quad *quad = &mesh->as.soup.quads[slot];
+    fh_vec3 *normals = &mesh->as.soup.xz_index.normals[2 * (size_t)slot];
+    const bool vanishes = has_vanishing_height(mesh, quad);
     float errors[8];
-    find_errors(mesh, pair, errors);
+    find_errors(mesh, quad, errors);
     for (uint32_t half = 0; half < 2; half++) {
-        pair->labels[half].traits |= vanishes ? QUIET_NAN : bound_bits(errors[2 * half + 1]);
-        const fh_face face = fh_pair_face(pair, half);
+        quad->infos[half].attributes |= vanishes ? QUIET_NAN : bound_bits(errors[2 * half + 1]);
+        const fh_face face = fh_quad_face(quad, half);
         const fh_dvec area = fh_area_normal(&face.corners);
-        const bool is_floor = face.triangle != FH_NO_TRIANGLE && fh_upright(mesh, area).y != 0.0;
+        const bool is_floor = face.triangle != FH_NO_TRIANGLE && fh_swap_up(mesh, area).y != 0.0;
         normals[half] =
             is_floor ? fh_narrow_unit(fh_upward_normal(mesh, area)) : (fh_vec3){0.0f, 0.0f, 0.0f};
     }
@@ -72,9 +72,9 @@ void fh_make_stand_in(fh_mesh *mesh) {
     fh_soup *soup = &mesh->as.soup;
     const float start = 16.0f * FH_MAX_COORDINATE;
     const float end = start + FH_MAX_COORDINATE;
-    const fh_label label = {FH_NO_TRIANGLE, bound_bits(NEVER_INSIDE)};
-    memset(&soup->plan.normals[2 * (size_t)soup->pair_count], 0, 2 * sizeof(fh_vec3));
-    soup->pairs[soup->pair_count] =
-        (fh_pair){{{start, end, end, start}, {start, start, end, end}, {start, start, end, end}},
+    const fh_triangle_info label = {FH_NO_TRIANGLE, bound_bits(NEVER_INSIDE)};
+    memset(&soup->xz_index.normals[2 * (size_t)soup->quad_count], 0, 2 * sizeof(fh_vec3));
+    soup->quads[soup->quad_count] =
+        (fh_quad){{{start, end, end, start}, {start, start, end, end}, {start, start, end, end}},
                   {label, label}};
 }

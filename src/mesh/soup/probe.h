@@ -32,7 +32,7 @@ typedef struct fh_rims {
     fh_f8 starts, edges;
 } fh_rims;
 
-FH_INLINE fh_rims fh_rims_of(const fh_pair *first, const fh_pair *second, uint32_t axis) {
+FH_INLINE fh_rims fh_rims_of(const fh_quad *first, const fh_quad *second, uint32_t axis) {
     const fh_f8 corners = fh_f8_load_halves(first->corners[axis], second->corners[axis]);
     return (fh_rims){corners, fh_f8_sub(fh_f8_next(corners), corners)};
 }
@@ -72,29 +72,29 @@ FH_INLINE fh_f8 fh_from_starts(const fh_rims *rims, double line, bool placed) {
     return placed ? fh_f8_add(rough, fh_f8_splat(fh_narrow(line - (double)most))) : rough;
 }
 
-/* fh_placed_height in each lane. */
-FH_INLINE fh_f8 fh_placed_heights(const fh_plumb *plumb, fh_f8 own) {
+/* fh_world_height in each lane. */
+FH_INLINE fh_f8 fh_placed_heights(const fh_vertical_ray *plumb, fh_f8 own) {
     fh_d4 halves[2];
     for (uint32_t half = 0; half < 2; half++) {
         const fh_d4 scaled = fh_d4_mul(fh_d4_splat(plumb->scale), fh_d4_widen(own, half));
         const fh_d4 sum =
-            fh_d4_add(fh_d4_add(fh_d4_splat(plumb->offset), scaled), fh_d4_splat(FH_ABSORBER));
-        halves[half] = fh_d4_sub(sum, fh_d4_splat(FH_ABSORBER));
+            fh_d4_add(fh_d4_add(fh_d4_splat(plumb->offset), scaled), fh_d4_splat(FH_DENORMAL_BIAS));
+        halves[half] = fh_d4_sub(sum, fh_d4_splat(FH_DENORMAL_BIAS));
     }
     return fh_f8_narrow(halves[0], halves[1]);
 }
 
 /* The halves' traits, read as floats. */
-FH_INLINE fh_f8 fh_error_bounds(const fh_pair *first, const fh_pair *second) {
+FH_INLINE fh_f8 fh_error_bounds(const fh_quad *first, const fh_quad *second) {
     float words[2][4];
-    memcpy(words[0], first->labels, sizeof words[0]);
-    memcpy(words[1], second->labels, sizeof words[1]);
+    memcpy(words[0], first->infos, sizeof words[0]);
+    memcpy(words[1], second->infos, sizeof words[1]);
     return fh_f8_load_halves(words[0], words[1]);
 }
 
 /* Every height counts under a top that is NaN, so the caller must refuse that. */
-FH_INLINE fh_probed fh_probe_pairs(const fh_pair *first, const fh_pair *second, uint32_t up_axis,
-                                   const fh_plumb *plumb, bool placed) {
+FH_INLINE fh_probed fh_probe_quads(const fh_quad *first, const fh_quad *second, uint32_t up_axis,
+                                   const fh_vertical_ray *plumb, bool placed) {
     /* Where no half counts, the first is then alone the highest, which spares a branch. */
     static const float none[8] = {0.0f, FH_NO_HEIGHT, 0.0f, -INFINITY,
                                   0.0f, -INFINITY,    0.0f, -INFINITY};
@@ -119,7 +119,7 @@ FH_INLINE fh_probed fh_probe_pairs(const fh_pair *first, const fh_pair *second, 
 }
 
 /* Sets the bounds and the normals of a soup's pair. */
-void fh_prepare_pair(fh_mesh *mesh, uint32_t slot);
+void fh_prepare_quad(fh_mesh *mesh, uint32_t slot);
 
 /* Sets the pair after a soup's last to one that holds no point, and leaves none in doubt that is
  * within FH_MAX_COORDINATE. */
@@ -128,13 +128,13 @@ void fh_make_stand_in(fh_mesh *mesh);
 /* Has the half an area as seen from above? Any other has a normal of zeros, which a plan keeps at
  * least until it is built. */
 FH_INLINE bool fh_is_floor(const fh_mesh *mesh, uint32_t slot, uint32_t half) {
-    const fh_vec3 normal = mesh->as.soup.plan.normals[2 * (size_t)slot + half];
+    const fh_vec3 normal = mesh->as.soup.xz_index.normals[2 * (size_t)slot + half];
     return (normal.x != 0.0f) | (normal.y != 0.0f) | (normal.z != 0.0f);
 }
 
-FH_INLINE float fh_error_bound(const fh_pair *pair, uint32_t half) {
+FH_INLINE float fh_error_bound(const fh_quad *quad, uint32_t half) {
     float bound = 0.0f;
-    memcpy(&bound, &pair->labels[half].traits, sizeof bound);
+    memcpy(&bound, &quad->infos[half].attributes, sizeof bound);
     return bound;
 }
 

@@ -15,7 +15,7 @@ typedef struct fh_slot_couple {
 typedef struct fh_winner {
     float height; /* FH_NO_HEIGHT if there is none; the rest then means nothing */
     float u, v;
-    const fh_label *label;
+    const fh_triangle_info *label;
     const fh_vec3 *normal;
 } fh_winner;
 
@@ -25,8 +25,8 @@ FH_INLINE fh_slot_couple fh_take_couple(fh_candidates *c) {
 }
 
 FH_INLINE fh_probed fh_probe_couple(const fh_soup *soup, uint32_t up_axis, fh_slot_couple couple,
-                                    const fh_plumb *plumb, bool placed) {
-    return fh_probe_pairs(fh_pair_at(soup, couple.first), fh_pair_at(soup, couple.second), up_axis,
+                                    const fh_vertical_ray *plumb, bool placed) {
+    return fh_probe_quads(fh_quad_at(soup, couple.first), fh_quad_at(soup, couple.second), up_axis,
                           plumb, placed);
 }
 
@@ -39,17 +39,17 @@ FH_INLINE fh_winner fh_winner_in(const fh_soup *soup, fh_slot_couple couple,
     fh_f8_store(weights + 8, probed->of_tips);
     const size_t slot = lane < 4 ? couple.first : couple.second;
     const size_t half = lane / 2 % 2;
-    const fh_pair *pair = fh_pair_at(soup, slot);
+    const fh_quad *quad = fh_quad_at(soup, slot);
     const float *own = &weights[lane - 1];
-    return (fh_winner){height, own[places[4 * half + fh_corner_of(pair, half, 1)]],
-                       own[places[4 * half + fh_corner_of(pair, half, 2)]], &pair->labels[half],
+    return (fh_winner){height, own[places[4 * half + fh_corner_of(quad, half, 1)]],
+                       own[places[4 * half + fh_corner_of(quad, half, 2)]], &quad->infos[half],
                        fh_normals_at(soup, slot) + half};
 }
 
 /* The first try of a search, with no branch to guess: lanes find the highest of the halves. It
  * gives up at a doubt or a tie. */
 FH_INLINE bool fh_try_first(const fh_soup *soup, uint32_t up_axis, fh_slot_couple couple,
-                            const fh_plumb *plumb, bool placed, fh_winner *winner) {
+                            const fh_vertical_ray *plumb, bool placed, fh_winner *winner) {
     const fh_probed probed = fh_probe_couple(soup, up_axis, couple, plumb, placed);
     uint32_t lanes = 0;
     const float height = fh_f8_greatest_odd(probed.heights, &lanes);
@@ -65,12 +65,12 @@ FH_INLINE void fh_challenge(const fh_winner *rival, fh_winner *winner) {
 }
 
 /* Settles the halves that a probe left in doubt, by the watertight test in doubles. */
-void fh_try_doubted(const fh_mesh *mesh, fh_slot_couple couple, uint32_t lanes, fh_plumb plumb,
-                    fh_winner *winner);
+void fh_try_doubted(const fh_mesh *mesh, fh_slot_couple couple, uint32_t lanes,
+                    fh_vertical_ray plumb, fh_winner *winner);
 
 /* Any try: makes the highest of the halves the winner, if it beats that. */
-FH_INLINE void fh_try_couple(const fh_mesh *mesh, fh_slot_couple couple, const fh_plumb *plumb,
-                             bool placed, fh_winner *winner) {
+FH_INLINE void fh_try_couple(const fh_mesh *mesh, fh_slot_couple couple,
+                             const fh_vertical_ray *plumb, bool placed, fh_winner *winner) {
     const fh_soup *soup = &mesh->as.soup;
     const fh_probed probed = fh_probe_couple(soup, mesh->up_axis, couple, plumb, placed);
     uint32_t lanes = 0;

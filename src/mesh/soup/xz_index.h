@@ -45,12 +45,12 @@ enum {
     FH_PLAN_LOWS,   /* from the low byte, in steps: least x, z, x + z and x - z + the last step */
     FH_PLAN_WIDTHS, /* how far each reaches above that */
     FH_PLAN_LEVELS, /* ceiling << 16 | depth; at the end, the next block's ceiling << 16 | length */
-    FH_PLAN_PAIRS,  /* at the end, a stand-in that holds no point */
+    FH_PLAN_QUADS,  /* at the end, a stand-in that holds no point */
     FH_PLAN_RUNS
 };
 
 FH_INLINE size_t fh_plan_run_start(uint32_t run, size_t length) {
-    return run * length + (run == FH_PLAN_PAIRS);
+    return run * length + (run == FH_PLAN_QUADS);
 }
 
 FH_INLINE size_t fh_plan_block_words(size_t length) {
@@ -64,7 +64,7 @@ FH_INLINE size_t fh_plan_block_words(size_t length) {
 /* The lanes of a point on its way into the plan. */
 enum { FH_PLAN_ACROSS, FH_PLAN_ALONG, FH_PLAN_DEPTH };
 
-typedef struct fh_plan {
+typedef struct fh_xz_index {
     /* By lane, coordinate * scale + offset, up to last, is FH_DOUBLE_TO_WHOLE plus the root's
      * column or row in fixed point, or the depth. */
     double scale[4], offset[4], last[4];
@@ -78,15 +78,15 @@ typedef struct fh_plan {
     /* With no room for normals, their pointer is the pairs'. A search can then carry addresses into
      * it as ever, with no branch, and its caller works out the winner's normal. */
     bool has_normals;
-} fh_plan;
+} fh_xz_index;
 
 /* Leaves cells NULL if the soup has no floor, or no room. */
 bool fh_build_plan(fh_mesh *mesh, fh_error *error);
 
 void fh_release_plan(fh_mesh *mesh);
 
-FH_INLINE float fh_plan_ceiling(const fh_plan *plan, uint32_t level) {
-    return plan->base + (float)(int32_t)level * plan->step;
+FH_INLINE float fh_plan_ceiling(const fh_xz_index *xz_index, uint32_t level) {
+    return xz_index->base + (float)(int32_t)level * xz_index->step;
 }
 
 #endif
