@@ -2,6 +2,14 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#if defined(FH_ASSERTIONS)
+_Noreturn void fh_assertion_failed(const char *condition, const char *file, int32_t line) {
+    (void)fprintf(stderr, "%s:%d: assertion failed: %s\n", file, (int)line, condition);
+    abort();
+}
+#endif
 
 void fh_set_error(fh_error *error, fh_status status, const char *format, ...) {
     if (error == NULL) {

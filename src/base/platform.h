@@ -16,6 +16,17 @@
 #define FH_ARM64
 #endif
 
+/* States what the library promises itself; a caller's bad input gets an error or a miss instead.
+ * Only foothold's own test builds define FH_ASSERTIONS, so no host's build can abort. Without it
+ * the condition is still compiled, but never evaluated. */
+#if defined(FH_ASSERTIONS)
+_Noreturn void fh_assertion_failed(const char *condition, const char *file, int32_t line);
+#define FH_ASSERT(condition) \
+    ((condition) ? (void)0 : fh_assertion_failed(#condition, __FILE__, __LINE__))
+#else
+#define FH_ASSERT(condition) ((void)(false && (condition)))
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 
 /* Under clang's sanitizers, forced inlining makes a kernel take many times as long to compile. */

@@ -51,7 +51,7 @@
 #ifndef FH_BASE_SIMD_H
 #define FH_BASE_SIMD_H
 
-#include "base/platform.h"
+#include "base/vector.h"
 
 #if defined(FH_COMPILING_AVX2)
 #include "base/simd/avx2.h"
@@ -68,4 +68,68 @@
 #include "base/simd/split.h"
 
 #endif
+
+/* Each operation on these rounds as that on an fh_dvec does. */
+typedef struct fh_d4x3 {
+    fh_d4 x, y, z;
+} fh_d4x3;
+
+FH_INLINE fh_d4x3 fh_d4x3_splat(fh_dvec v) {
+    return (fh_d4x3){fh_d4_splat(v.x), fh_d4_splat(v.y), fh_d4_splat(v.z)};
+}
+
+FH_INLINE void fh_d4x3_store(double to[3][4], fh_d4x3 v) {
+    fh_d4_store(to[0], v.x);
+    fh_d4_store(to[1], v.y);
+    fh_d4_store(to[2], v.z);
+}
+
+FH_INLINE fh_d4x3 fh_d4x3_add(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_add(a.x, b.x), fh_d4_add(a.y, b.y), fh_d4_add(a.z, b.z)};
+}
+
+FH_INLINE fh_d4x3 fh_d4x3_sub(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_sub(a.x, b.x), fh_d4_sub(a.y, b.y), fh_d4_sub(a.z, b.z)};
+}
+
+FH_INLINE fh_d4x3 fh_d4x3_scale(fh_d4x3 v, fh_d4 factor) {
+    return (fh_d4x3){fh_d4_mul(v.x, factor), fh_d4_mul(v.y, factor), fh_d4_mul(v.z, factor)};
+}
+
+FH_INLINE fh_d4 fh_d4x3_dot(fh_d4x3 a, fh_d4x3 b) {
+    return fh_d4_add(fh_d4_add(fh_d4_mul(a.x, b.x), fh_d4_mul(a.y, b.y)), fh_d4_mul(a.z, b.z));
+}
+
+FH_INLINE fh_d4x3 fh_d4x3_cross(fh_d4x3 a, fh_d4x3 b) {
+    return (fh_d4x3){fh_d4_sub(fh_d4_mul(a.y, b.z), fh_d4_mul(a.z, b.y)),
+                     fh_d4_sub(fh_d4_mul(a.z, b.x), fh_d4_mul(a.x, b.z)),
+                     fh_d4_sub(fh_d4_mul(a.x, b.y), fh_d4_mul(a.y, b.x))};
+}
+
+typedef struct fh_f8x3 {
+    fh_f8 x, y, z;
+} fh_f8x3;
+
+FH_INLINE fh_f8x3 fh_f8x3_at(const float *axes) {
+    return (fh_f8x3){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
+}
+
+FH_INLINE fh_f8x3 fh_f8x3_sub(fh_f8x3 a, fh_f8x3 b) {
+    return (fh_f8x3){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
+}
+
+FH_INLINE fh_f8 fh_f8x3_dot(fh_f8x3 a, fh_f8x3 b) {
+    return fh_f8_mul_add(a.z, b.z, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.x, b.x)));
+}
+
+FH_INLINE fh_f8x3 fh_f8x3_cross(fh_f8x3 a, fh_f8x3 b) {
+    return (fh_f8x3){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
+                     fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
+                     fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
+}
+
+FH_INLINE fh_f8x3 fh_f8x3_scale(fh_f8x3 v, fh_f8 factor) {
+    return (fh_f8x3){fh_f8_mul(v.x, factor), fh_f8_mul(v.y, factor), fh_f8_mul(v.z, factor)};
+}
+
 #endif

@@ -19,6 +19,30 @@ typedef struct fh_dvec {
     double x, y, z;
 } fh_dvec;
 
+FH_INLINE uint32_t fh_float_bits(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+FH_INLINE float fh_float_from_bits(uint32_t bits) {
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+FH_INLINE uint64_t fh_double_bits(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+FH_INLINE double fh_double_from_bits(uint64_t bits) {
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* A NaN becomes low. */
 FH_INLINE double fh_clamp(double value, double low, double high) {
     return fh_min(fh_max(value, low), high);

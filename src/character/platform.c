@@ -2,28 +2,6 @@
  * that it last stood on, and compares. */
 #include "character/mover.h"
 
-/* A quaternion in doubles. */
-typedef struct turn {
-    fh_dvec v;
-    double w;
-} turn;
-
-static turn turn_of(fh_quat rotation) {
-    const fh_dvec v = {rotation.x, rotation.y, rotation.z};
-    return (turn){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
-}
-
-/* to * conjugate(from), at unit length and by the shorter way round. */
-static fh_quat turn_between(fh_quat from, fh_quat to) {
-    const turn a = turn_of(from);
-    const turn b = turn_of(to);
-    const fh_dvec v = fh_add(fh_advance(fh_scale(b.v, a.w), a.v, -b.w), fh_cross(a.v, b.v));
-    const double w = a.w * b.w + fh_dot(a.v, b.v);
-    const double to_unit = (w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(v, v) + w * w);
-    const fh_vec3 unit = fh_narrow_unit(fh_scale(v, to_unit));
-    return (fh_quat){unit.x, unit.y, unit.z, fh_narrow_fraction(w * to_unit)};
-}
-
 /* The ride is cast, so a wall scrapes the rider off. It passes through the platform itself and
  * whatever else overlaps the character where it was, for those have moved too. */
 static void carry(fh_mover *m, const fh_collider_data *platform, fh_dvec shift) {
@@ -61,7 +39,7 @@ static fh_dvec follow(fh_mover *m, const fh_collider_data *platform, const fh_po
     const fh_dvec place = fh_point_to_local(&transform, m->now.centre);
     const fh_dvec shift = fh_sub(fh_point_to_world(&platform->transform, place), m->now.centre);
     if (m->report != NULL) {
-        m->report->turned = turn_between(former->rotation, platform->pose.rotation);
+        m->report->turned = fh_rotation_between(former->rotation, platform->pose.rotation);
     }
     carry(m, platform, shift);
     return shift;

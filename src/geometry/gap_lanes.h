@@ -9,47 +9,10 @@
 /* Stands in for a squared length of 0, and leaves a product with its inverse finite. */
 #define FH_LEAST_SQUARE 0x1p-700
 
-/* Each operation on these rounds as that on an fh_dvec does. */
-typedef struct fh_d4x3 {
-    fh_d4 x, y, z;
-} fh_d4x3;
-
-FH_INLINE fh_d4x3 fh_d4x3_splat(fh_dvec v) {
-    return (fh_d4x3){fh_d4_splat(v.x), fh_d4_splat(v.y), fh_d4_splat(v.z)};
-}
-
 /* The last lane repeats the first. */
 FH_INLINE fh_d4x3 fh_d4x3_of(fh_dvec a, fh_dvec b, fh_dvec c) {
     return (fh_d4x3){fh_d4_set(a.x, b.x, c.x, a.x), fh_d4_set(a.y, b.y, c.y, a.y),
                      fh_d4_set(a.z, b.z, c.z, a.z)};
-}
-
-FH_INLINE void fh_d4x3_store(double to[3][4], fh_d4x3 v) {
-    fh_d4_store(to[0], v.x);
-    fh_d4_store(to[1], v.y);
-    fh_d4_store(to[2], v.z);
-}
-
-FH_INLINE fh_d4x3 fh_d4x3_add(fh_d4x3 a, fh_d4x3 b) {
-    return (fh_d4x3){fh_d4_add(a.x, b.x), fh_d4_add(a.y, b.y), fh_d4_add(a.z, b.z)};
-}
-
-FH_INLINE fh_d4x3 fh_d4x3_sub(fh_d4x3 a, fh_d4x3 b) {
-    return (fh_d4x3){fh_d4_sub(a.x, b.x), fh_d4_sub(a.y, b.y), fh_d4_sub(a.z, b.z)};
-}
-
-FH_INLINE fh_d4x3 fh_d4x3_scale(fh_d4x3 v, fh_d4 factor) {
-    return (fh_d4x3){fh_d4_mul(v.x, factor), fh_d4_mul(v.y, factor), fh_d4_mul(v.z, factor)};
-}
-
-FH_INLINE fh_d4 fh_d4x3_dot(fh_d4x3 a, fh_d4x3 b) {
-    return fh_d4_add(fh_d4_add(fh_d4_mul(a.x, b.x), fh_d4_mul(a.y, b.y)), fh_d4_mul(a.z, b.z));
-}
-
-FH_INLINE fh_d4x3 fh_d4x3_cross(fh_d4x3 a, fh_d4x3 b) {
-    return (fh_d4x3){fh_d4_sub(fh_d4_mul(a.y, b.z), fh_d4_mul(a.z, b.y)),
-                     fh_d4_sub(fh_d4_mul(a.z, b.x), fh_d4_mul(a.x, b.z)),
-                     fh_d4_sub(fh_d4_mul(a.x, b.y), fh_d4_mul(a.y, b.x))};
 }
 
 /* part / whole within 0..1, for a whole that may be 0. */

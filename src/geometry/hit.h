@@ -8,6 +8,11 @@
 
 #include <string.h>
 
+/* The order of adding, which breaks every tie between two colliders. */
+FH_INLINE bool fh_collider_precedes(fh_collider a, fh_collider b) {
+    return a < b;
+}
+
 /* Start with count 0. The order is: deeper, then lower collider handle, then lower triangle. */
 typedef struct fh_contact_list {
     fh_contact *contacts;

@@ -95,3 +95,25 @@ fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box
                                 fh_scale(fh_direction_to_local(&sizes, given.half), shrink)};
     return with_margin(mapped, fh_magnitude(transform->position) * shrink);
 }
+
+/* A quaternion in doubles. */
+typedef struct turn {
+    fh_dvec v;
+    double w;
+} turn;
+
+static turn turn_of(fh_quat rotation) {
+    const fh_dvec v = {rotation.x, rotation.y, rotation.z};
+    return (turn){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
+}
+
+/* to * conjugate(from), at unit length and by the shorter way round. */
+fh_quat fh_rotation_between(fh_quat from, fh_quat to) {
+    const turn a = turn_of(from);
+    const turn b = turn_of(to);
+    const fh_dvec v = fh_add(fh_advance(fh_scale(b.v, a.w), a.v, -b.w), fh_cross(a.v, b.v));
+    const double w = a.w * b.w + fh_dot(a.v, b.v);
+    const double to_unit = (w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(v, v) + w * w);
+    const fh_vec3 unit = fh_narrow_unit(fh_scale(v, to_unit));
+    return (fh_quat){unit.x, unit.y, unit.z, fh_narrow_fraction(w * to_unit)};
+}

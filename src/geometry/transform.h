@@ -14,6 +14,9 @@ typedef struct fh_transform {
  * of one of the world's is put exactly on it. */
 fh_transform fh_transform_of(fh_pose pose, double scale);
 
+/* The unit rotation that takes one orientation to another, the shorter way round. */
+fh_quat fh_rotation_between(fh_quat from, fh_quat to);
+
 /* Boxes that hold the given one, on the other side of the map. */
 fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local);
 fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box);

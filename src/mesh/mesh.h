@@ -39,6 +39,49 @@ typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_close
 bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_bounds *box, fh_face_visitor *visit,
                          void *context);
 
+enum {
+    FH_LIST_QUADS = 200,      /* as many as the stack's budget allows */
+    FH_SECOND_TRIANGLE = 256, /* added to a quad's index to name its second triangle */
+};
+
+/* Copies of quads from any number of meshes, for a caller that asks many questions of the same few
+ * triangles. A full list is handed to drain and then emptied, so nothing is ever dropped. */
+typedef struct fh_quad_list {
+    fh_quad quads[FH_LIST_QUADS]; /* each in its own mesh's space */
+    const void *owners[FH_LIST_QUADS];
+    uint16_t triangles[2 * FH_LIST_QUADS + 8]; /* those that are wanted, and room to pad to eight */
+    uint32_t quad_count, triangle_count;
+    void (*drain)(void *context);
+    void *context;
+} fh_quad_list;
+
+/* Leaves room for two more quads. */
+FH_INLINE void fh_quad_list_reserve(fh_quad_list *list) {
+    if (FH_UNLIKELY(list->quad_count > FH_LIST_QUADS - 2)) {
+        list->drain(list->context);
+        list->quad_count = list->triangle_count = 0;
+    }
+}
+
+/* Writes the quad and both its triangles, and moves past only those in the mask: which they are
+ * could not be predicted. */
+FH_INLINE void fh_quad_list_add(fh_quad_list *list, const void *owner, const fh_quad *quad,
+                                uint32_t mask) {
+    const uint32_t index = list->quad_count;
+    const uint32_t second = list->triangle_count + (mask & 1u);
+    FH_ASSERT(index < FH_LIST_QUADS && second < 2 * FH_LIST_QUADS);
+    list->quads[index] = *quad;
+    list->owners[index] = owner;
+    list->triangles[list->triangle_count] = (uint16_t)index;
+    list->triangles[second] = (uint16_t)(index + FH_SECOND_TRIANGLE);
+    list->triangle_count = second + (mask >> 2 & 1u);
+    list->quad_count = index + ((mask & FH_BOTH_TRIANGLES) != 0);
+}
+
+/* Adds each triangle whose own bounds touch the given ones. */
+FH_DECLARE_KERNEL(void, fh_mesh_gather, const fh_mesh *mesh, const fh_bounds *bounds,
+                  const void *owner, fh_quad_list *list);
+
 /* Each triangle that the capsule touches. */
 bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_touch_visitor *visit,
                            void *context);
@@ -78,6 +121,12 @@ struct fh_mesh {
     } as;
     fh_heap heap;
 };
+
+/* fh_mesh_ground for a mesh that is not NULL, with no call between the caller and the kernel. */
+FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float max_distance,
+                                     fh_hit *hit) {
+    return mesh->kernels.ground(mesh, point, max_distance, hit);
+}
 
 /* A zeroed mesh, which fh_mesh_destroy accepts at any stage of its making. */
 fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error);

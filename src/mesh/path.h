@@ -11,10 +11,6 @@ typedef struct fh_path {
     float padding;                     /* the radius, and room for rounding */
 } fh_path;
 
-typedef struct fh_f8x3 {
-    fh_f8 x, y, z;
-} fh_f8x3;
-
 /* A capsule that moves further than this has nothing in the bounds left to hit. */
 FH_INLINE double fh_horizon_of(const fh_bounds *bounds, const fh_dcapsule *capsule) {
     return 2.0 * (fh_greatest_extent(bounds, capsule->a) +
@@ -50,27 +46,9 @@ FH_INLINE void fh_set_path(fh_path *path, const fh_dcapsule *capsule, fh_dvec mo
     path->padding = size < FH_LONGEST_PATH ? (float)padding : INFINITY;
 }
 
-FH_INLINE fh_f8x3 fh_f8x3_at(const float *axes) {
-    return (fh_f8x3){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
-}
-
-FH_INLINE fh_f8x3 fh_f8x3_sub(fh_f8x3 a, fh_f8x3 b) {
-    return (fh_f8x3){fh_f8_sub(a.x, b.x), fh_f8_sub(a.y, b.y), fh_f8_sub(a.z, b.z)};
-}
-
-FH_INLINE fh_f8 fh_f8x3_dot(fh_f8x3 a, fh_f8x3 b) {
-    return fh_f8_mul_add(a.z, b.z, fh_f8_mul_add(a.y, b.y, fh_f8_mul(a.x, b.x)));
-}
-
 FH_INLINE fh_f8x3 fh_corners_of(const fh_quad_packet *couple) {
     return (fh_f8x3){fh_couple_axis(couple, 0), fh_couple_axis(couple, 1),
                      fh_couple_axis(couple, 2)};
-}
-
-FH_INLINE fh_f8x3 fh_f8x3_cross(fh_f8x3 a, fh_f8x3 b) {
-    return (fh_f8x3){fh_f8_mul_sub(a.y, b.z, fh_f8_mul(a.z, b.y)),
-                     fh_f8_mul_sub(a.z, b.x, fh_f8_mul(a.x, b.z)),
-                     fh_f8_mul_sub(a.x, b.y, fh_f8_mul(a.y, b.x))};
 }
 
 /* The lanes where a gap, measured along a normal of any length, is more than the padding. Comparing

@@ -26,3 +26,24 @@ bool FH_KERNEL(fh_mesh_visit_faces)(const fh_mesh *mesh, const fh_bounds *box,
     face_search s = {*box, visit, context};
     return fh_search_box(mesh, visit_couple, &s);
 }
+
+typedef struct gather_query {
+    fh_bounds bounds;
+    const void *owner;
+    fh_quad_list *list;
+} gather_query;
+
+FH_INLINE bool gather_packet(void *query, const fh_quad_packet *packet) {
+    const gather_query *gather = query;
+    const uint32_t mask = fh_packet_in_bounds(packet, &gather->bounds);
+    fh_quad_list_reserve(gather->list);
+    fh_quad_list_add(gather->list, gather->owner, packet->first, mask);
+    fh_quad_list_add(gather->list, gather->owner, packet->second, mask >> 4);
+    return true;
+}
+
+void FH_KERNEL(fh_mesh_gather)(const fh_mesh *mesh, const fh_bounds *bounds, const void *owner,
+                               fh_quad_list *list) {
+    gather_query gather = {*bounds, owner, list};
+    fh_search_box(mesh, gather_packet, &gather);
+}

@@ -180,3 +180,40 @@ bool fh_placed_overlap(const fh_collider_data *placed, const fh_dcapsule *capsul
     }
     return found.touched;
 }
+
+void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bounds,
+                        fh_quad_list *list) {
+    static const fh_quad sentinel = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
+    if (fh_collider_is_convex(collider)) {
+        fh_quad_list_reserve(list);
+        fh_quad_list_add(list, collider, &sentinel, 1);
+        return;
+    }
+    const fh_bounds local =
+        collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);
+    FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, collider, list);
+}
+
+/* A normal that leans less toward an axis, 0.004 degrees, does so by rounding. */
+#define LEAST_LEAN 0x1p-14
+
+/* A face of a box owns the touched point if the normal leans its way. */
+fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up) {
+    fh_dvec best = normal;
+    double best_rise = -DBL_MAX;
+    for (uint32_t i = 0; i < 3 && collider->kind == FH_COLLIDER_BOX; i++) {
+        const fh_dvec axis = collider->transform.axes[i];
+        const double lean = fh_dot(axis, normal);
+        const fh_dvec face = lean < 0.0 ? fh_negate(axis) : axis;
+        if (lean * lean > LEAST_LEAN * LEAST_LEAN && fh_dot(face, up) > best_rise) {
+            best = face;
+            best_rise = fh_dot(face, up);
+        }
+    }
+    return best;
+}
+
+fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point) {
+    const fh_transform before = fh_transform_of(former, collider->transform.scale);
+    return fh_point_to_world(&collider->transform, fh_point_to_local(&before, point));
+}

@@ -50,6 +50,44 @@ FH_INLINE uint16_t fh_collider_material(const fh_collider_data *placed, uint16_t
     return own ? of_triangle : placed->material;
 }
 
+/* A box or a capsule: one solid, and not a set of triangles. */
+FH_INLINE bool fh_collider_is_convex(const fh_collider_data *collider) {
+    return collider->kind != FH_COLLIDER_MESH;
+}
+
+/* The shape that a character's body has. */
+FH_INLINE bool fh_collider_is_capsule(const fh_collider_data *collider) {
+    return collider->kind == FH_COLLIDER_CAPSULE;
+}
+
+/* Adds the triangles that may touch bounds, with the collider as their owner. A convex collider
+ * goes in whole, as one sentinel triangle: its index is FH_NO_TRIANGLE, and its first corner lies
+ * at FLT_MAX, beyond the range of any cull. */
+void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bounds,
+                        fh_quad_list *list);
+
+/* A gathered triangle in world space, with its material. The sentinel's corners mean nothing. */
+FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_quad *quad,
+                                   uint32_t triangle) {
+    fh_face face = fh_quad_face(quad, triangle);
+    if (fh_collider_is_convex(collider)) {
+        face.material = collider->material;
+    } else if (!collider->is_identity) {
+        face.corners.a = fh_point_to_world(&collider->transform, face.corners.a);
+        face.corners.b = fh_point_to_world(&collider->transform, face.corners.b);
+        face.corners.c = fh_point_to_world(&collider->transform, face.corners.c);
+        face.material = fh_collider_material(collider, face.material);
+    }
+    return face;
+}
+
+/* Of the faces of a convex collider that meet at a contact with this normal, the normal of the one
+ * that faces most along up. */
+fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up);
+
+/* Where the point of a collider that was at point, in a former pose, is now. */
+fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point);
+
 /* A capsule collider, in world space. */
 fh_dcapsule fh_collider_capsule(const fh_collider_data *placed);
 

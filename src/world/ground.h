@@ -38,7 +38,7 @@ void fh_try_tree(fh_ground_search *search);
 FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_collider_data *placed,
                            fh_vec3 local) {
     const fh_mesh *mesh = placed->shape.mesh;
-    if (!mesh->kernels.ground(mesh, local, search->max_distance, search->hit)) {
+    if (!fh_mesh_ground_direct(mesh, local, search->max_distance, search->hit)) {
         return false;
     }
     search->hit->collider = placed->handle;
