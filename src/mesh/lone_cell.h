@@ -42,10 +42,10 @@ FH_INLINE bool fh_shortlist_lone_cell(fh_shortlist *list, const fh_mesh *mesh, f
     uint32_t cell[2];
     fh_set_extent(&extent, low, high, radius);
     for (uint32_t side = 0; side < 2; side++) {
-        const fh_grid_axis *across = &mesh->as.grid.across[side];
+        const fh_grid_axis *across = &mesh->as.grid.axes[side];
         const double blur = across->line_error;
-        cell[side] = fh_grid_cell_near(across, extent.low[across->axis] - blur);
-        if (cell[side] != fh_grid_cell_near(across, extent.high[across->axis] + blur)) {
+        cell[side] = fh_grid_cell_near(across, extent.low[across->mesh_axis] - blur);
+        if (cell[side] != fh_grid_cell_near(across, extent.high[across->mesh_axis] + blur)) {
             return false;
         }
     }

@@ -58,7 +58,7 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
     const fh_quad *quad = &cell;
     if (mesh->is_grid) {
         const fh_grid *grid = &mesh->as.grid;
-        const uint32_t columns = grid->across[0].cells;
+        const uint32_t columns = grid->axes[0].cells;
         if (!fh_grid_quad(grid, index / 2 % columns, index / 2 / columns, &cell)) {
             return false;
         }

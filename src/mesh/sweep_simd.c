@@ -171,7 +171,7 @@ static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) 
 
 /* Does the path fill most of its zone, or cross so few cells, that the zone will do? */
 static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
-    const fh_grid_axis *across = mesh->as.grid.across;
+    const fh_grid_axis *across = mesh->as.grid.axes;
     return sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius ||
            (mesh->is_grid &&
             sweep->max_distance <= fh_min(fabsf(across[0].step), fabsf(across[1].step)));

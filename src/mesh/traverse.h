@@ -198,9 +198,9 @@ FH_INLINE bool fh_reaches_past(fh_descent d, uint32_t node) {
 /* Each ancestor is searched but for the lane that was climbed out of, so no cell is seen twice. */
 FH_INLINE bool fh_climb_grid(fh_descent d, fh_dvec from) {
     const fh_grid *grid = &d.mesh->as.grid;
-    const uint32_t column = fh_grid_cell_near(&grid->across[0], from.x);
+    const uint32_t column = fh_grid_cell_near(&grid->axes[0], from.x);
     const uint32_t row =
-        fh_grid_cell_near(&grid->across[1], grid->across[1].axis == 2 ? from.z : from.y);
+        fh_grid_cell_near(&grid->axes[1], grid->axes[1].mesh_axis == 2 ? from.z : from.y);
     uint64_t waiting[FH_MAX_WAITING(FH_GRID_LEVELS)];
     uint32_t open = FH_ALL_LANES;
     d.is_grid = true;
@@ -293,10 +293,11 @@ FH_INLINE bool fh_descend_in_batches(fh_descent d) {
 FH_INLINE fh_grid_rectangle fh_cells_in_box(const fh_grid *grid, const fh_bounds *box) {
     fh_grid_rectangle cells;
     for (uint32_t side = 0; side < 2; side++) {
-        const fh_grid_axis *across = &grid->across[side];
+        const fh_grid_axis *across = &grid->axes[side];
         const double blur = across->line_error;
-        const uint32_t one = fh_grid_cell_near(across, (double)box->min[across->axis] - blur);
-        const uint32_t other = fh_grid_cell_near(across, (double)box->max[across->axis] + blur);
+        const uint32_t one = fh_grid_cell_near(across, (double)box->min[across->mesh_axis] - blur);
+        const uint32_t other =
+            fh_grid_cell_near(across, (double)box->max[across->mesh_axis] + blur);
         cells.first[side] = one < other ? one : other;
         cells.end[side] = (one < other ? other : one) + 1;
     }

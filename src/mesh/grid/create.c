@@ -98,15 +98,15 @@ static void fit_lines(fh_grid_axis *across) {
 }
 
 static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_error *error) {
-    fh_grid_axis *across = &mesh->as.grid.across[side];
+    fh_grid_axis *across = &mesh->as.grid.axes[side];
     across->cells = (side == 0 ? def->columns : def->rows) - 1;
-    across->axis = side * mesh->side_axis;
+    across->mesh_axis = side * mesh->side_axis;
     across->lines = fh_allocate(&mesh->heap, across->cells + 1, sizeof *across->lines, error);
     if (across->lines == NULL) {
         return false;
     }
     const int64_t first = side == 0 ? def->first_column : def->first_row;
-    across->placing = placing_along(def, across->axis, true);
+    across->placing = placing_along(def, across->mesh_axis, true);
     across->sign = across->placing.scale < 0.0f ? -1.0f : 1.0f;
     across->first = (float)first;
     for (uint32_t i = 0; i <= across->cells; i++) {
@@ -120,7 +120,7 @@ static bool make_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t side, fh_e
 }
 
 static size_t sample_count(const fh_grid *grid) {
-    return fh_grid_index(grid, 0, grid->across[1].cells + 1);
+    return fh_grid_index(grid, 0, grid->axes[1].cells + 1);
 }
 
 static bool copy_samples(fh_mesh *mesh, const fh_grid_def *def, const void *samples,
@@ -180,8 +180,8 @@ void fh_grid_release(fh_mesh *mesh) {
     fh_grid *grid = &mesh->as.grid;
     fh_heap *heap = &mesh->heap;
     const size_t size = fh_grid_sample_size(grid);
-    fh_release(heap, grid->across[0].lines, grid->across[0].cells + 1, sizeof(float));
-    fh_release(heap, grid->across[1].lines, grid->across[1].cells + 1, sizeof(float));
+    fh_release(heap, grid->axes[0].lines, grid->axes[0].cells + 1, sizeof(float));
+    fh_release(heap, grid->axes[1].lines, grid->axes[1].cells + 1, sizeof(float));
     fh_release(heap, grid->samples, sample_count(grid) + FH_GRID_SPARE_SAMPLES, size);
     fh_release(heap, grid->pyramid, grid->node_count, size * 2 * FH_NODE_WIDTH);
     fh_release(heap, grid->materials, fh_grid_cell_count(grid), sizeof *grid->materials);

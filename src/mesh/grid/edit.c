@@ -31,8 +31,8 @@ static bool check_rectangle(const fh_mesh *mesh, rectangle r, const void *values
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "the mesh is %s, not a grid",
                        mesh == NULL ? "NULL" : "a soup");
     }
-    const uint32_t columns = mesh->as.grid.across[0].cells + r.of_samples;
-    const uint32_t rows = mesh->as.grid.across[1].cells + r.of_samples;
+    const uint32_t columns = mesh->as.grid.axes[0].cells + r.of_samples;
+    const uint32_t rows = mesh->as.grid.axes[1].cells + r.of_samples;
     if ((uint64_t)r.column + r.columns > columns || (uint64_t)r.row + r.rows > rows) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
                        "a rectangle of %u x %u at column %u, row %u leaves the %u x %u %s",
@@ -128,7 +128,7 @@ bool fh_mesh_set_materials(fh_mesh *grid, uint32_t column, uint32_t row, uint32_
     }
     const fh_grid *own = &grid->as.grid;
     for (size_t z = 0; z < rows; z++) {
-        memcpy(own->materials + (row + z) * own->across[0].cells + column, materials + z * columns,
+        memcpy(own->materials + (row + z) * own->axes[0].cells + column, materials + z * columns,
                columns * sizeof *materials);
     }
     return fh_succeed(error);

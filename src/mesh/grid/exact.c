@@ -26,7 +26,7 @@ FH_INLINE uint32_t cell_at(const fh_grid_axis *across, double key) {
  * grid. */
 FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
                           fh_grid_rectangle *cells) {
-    const fh_grid_axis *across = &grid->across[side];
+    const fh_grid_axis *across = &grid->axes[side];
     const double key = (double)across->sign * coordinate;
     if (!(key >= key_of(across, 0) && key <= key_of(across, across->cells))) {
         return false;
@@ -41,11 +41,11 @@ FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
  * fh_edge_functions_of, so fh_mesh_locate finds the same. */
 FH_INLINE bool is_past_diagonal(const fh_grid *grid, const fh_vertical_ray *plumb, uint32_t column,
                                 uint32_t row, uint32_t flipped) {
-    const float *x = grid->across[0].lines + column;
-    const float *z = grid->across[1].lines + row;
+    const float *x = grid->axes[0].lines + column;
+    const float *z = grid->axes[1].lines + row;
     const fh_dvec2 start = {(double)x[0] - plumb->x, (double)z[flipped] - plumb->z};
     const fh_dvec2 end = {(double)x[1] - plumb->x, (double)z[1 - flipped] - plumb->z};
-    const double handedness = grid->across[0].sign * grid->across[1].sign;
+    const double handedness = grid->axes[0].sign * grid->axes[1].sign;
     return (start.x * end.z - start.z * end.x) * handedness > 0.0;
 }
 
@@ -63,8 +63,8 @@ FH_INLINE void find_in_cell(const fh_grid *grid, const fh_vertical_ray *plumb, u
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
     const uint32_t odd = is_past_diagonal(grid, plumb, column, row, flipped);
     point->spot = (fh_grid_spot){column, row, 2 * flipped + odd};
-    point->legs[0] = leg_along(&grid->across[0], column, odd == flipped, plumb->x);
-    point->legs[1] = leg_along(&grid->across[1], row, odd, plumb->z);
+    point->legs[0] = leg_along(&grid->axes[0], column, odd == flipped, plumb->x);
+    point->legs[1] = leg_along(&grid->axes[1], row, odd, plumb->z);
 }
 
 bool fh_grid_find_exactly(const fh_grid *grid, const fh_vertical_ray *plumb, fh_grid_point *point) {
@@ -74,7 +74,7 @@ bool fh_grid_find_exactly(const fh_grid *grid, const fh_vertical_ray *plumb, fh_
     }
     for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
         for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
-            if (fh_grid_material(grid, row * grid->across[0].cells + column) != FH_HOLE) {
+            if (fh_grid_material(grid, row * grid->axes[0].cells + column) != FH_HOLE) {
                 find_in_cell(grid, plumb, column, row, point);
                 return true;
             }
@@ -107,7 +107,7 @@ bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb,
         return false;
     }
     const fh_grid_spot *spot = &point->spot;
-    const uint32_t cell = (uint32_t)(spot->row * grid->across[0].cells + spot->column);
+    const uint32_t cell = (uint32_t)(spot->row * grid->axes[0].cells + spot->column);
     const fh_dvec normal = {(base - ends[0]) / legs[0].run, 1.0, (base - ends[1]) / legs[1].run};
     const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_quad */
     fh_set_ground_hit(

@@ -14,8 +14,8 @@
  * other line that gives what floats would. */
 FH_INLINE fh_grid_footing footing_on(const fh_grid *grid, const fh_vertical_ray *plumb,
                                      const fh_grid_spot *spot) {
-    const float x = (float)(plumb->x - (double)grid->across[0].lines[spot->column]);
-    const float z = (float)(plumb->z - (double)grid->across[1].lines[spot->row]);
+    const float x = (float)(plumb->x - (double)grid->axes[0].lines[spot->column]);
+    const float z = (float)(plumb->z - (double)grid->axes[1].lines[spot->row]);
     return fh_footing_at(grid, grid->is_16_bit, spot, fh_f4_set(x, z, x, z));
 }
 

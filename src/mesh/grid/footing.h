@@ -33,8 +33,8 @@ typedef struct fh_grid_footing {
 
 /* The first and last lines of a cell: x, z, x, z. */
 FH_INLINE fh_f4 fh_grid_lines_around(const fh_grid *grid, const fh_grid_spot *spot) {
-    return fh_f4_zip(fh_f4_load_two(grid->across[0].lines + spot->column),
-                     fh_f4_load_two(grid->across[1].lines + spot->row));
+    return fh_f4_zip(fh_f4_load_two(grid->axes[0].lines + spot->column),
+                     fh_f4_load_two(grid->axes[1].lines + spot->row));
 }
 
 /* offsets are from the cell's first lines. The weights are those of grid/cells.h: the product less

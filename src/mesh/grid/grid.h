@@ -26,7 +26,7 @@ typedef struct fh_grid_axis {
     float start, step, line_error; /* line i is at start + i step, give or take blur */
     float sign, per_step;          /* of step, and 1 / step */
     uint32_t cells;
-    uint32_t axis; /* of the mesh */
+    uint32_t mesh_axis; /* of the mesh */
 } fh_grid_axis;
 
 /* See grid/locator.h. All but the margin are by side. */
@@ -43,7 +43,7 @@ typedef struct fh_grid_level {
 
 typedef struct fh_grid {
     fh_grid_locator locator;
-    fh_grid_axis across[2];
+    fh_grid_axis axes[2];
     void *samples;  /* uint16_t or float */
     size_t columns; /* of samples */
     uint16_t *materials;
@@ -99,7 +99,7 @@ FH_INLINE size_t fh_grid_node_at(const fh_grid *grid, uint32_t level, uint32_t c
 }
 
 FH_INLINE bool fh_grid_has_cell(const fh_grid *grid, uint32_t column, uint32_t row) {
-    return column < grid->across[0].cells && row < grid->across[1].cells;
+    return column < grid->axes[0].cells && row < grid->axes[1].cells;
 }
 
 FH_INLINE size_t fh_grid_sample_size(const fh_grid *grid) {
@@ -111,7 +111,7 @@ FH_INLINE size_t fh_grid_index(const fh_grid *grid, size_t column, size_t row) {
 }
 
 FH_INLINE size_t fh_grid_cell_count(const fh_grid *grid) {
-    return (size_t)grid->across[0].cells * grid->across[1].cells;
+    return (size_t)grid->axes[0].cells * grid->axes[1].cells;
 }
 
 /* values is the samples or the pyramid. */
@@ -149,12 +149,12 @@ FH_INLINE uint16_t fh_grid_material(const fh_grid *grid, uint32_t cell) {
 /* A cell's triangles, with their a at the right angle. For the diagonal 00_11, pair corners 0 to 3
  * are samples 00, 10, 11 and 01; for 10_01 they are 01, 00, 10 and 11. False for a hole. */
 FH_INLINE bool fh_grid_quad(const fh_grid *grid, uint32_t column, uint32_t row, fh_quad *quad) {
-    const uint32_t cell = row * grid->across[0].cells + column;
+    const uint32_t cell = row * grid->axes[0].cells + column;
     const uint16_t material = fh_grid_material(grid, cell);
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
-    const uint32_t side_axis = grid->across[1].axis;
-    const float *x = &grid->across[0].lines[column];
-    const float *z = &grid->across[1].lines[row];
+    const uint32_t side_axis = grid->axes[1].mesh_axis;
+    const float *x = &grid->axes[0].lines[column];
+    const float *z = &grid->axes[1].lines[row];
     const uint32_t plain = 1 - flipped;
     const fh_f4 samples =
         fh_f4_set(fh_grid_placed_sample(grid, fh_grid_index(grid, column, row + flipped)),

@@ -35,8 +35,8 @@ FH_INLINE fh_f8 guess_cells(const fh_grid_axis *across, fh_f8 coordinates) {
 static void find_cells(const fh_grid *restrict grid, const fh_chunk *restrict chunk,
                        cells *restrict c) {
     for (size_t i = 0; i < chunk->count; i += 8) {
-        const fh_f8 columns = guess_cells(&grid->across[0], fh_f8_load(chunk->x + i));
-        const fh_f8 rows = guess_cells(&grid->across[1], fh_f8_load(chunk->z + i));
+        const fh_f8 columns = guess_cells(&grid->axes[0], fh_f8_load(chunk->x + i));
+        const fh_f8 rows = guess_cells(&grid->axes[1], fh_f8_load(chunk->z + i));
         fh_f8_store(c->numbers[0] + i, columns);
         fh_f8_store(c->numbers[1] + i, rows);
         fh_f8_store_indices(c->firsts + i, rows, (uint32_t)grid->columns, columns);
@@ -46,7 +46,7 @@ static void find_cells(const fh_grid *restrict grid, const fh_chunk *restrict ch
 /* Makes the lines again, which is quicker than reading them. */
 FH_INLINE void weigh_side(const fh_grid *grid, uint32_t side, const float *coordinates, size_t i,
                           cells *c) {
-    const fh_grid_axis *across = &grid->across[side];
+    const fh_grid_axis *across = &grid->axes[side];
     const fh_f8 one = fh_f8_splat(1.0f);
     const fh_f8 line = fh_f8_add(fh_f8_load(c->numbers[side] + i), fh_f8_splat(across->first));
     const fh_f8 first = fh_grid_place_wholes(&across->placing, line);
@@ -179,7 +179,7 @@ static uint64_t read_materials(const fh_grid *grid, const fh_point_batch *batch,
                                const fh_chunk *chunk, const cells *c) {
     uint32_t indices[FH_CHUNK];
     for (size_t i = 0; i < chunk->count; i += 8) {
-        fh_f8_store_indices(indices + i, fh_f8_load(c->numbers[1] + i), grid->across[0].cells,
+        fh_f8_store_indices(indices + i, fh_f8_load(c->numbers[1] + i), grid->axes[0].cells,
                             fh_f8_load(c->numbers[0] + i));
     }
     uint64_t holes = 0;

@@ -12,7 +12,7 @@
 /* Returns the most by which a place is off, in cells. Between two lines the place and the truth are
  * both linear, so they differ most on one of the lines. */
 static double fit_side(fh_grid *grid, uint32_t side) {
-    const fh_grid_axis *across = &grid->across[side];
+    const fh_grid_axis *across = &grid->axes[side];
     const double start = across->lines[0];
     const double per_step = across->cells / ((double)across->lines[across->cells] - start);
     grid->locator.per_step[side] = per_step;
@@ -34,7 +34,7 @@ static bool suits_floats(const fh_grid_axis *across) {
 void fh_grid_make_locator(fh_grid *grid) {
     fh_grid_locator *locator = &grid->locator;
     const double error = fit_side(grid, 0) + fit_side(grid, 1) + 2.0 * (double)FH_CLEARLY_INSIDE;
-    grid->suits_floats = suits_floats(&grid->across[0]) && suits_floats(&grid->across[1]) &&
+    grid->suits_floats = suits_floats(&grid->axes[0]) && suits_floats(&grid->axes[1]) &&
                          !(grid->is_16_bit && grid->heights.drop != 0.0f);
     if (!grid->suits_floats || 4.0 * error >= 1.0) {
         return;
@@ -42,6 +42,6 @@ void fh_grid_make_locator(fh_grid *grid) {
     locator->margin = (uint32_t)(4.0 * error * 0x1p32);
     for (uint32_t side = 0; side < 2; side++) {
         locator->bias[side] += (side + 1) * error;
-        locator->cells[side] = (uint32_t)fh_min(grid->across[side].cells, FH_TO_FIXED);
+        locator->cells[side] = (uint32_t)fh_min(grid->axes[side].cells, FH_TO_FIXED);
     }
 }

@@ -6,7 +6,7 @@ typedef struct range {
 } range;
 
 static uint32_t nodes_along(const fh_grid *grid, uint32_t level, uint32_t side) {
-    return ((grid->across[side].cells - 1) >> fh_grid_child_bits(level + 1, side)) + 1;
+    return ((grid->axes[side].cells - 1) >> fh_grid_child_bits(level + 1, side)) + 1;
 }
 
 bool fh_grid_make_pyramid(fh_mesh *mesh, fh_error *error) {
@@ -19,7 +19,7 @@ bool fh_grid_make_pyramid(fh_mesh *mesh, fh_error *error) {
     } while (nodes_along(grid, level, 0) > 1 || nodes_along(grid, level, 1) > 1);
     grid->top_level = level;
     mesh->root = level + 1;
-    while ((grid->across[0].cells - 1) >> grid->column_bits != 0) {
+    while ((grid->axes[0].cells - 1) >> grid->column_bits != 0) {
         grid->column_bits++;
     }
     grid->pyramid = fh_allocate(&mesh->heap, grid->node_count,
@@ -38,8 +38,8 @@ static uint32_t at_most(uint32_t value, uint32_t limit) {
 /* Of the 4 x 2 cells of a node of level 0, or those of them that exist. */
 static range range_of_samples(const fh_grid *grid, uint32_t column, uint32_t row) {
     range all = {FLT_MAX, -FLT_MAX};
-    for (uint32_t z = row; z <= at_most(row + 2, grid->across[1].cells); z++) {
-        for (uint32_t x = column; x <= at_most(column + 4, grid->across[0].cells); x++) {
+    for (uint32_t z = row; z <= at_most(row + 2, grid->axes[1].cells); z++) {
+        for (uint32_t x = column; x <= at_most(column + 4, grid->axes[0].cells); x++) {
             const float sample = fh_grid_read(grid, grid->samples, fh_grid_index(grid, x, z));
             all = merge(all, (range){sample, sample});
         }
@@ -96,10 +96,10 @@ void fh_grid_refresh(fh_mesh *mesh, fh_grid_rectangle samples) {
     const fh_grid *grid = &mesh->as.grid;
     fh_grid_rectangle cells;
     for (uint32_t side = 0; side < 2; side++) {
-        const fh_grid_axis *across = &grid->across[side];
+        const fh_grid_axis *across = &grid->axes[side];
         cells.first[side] = samples.first[side] - (samples.first[side] > 0);
         cells.end[side] = at_most(samples.end[side], across->cells);
-        set_bounds(mesh, across->axis, across->lines[0], across->lines[across->cells]);
+        set_bounds(mesh, across->mesh_axis, across->lines[0], across->lines[across->cells]);
     }
     for (uint32_t level = 1; level <= grid->top_level; level++) {
         refresh_level(grid, level, &cells);

@@ -28,8 +28,7 @@ FH_INLINE void fh_grid_set_heights(const fh_grid *grid, uint32_t level, uint32_t
     } else {
         const size_t first = fh_grid_index(grid, column, row);
         const size_t second = fh_grid_index(grid, column, row + 1);
-        const size_t third =
-            fh_grid_index(grid, column, row + 1 + (row + 1 < grid->across[1].cells));
+        const size_t third = fh_grid_index(grid, column, row + 1 + (row + 1 < grid->axes[1].cells));
         const fh_f8 a = fh_grid_load(grid, grid->samples, first, second);
         const fh_f8 b = fh_grid_load(grid, grid->samples, first + 1, second + 1);
         const fh_f8 c = fh_grid_load(grid, grid->samples, second, third);
@@ -37,7 +36,7 @@ FH_INLINE void fh_grid_set_heights(const fh_grid *grid, uint32_t level, uint32_t
         low = fh_f8_min(fh_f8_min(a, b), fh_f8_min(c, d));
         high = fh_f8_max(fh_f8_max(a, b), fh_f8_max(c, d));
     }
-    fh_set_sides(node, 3 - grid->across[1].axis, fh_grid_place_heights(grid, low),
+    fh_set_sides(node, 3 - grid->axes[1].mesh_axis, fh_grid_place_heights(grid, low),
                  fh_grid_place_heights(grid, high), 0.0f);
 }
 
@@ -47,7 +46,7 @@ FH_INLINE uint32_t fh_grid_set_extents(const fh_grid *grid, uint32_t level, uint
     static const float lane_places[2][2][FH_NODE_WIDTH] = {
         {{0, 1, 2, 3, 0, 1, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
         {{0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 2, 2, 3, 3}}};
-    const fh_grid_axis *across = &grid->across[side];
+    const fh_grid_axis *across = &grid->axes[side];
     const fh_f8 length = fh_f8_splat((float)(1 << fh_grid_child_bits(level, side)));
     const fh_f8 cells = fh_f8_splat((float)(int32_t)across->cells);
     const fh_f8 from = fh_f8_mul_add(fh_f8_load(lane_places[level % 2][side]), length,
@@ -55,7 +54,7 @@ FH_INLINE uint32_t fh_grid_set_extents(const fh_grid *grid, uint32_t level, uint
     const fh_f8 to = fh_f8_min(fh_f8_add(from, length), cells);
     const fh_f8 start = fh_f8_splat(across->start);
     const fh_f8 step = fh_f8_splat(across->step);
-    fh_set_sides(node, across->axis, fh_f8_mul_add(fh_f8_min(from, to), step, start),
+    fh_set_sides(node, across->mesh_axis, fh_f8_mul_add(fh_f8_min(from, to), step, start),
                  fh_f8_mul_add(to, step, start), across->line_error);
     return fh_f8_less(from, cells);
 }
@@ -112,14 +111,15 @@ FH_INLINE uint32_t fh_pyramid_surround(const fh_grid *grid, const fh_bounds *bou
     const uint32_t first[2] = {fh_pyramid_child_column(grid, child),
                                fh_pyramid_child_row(grid, child)};
     for (uint32_t side = 0; side < 2; side++) {
-        const fh_grid_axis *across = &grid->across[side];
+        const fh_grid_axis *across = &grid->axes[side];
         const uint32_t bits = fh_grid_child_bits(child & FH_CHILD_KIND, side);
         const fh_f8 length = fh_f8_splat((float)(1 << bits) * across->step);
         const fh_f8 start = fh_f8_splat((float)(int32_t)first[side] * across->step + across->start);
-        fh_set_sides(node, across->axis, fh_f8_mul_add(fh_f8_load(ends[side][0]), length, start),
+        fh_set_sides(node, across->mesh_axis,
+                     fh_f8_mul_add(fh_f8_load(ends[side][0]), length, start),
                      fh_f8_mul_add(fh_f8_load(ends[side][1]), length, start), across->line_error);
     }
-    const uint32_t up = 3 - grid->across[1].axis;
+    const uint32_t up = 3 - grid->axes[1].mesh_axis;
     fh_f8_store(node->bounds[0][up], fh_f8_splat(bounds->min[up]));
     fh_f8_store(node->bounds[1][up], fh_f8_splat(bounds->max[up]));
     return 15u;
