@@ -35,7 +35,7 @@ FH_INLINE bool fh_quad_meets(const fh_quad *quad, const fh_extent *extent) {
  * list and returns true. low and high have an axis in each lane. */
 FH_INLINE bool fh_shortlist_lone_cell(fh_shortlist *list, const fh_mesh *mesh, fh_d4 low,
                                       fh_d4 high, double radius) {
-    if (!mesh->is_grid) {
+    if (mesh->kind != FH_MESH_GRID) {
         return false;
     }
     fh_extent extent;

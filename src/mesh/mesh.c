@@ -3,7 +3,8 @@
 
 #include "base/core.h"
 
-fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error) {
+fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator,
+                       fh_error *error) {
     if (!fh_check_up(up, error) || !fh_check_allocator(allocator, error)) {
         return NULL;
     }
@@ -11,7 +12,7 @@ fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh
     fh_mesh *mesh = fh_allocate(&heap, 1, sizeof *mesh, error);
     if (mesh != NULL) {
         memset(mesh, 0, sizeof *mesh);
-        mesh->is_grid = is_grid;
+        mesh->kind = kind;
         mesh->up_axis = up == FH_UP_Z ? 2 : 1;
         mesh->side_axis = 3 - mesh->up_axis;
         mesh->bounds = fh_bounds_empty();
@@ -33,7 +34,7 @@ void fh_mesh_destroy(fh_mesh *mesh) {
     if (mesh == NULL) {
         return;
     }
-    if (mesh->is_grid) {
+    if (mesh->kind == FH_MESH_GRID) {
         fh_grid_release(mesh);
     } else {
         fh_soup_release(mesh);
@@ -56,7 +57,7 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
     }
     fh_quad cell;
     const fh_quad *quad = &cell;
-    if (mesh->is_grid) {
+    if (mesh->kind == FH_MESH_GRID) {
         const fh_grid *grid = &mesh->as.grid;
         const uint32_t columns = grid->axes[0].cells;
         if (!fh_grid_quad(grid, index / 2 % columns, index / 2 / columns, &cell)) {

@@ -106,9 +106,11 @@ typedef struct fh_ground_kernels {
     size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
 } fh_ground_kernels;
 
+typedef enum fh_mesh_kind { FH_MESH_SOUP, FH_MESH_GRID } fh_mesh_kind;
+
 struct fh_mesh {
     fh_ground_kernels kernels;
-    bool is_grid;
+    fh_mesh_kind kind;
     bool has_materials;
     uint32_t up_axis;   /* 1 or 2 */
     uint32_t side_axis; /* the other of the two: with x, it spans the ground */
@@ -129,7 +131,7 @@ FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float m
 }
 
 /* A zeroed mesh, which fh_mesh_destroy accepts at any stage of its making. */
-fh_mesh *fh_mesh_begin(bool is_grid, fh_up up, const fh_allocator *allocator, fh_error *error);
+fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator, fh_error *error);
 
 /* Returns the mesh if it was built, and otherwise destroys it. */
 fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error);

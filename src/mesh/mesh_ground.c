@@ -160,7 +160,7 @@ typedef struct listing {
  * heights need not be found. */
 static float height_of(const listing *list, uint32_t triangle) {
     const fh_mesh *mesh = list->mesh;
-    if (mesh->is_grid) {
+    if (mesh->kind == FH_MESH_GRID) {
         return 0.0f;
     }
     if (mesh->as.soup.xz_index.cells != NULL) {

@@ -179,7 +179,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
                     .test = fh_node_in_slabs,
                     .visit = visit,
                     .limit = &s.slabs.limit};
-    if (ray->any && !mesh->is_grid) { /* the order costs a soup more than it saves */
+    if (ray->any && mesh->kind == FH_MESH_SOUP) { /* the order costs a soup more than it saves */
         fh_descend_soup(d);
     } else {
         d.by_distance = true;

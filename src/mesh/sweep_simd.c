@@ -173,7 +173,7 @@ static FH_NOINLINE void search_along_path(const fh_mesh *mesh, sweep_search *s) 
 static bool is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
     const fh_grid_axis *across = mesh->as.grid.axes;
     return sweep->max_distance <= SHORT_MOVE * sweep->capsule.radius ||
-           (mesh->is_grid &&
+           (mesh->kind == FH_MESH_GRID &&
             sweep->max_distance <= fh_min(fabsf(across[0].step), fabsf(across[1].step)));
 }
 

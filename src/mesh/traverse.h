@@ -218,7 +218,7 @@ FH_INLINE bool fh_climb_grid(fh_descent d, fh_dvec from) {
 
 /* Any point gives the same leaves, but one where the query starts gives them soonest. */
 FH_INLINE bool fh_search_from(fh_descent d, fh_dvec from) {
-    return d.mesh->is_grid ? fh_climb_grid(d, from) : fh_descend_soup(d);
+    return d.mesh->kind == FH_MESH_GRID ? fh_climb_grid(d, from) : fh_descend_soup(d);
 }
 
 /* Finding all the pairs that may touch a box, in a soup or a grid. */
@@ -317,7 +317,7 @@ FH_INLINE bool fh_search_box_into(const fh_mesh *mesh, fh_couple_visitor *visit,
     const fh_bounds *box = query;
     const fh_descent d = {
         .mesh = mesh, .query = query, .test = fh_node_in_bounds, .visit = visit, .room = room};
-    if (!mesh->is_grid) {
+    if (mesh->kind == FH_MESH_SOUP) {
         return fh_descend_in_batches(d);
     }
     const fh_grid_rectangle cells = fh_cells_in_box(&mesh->as.grid, box);

@@ -172,7 +172,7 @@ fh_mesh *fh_mesh_create_grid(const fh_grid_def *def, fh_error *error) {
     if (!check_def(def, error)) {
         return NULL;
     }
-    fh_mesh *mesh = fh_mesh_begin(true, def->up, &def->allocator, error);
+    fh_mesh *mesh = fh_mesh_begin(FH_MESH_GRID, def->up, &def->allocator, error);
     return fh_mesh_finish(mesh, mesh != NULL && build(mesh, def, error), error);
 }
 

@@ -27,7 +27,7 @@ static bool is_empty(rectangle r) {
 }
 
 static bool check_rectangle(const fh_mesh *mesh, rectangle r, const void *values, fh_error *error) {
-    if (mesh == NULL || !mesh->is_grid) {
+    if (mesh == NULL || mesh->kind != FH_MESH_GRID) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "the mesh is %s, not a grid",
                        mesh == NULL ? "NULL" : "a soup");
     }

@@ -112,7 +112,7 @@ fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
     if (!fh_open_source(def, &source, error)) {
         return NULL;
     }
-    fh_mesh *mesh = fh_mesh_begin(false, def->up, &def->allocator, error);
+    fh_mesh *mesh = fh_mesh_begin(FH_MESH_SOUP, def->up, &def->allocator, error);
     return fh_mesh_finish(mesh, mesh != NULL && build(mesh, &source, error), error);
 }
 
