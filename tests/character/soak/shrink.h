@@ -4,7 +4,7 @@
 #include "outing.h"
 
 /* Cuts an outing that ends in a fault down to few ticks and triangles that still give that fault,
- * and prints them as a test for test_soak_findings.c. */
+ * and prints them as a test, to be filed by its subject. */
 void print_shrunk(const arena *ground, outing plan, const char *test_name);
 
 #endif

@@ -1,4 +1,4 @@
-/* Faults in standing and stepping that the soak has found, each shrunk to a few triangles. */
+/* Where a step up or a snap down is measured from, so that neither goes too far. */
 #include "soak/outing.h"
 #include "support/check.h"
 
@@ -89,31 +89,6 @@ TEST(two_shards_side_by_side) {
     assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
 }
 
-/* What is ground to a falling character is ground to a walking one. */
-TEST(landing_under_an_overhang) {
-    const fh_triangle triangles[] = {
-        {{-12.981271f, 0.47620046f, -6.897368f},
-         {-13.00966f, 0.37047017f, -6.766476f},
-         {-13.048209f, 0.59666663f, -6.6636753f}},
-        {{-12.632424f, 1.6713333f, -6.1027875f},
-         {-13.722984f, -0.9589083f, -4.2963037f},
-         {-14.07338f, -0.58139f, -6.62823f}},
-        {{-13.116273f, 0.83206224f, -6.6863127f},
-         {-12.8171015f, 2.0090277f, -7.0301943f},
-         {-13.494435f, 0.93069255f, -6.263458f}},
-    };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-12.856224f, 0.8342154f, -6.514363f},
-                         .momentum = {0.19439681f, -3.0814505f, -0.1947841f},
-                         .legs = {
-                             {37, {.walk = {-8.494505f, 0, 2.973782f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
-}
-
 /* A snap is measured from the riser that holds the character, and not from its tread. */
 TEST(off_a_riser_to_the_floor) {
     const fh_triangle triangles[] = {
@@ -168,86 +143,14 @@ TEST(from_a_riser_to_a_high_rim) {
     assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
 }
 
-/* Where the only way off a rim is down, the character slips off it. */
-TEST(perched_under_an_overhang) {
-    const fh_triangle triangles[] = {
-        {{-40, 0, -40}, {40, 0, 40}, {40, 0, -40}},
-        {{14.279972f, 0.2630747f, -3.7973418f},
-         {14.371776f, 0.34163827f, -4.103994f},
-         {13.942297f, 0.27471343f, -3.9134343f}},
-        {{13.684481f, 0.5916602f, -4.0028234f},
-         {13.840318f, 0.72733796f, -4.2553353f},
-         {13.938379f, 0.7441525f, -4.5026183f}},
-        {{15.387756f, 0.69274557f, -4.209518f},
-         {14.895433f, -0.32017523f, -3.860194f},
-         {14.460465f, 1.073906f, -4.426155f}},
-    };
-    const outing plan = {
-        .radius = 0.3f,
-        .step_height = 0.35f,
-        .max_slope_degrees = 45,
-        .rate = 30,
-        .start = {11.624229f, 0.21642779f, -9.176551f},
-        .momentum = {0, 0, 0},
-        .legs = {
-            {3, {.walk = {-0, 0, -0}}},
-            {58, {.walk = {4.3782063f, 0, 7.863289f}, .jump_speed = 5, .crouch = true}},
-            {48,
-             {.walk = {-4.6786838f, 0, 1.7634956f},
-              .impulse = {-7.5611944f, 2.6883144f, 8.921956f},
-              .crouch = true}},
-            {8, {.walk = {1.0476701f, 0, -1.7036395f}}},
-        }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
-}
-
-TEST(slip_that_was_caught_again) {
-    const fh_triangle triangles[] = {
-        {{-40, 0, -40}, {-40, 0, 40}, {40, 0, 40}},
-        {{-6.831838f, 0.4863877f, 16.039463f},
-         {-8.405287f, 1.3999672f, 17.883457f},
-         {-6.883079f, 0.45947897f, 16.011318f}},
-        {{-6.2619057f, 1.1058536f, 17.640213f},
-         {-9.812602f, -0.4910437f, 18.117533f},
-         {-7.5974655f, 2.217709f, 17.939407f}},
-        {{-8.008269f, -0.08490428f, 17.5681f},
-         {-7.8719687f, 0.2890914f, 17.412914f},
-         {-8.606527f, 0.45743242f, 17.173445f}},
-        {{-7.8484936f, 1.1898414f, 16.99562f},
-         {-7.3838797f, 1.1009486f, 17.27277f},
-         {-7.818418f, 1.2634867f, 18.053364f}},
-    };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 144,
-                         .start = {-7.0878315f, 0.01f, 17.032042f},
-                         .momentum = {-0.00081097137f, 0, -0.00082928716f},
-                         .legs = {
-                             {60, {.walk = {-0.3368823f, 0, 0.369473f}}},
-                             {284, {.walk = {-1.8477857f, 0, -0.7653026f}, .crouch = true}},
-                             {32, {.walk = {0.2093928f, 0, 4.9956136f}}},
-                             {15, {.walk = {-5, 0, 0}, .crouch = true}},
-                             {114, {.walk = {-5, 0, 0}}},
-                             {172, {.walk = {-0.5f, 0, 0}, .jump_speed = 5}},
-                             {131, {.walk = {-0.6607244f, 0, 1.8877084f}}},
-                             {209, {.walk = {0.001733821f, 0, 4.9999995f}}},
-                             {92, {.walk = {0.76037353f, 0, -1.8498194f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wedged_with_a_shelf_at_the_chest),
         cmocka_unit_test(wedged_with_a_rim_at_the_chest),
         cmocka_unit_test(two_steps_side_by_side),
         cmocka_unit_test(two_shards_side_by_side),
-        cmocka_unit_test(landing_under_an_overhang),
         cmocka_unit_test(off_a_riser_to_the_floor),
         cmocka_unit_test(from_a_riser_to_a_high_rim),
-        cmocka_unit_test(perched_under_an_overhang),
-        cmocka_unit_test(slip_that_was_caught_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
