@@ -1,6 +1,6 @@
 add_library(foothold_stage STATIC
   stage/actor.c stage/checks.c stage/convention.c stage/run.c stage/scenery.c
-  soak/arena.c soak/outing.c)
+  soak/arena.c soak/scenario.c)
 target_link_libraries(foothold_stage PUBLIC foothold_test_support foothold)
 
 # The scenes run at one instruction-set level: the golden hash shows that all levels agree.
@@ -10,6 +10,6 @@ foreach(source IN LISTS sources)
   foothold_add_test(${name} ONCE SOURCES "${source}" LIBRARIES foothold_stage)
 endforeach()
 
-add_executable(foothold_soak soak/invent.c soak/main.c soak/shrink.c)
+add_executable(foothold_soak soak/generate.c soak/main.c soak/shrink.c)
 target_link_libraries(foothold_soak PRIVATE foothold_stage)
 add_test(NAME character_soak COMMAND foothold_soak --steps 200000)

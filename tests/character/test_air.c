@@ -24,8 +24,8 @@ static void jump_height_at_any_tick_rate(stage *s) {
             begin(s, "%g m/s at %g Hz", speed, rate);
             s->dt = 1 / rate;
             stand_on_a_floor(s);
-            const double rise = fly(s, (action){.jump_speed = speed}) - 0.01;
-            expect_near(s, rise, speed * speed / (2 * gravity), 0.6 * speed * s->dt);
+            const double apex = fly(s, (action){.jump_speed = speed}) - 0.01;
+            expect_near(s, apex, speed * speed / (2 * gravity), 0.6 * speed * s->dt);
             expect_on_floor(s, 0);
             expect_below(s, dlength(s->momentum), 0.001);
         }
@@ -128,16 +128,17 @@ static void wall_clips_momentum(stage *s) {
 }
 
 static void ceiling_ends_a_jump(stage *s) {
-    FOR_EACH(room, 1.83, 2.33, 2.83) {
-        begin(s, "room %g", room);
-        add_box(s, dv(-20, room, -20), dv(20, 4, 20));
+    FOR_EACH(clearance, 1.83, 2.33, 2.83) {
+        begin(s, "clearance %g", clearance);
+        add_box(s, dv(-20, clearance, -20), dv(20, 4, 20));
         stand_on_a_floor(s);
         tick(s, (action){.walk = {3, 0, 0}, .jump_speed = 5});
         while (!s->character.hit_ceiling && s->time < 1)
             tick(s, (action){.walk = {3, 0, 0}});
-        expect(s, s->character.hit_ceiling && !s->character.hit_wall && touched(s, dv(0, -1, 0)));
+        expect(s,
+               s->character.hit_ceiling && !s->character.hit_wall && has_contact(s, dv(0, -1, 0)));
         expect_below(s, s->momentum.y, 0.001);
-        expect_below(s, fly(s, (action){.walk = {3, 0, 0}}), room - 1.81 + 0.002);
+        expect_below(s, fly(s, (action){.walk = {3, 0, 0}}), clearance - 1.81 + 0.002);
         expect_near(s, s->feet.x, 3 * s->time, 0.01);
     }
 }

@@ -1,5 +1,5 @@
 /* Jumps that a stronger impulse downward cancels, taken from edges and corners. */
-#include "soak/outing.h"
+#include "soak/scenario.h"
 #include "support/check.h"
 
 /* A jump with a stronger impulse downward is no jump, and must not slide off an edge. */
@@ -8,20 +8,20 @@ TEST(jump_cancelled_on_a_rail) {
         {{-2.15f, 1.8f, -11.9f}, {-1.5f, 1.8f, -8.2f}, {-2.15f, 1.8f, -8.2f}},
         {{-2.5f, 0, -9.75f}, {-2.5f, 0.15f, -9.75f}, {-2.5f, 0.15f, -8.85f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-2.421191f, 0.1498152f, -9.46f},
-                         .momentum = {0, 0, 0},
-                         .legs = {
-                             {1, {.walk = {3.6499124f, 0, 3.4173293f}}},
-                             {1,
-                              {.walk = {5, 0, 0},
-                               .impulse = {-3.3031633f, -11.347441f, -2.0795894f},
-                               .jump_speed = 5}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {-2.421191f, 0.1498152f, -9.46f},
+                             .momentum = {0, 0, 0},
+                             .segments = {
+                                 {1, {.walk = {3.6499124f, 0, 3.4173293f}}},
+                                 {1,
+                                  {.walk = {5, 0, 0},
+                                   .impulse = {-3.3031633f, -11.347441f, -2.0795894f},
+                                   .jump_speed = 5}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(jump_cancelled_in_a_wedge) {
@@ -33,21 +33,21 @@ TEST(jump_cancelled_in_a_wedge) {
          {6.4632792f, 1.4988922f, -12.1962595f},
          {6.585047f, 0.6600035f, -11.856106f}},
     };
-    const outing plan = {.radius = 0.43f,
-                         .step_height = 0.04f,
-                         .max_slope_degrees = 34,
-                         .rate = 60,
-                         .start = {6.2660117f, 0.5329817f, -11.622324f},
-                         .momentum = {-0.0032564248f, 0, 0.0030831322f},
-                         .legs = {
-                             {1, {.walk = {1.6323661f, 0, -4.7260323f}}},
-                             {1,
-                              {.walk = {4.795744f, 0, -1.4145104f},
-                               .impulse = {-6.6973844f, -9.460572f, -3.1052563f},
-                               .jump_speed = 5,
-                               .crouch = true}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.43f,
+                             .step_height = 0.04f,
+                             .max_slope_degrees = 34,
+                             .rate = 60,
+                             .start = {6.2660117f, 0.5329817f, -11.622324f},
+                             .momentum = {-0.0032564248f, 0, 0.0030831322f},
+                             .segments = {
+                                 {1, {.walk = {1.6323661f, 0, -4.7260323f}}},
+                                 {1,
+                                  {.walk = {4.795744f, 0, -1.4145104f},
+                                   .impulse = {-6.6973844f, -9.460572f, -3.1052563f},
+                                   .jump_speed = 5,
+                                   .crouch = true}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(jump_cancelled_on_a_corner) {
@@ -55,20 +55,20 @@ TEST(jump_cancelled_on_a_corner) {
         {{-0.355956f, 0.787575f, 1}, {-0.889889f, 0.787575f, 1}, {-0.889889f, 0.412575f, 1}},
         {{-0.889889f, 0.412575f, 1}, {-1.423823f, 0.412575f, 1}, {-1.423823f, -0.087425f, 1}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-1.3789545f, 0.4918857f, 0.89074f},
-                         .momentum = {2.848547f, -10.903041f, -4.5329947f},
-                         .legs = {
-                             {7, {.walk = {-0.34809768f, 0, 4.9878683f}}},
-                             {1,
-                              {.walk = {0, 0, -9},
-                               .impulse = {-8.943933f, -6.8805227f, -4.082214f},
-                               .jump_speed = 5}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {-1.3789545f, 0.4918857f, 0.89074f},
+                             .momentum = {2.848547f, -10.903041f, -4.5329947f},
+                             .segments = {
+                                 {7, {.walk = {-0.34809768f, 0, 4.9878683f}}},
+                                 {1,
+                                  {.walk = {0, 0, -9},
+                                   .impulse = {-8.943933f, -6.8805227f, -4.082214f},
+                                   .jump_speed = 5}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(jump_cancelled_beside_a_riser) {
@@ -76,20 +76,20 @@ TEST(jump_cancelled_beside_a_riser) {
         {{-1.75f, 3.000003f, 1.408967f}, {1.75f, 3.000003f, 1.408967f}, {1.75f, 3, 1}},
         {{1.574136f, 3.400002f, 1.000007f}, {-1.75f, 3, 1}, {1.75f, 3, 1}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {1.1899999f, 3.0100024f, 1.3100071f},
-                         .momentum = {0, 0, 0},
-                         .legs = {
-                             {1, {.walk = {4.9936275f, 0, -0.25235808f}}},
-                             {1,
-                              {.walk = {0.7098782f, 0, -1.8697789f},
-                               .impulse = {-1.9532248f, -7.098749f, 9.4759f},
-                               .jump_speed = 5}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {1.1899999f, 3.0100024f, 1.3100071f},
+                             .momentum = {0, 0, 0},
+                             .segments = {
+                                 {1, {.walk = {4.9936275f, 0, -0.25235808f}}},
+                                 {1,
+                                  {.walk = {0.7098782f, 0, -1.8697789f},
+                                   .impulse = {-1.9532248f, -7.098749f, 9.4759f},
+                                   .jump_speed = 5}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 int main(void) {

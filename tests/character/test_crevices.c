@@ -1,8 +1,8 @@
 /* Resting in crevices and walking down them, where every surface is too steep to stand on. */
-#include "soak/outing.h"
+#include "soak/scenario.h"
 #include "support/check.h"
 
-/* A snap that slides down a bank must not overshoot the place of rest. */
+/* A snap that slides down a bank must not overshoot the resting position. */
 TEST(rest_among_shards) {
     const fh_triangle triangles[] = {
         {{-1.2350411f, 0.5310055f, -12.048392f},
@@ -18,16 +18,16 @@ TEST(rest_among_shards) {
          {-0.74776506f, 1.2554716f, -11.14002f},
          {-0.72387034f, 1.2637976f, -11.094449f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-1.0780436f, 0.7868639f, -11.094726f},
-                         .momentum = {0.9960144f, -2.2091174f, 1.2259265f},
-                         .legs = {
-                             {14, {.walk = {-5, 0, 0}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {-1.0780436f, 0.7868639f, -11.094726f},
+                             .momentum = {0.9960144f, -2.2091174f, 1.2259265f},
+                             .segments = {
+                                 {14, {.walk = {-5, 0, 0}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(rest_under_a_bank) {
@@ -37,20 +37,20 @@ TEST(rest_under_a_bank) {
         {{261, 14.28125f, 36}, {261.75f, 13.875f, 36.75f}, {261.75f, 14.59375f, 36}},
         {{261, 13.6875f, 36.75f}, {261.75f, 13.375f, 37.5f}, {261.75f, 13.875f, 36.75f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {261.1506f, 13.567186f, 37.137653f},
-                         .momentum = {0.0023572687f, 0, 0.0025319112f},
-                         .legs = {
-                             {37, {.walk = {4.9315286f, 0, -7.5286136f}, .crouch = true}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {261.1506f, 13.567186f, 37.137653f},
+                             .momentum = {0.0023572687f, 0, 0.0025319112f},
+                             .segments = {
+                                 {37, {.walk = {4.9315286f, 0, -7.5286136f}, .crouch = true}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 /* Two banks that close in over a falling floor are a trench to walk into. */
-TEST(down_from_a_rim_into_a_trench) {
+TEST(down_from_an_edge_into_a_trench) {
     const fh_triangle triangles[] = {
         {{37.82629f, -0.35282332f, 18.30006f},
          {37.660164f, -1.4715562f, 18.860247f},
@@ -62,21 +62,21 @@ TEST(down_from_a_rim_into_a_trench) {
          {38.629055f, -0.36371148f, 19.679657f},
          {38.63782f, -1.1067605f, 18.75487f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {38.172653f, -1.0157192f, 18.86467f},
-                         .momentum = {-0.055275563f, -1.296074f, 0.66046816f},
-                         .legs = {
-                             {7, {.walk = {-2.2173429f, 0, -4.4814496f}}},
-                             {15, {.walk = {-3.6824405f, 0, -3.3822525f}}},
-                             {52, {.walk = {-4.975634f, 0, 0.49301618f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {38.172653f, -1.0157192f, 18.86467f},
+                             .momentum = {-0.055275563f, -1.296074f, 0.66046816f},
+                             .segments = {
+                                 {7, {.walk = {-2.2173429f, 0, -4.4814496f}}},
+                                 {15, {.walk = {-3.6824405f, 0, -3.3822525f}}},
+                                 {52, {.walk = {-4.975634f, 0, 0.49301618f}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
-/* Sliding into a crease lengthens every stride in the same ratio, which must not stop the walk. */
+/* Sliding into a crease lengthens every substep in the same ratio, which must not stop the walk. */
 TEST(down_a_gully) {
     const fh_triangle triangles[] = {
         {{41.958088f, -0.4594472f, 18.828249f},
@@ -98,17 +98,17 @@ TEST(down_a_gully) {
          {43.41952f, -0.17733411f, 20.24509f},
          {44.05834f, 0.39787707f, 20.38471f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {43.486633f, -0.6952188f, 19.780327f},
-                         .momentum = {-0.0053471765f, 0, -0.0055900784f},
-                         .legs = {
-                             {29, {.walk = {-0.18073322f, 0, 4.9967327f}}},
-                             {18, {.walk = {-4.681709f, 0, -7.6864557f}, .crouch = true}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {43.486633f, -0.6952188f, 19.780327f},
+                             .momentum = {-0.0053471765f, 0, -0.0055900784f},
+                             .segments = {
+                                 {29, {.walk = {-0.18073322f, 0, 4.9967327f}}},
+                                 {18, {.walk = {-4.681709f, 0, -7.6864557f}, .crouch = true}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(down_another_gully) {
@@ -120,25 +120,25 @@ TEST(down_another_gully) {
          {51.011356f, 3.447894f, 48.91181f},
          {50.986446f, 3.3836606f, 48.201923f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {50.422348f, 2.711611f, 48.55236f},
-                         .momentum = {0, 0, 0},
-                         .legs = {
-                             {17, {.walk = {0.48889744f, 0, -0.10478205f}, .crouch = true}},
-                             {57, {.walk = {-0, 0, -0}}},
-                             {19, {.walk = {-0.4149549f, 0, -4.9827514f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {50.422348f, 2.711611f, 48.55236f},
+                             .momentum = {0, 0, 0},
+                             .segments = {
+                                 {17, {.walk = {0.48889744f, 0, -0.10478205f}, .crouch = true}},
+                                 {57, {.walk = {-0, 0, -0}}},
+                                 {19, {.walk = {-0.4149549f, 0, -4.9827514f}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rest_among_shards),
         cmocka_unit_test(rest_under_a_bank),
-        cmocka_unit_test(down_from_a_rim_into_a_trench),
+        cmocka_unit_test(down_from_an_edge_into_a_trench),
         cmocka_unit_test(down_a_gully),
         cmocka_unit_test(down_another_gully),
     };

@@ -81,17 +81,17 @@ static void crouched_ball_climbs_stairs(stage *s) {
 }
 
 static void tunnels(stage *s) {
-    FOR_EACH(room, 1.83, 1.03, 0.95) {
-        begin(s, "room %g", room);
+    FOR_EACH(clearance, 1.83, 1.03, 0.95) {
+        begin(s, "clearance %g", clearance);
         add_floor(s, 20);
         for (int x = 0; x < 8; x++)
-            add_box(s, dv(x, room, -5), dv(x + 1, 3, 5));
+            add_box(s, dv(x, clearance, -5), dv(x + 1, 3, 5));
         stand(s, dv(-1, 0.01, 0));
         for (int i = ticks_in(s, 2); i > 0; i--) {
-            tick(s, (action){.walk = {3, 0, 0}, .crouch = room < 1.8});
+            tick(s, (action){.walk = {3, 0, 0}, .crouch = clearance < 1.8});
             expect_on_floor(s, 0);
         }
-        expect_near(s, s->feet.x, room > 1 ? 5 : -sqrt(0.31 * 0.31 - 0.24 * 0.24), 0.01);
+        expect_near(s, s->feet.x, clearance > 1 ? 5 : -sqrt(0.31 * 0.31 - 0.24 * 0.24), 0.01);
     }
 }
 
@@ -103,8 +103,8 @@ static void wedges(stage *s) {
             begin(s, "floor %g, ceiling %g degrees, %g m/s", angles[a][0], angles[a][1], speed);
             const dvec floor[] = {{-5, 0, 0}, {0, 0, 0}, {9, 9 * tan(radians(angles[a][0])), 0}};
             add_profile(s, floor, COUNT_OF(floor), 5);
-            add_placed_box(s, dv(-3, 0, -5), dv(9, 0.2, 5),
-                           (placement){{0.5, 2, 0}, {0, 0, -1}, radians(angles[a][1])});
+            add_posed_box(s, dv(-3, 0, -5), dv(9, 0.2, 5),
+                          (transform){{0.5, 2, 0}, {0, 0, -1}, radians(angles[a][1])});
             stand(s, dv(-1, 0.01, 0));
             walk_for(s, dv(speed, 0, 0), 3);
             expect_still_for(s, (action){.walk = {speed, 0, 0}}, 0.5);

@@ -125,7 +125,7 @@ static void tick_together(stage *s, stage *other, double speed) {
     expect(s, fh_world_set_capsule(s->world, s->def.body, fh_character_capsule(&s->character)));
 }
 
-/* They walk into each other from either side, or start on one spot. */
+/* They walk into each other from either side, or start on one point. */
 static void bodies_stepped_together_come_to_rest(stage *s) {
     FOR_EACH(speed, 0, 2, 8, 16) {
         begin(s, "%g m/s", speed);
@@ -166,7 +166,7 @@ static void two_bodies_in_one_place(stage *s) {
 
 enum { CROWD = 30 };
 
-/* Starts them all on one spot, and steps them together for four seconds. */
+/* Starts them all on one point, and steps them together for four seconds. */
 static void let_crowd_spread(const stage *s, stage crowd[CROWD]) {
     for (int i = 0; i < CROWD; i++) {
         crowd[i] = *s;
@@ -184,14 +184,14 @@ static void let_crowd_spread(const stage *s, stage crowd[CROWD]) {
     }
 }
 
-static void crowd_on_one_spot(stage *s) {
+static void crowd_on_one_point(stage *s) {
     stage crowd[CROWD];
     add_floor(s, 20);
     let_crowd_spread(s, crowd);
     for (int i = 0; i < CROWD; i++) {
         expect(&crowd[i], !crowd[i].character.stuck);
         expect_on_floor(&crowd[i], 0);
-        expect_below(&crowd[i], level_length(crowd[i].feet), 3.5);
+        expect_below(&crowd[i], horizontal_length(crowd[i].feet), 3.5);
         for (int other = 0; other < i; other++)
             expect_above(&crowd[i], ddistance(crowd[i].feet, crowd[other].feet), 0.59);
     }
@@ -210,8 +210,8 @@ static void expect_all_to_part(stage *crowd, int count, double seconds) {
     }
 }
 
-/* The first ones take all the room in reach, and then stand still unless the rest push them. */
-static void crowd_that_leaves_no_room(stage *s) {
+/* The first ones take every free position nearby, and then stand still unless they are pushed. */
+static void crowd_that_leaves_no_free_position(stage *s) {
     enum { THRONG = 90 };
     static stage crowd[THRONG];
     add_box(s, dv(-20, -9, -20), dv(20, 0, 20));
@@ -225,7 +225,7 @@ static void crowd_that_leaves_no_room(stage *s) {
 }
 
 /* A full corridor has no room for one more, until the others are pushed along it. */
-static void newcomer_in_a_queue(stage *s) {
+static void spawned_in_a_queue(stage *s) {
     enum { QUEUE = 12 };
     stage queue[QUEUE + 1];
     add_box(s, dv(-20, -9, -9), dv(20, 0, 9));
@@ -244,7 +244,7 @@ static void newcomer_in_a_queue(stage *s) {
 }
 
 /* Both are capsules, as bodies are, but neither makes way. */
-static void body_is_not_jostled_through_a_rail(stage *s) {
+static void body_is_not_pushed_through_a_rail(stage *s) {
     add_floor(s, 20);
     add_capsule(s, dv(0.33, 0.9, -5), dv(0.33, 0.9, 5), 0.01);
     const fh_collider roller = add_capsule(s, dv(-1.32, 0.9, -5), dv(-1.32, 0.9, 5), 1);
@@ -252,7 +252,7 @@ static void body_is_not_jostled_through_a_rail(stage *s) {
     give_body(s);
     s->overlapping = true;
     for (int i = 1; i <= 120; i++) {
-        move_prop(s, roller, (placement){.position = {0.01 * i, 0, 0}});
+        move_prop(s, roller, (transform){.position = {0.01 * i, 0, 0}});
         tick_with_body(s, (action){0});
         expect_below(s, s->feet.x, 0.33);
     }
@@ -269,10 +269,10 @@ int main(int argc, char **argv) {
         SCENE(bodies_stepped_together_come_to_rest, BOXES),
         SCENE(two_bodies_stepped_together, BOXES),
         SCENE(two_bodies_in_one_place, SOLIDS),
-        SCENE(crowd_on_one_spot, BOXES),
-        SCENE(crowd_that_leaves_no_room, BOXES),
-        SCENE(newcomer_in_a_queue, BOXES),
-        SCENE(body_is_not_jostled_through_a_rail, BOXES),
+        SCENE(crowd_on_one_point, BOXES),
+        SCENE(crowd_that_leaves_no_free_position, BOXES),
+        SCENE(spawned_in_a_queue, BOXES),
+        SCENE(body_is_not_pushed_through_a_rail, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

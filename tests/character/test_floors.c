@@ -31,7 +31,7 @@ static void seams(stage *s) {
                 expect_on_floor(s, 0);
                 expect(s, !s->character.hit_wall);
             }
-            expect_near(s, level_length(dsub(s->feet, start)), 12, 0.01);
+            expect_near(s, horizontal_length(dsub(s->feet, start)), 12, 0.01);
         }
     }
 }
@@ -41,11 +41,10 @@ static void add_paving(stage *s, double degrees) {
         add_terrain(s, dv(-6, 0, -6), dv(6, 0, 6), 0.5, tilted, degrees);
         return;
     }
-    const placement tilt = {.axis = {0, 0, 1}, .angle = radians(degrees)};
+    const transform tilt = {.axis = {0, 0, 1}, .angle = radians(degrees)};
     for (int x = -12; x < 12; x++)
         for (int z = -12; z < 12; z++)
-            add_placed_box(s, dv(x * 0.5, -0.5, z * 0.5), dv(x * 0.5 + 0.5, 0, z * 0.5 + 0.5),
-                           tilt);
+            add_posed_box(s, dv(x * 0.5, -0.5, z * 0.5), dv(x * 0.5 + 0.5, 0, z * 0.5 + 0.5), tilt);
 }
 
 static void cross_paving(stage *s, dvec normal, double degrees) {
@@ -58,7 +57,7 @@ static void cross_paving(stage *s, dvec normal, double degrees) {
         expect_below(s, ddistance(reported, normal), radians(0.5));
         expect_near(s, ddot(dsub(s->feet, start), heading(degrees + 90, 1)), 0, 0.001);
     }
-    expect_near(s, level_length(dsub(s->feet, start)), 5, 0.01);
+    expect_near(s, horizontal_length(dsub(s->feet, start)), 5, 0.01);
 }
 
 static void ghost_edges(stage *s) {
@@ -104,7 +103,7 @@ static void flicker_when_pressed_down(stage *s) {
     }
 }
 
-static void settles_at_the_skin(stage *s) {
+static void comes_to_rest_at_the_skin(stage *s) {
     FOR_EACH(height, 3, 0.3, 0.02, 0.011, 0.01, 0.005, 0, -0.001, -0.1, -0.29) {
         begin(s, "from %g", height);
         s->overlapping = height < 0;
@@ -112,7 +111,7 @@ static void settles_at_the_skin(stage *s) {
         spawn(s, dv(0.4, height, 0.3));
         idle_for(s, 1);
         expect_at_rest(s, 0);
-        expect_below(s, level_length(dsub(s->feet, dv(0.4, 0, 0.3))), 0.001);
+        expect_below(s, horizontal_length(dsub(s->feet, dv(0.4, 0, 0.3))), 0.001);
         expect_below(s, dlength(s->velocity), 0.001);
     }
 }
@@ -156,8 +155,7 @@ static void cracks(stage *s) {
     }
 }
 
-/* Tens of thousands of triangles are in reach at once, and the few that make the obstacles count.
- */
+/* Tens of thousands of triangles are in range at once, and the few that are obstacles count. */
 static void more_triangles_than_any_buffer(stage *s) {
     add_terrain(s, dv(-1, 0, -0.5), dv(2, 0, 0.5), 0.01, tilted, 0);
     add_box(s, dv(0.5, 0, -1), dv(2, 0.2, 1));
@@ -196,7 +194,7 @@ static void many_copies_of_a_corner(stage *s) {
     expect_near(s, s->feet.z, 1.5, 0.01);
     walk_for(s, dv(3, 0, 3), 0.2);
     expect_on_floor(s, 0);
-    expect_below(s, level_length(dsub(s->feet, dv(0.69, 0, 1.69))), 0.002);
+    expect_below(s, horizontal_length(dsub(s->feet, dv(0.69, 0, 1.69))), 0.002);
 }
 
 int main(int argc, char **argv) {
@@ -205,7 +203,7 @@ int main(int argc, char **argv) {
         SCENE(ghost_edges, ALL_FORMS),
         SCENE(flicker, ALL_FORMS | ALSO_FAR),
         SCENE(flicker_when_pressed_down, ALL_FORMS),
-        SCENE(settles_at_the_skin, ALL_FORMS | ALSO_FAR),
+        SCENE(comes_to_rest_at_the_skin, ALL_FORMS | ALSO_FAR),
         SCENE(huge_floor, SOLIDS),
         SCENE(creeping_walk, ALL_FORMS | ALSO_FAR),
         SCENE(cracks, SOLIDS),

@@ -12,10 +12,10 @@ static void set_gravity(stage *s, dvec gravity) {
 }
 
 static void gravity_flipped(stage *s) {
-    FOR_EACH(room, 5, 1.85) {
-        begin(s, "room %g", room);
+    FOR_EACH(clearance, 5, 1.85) {
+        begin(s, "clearance %g", clearance);
         add_floor(s, 20);
-        add_box(s, dv(-9, room, -9), dv(9, 6, 9));
+        add_box(s, dv(-9, clearance, -9), dv(9, 6, 9));
         stand(s, dv(0, 0.01, 0));
         set_gravity(s, dv(0, 9.81, 0));
         tick(s, (action){0});
@@ -24,7 +24,7 @@ static void gravity_flipped(stage *s) {
         fly(s, (action){0});
         walk_for(s, dv(2, 0, 0), 1);
         expect(s, s->character.grounded);
-        expect_below(s, ddistance(s->feet, dv(2, room - 0.01, 0)), 0.002);
+        expect_below(s, ddistance(s->feet, dv(2, clearance - 0.01, 0)), 0.002);
     }
 }
 
@@ -51,7 +51,7 @@ static void turning_beside_a_wall(stage *s) {
     expect_near(s, s->feet.x, 0.3, 0.002);
 }
 
-/* There is room nearby for the capsule at any angle, so it must find it, and on its own side. */
+/* The capsule fits nearby at any angle, so it must find that position, and on its own side. */
 static void turning_among_obstacles(stage *s) {
     for (int i = 0; i < 3 * 24; i++) {
         begin(s, "obstacle %d, direction %d", i / 24, i % 24);

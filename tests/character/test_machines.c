@@ -25,13 +25,13 @@ static void cabin_of_many_colliders(stage *s) {
         for (int i = 0; i < 240; i++) {
             const dvec at = dscale(velocities[v], s->time + s->dt);
             for (int p = 0; p < CABIN_PARTS; p++)
-                move_prop(s, parts[p], (placement){.position = at});
+                move_prop(s, parts[p], (transform){.position = at});
             const double way = i < 120 ? 1 : -1;
             tick(s, (action){.walk = {3 * way, 0, 3 * way}});
             expect_on_floor(s, at.y);
             if (i % 120 == 119)
-                expect_below(s, level_length(dsub(s->feet, dmove(at, dv(1, 0, 1), 1.69 * way))),
-                             0.003);
+                expect_below(
+                    s, horizontal_length(dsub(s->feet, dmove(at, dv(1, 0, 1), 1.69 * way))), 0.003);
         }
     }
 }
@@ -47,7 +47,7 @@ static void hop_in_a_rising_lift(stage *s) {
             s->carried = s->overlapping = true;
             for (int i = 0; i < 90; i++) {
                 const double height = speed * (s->time + s->dt);
-                move_prop(s, lift, (placement){.position = {0, height, 0}});
+                move_prop(s, lift, (transform){.position = {0, height, 0}});
                 tick(s, (action){.jump_speed = i == 10 ? 2 : 0});
                 expect_above(s, s->feet.y - height, -0.002);
                 if (i > 40) /* the hop lasts 25 ticks */
@@ -68,7 +68,7 @@ static void falling_onto_a_rising_lift(stage *s) {
                 spawn(s, dv(0, 3 + 0.01 * centimetres, 0));
                 s->carried = s->overlapping = true;
                 for (int i = 0; i < rate; i++) {
-                    move_prop(s, lift, (placement){.position = {0, 6 * (s->time + s->dt), 0}});
+                    move_prop(s, lift, (transform){.position = {0, 6 * (s->time + s->dt), 0}});
                     tick(s, (action){0});
                 }
                 expect_on_floor(s, 6);
@@ -86,7 +86,7 @@ static void lift_in_a_shaft(stage *s) {
     s->carried = true;
     for (int i = 1; i <= 240; i++) {
         const double height = 4 - fabs(i - 120.0) / 30;
-        move_prop(s, lift, (placement){.position = {0, height, 0}});
+        move_prop(s, lift, (transform){.position = {0, height, 0}});
         tick(s, (action){.walk = {3, 0, 0}});
         expect_on_floor(s, height);
     }
@@ -101,7 +101,7 @@ static void crossing_a_moving_walkway(stage *s) {
     stand(s, dv(-2, 0.01, 0));
     s->carried = true;
     for (int i = 1; i <= 180; i++) {
-        move_prop(s, belt, (placement){.position = {0, 0, 3 * i / 60.0}});
+        move_prop(s, belt, (transform){.position = {0, 0, 3 * i / 60.0}});
         tick(s, (action){.walk = {2, 0, 0}});
         expect_on_floor(s, 0);
     }
@@ -109,16 +109,16 @@ static void crossing_a_moving_walkway(stage *s) {
     expect_between(s, s->feet.z, 2.9, 3.5);
 }
 
-static void platform_placed_at_a_scale(stage *s) {
+static void scaled_platform(stage *s) {
     const fh_collider disc =
         add_prop(s, dv(-1, -0.1, -1), dv(1, 0.1, 1), (fh_collider_def){.scale = 5});
     stand(s, dv(3, 0.51, 0));
     s->carried = true;
     for (int i = 1; i <= 120; i++) {
-        const placement where = {{i * 0.02, 0, 0}, {0, 1, 0}, i * 0.02};
+        const transform where = {{i * 0.02, 0, 0}, {0, 1, 0}, i * 0.02};
         move_prop(s, disc, where);
         tick(s, (action){0});
-        expect_below(s, ddistance(s->feet, place(where, dv(3, 0.51, 0))), 0.002);
+        expect_below(s, ddistance(s->feet, transform_point(where, dv(3, 0.51, 0))), 0.002);
     }
 }
 
@@ -133,7 +133,7 @@ static void pushed_by_an_edge(stage *s) {
         stand(s, dv(0, 0.01, 0));
         s->carried = true;
         for (int t = 1; t <= 120; t++) {
-            move_prop(s, slab, (placement){.position = {t / 30.0, 0, 0}});
+            move_prop(s, slab, (transform){.position = {t / 30.0, 0, 0}});
             tick(s, (action){0});
             expect(s, s->character.grounded);
             expect_below(s, dlength(s->moved), 0.15);
@@ -151,8 +151,8 @@ static void crushed_flat(stage *s) {
         stand(s, dv(0, 0.01, 0));
         s->overlapping = true;
         for (int i = 1; i <= 300; i++) {
-            const double room = fmax(0, fabs(i - 150.0) - 60) / 60;
-            move_prop(s, door, (placement){.position = {1.5 - room, 0, 0}});
+            const double clearance = fmax(0, fabs(i - 150.0) - 60) / 60;
+            move_prop(s, door, (transform){.position = {1.5 - clearance, 0, 0}});
             tick(s, (action){.walk = {3 * struggle, 0, 0}, .jump_speed = struggle * (i % 70 == 0)});
             expect_below(s, s->feet.x, 1);
             expect_between(s, s->feet.y, -0.002, 1);
@@ -170,14 +170,14 @@ static void pressed_flat(stage *s) {
         stand(s, dv(0, 0.01, 0));
         s->overlapping = true;
         for (int i = 1; i <= 300; i++) {
-            const double room = least + (2 - least) * fmax(0, fabs(i - 150.0) - 60) / 90;
-            move_prop(s, slab, (placement){.position = {0, room - 2, 0}});
+            const double clearance = least + (2 - least) * fmax(0, fabs(i - 150.0) - 60) / 90;
+            move_prop(s, slab, (transform){.position = {0, clearance - 2, 0}});
             tick(s, (action){0});
             expect_between(s, s->feet.y, -0.3, 0.02);
             expect_below(s, dlength(s->momentum), 1);
         }
         expect_at_rest(s, 0);
-        expect_below(s, level_length(s->feet), 0.1);
+        expect_below(s, horizontal_length(s->feet), 0.1);
     }
 }
 
@@ -188,7 +188,7 @@ static void edge_of_a_press(stage *s) {
     stand(s, dv(0, 0.01, 0));
     s->carried = true;
     for (int i = 1; i <= 120; i++) {
-        move_prop(s, slab, (placement){.position = {0, -i / 60.0, 0}});
+        move_prop(s, slab, (transform){.position = {0, -i / 60.0, 0}});
         tick(s, (action){0});
         expect_on_floor(s, 0);
     }
@@ -206,7 +206,7 @@ static void squeezed_out_of_a_wedge(stage *s) {
         stand(s, dv(0, 0.01, 0));
         s->overlapping = true;
         for (int i = 1; i <= 240; i++) {
-            move_prop(s, block, (placement){{i / 60.0, 0, 0}, {0, 1, 0}, radians(degrees)});
+            move_prop(s, block, (transform){{i / 60.0, 0, 0}, {0, 1, 0}, radians(degrees)});
             tick(s, (action){0});
             expect_below(s, s->feet.x, 0.31);
             expect_below(s, dlength(s->moved), 1.5 + 2 * 0.31);
@@ -222,7 +222,7 @@ int main(int argc, char **argv) {
         SCENE(falling_onto_a_rising_lift, SOLIDS),
         SCENE(lift_in_a_shaft, SOLIDS),
         SCENE(crossing_a_moving_walkway, SOLIDS),
-        SCENE(platform_placed_at_a_scale, SOLIDS),
+        SCENE(scaled_platform, SOLIDS),
         SCENE(pushed_by_an_edge, SOLIDS),
         SCENE(crushed_flat, ALL_FORMS),
         SCENE(pressed_flat, ALL_FORMS),

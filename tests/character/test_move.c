@@ -75,7 +75,7 @@ static void move_leaves_platform_and_crouch_alone(stage *s) {
     const fh_collider platform = add_prop(s, dv(-4, -1, -4), dv(4, 0, 4), (fh_collider_def){0});
     stand(s, dv(0, 0.01, 0));
     tick(s, (action){.crouch = true});
-    move_prop(s, platform, (placement){.position = {1, 0, 0}});
+    move_prop(s, platform, (transform){.position = {1, 0, 0}});
     move(s, dv(0, 0, 0.5));
     expect_below(s, ddistance(s->feet, dv(0, 0.01, 0.5)), 0.002);
     expect(s, s->character.crouched && s->character.grounded);
@@ -94,15 +94,15 @@ static void teleport_forgets_ground_and_momentum(stage *s) {
     const fh_collider platform = add_prop(s, dv(-4, -1, -4), dv(4, 0, 4), (fh_collider_def){0});
     stand(s, dv(0, 0.01, 0));
     s->carried = true;
-    move_prop(s, platform, (placement){.position = {0.1, 0, 0}});
+    move_prop(s, platform, (transform){.position = {0.1, 0, 0}});
     tick(s, (action){.impulse = {0, 0, 6}});
     teleport(s, dv(1, 0.3, 1));
     expect(s, !s->character.grounded && !s->character.sliding && dlength(s->momentum) == 0);
-    move_prop(s, platform, (placement){.position = {0.2, 0, 0}});
+    move_prop(s, platform, (transform){.position = {0.2, 0, 0}});
     tick(s, (action){0});
     expect(s, !s->character.grounded);
     expect_below(s, ddistance(s->feet, dv(1, 0.3, 1)), 0.003);
-    expect_below(s, level_length(s->velocity), 0.001);
+    expect_below(s, horizontal_length(s->velocity), 0.001);
 }
 
 static const fh_contact *contact_with(const stage *s, fh_collider collider) {
@@ -118,11 +118,11 @@ static void expect_contact(const stage *s, fh_collider collider, int material, d
     expect(s, contact->material == material && contact->depth == 0);
     expect(s, (contact->triangle == FH_NO_TRIANGLE) == (s->form == BOXES));
     expect_below(s, ddistance(scene_normal(s, contact->normal), normal), 0.001);
-    const double reach = normal.y > 0 ? 0.01 : 0.31;
-    expect_near(s, ddot(dsub(s->feet, scene_point(s, contact->point)), normal), reach, 0.002);
+    const double standoff = normal.y > 0 ? 0.01 : 0.31;
+    expect_near(s, ddot(dsub(s->feet, scene_point(s, contact->point)), normal), standoff, 0.002);
 }
 
-static void report_names_what_was_touched(stage *s) {
+static void report_names_what_was_hit(stage *s) {
     const fh_collider floor =
         add_prop(s, dv(-9, -1, -9), dv(9, 0, 9), (fh_collider_def){.material = 3});
     const fh_collider east =
@@ -138,7 +138,7 @@ static void report_names_what_was_touched(stage *s) {
     expect_below(s, ddistance(scene_point(s, s->character.ground.point), dv(0.69, 0, 0.69)), 0.005);
     expect_below(s, dlength(s->velocity), 0.01);
     walk_for(s, dv(-3, 0, -2), 0.1);
-    expect(s, !s->character.hit_wall && !touched(s, dv(-1, 0, 0)));
+    expect(s, !s->character.hit_wall && !has_contact(s, dv(-1, 0, 0)));
 }
 
 static void report_gives_the_depth_of_a_push(stage *s) {
@@ -146,7 +146,7 @@ static void report_gives_the_depth_of_a_push(stage *s) {
     const fh_collider door = add_prop(s, dv(-1, 0, -5), dv(-0.4, 3, 5), (fh_collider_def){0});
     stand(s, dv(0, 0.01, 0));
     s->carried = true;
-    move_prop(s, door, (placement){.position = {0.2, 0, 0}});
+    move_prop(s, door, (transform){.position = {0.2, 0, 0}});
     tick(s, (action){0});
     expect_near(s, contact_with(s, door)->depth / s->convention->units_per_metre, 0.1, 0.011);
 }
@@ -156,15 +156,15 @@ static void ground_names_its_triangle(stage *s) {
     stand(s, dv(0.2, 0.01, 0.7));
     const fh_hit *ground = &s->character.ground;
     fh_triangle triangle;
-    fh_collider_def placed;
+    fh_collider_def described;
     expect(s, fh_mesh_triangle(s->meshes[0], ground->triangle, &triangle));
-    expect(s, fh_world_describe(s->world, ground->collider, &placed));
+    expect(s, fh_world_describe(s->world, ground->collider, &described));
     const dvec a = widen(triangle.a);
     const dvec along_u = dmove(a, dsub(widen(triangle.b), a), ground->u);
     const dvec point = dmove(along_u, dsub(widen(triangle.c), a), ground->v);
-    expect_below(s,
-                 ddistance(scene_point(s, narrow(dplace(placed.pose, 1, point))), dv(0.2, 0, 0.7)),
-                 0.001);
+    expect_below(
+        s, ddistance(scene_point(s, narrow(dplace(described.pose, 1, point))), dv(0.2, 0, 0.7)),
+        0.001);
 }
 
 /* Every pole of the ring is touched at once. */
@@ -207,7 +207,7 @@ int main(int argc, char **argv) {
         SCENE(move_leaves_platform_and_crouch_alone, SOLIDS),
         SCENE(step_goes_on_from_a_move, SOLIDS | ALSO_FAR),
         SCENE(teleport_forgets_ground_and_momentum, SOLIDS),
-        SCENE(report_names_what_was_touched, SOLIDS),
+        SCENE(report_names_what_was_hit, SOLIDS),
         SCENE(report_gives_the_depth_of_a_push, SOLIDS),
         SCENE(ground_names_its_triangle, MESHES),
         SCENE(report_keeps_to_its_capacity, BOXES),

@@ -1,5 +1,5 @@
 /* Flying, landing, stepping and slipping off an edge while an overhang is in the way. */
-#include "soak/outing.h"
+#include "soak/scenario.h"
 #include "support/check.h"
 
 /* In the air, a walk into a surface and momentum away from it must not take turns. */
@@ -9,16 +9,16 @@ TEST(walk_against_momentum_under_an_overhang) {
          {19.773289f, 23.21258f, -83.083015f},
          {19.810282f, 23.81173f, -83.66408f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 144,
-                         .start = {18.906588f, 21.825005f, -82.386696f},
-                         .momentum = {-0.7125649f, 0.67767954f, 2.7794907f},
-                         .legs = {
-                             {11, {.walk = {0, 0, -5}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 144,
+                             .start = {18.906588f, 21.825005f, -82.386696f},
+                             .momentum = {-0.7125649f, 0.67767954f, 2.7794907f},
+                             .segments = {
+                                 {11, {.walk = {0, 0, -5}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 /* It must not climb a step that it is heading away from, only to slip off again. */
@@ -40,17 +40,17 @@ TEST(turned_onto_a_step_by_an_overhang) {
          {-14.321028f, 0.5334801f, 6.0737777f},
          {-11.136701f, 0.57062435f, 6.0965524f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-14.248144f, 0.5124072f, 5.937265f},
-                         .momentum = {0, 0, 0},
-                         .legs = {
-                             {2, {.walk = {-0, 0, 0}}},
-                             {21, {.walk = {-3.4570358f, 0, -3.6123266f}, .crouch = true}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {-14.248144f, 0.5124072f, 5.937265f},
+                             .momentum = {0, 0, 0},
+                             .segments = {
+                                 {2, {.walk = {-0, 0, 0}}},
+                                 {21, {.walk = {-3.4570358f, 0, -3.6123266f}, .crouch = true}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 /* What is ground to a falling character is ground to a walking one. */
@@ -66,20 +66,20 @@ TEST(landing_under_an_overhang) {
          {-12.8171015f, 2.0090277f, -7.0301943f},
          {-13.494435f, 0.93069255f, -6.263458f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 60,
-                         .start = {-12.856224f, 0.8342154f, -6.514363f},
-                         .momentum = {0.19439681f, -3.0814505f, -0.1947841f},
-                         .legs = {
-                             {37, {.walk = {-8.494505f, 0, 2.973782f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 60,
+                             .start = {-12.856224f, 0.8342154f, -6.514363f},
+                             .momentum = {0.19439681f, -3.0814505f, -0.1947841f},
+                             .segments = {
+                                 {37, {.walk = {-8.494505f, 0, 2.973782f}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
-/* Where the only way off a rim is down, the character slips off it. */
-TEST(perched_under_an_overhang) {
+/* Where the only way off an edge is down, the character slips off it. */
+TEST(on_an_edge_under_an_overhang) {
     const fh_triangle triangles[] = {
         {{-40, 0, -40}, {40, 0, 40}, {40, 0, -40}},
         {{14.279972f, 0.2630747f, -3.7973418f},
@@ -92,14 +92,14 @@ TEST(perched_under_an_overhang) {
          {14.895433f, -0.32017523f, -3.860194f},
          {14.460465f, 1.073906f, -4.426155f}},
     };
-    const outing plan = {
+    const scenario script = {
         .radius = 0.3f,
         .step_height = 0.35f,
         .max_slope_degrees = 45,
         .rate = 30,
         .start = {11.624229f, 0.21642779f, -9.176551f},
         .momentum = {0, 0, 0},
-        .legs = {
+        .segments = {
             {3, {.walk = {-0, 0, -0}}},
             {58, {.walk = {4.3782063f, 0, 7.863289f}, .jump_speed = 5, .crouch = true}},
             {48,
@@ -108,7 +108,7 @@ TEST(perched_under_an_overhang) {
               .crouch = true}},
             {8, {.walk = {1.0476701f, 0, -1.7036395f}}},
         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 TEST(slip_that_was_caught_again) {
@@ -127,24 +127,24 @@ TEST(slip_that_was_caught_again) {
          {-7.3838797f, 1.1009486f, 17.27277f},
          {-7.818418f, 1.2634867f, 18.053364f}},
     };
-    const outing plan = {.radius = 0.3f,
-                         .step_height = 0.35f,
-                         .max_slope_degrees = 45,
-                         .rate = 144,
-                         .start = {-7.0878315f, 0.01f, 17.032042f},
-                         .momentum = {-0.00081097137f, 0, -0.00082928716f},
-                         .legs = {
-                             {60, {.walk = {-0.3368823f, 0, 0.369473f}}},
-                             {284, {.walk = {-1.8477857f, 0, -0.7653026f}, .crouch = true}},
-                             {32, {.walk = {0.2093928f, 0, 4.9956136f}}},
-                             {15, {.walk = {-5, 0, 0}, .crouch = true}},
-                             {114, {.walk = {-5, 0, 0}}},
-                             {172, {.walk = {-0.5f, 0, 0}, .jump_speed = 5}},
-                             {131, {.walk = {-0.6607244f, 0, 1.8877084f}}},
-                             {209, {.walk = {0.001733821f, 0, 4.9999995f}}},
-                             {92, {.walk = {0.76037353f, 0, -1.8498194f}}},
-                         }};
-    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), FAULT_NONE);
+    const scenario script = {.radius = 0.3f,
+                             .step_height = 0.35f,
+                             .max_slope_degrees = 45,
+                             .rate = 144,
+                             .start = {-7.0878315f, 0.01f, 17.032042f},
+                             .momentum = {-0.00081097137f, 0, -0.00082928716f},
+                             .segments = {
+                                 {60, {.walk = {-0.3368823f, 0, 0.369473f}}},
+                                 {284, {.walk = {-1.8477857f, 0, -0.7653026f}, .crouch = true}},
+                                 {32, {.walk = {0.2093928f, 0, 4.9956136f}}},
+                                 {15, {.walk = {-5, 0, 0}, .crouch = true}},
+                                 {114, {.walk = {-5, 0, 0}}},
+                                 {172, {.walk = {-0.5f, 0, 0}, .jump_speed = 5}},
+                                 {131, {.walk = {-0.6607244f, 0, 1.8877084f}}},
+                                 {209, {.walk = {0.001733821f, 0, 4.9999995f}}},
+                                 {92, {.walk = {0.76037353f, 0, -1.8498194f}}},
+                             }};
+    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), &script), FAULT_NONE);
 }
 
 int main(void) {
@@ -152,7 +152,7 @@ int main(void) {
         cmocka_unit_test(walk_against_momentum_under_an_overhang),
         cmocka_unit_test(turned_onto_a_step_by_an_overhang),
         cmocka_unit_test(landing_under_an_overhang),
-        cmocka_unit_test(perched_under_an_overhang),
+        cmocka_unit_test(on_an_edge_under_an_overhang),
         cmocka_unit_test(slip_that_was_caught_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

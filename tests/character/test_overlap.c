@@ -15,13 +15,13 @@ static void pushed(stage *s) {
             stand(s, dv(0.33, 0.01, 0));
             s->carried = true;
             for (int i = ticks_in(s, 1); i > 0; i--) {
-                move_prop(s, door, (placement){.position = {speed * (s->time + s->dt), 0, 0}});
+                move_prop(s, door, (transform){.position = {speed * (s->time + s->dt), 0, 0}});
                 tick(s, (action){.walk = {-against, 0, 0}});
                 expect_on_floor(s, 0);
             }
             expect_between(s, s->feet.x - speed, 0.298, 0.312);
             expect_near(s, s->feet.z, 0, 0.002);
-            expect(s, touched(s, dv(1, 0, 0)));
+            expect(s, has_contact(s, dv(1, 0, 0)));
         }
     }
 }
@@ -32,11 +32,11 @@ static void pushed_by_a_swinging_door(stage *s) {
     stand(s, dv(1, 0.01, 0.5));
     s->carried = true;
     for (int i = 1; i <= 240; i++) {
-        move_prop(s, door, (placement){.axis = {0, -1, 0}, .angle = i / 60.0});
+        move_prop(s, door, (transform){.axis = {0, -1, 0}, .angle = i / 60.0});
         tick(s, (action){0});
         expect_on_floor(s, 0);
     }
-    expect_above(s, level_length(s->feet), 1.1);
+    expect_above(s, horizontal_length(s->feet), 1.1);
 }
 
 static void pushed_up_a_slope(stage *s) {
@@ -46,26 +46,27 @@ static void pushed_up_a_slope(stage *s) {
     stand(s, dv(0.5, 0.01, 0));
     s->carried = true;
     for (int i = 1; i <= 180; i++) {
-        move_prop(s, door, (placement){.position = {i / 60.0, 0, 0}});
+        move_prop(s, door, (transform){.position = {i / 60.0, 0, 0}});
         tick(s, (action){0});
         expect(s, s->character.grounded);
     }
     expect_between(s, s->feet.x, 3.298, 3.312);
 }
 
-static void crush(stage *s, double speed, double least_room) {
+static void crush(stage *s, double speed, double least_clearance) {
     add_floor(s, 20);
     add_box(s, dv(2, 0, -9), dv(2.02, 3, 9));
     const fh_collider door = add_door(s);
     stand(s, dv(1, 0.01, 0));
     s->overlapping = true;
-    const double closed = (2 - least_room) / speed;
+    const double closed = (2 - least_clearance) / speed;
     while (s->time < 2 * closed + 1) {
-        const double room = least_room + speed * fmax(0, fabs(s->time - closed - 0.5) - 0.5);
-        move_prop(s, door, (placement){.position = {2 - room, 0, 0}});
+        const double clearance =
+            least_clearance + speed * fmax(0, fabs(s->time - closed - 0.5) - 0.5);
+        move_prop(s, door, (transform){.position = {2 - clearance, 0, 0}});
         tick(s, (action){0});
         expect_below(s, s->feet.x, 2);
-        expect(s, s->character.stuck ? room < 0.625 : room > 0.55);
+        expect(s, s->character.stuck ? clearance < 0.625 : clearance > 0.55);
     }
     expect_at_rest(s, 0);
     expect_below(s, s->feet.x, 1.702);
@@ -84,15 +85,15 @@ static void press(stage *s) {
         begin(s, "%g m/s", speed);
         add_floor(s, 20);
         const fh_collider slab = add_prop(s, dv(-5, 0, -5), dv(5, 1, 5), (fh_collider_def){0});
-        move_prop(s, slab, (placement){.position = {0, 2.5, 0}});
+        move_prop(s, slab, (transform){.position = {0, 2.5, 0}});
         stand(s, dv(0.2, 0.01, 0.1));
         s->overlapping = true;
         while (s->time < 2 / speed + 1) {
-            const double room = 1.5 + speed * fmax(0, fabs(s->time - 1 / speed - 0.5) - 0.5);
-            move_prop(s, slab, (placement){.position = {0, room, 0}});
+            const double clearance = 1.5 + speed * fmax(0, fabs(s->time - 1 / speed - 0.5) - 0.5);
+            move_prop(s, slab, (transform){.position = {0, clearance, 0}});
             tick(s, (action){0});
-            expect(s, s->character.stuck ? room <= 1.83 : room >= 1.75);
-            expect_below(s, level_length(dsub(s->feet, dv(0.2, 0, 0.1))), 0.1);
+            expect(s, s->character.stuck ? clearance <= 1.83 : clearance >= 1.75);
+            expect_below(s, horizontal_length(dsub(s->feet, dv(0.2, 0, 0.1))), 0.1);
         }
         expect_at_rest(s, 0);
     }
@@ -104,7 +105,7 @@ static void crouching_escapes_a_press(stage *s) {
     stand(s, dv(0, 0.01, 0));
     s->overlapping = true;
     for (int i = 1; i <= 50; i++) {
-        move_prop(s, slab, (placement){.position = {0, -0.01 * i, 0}});
+        move_prop(s, slab, (transform){.position = {0, -0.01 * i, 0}});
         tick(s, (action){0});
     }
     expect(s, s->character.stuck);
@@ -121,17 +122,17 @@ static void lift_into_a_ceiling(stage *s) {
     stand(s, dv(0, 0.01, 0));
     s->overlapping = true;
     for (int i = 1; i <= 120; i++) {
-        const double room = 1.5 + fabs(i - 60.0) / 60;
-        move_prop(s, lift, (placement){.position = {0, 2.5 - room, 0}});
+        const double clearance = 1.5 + fabs(i - 60.0) / 60;
+        move_prop(s, lift, (transform){.position = {0, 2.5 - clearance, 0}});
         tick(s, (action){0});
-        expect(s, s->character.stuck ? room <= 1.83 : room >= 1.75);
+        expect(s, s->character.stuck ? clearance <= 1.83 : clearance >= 1.75);
     }
     expect_at_rest(s, 0);
-    expect_below(s, level_length(s->feet), 0.1);
+    expect_below(s, horizontal_length(s->feet), 0.1);
 }
 
 /* Within a few steps the character is free and near where it began, and it is not flung. */
-static void expect_recovery(stage *s, dvec feet) {
+static void expect_depenetration(stage *s, dvec feet) {
     for (int teleported = 0; teleported <= 1; teleported++) {
         if (teleported)
             teleport(s, feet);
@@ -142,7 +143,7 @@ static void expect_recovery(stage *s, dvec feet) {
         s->overlapping = false;
         tick(s, (action){0});
         expect_below(s, ddistance(s->feet, feet), 2.2);
-        expect_below(s, level_length(s->momentum), 1);
+        expect_below(s, horizontal_length(s->momentum), 1);
         expect_below(s, s->momentum.y, 0.001);
     }
 }
@@ -151,7 +152,7 @@ static void start_in_the_floor(stage *s) {
     FOR_EACH(depth, 0.1, 0.3, 0.31, 0.5, 0.85) {
         begin(s, "%g deep", depth);
         add_floor(s, 20);
-        expect_recovery(s, dv(0, -depth, 0));
+        expect_depenetration(s, dv(0, -depth, 0));
         expect_at_rest(s, 0);
     }
 }
@@ -161,7 +162,7 @@ static void start_in_a_wall(stage *s) {
         begin(s, "at %g", x);
         add_floor(s, 20);
         add_box(s, dv(0, 0, -9), dv(0.2, 5, 9));
-        expect_recovery(s, dv(x, 0.01, 0));
+        expect_depenetration(s, dv(x, 0.01, 0));
         expect_on_floor(s, 0);
     }
 }
@@ -170,7 +171,7 @@ static void start_in_a_corner(stage *s) {
     add_floor(s, 20);
     add_wall(s, heading(165, 9), dv(0, 0, 0), 5);
     add_wall(s, dv(0, 0, 0), heading(195, 9), 5);
-    expect_recovery(s, dv(-0.7, -0.1, 0));
+    expect_depenetration(s, dv(-0.7, -0.1, 0));
     expect_on_floor(s, 0);
 }
 
@@ -179,7 +180,7 @@ static void start_in_a_crate(stage *s) {
         begin(s, "%g wide", 2 * half);
         add_floor(s, 20);
         add_box(s, dv(-half, 0, -half), dv(half, 1.2, half));
-        expect_recovery(s, dv(0, 0.01, 0));
+        expect_depenetration(s, dv(0, 0.01, 0));
         expect_above(s, s->feet.y, 0);
     }
 }
@@ -189,21 +190,21 @@ static void start_between_abutting_boxes(stage *s) {
     add_floor(s, 20);
     add_box(s, dv(-3, 0, -0.8), dv(0, 4, 0.8));
     add_box(s, dv(0, 0, -0.8), dv(3, 4, 0.8));
-    expect_recovery(s, dv(0.05, 0.01, 0.1));
+    expect_depenetration(s, dv(0.05, 0.01, 0.1));
     expect_on_floor(s, 0);
 }
 
 static void start_on_a_pole(stage *s) {
     add_floor(s, 20);
     add_capsule(s, dv(0, 0, 0), dv(0, 5, 0), 0.2);
-    expect_recovery(s, dv(0, 0.01, 0));
+    expect_depenetration(s, dv(0, 0.01, 0));
     expect_on_floor(s, 0);
 }
 
 static void start_in_stairs(stage *s) {
     add_floor(s, 20);
     add_stairs(s, 10, 0.3, 0.3, 5);
-    expect_recovery(s, dv(1.3, 1, 0));
+    expect_depenetration(s, dv(1.3, 1, 0));
     fly(s, (action){0});
 }
 
@@ -231,14 +232,14 @@ static void start_in_a_pile_of_carpets(stage *s) {
                 const double y = -0.0001 * i;
                 add_quad(s, dv(-9, y, -9), dv(9, y, -9), dv(9, y, 9), dv(-9, y, 9));
             }
-            expect_recovery(s, dv(1, -depth, 0));
+            expect_depenetration(s, dv(1, -depth, 0));
             expect_at_rest(s, 0);
         }
     }
 }
 
 /* The way out is through a wall, where no push leads, and opens long after the start. */
-static void room_that_opens_later(stage *s) {
+static void exit_that_opens_later(stage *s) {
     FOR_EACH(wait, 0.05, 0.2, 0.4, 1) {
         begin(s, "after %g s", wait);
         add_box(s, dv(-9, -9, -9), dv(9, 0, 9));
@@ -275,7 +276,7 @@ int main(int argc, char **argv) {
         SCENE(start_in_stairs, SOLIDS),
         SCENE(start_with_no_way_out, BOXES),
         SCENE(start_in_a_pile_of_carpets, SOUP),
-        SCENE(room_that_opens_later, BOXES),
+        SCENE(exit_that_opens_later, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

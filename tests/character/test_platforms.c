@@ -11,7 +11,7 @@ static fh_collider board_platform(stage *s, dvec feet) {
 
 /* Moves the platform to where a steady velocity has taken it, then steps. */
 static void ride(stage *s, fh_collider platform, dvec velocity, action what) {
-    move_prop(s, platform, (placement){.position = dscale(velocity, s->time + s->dt)});
+    move_prop(s, platform, (transform){.position = dscale(velocity, s->time + s->dt)});
     tick(s, what);
 }
 
@@ -30,7 +30,7 @@ static void platform_lag(stage *s) {
             const dvec offset = s->feet;
             for (int i = ticks_in(s, 7); i > 0; i--) {
                 const dvec at = dscale(swings[w], sin(2 * (s->time + s->dt)));
-                move_prop(s, platform, (placement){.position = at});
+                move_prop(s, platform, (transform){.position = at});
                 tick(s, (action){0});
                 expect(s, s->character.grounded && s->character.ground.collider == platform);
                 expect_below(s, ddistance(dsub(s->feet, at), offset), 0.001);
@@ -44,11 +44,12 @@ static void turntable(stage *s) {
         begin(s, "%g rad/s", spin);
         const fh_collider disc = board_platform(s, dv(3, 0.01, 0));
         for (int t = ticks_in(s, 60); t > 0; t--) {
-            const placement turn = {.axis = {0, 1, 0}, .angle = spin * (s->time + s->dt)};
+            const transform turn = {.axis = {0, 1, 0}, .angle = spin * (s->time + s->dt)};
             move_prop(s, disc, turn);
             tick(s, (action){0});
             expect_on_floor(s, 0);
-            expect_below(s, level_length(dsub(s->feet, place(turn, dv(3, 0, 0)))), 0.01);
+            expect_below(s, horizontal_length(dsub(s->feet, transform_point(turn, dv(3, 0, 0)))),
+                         0.01);
             const dvec east = widen(world_vector(s, dv(1, 0, 0)));
             const dvec turned = scene_vector(s, narrow(drotate(s->report.turned, east)));
             expect_below(s, ddistance(turned, heading(-spin * s->dt / radians(1), 1)), 1e-4);
@@ -59,12 +60,12 @@ static void turntable(stage *s) {
 static void seesaw(stage *s) {
     const fh_collider plank = board_platform(s, dv(2, 0.01, 0));
     for (int i = ticks_in(s, 4 * PI); i > 0; i--) {
-        const placement tilt = {.axis = {0, 0, 1}, .angle = 0.5 * sin(s->time + s->dt)};
+        const transform tilt = {.axis = {0, 0, 1}, .angle = 0.5 * sin(s->time + s->dt)};
         move_prop(s, plank, tilt);
         tick(s, (action){0});
         expect(s, s->character.grounded);
         expect_near(s, s->up.y, 1, 1e-5);
-        expect_below(s, ddistance(s->feet, place(tilt, dv(2, 0, 0))), 0.2);
+        expect_below(s, ddistance(s->feet, transform_point(tilt, dv(2, 0, 0))), 0.2);
     }
     expect_near(s, s->feet.x, 2, 0.02);
 }
@@ -131,7 +132,7 @@ static void lift_passes_through_the_floor(stage *s) {
     ride_for(s, lift, dv(0, -1, 0), (action){0}, 2);
     expect_at_rest(s, -1);
     for (int i = 1; i <= 120; i++) {
-        move_prop(s, lift, (placement){.position = {0, i / 60.0 - 2, 0}});
+        move_prop(s, lift, (transform){.position = {0, i / 60.0 - 2, 0}});
         tick(s, (action){0});
         expect_on_floor(s, fmax(-1, i / 60.0 - 2));
     }

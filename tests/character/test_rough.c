@@ -1,4 +1,4 @@
-/* Sloppy and cluttered levels, and characters of extreme build. */
+/* Sloppy and dense levels, and characters of extreme build. */
 #include "stage/stage.h"
 #include "support/random.h"
 
@@ -16,7 +16,7 @@ static void uneven_tiles(stage *s) {
             tick(s, (action){.walk = {5, 0, 1.5}});
             expect(s, s->character.grounded && !s->character.hit_wall);
         }
-        expect_below(s, level_length(dsub(s->feet, dadd(start, dv(10, 0, 3)))), 0.01);
+        expect_below(s, horizontal_length(dsub(s->feet, dadd(start, dv(10, 0, 3)))), 0.01);
     }
 }
 
@@ -155,8 +155,9 @@ static void extreme_builds(stage *s) {
             tick(s, (action){.walk = {4, 0, 1}});
             expect(s, s->character.grounded);
         }
-        const double reach = s->def.radius + s->def.skin;
-        expect_below(s, ddistance(s->feet, dv(6 - reach, 1.3 + s->def.skin, 1 - reach)), 0.003);
+        const double standoff = s->def.radius + s->def.skin;
+        expect_below(s, ddistance(s->feet, dv(6 - standoff, 1.3 + s->def.skin, 1 - standoff)),
+                     0.003);
     }
 }
 
@@ -168,31 +169,31 @@ static void level_ground_holds_at_a_slope_limit_of_zero(stage *s) {
     expect_at_rest(s, 0);
 }
 
-static void add_clutter(stage *s, rng *random) {
+static void add_scattered_shapes(stage *s, rng *random) {
     add_floor(s, 40);
     for (int i = 0; i < 60; i++) {
-        dvec spot = random_near(random, dv(0, 0, 0), 5);
-        spot.y = 0.2 * fabs(spot.y);
+        dvec position = random_near(random, dv(0, 0, 0), 5);
+        position.y = 0.2 * fabs(position.y);
         const dvec size = random_near(random, dv(0.6, 0.3, 0.6), 0.28),
                    axis = random_direction(random);
         if (i % 4 == 0)
-            add_capsule(s, spot, dmove(spot, axis, size.x), size.y);
+            add_capsule(s, position, dmove(position, axis, size.x), size.y);
         else
-            add_placed_box(s, dscale(size, -1), size,
-                           (placement){spot, axis, i % 2 ? random_between(random, 0, PI) : 0});
+            add_posed_box(s, dscale(size, -1), size,
+                          (transform){position, axis, i % 2 ? random_between(random, 0, PI) : 0});
     }
 }
 
 /* The stage's own checks on every tick are the test. Unlike the soak, it has solids and a tilt. */
-static void roaming_in_clutter(stage *s) {
+static void roaming_in_dense_geometry(stage *s) {
     for (uint64_t seed = 1; seed <= 6; seed++) {
         begin(s, "seed %d", (int)seed);
         rng random = {seed};
-        add_clutter(s, &random);
+        add_scattered_shapes(s, &random);
         spawn(s, dv(0, 4, 0));
-        for (int leg = 0; leg < 60; leg++) {
+        for (int segment = 0; segment < 60; segment++) {
             const dvec way = dsub(random_near(&random, dv(0, 0, 0), 5), s->feet);
-            action what = {.walk = dscale(dv(way.x, 0, way.z), 5 / level_length(way))};
+            action what = {.walk = dscale(dv(way.x, 0, way.z), 5 / horizontal_length(way))};
             what.crouch = random_chance(&random, 0.3);
             what.jump_speed = random_chance(&random, 0.2) ? 5 : 0;
             act_for(s, what, 0.5);
@@ -215,7 +216,7 @@ int main(int argc, char **argv) {
         SCENE(knockback_over_rising_ground, ALL_FORMS),
         SCENE(extreme_builds, ALL_FORMS),
         SCENE(level_ground_holds_at_a_slope_limit_of_zero, ALL_FORMS),
-        SCENE(roaming_in_clutter, SOLIDS | ALSO_FAR),
+        SCENE(roaming_in_dense_geometry, SOLIDS | ALSO_FAR),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

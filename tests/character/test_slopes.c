@@ -13,8 +13,8 @@ static double incline(double x, double z, double degrees) {
 /* A plane through the origin that rises toward +X. */
 static void add_incline(stage *s, double degrees) {
     if (s->form == BOXES)
-        add_placed_box(s, dv(-12, -1, -12), dv(12, 0, 12),
-                       (placement){.axis = {0, 0, 1}, .angle = radians(degrees)});
+        add_posed_box(s, dv(-12, -1, -12), dv(12, 0, 12),
+                      (transform){.axis = {0, 0, 1}, .angle = radians(degrees)});
     else
         add_terrain(s, dv(-8, 0, -12), dv(8, 0, 12), 1, incline, degrees);
 }
@@ -35,13 +35,13 @@ static void expect_no_drift(stage *s, double seconds) {
 }
 
 static void slope_creep(stage *s) {
-    const dvec spots[] = {{0.3, 0, 0.6}, {0, 0, 0.5}, {0.5, 0, 0.5}, {0, 0, 0}};
+    const dvec points[] = {{0.3, 0, 0.6}, {0, 0, 0.5}, {0.5, 0, 0.5}, {0, 0, 0}};
     FOR_EACH(degrees, 5, 30, 44) {
         begin(s, "%g degrees", degrees);
         add_incline(s, degrees);
-        for (size_t i = 0; i < COUNT_OF(spots); i++) {
-            const dvec spot = {spots[i].x, incline(spots[i].x, 0, degrees), spots[i].z};
-            stand(s, resting_on(s, spot, slope_normal(degrees)));
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            const dvec point = {points[i].x, incline(points[i].x, 0, degrees), points[i].z};
+            stand(s, resting_on(s, point, slope_normal(degrees)));
             expect_no_drift(s, 10);
         }
         const dvec start = s->feet;
@@ -61,7 +61,7 @@ static void landing_on_a_slope_does_not_slide(stage *s) {
         spawn(s, dv(0, 3, 0));
         idle_for(s, 2);
         expect_no_drift(s, 1);
-        expect_below(s, level_length(s->feet), 0.01);
+        expect_below(s, horizontal_length(s->feet), 0.01);
     }
 }
 
@@ -78,7 +78,7 @@ static void speed_on_slopes_is_the_speed_asked_for(stage *s) {
                     tick(s, (action){.walk = heading(bearing, 8)});
                     expect(s, s->character.grounded && !s->character.hit_wall);
                 }
-                expect_below(s, level_length(dsub(s->feet, goal)), 0.005);
+                expect_below(s, horizontal_length(dsub(s->feet, goal)), 0.005);
             }
         }
     }
@@ -255,15 +255,15 @@ static void rolling_terrain(stage *s) {
             tick(s, (action){.walk = heading(bearing, 5)});
             expect(s, s->character.grounded && !s->character.hit_wall);
         }
-        expect_below(s, level_length(dsub(s->feet, goal)), 0.02);
+        expect_below(s, horizontal_length(dsub(s->feet, goal)), 0.02);
     }
 }
 
 /* The wall runs slantwise up the slope. */
 static void wall_on_a_slope(stage *s) {
     add_incline(s, 30);
-    add_placed_box(s, dv(-8, -8, 0.31), dv(8, 8, 1),
-                   (placement){.axis = {0, -1, 0}, .angle = radians(30)});
+    add_posed_box(s, dv(-8, -8, 0.31), dv(8, 8, 1),
+                  (transform){.axis = {0, -1, 0}, .angle = radians(30)});
     stand(s, dv(0, 0.06, 0));
     for (int way = 1; way >= -1; way -= 2) {
         const dvec start = s->feet;

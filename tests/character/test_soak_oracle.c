@@ -1,5 +1,5 @@
 /* The soak's zero counts mean something only if its oracle can see a fault. */
-#include "soak/invent.h"
+#include "soak/generate.h"
 #include "support/check.h"
 
 static const fh_triangle floor_and_wall[] = {{{-50, 0, -50}, {0, 0, 50}, {50, 0, -50}},
@@ -9,8 +9,8 @@ static const fh_triangle floor_and_wall[] = {{{-50, 0, -50}, {0, 0, 50}, {50, 0,
 static fault walk_at_an_unseen_wall(float speed) {
     const fh_mesh_def floor = {.positions = floor_and_wall, .vertex_count = 3};
     arena ground = arena_create(floor_and_wall, 2, fh_mesh_create(&floor, NULL));
-    const outing plan = {0.3f, 0.35f, 45, 60, .legs = {{60, {.walk = {speed, 0, 0}}}}};
-    const fault found = outing_play(&ground, &plan, NULL, NULL).fault;
+    const scenario script = {0.3f, 0.35f, 45, 60, .segments = {{60, {.walk = {speed, 0, 0}}}}};
+    const fault found = scenario_play(&ground, &script, NULL, NULL).fault;
     arena_destroy(&ground);
     return found;
 }
@@ -26,8 +26,8 @@ TEST(oracle_sees_a_trapped_character) {
     builder cell = {0};
     builder_box(&cell, (fh_aabb){{-0.32f, 0, -0.32f}, {0.32f, 3, 0.32f}});
     arena ground = arena_create(floor_and_wall, 1, builder_mesh(&cell, FH_UP_Y));
-    const outing plan = {0.3f, 0.35f, 45, 60, .legs = {{10, {.walk = {1, 0, 0}}}}};
-    assert_int_equal(outing_play(&ground, &plan, NULL, NULL).fault, FAULT_TRAPPED);
+    const scenario script = {0.3f, 0.35f, 45, 60, .segments = {{10, {.walk = {1, 0, 0}}}}};
+    assert_int_equal(scenario_play(&ground, &script, NULL, NULL).fault, FAULT_TRAPPED);
     arena_destroy(&ground);
     builder_free(&cell);
 }
@@ -47,8 +47,8 @@ TEST(tree_agrees_with_a_plain_loop) {
         for (size_t t = 0; t < list.count; t++)
             least =
                 fmin(least, oracle_segment_triangle(segment, widen_triangle(list.triangles[t])));
-        assert_true(arena_touches(&ground, segment, least + 1e-9));
-        assert_false(arena_touches(&ground, segment, least - 1e-9));
+        assert_true(arena_overlaps(&ground, segment, least + 1e-9));
+        assert_false(arena_overlaps(&ground, segment, least - 1e-9));
         assert_int_equal(arena_crosses(&ground, segment), least == 0);
     }
     arena_destroy(&ground);

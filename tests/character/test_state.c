@@ -11,7 +11,7 @@ typedef struct snapshot {
 /* Up the stairs, along the landing, over a gap, and onto a platform that sways and turns. */
 static void play_tick(stage *s, fh_collider platform, int index) {
     const double time = index / 60.0;
-    move_prop(s, platform, (placement){{9, 1.5, sin(time)}, {0, 1, 0}, 0.3 * sin(time)});
+    move_prop(s, platform, (transform){{9, 1.5, sin(time)}, {0, 1, 0}, 0.3 * sin(time)});
     tick(s, (action){.walk = {index < 300 ? 2 : 0, 0, 0},
                      .jump_speed = index == 170 || index == 450 ? 5 : 0,
                      .crouch = index % 100 > 80});
@@ -34,7 +34,7 @@ static void rollback(stage *s) {
     for (int i = 0; i < 5; i++)
         add_box(s, dv(i * 0.3, 0, -2), dv(5, (i + 1) * 0.3, 2));
     const fh_collider platform = add_prop(s, dv(-3, -0.2, -3), dv(3, 0, 3), (fh_collider_def){0});
-    move_prop(s, platform, (placement){.position = {9, 1.5, 0}});
+    move_prop(s, platform, (transform){.position = {9, 1.5, 0}});
     stand(s, dv(-1, 0.01, 0));
     s->carried = true;
     for (int i = 0; i < ROLLBACK_TICKS; i++) {
@@ -110,7 +110,7 @@ static void vanishing_moves(stage *s) {
         tick(s, (action){.impulse = tiny, .jump_speed = length});
         idle_for(s, 0.1);
         expect_at_rest(s, 0);
-        expect_below(s, level_length(s->feet), 1e-4);
+        expect_below(s, horizontal_length(s->feet), 1e-4);
     }
 }
 
@@ -124,7 +124,7 @@ static void vanishing_time_steps(stage *s) {
             tick(s, (action){.walk = {5, 0, 0}});
             expect_at_rest(s, 0);
         }
-        expect_below(s, level_length(s->feet), 1e-4);
+        expect_below(s, horizontal_length(s->feet), 1e-4);
     }
 }
 

@@ -85,14 +85,14 @@ static void spiral_stairs(stage *s) {
     add_floor(s, 20);
     add_capsule(s, dv(0, 0, 0), dv(0, 9, 0), 0.2);
     for (int i = 0; i < 30; i++)
-        add_placed_box(s, dv(0, i * 0.2 + 0.1, 0), dv(2, i * 0.2 + 0.2, 0.8),
-                       (placement){.axis = {0, -1, 0}, .angle = radians(i * 20)});
+        add_posed_box(s, dv(0, i * 0.2 + 0.1, 0), dv(2, i * 0.2 + 0.2, 0.8),
+                      (transform){.axis = {0, -1, 0}, .angle = radians(i * 20)});
     stand(s, dv(1, 0.01, -0.6));
     for (int way = 1; way >= -1; way -= 2) {
         const double give_up = s->time + 10;
         while (way > 0 ? s->feet.y < 5.5 : s->feet.y > 0.02) {
             const double bearing = atan2(s->feet.z, s->feet.x) / radians(1);
-            const double inward = 60 * (level_length(s->feet) - 1);
+            const double inward = 60 * (horizontal_length(s->feet) - 1);
             tick(s, (action){.walk = heading(bearing + way * (90 + inward), 2)});
             expect(s, s->character.grounded);
             expect_below(s, s->time, give_up);
@@ -167,16 +167,16 @@ static void thin_kerbs(stage *s) {
 
 /* There is no room to rise by the whole step height, and only sometimes room on the step. */
 static void step_under_a_low_ceiling(stage *s) {
-    FOR_EACH(room, 1.83, 1.9, 1.75, 1.65) {
+    FOR_EACH(clearance, 1.83, 1.9, 1.75, 1.65) {
         FOR_EACH(speed, 0.5, 5) {
-            begin(s, "%g over the step at %g m/s", room, speed);
+            begin(s, "%g over the step at %g m/s", clearance, speed);
             add_floor(s, 20);
             add_box(s, dv(0, 0, -5), dv(5, 0.2, 5));
-            add_box(s, dv(-5, 0.2 + room, -5), dv(5, 3, 5));
+            add_box(s, dv(-5, 0.2 + clearance, -5), dv(5, 3, 5));
             stand(s, dv(-1, 0.01, 0));
             walk_for(s, dv(speed, 0, 0), 2 / speed);
             expect(s, s->character.grounded);
-            if (room > 1.82) {
+            if (clearance > 1.82) {
                 expect_on_floor(s, 0.2);
                 continue;
             }

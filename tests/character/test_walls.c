@@ -2,11 +2,11 @@
 #include "stage/stage.h"
 
 /* From the axis to a surface that the default character rests against. */
-static const double reach = 0.31;
+static const double standoff = 0.31;
 
 /* The apex is at the origin, and the corner opens toward -X. */
 static void push_into_corner(stage *s, double degrees, double bearing, double speed) {
-    const double rest = reach / sin(radians(degrees / 2));
+    const double rest = standoff / sin(radians(degrees / 2));
     add_floor(s, 20);
     add_wall(s, heading(180 - degrees / 2, 15), dv(0, 0, 0), 3);
     add_wall(s, dv(0, 0, 0), heading(180 + degrees / 2, 15), 3);
@@ -16,7 +16,7 @@ static void push_into_corner(stage *s, double degrees, double bearing, double sp
     expect_still_for(s, push, 2);
     expect_on_floor(s, 0);
     expect(s, s->character.hit_wall);
-    expect_near(s, level_length(s->feet), rest, 0.002 + rounding(s) * rest / reach);
+    expect_near(s, horizontal_length(s->feet), rest, 0.002 + rounding(s) * rest / standoff);
     tick(s, (action){.walk = {-speed, 0, 0}});
     expect_near(s, s->moved.x, -speed * s->dt, 0.001);
 }
@@ -36,7 +36,7 @@ static void corner_jitter(stage *s) {
 static void slide_along(stage *s, double height, double degrees, double piece) {
     add_floor(s, 20);
     for (int i = 0; i * piece < 14; i++)
-        add_box(s, dv(i * piece - 2, 0, reach), dv((i + 1) * piece - 2, height, 1));
+        add_box(s, dv(i * piece - 2, 0, standoff), dv((i + 1) * piece - 2, height, 1));
     stand(s, dv(0, 0.01, 0));
     const dvec walk = heading(degrees, 5);
     for (int i = ticks_in(s, 2); i > 0; i--) {
@@ -65,8 +65,8 @@ static void leaning_walls(stage *s) {
     FOR_EACH(lean_degrees, -40, -20, -2, 2, 20, 40, 60) {
         begin(s, "leaning %g degrees toward the character", lean_degrees);
         add_floor(s, 40);
-        add_placed_box(s, dv(0, 0, -30), dv(0.5, 8, 30),
-                       (placement){.axis = {0, 0, 1}, .angle = radians(lean_degrees)});
+        add_posed_box(s, dv(0, 0, -30), dv(0.5, 8, 30),
+                      (transform){.axis = {0, 0, 1}, .angle = radians(lean_degrees)});
         stand(s, dv(-4, 0.01, -10));
         for (int i = ticks_in(s, 3); i > 0; i--) {
             tick(s, (action){.walk = {3, 0, 3}});
@@ -74,7 +74,7 @@ static void leaning_walls(stage *s) {
         }
         expect_near(s, s->feet.z, -1, 0.02);
         const double centre = lean_degrees > 0 ? 1.51 : 0.31, lean = radians(lean_degrees);
-        expect_near(s, s->feet.x, -centre * tan(lean) - reach / cos(lean), 0.005);
+        expect_near(s, s->feet.x, -centre * tan(lean) - standoff / cos(lean), 0.005);
         expect_still_for(s, (action){.walk = {3, 0, 0}}, 0.5);
     }
 }
@@ -82,7 +82,7 @@ static void leaning_walls(stage *s) {
 static void wall_does_not_slow_a_jump(stage *s) {
     add_floor(s, 20);
     for (int i = 0; i < 12; i++)
-        add_box(s, dv(reach, i * 0.25, -5), dv(1, i * 0.25 + 0.25, 5));
+        add_box(s, dv(standoff, i * 0.25, -5), dv(1, i * 0.25 + 0.25, 5));
     stand(s, dv(0, 0.01, 0));
     expect_near(s, fly(s, (action){.walk = {5, 0, 1}, .jump_speed = 5}) - 0.01, 1.274, 0.05);
     expect_near(s, s->time, 1.02, 0.05);
@@ -114,11 +114,11 @@ static void doorways(stage *s) {
             stand(s, dv(-1, 0.01, 0.1));
             walk_for(s, dv(speed, 0, 0), 2);
             expect_on_floor(s, 0);
-            if (width > 2 * reach) {
+            if (width > 2 * standoff) {
                 expect_above(s, s->feet.x, 1);
                 continue;
             }
-            expect_near(s, s->feet.x, -sqrt(reach * reach - width * width / 4), 0.005);
+            expect_near(s, s->feet.x, -sqrt(standoff * standoff - width * width / 4), 0.005);
             expect_still_for(s, (action){.walk = {speed, 0, 0}}, 0.5);
         }
     }
@@ -135,7 +135,7 @@ static void round_a_pillar(stage *s) {
             expect_on_floor(s, 0);
         }
         expect_above(s, s->feet.x, 3);
-        expect_near(s, s->feet.z, radius + reach, 0.02);
+        expect_near(s, s->feet.z, radius + standoff, 0.02);
     }
 }
 
@@ -149,7 +149,7 @@ static void inside_a_round_tower(stage *s) {
         const double bearing = atan2(s->feet.z, s->feet.x) / radians(1);
         tick(s, (action){.walk = heading(bearing + 60, 4)});
         expect_on_floor(s, 0);
-        expect_above(s, level_length(s->moved), 0.9 * 4 * sin(radians(60)) * s->dt);
+        expect_above(s, horizontal_length(s->moved), 0.9 * 4 * sin(radians(60)) * s->dt);
     }
 }
 
@@ -159,7 +159,7 @@ static void rail_at_the_waist(stage *s) {
     stand(s, dv(0, 0.01, 0));
     walk_for(s, dv(5, 0, 0), 1);
     expect_on_floor(s, 0);
-    expect_near(s, s->feet.x, 1 - reach, 0.002);
+    expect_near(s, s->feet.x, 1 - standoff, 0.002);
     expect(s, s->character.hit_wall);
 }
 
@@ -173,8 +173,8 @@ static void tunnelling_through_a_wall(stage *s) {
             add_quad(s, dv(-5, -50, 5), dv(2, -50, 5), dv(2, 50, 5), dv(-5, 50, 5));
             stand(s, dv(0, 0.01, 0));
             walk_for(s, heading(degrees, speed), 0.5);
-            expect_near(s, s->feet.x, 2 - reach, 0.002);
-            expect_below(s, s->feet.z, 5 - reach + 0.002);
+            expect_near(s, s->feet.x, 2 - standoff, 0.002);
+            expect_below(s, s->feet.z, 5 - standoff + 0.002);
             expect_on_floor(s, 0);
         }
     }
@@ -191,28 +191,28 @@ static void tunnelling_through_a_floor(stage *s) {
             expect_on_floor(s, 0);
             idle_for(s, 0.5);
             expect_at_rest(s, 0);
-            expect_below(s, level_length(s->feet), 0.01);
+            expect_below(s, horizontal_length(s->feet), 0.01);
         }
     }
 }
 
 /* A cube, turned so that an edge juts out to x = sqrt(2), is passed in one long drop. */
-static void graze_edge(stage *s, double scale, double drop, double gap) {
+static void graze_edge(stage *s, double scale, double drop, double separation) {
     const dvec corner = dv(1 / scale, 1 / scale, 1 / scale);
     const fh_collider cube =
         add_prop(s, dscale(corner, -1), corner, (fh_collider_def){.scale = (float)scale});
-    move_prop(s, cube, (placement){.axis = {0, 0, 1}, .angle = radians(45)});
-    spawn(s, dv(sqrt(2) + reach + gap, drop / 2, 0));
+    move_prop(s, cube, (transform){.axis = {0, 0, 1}, .angle = radians(45)});
+    spawn(s, dv(sqrt(2) + standoff + separation, drop / 2, 0));
     move(s, dv(0, -drop, 0));
-    expect(s, (s->report.contact_count > 0) == (gap < 0));
+    expect(s, (s->report.contact_count > 0) == (separation < 0));
 }
 
 static void grazing_a_turned_and_scaled_edge(stage *s) {
     FOR_EACH(scale, 1e-4, 1, 1e4) {
         FOR_EACH(drop, 8, 500) {
-            FOR_EACH(gap, -0.002, 0.002) {
-                begin(s, "scale %g, drop %g, gap %g", scale, drop, gap);
-                graze_edge(s, scale, drop, gap);
+            FOR_EACH(separation, -0.002, 0.002) {
+                begin(s, "scale %g, drop %g, separation %g", scale, drop, separation);
+                graze_edge(s, scale, drop, separation);
             }
         }
     }

@@ -4,19 +4,19 @@
 
 enum { LEAF_SIZE = 4 };
 
-typedef struct ranked {
+typedef struct sort_entry {
     float key;
     uint32_t index;
-} ranked;
+} sort_entry;
 
-typedef struct span {
+typedef struct subtree {
     size_t node, first, count;
-} span;
+} subtree;
 
-static span half_of(span whole, int half) {
+static subtree child_of(subtree whole, int side) {
     const size_t lower = whole.count / 2;
-    return half == 0 ? (span){2 * whole.node, whole.first, lower}
-                     : (span){2 * whole.node + 1, whole.first + lower, whole.count - lower};
+    return side == 0 ? (subtree){2 * whole.node, whole.first, lower}
+                     : (subtree){2 * whole.node + 1, whole.first + lower, whole.count - lower};
 }
 
 static void enclose(fh_aabb *box, fh_vec3 p) {
@@ -24,7 +24,7 @@ static void enclose(fh_aabb *box, fh_vec3 p) {
     box->max = (fh_vec3){fmaxf(box->max.x, p.x), fmaxf(box->max.y, p.y), fmaxf(box->max.z, p.z)};
 }
 
-static fh_aabb bounds_of(const arena *ground, span part) {
+static fh_aabb bounds_of(const arena *ground, subtree part) {
     fh_aabb box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
     for (size_t i = part.first; i < part.first + part.count; i++) {
         const fh_triangle *triangle = &ground->triangles[ground->order[i].index];
@@ -35,12 +35,12 @@ static fh_aabb bounds_of(const arena *ground, span part) {
     return box;
 }
 
-static int compare_ranks(const void *first, const void *second) {
-    const ranked *a = first, *b = second;
+static int compare_keys(const void *first, const void *second) {
+    const sort_entry *a = first, *b = second;
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static void split(arena *ground, span part) {
+static void split(arena *ground, subtree part) {
     const fh_aabb box = ground->boxes[part.node] = bounds_of(ground, part);
     if (part.count <= LEAF_SIZE)
         return;
@@ -52,9 +52,9 @@ static void split(arena *ground, span part) {
                                : size.z == longest ? corner.z
                                                    : corner.y;
     }
-    qsort(ground->order + part.first, part.count, sizeof(ranked), compare_ranks);
-    split(ground, half_of(part, 0));
-    split(ground, half_of(part, 1));
+    qsort(ground->order + part.first, part.count, sizeof(sort_entry), compare_keys);
+    split(ground, child_of(part, 0));
+    split(ground, child_of(part, 1));
 }
 
 arena arena_create(const fh_triangle *triangles, size_t count, fh_mesh *mesh) {
@@ -63,13 +63,13 @@ arena arena_create(const fh_triangle *triangles, size_t count, fh_mesh *mesh) {
                     .world = fh_world_create(NULL, NULL),
                     .triangles = triangles,
                     .count = count,
-                    .order = checked_realloc(NULL, count, sizeof(ranked)),
+                    .order = checked_realloc(NULL, count, sizeof(sort_entry)),
                     .boxes = checked_realloc(NULL, count + 2, sizeof(fh_aabb))};
     if (!fh_world_add_mesh(ground.world, ground.mesh, NULL, NULL))
         abort();
     for (uint32_t i = 0; i < count; i++)
         ground.order[i].index = i;
-    split(&ground, (span){1, 0, count});
+    split(&ground, (subtree){1, 0, count});
     return ground;
 }
 
@@ -90,48 +90,48 @@ typedef struct search {
     void *context;
 } search;
 
-static bool search_span(const arena *ground, span part, const search *query) {
+static bool search_subtree(const arena *ground, subtree part, const search *query) {
     const fh_aabb *box = &ground->boxes[part.node];
     if (box->min.x > query->max.x || box->min.y > query->max.y || box->min.z > query->max.z ||
         box->max.x < query->min.x || box->max.y < query->min.y || box->max.z < query->min.z)
         return false;
     if (part.count > LEAF_SIZE)
-        return search_span(ground, half_of(part, 0), query) ||
-               search_span(ground, half_of(part, 1), query);
+        return search_subtree(ground, child_of(part, 0), query) ||
+               search_subtree(ground, child_of(part, 1), query);
     for (size_t i = part.first; i < part.first + part.count; i++)
         if (query->visit(ground, ground->order[i].index, query->context))
             return true;
     return false;
 }
 
-bool arena_visit(const arena *ground, dsegment segment, double reach, triangle_visitor *visit,
+bool arena_visit(const arena *ground, dsegment segment, double radius, triangle_visitor *visit,
                  void *context) {
     const dvec middle = dscale(dadd(segment.a, segment.b), 0.5), half = dsub(segment.b, middle);
-    const dvec extent = {fabs(half.x) + reach, fabs(half.y) + reach, fabs(half.z) + reach};
+    const dvec extent = {fabs(half.x) + radius, fabs(half.y) + radius, fabs(half.z) + radius};
     const search query = {dsub(middle, extent), dadd(middle, extent), visit, context};
-    return search_span(ground, (span){1, 0, ground->count}, &query);
+    return search_subtree(ground, (subtree){1, 0, ground->count}, &query);
 }
 
-typedef struct probe {
+typedef struct capsule_query {
     dsegment segment;
-    double reach;
-} probe;
+    double radius;
+} capsule_query;
 
 /* A triangle with no area is never hit. The test of the plane only saves time. */
-static bool is_touched(const arena *ground, uint32_t index, void *context) {
-    const probe *body = context;
+static bool is_overlapped(const arena *ground, uint32_t index, void *context) {
+    const capsule_query *body = context;
     const dtriangle triangle = widen_triangle(ground->triangles[index]);
     const dvec normal = oracle_normal(triangle);
-    const double reach = body->reach * dlength(normal);
+    const double scaled_radius = body->radius * dlength(normal);
     const double a = ddot(dsub(body->segment.a, triangle.a), normal);
     const double b = ddot(dsub(body->segment.b, triangle.a), normal);
-    if ((a >= reach && b >= reach) || (a <= -reach && b <= -reach))
+    if ((a >= scaled_radius && b >= scaled_radius) || (a <= -scaled_radius && b <= -scaled_radius))
         return false;
-    return oracle_segment_triangle(body->segment, triangle) < body->reach;
+    return oracle_segment_triangle(body->segment, triangle) < body->radius;
 }
 
-bool arena_touches(const arena *ground, dsegment segment, double reach) {
-    return arena_visit(ground, segment, reach, is_touched, &(probe){segment, reach});
+bool arena_overlaps(const arena *ground, dsegment segment, double radius) {
+    return arena_visit(ground, segment, radius, is_overlapped, &(capsule_query){segment, radius});
 }
 
 static bool is_crossed(const arena *ground, uint32_t index, void *segment) {

@@ -12,8 +12,8 @@ typedef struct arena {
     fh_world *world;
     const fh_triangle *triangles; /* borrowed */
     size_t count;
-    /* A balanced tree: node 1 spans all of order, and nodes 2n and 2n + 1 halve node n. */
-    struct ranked *order;
+    /* A balanced tree: node 1 covers all of order, and nodes 2n and 2n + 1 halve node n. */
+    struct sort_entry *order;
     fh_aabb *boxes;
 } arena;
 
@@ -24,12 +24,12 @@ fh_aabb arena_bounds(const arena *ground);
 
 /* Returns true to end the search. */
 typedef bool triangle_visitor(const arena *ground, uint32_t index, void *context);
-/* Visits at least the triangles within reach of the segment. True if a visit ended the search. */
-bool arena_visit(const arena *ground, dsegment segment, double reach, triangle_visitor *visit,
+/* Visits at least the triangles within the radius. True if a visit ended the search. */
+bool arena_visit(const arena *ground, dsegment segment, double radius, triangle_visitor *visit,
                  void *context);
 
-/* Whether any triangle is nearer to the segment than reach. */
-bool arena_touches(const arena *ground, dsegment segment, double reach);
+/* Whether any triangle is nearer to the segment than the radius. */
+bool arena_overlaps(const arena *ground, dsegment segment, double radius);
 bool arena_crosses(const arena *ground, dsegment segment);
 
 #endif

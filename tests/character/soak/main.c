@@ -1,6 +1,6 @@
-/* The soak: seeded characters walk, jump and crouch on invented and real levels while an oracle in
+/* The soak: seeded characters walk, jump and crouch on generated and real levels while an oracle in
  * double precision checks every step. It succeeds only if it finds no fault. */
-#include "invent.h"
+#include "generate.h"
 #include "level.h"
 #include "shrink.h"
 #include "support/levels.h"
@@ -12,7 +12,7 @@
 static const char usage[] =
     "usage: foothold_soak [--steps N] [--seed N] [--level TEXT] [--shrink N]\n"
     "  --steps N      steps in all, shared among the levels (10000000)\n"
-    "  --seed N       chooses the invented levels and the walks (1)\n"
+    "  --seed N       chooses the generated levels and the walks (1)\n"
     "  --level TEXT   play only the levels whose name holds TEXT, each with its usual share\n"
     "  --shrink N     print up to N faults of each kind on each level as small tests (1)\n"
     "Real levels come from the folder that FOOTHOLD_DATA_DIR names.\n";
@@ -72,15 +72,15 @@ static void soak_level(soak *run, const char *name, builder list, fh_mesh *mesh)
     rng random = {run->seed};
     tally counts = {0};
     while (counts.steps * run->level_count < run->steps) {
-        const outing plan = invent_outing(&ground, &random);
-        const outcome result = outing_play(&ground, &plan, NULL, NULL);
+        const scenario script = generate_scenario(&ground, &random);
+        const outcome result = scenario_play(&ground, &script, NULL, NULL);
         count_outcome(&counts, &result);
         count_outcome(&run->total, &result);
         if (result.fault && counts.faults[result.fault] <= run->shrink) {
             char test_name[100];
             snprintf(test_name, sizeof test_name, "%s_on_%.*s_%llu", fault_names[result.fault],
                      (int)strcspn(name, "."), name, counts.faults[result.fault]);
-            print_shrunk(&ground, plan, test_name);
+            print_shrunk(&ground, script, test_name);
         }
     }
     print_tally(name, &counts);
@@ -88,10 +88,10 @@ static void soak_level(soak *run, const char *name, builder list, fh_mesh *mesh)
     builder_free(&list);
 }
 
-static void soak_invented(soak *run, const invented_level *invented) {
+static void soak_generated(soak *run, const generated_level *generated) {
     builder list = {0};
-    invented->build(&list, &(rng){run->seed});
-    soak_level(run, invented->name, list, NULL);
+    generated->build(&list, &(rng){run->seed});
+    soak_level(run, generated->name, list, NULL);
 }
 
 static fh_vec3 grid_point(const fh_grid_def *grid, uint32_t column, uint32_t row) {
@@ -100,7 +100,7 @@ static fh_vec3 grid_point(const fh_grid_def *grid, uint32_t column, uint32_t row
               (double)grid->scale.z * row);
 }
 
-/* A heightmap is shrunk until its cells are a stride wide, and only its first rows are walked. */
+/* A heightmap is shrunk until its cells are a pace wide, and only its first rows are walked. */
 static void soak_heightmap(soak *run, const char *path) {
     enum { MOST_CELLS = 60000 };
     level loaded;
@@ -125,10 +125,10 @@ static void soak_heightmap(soak *run, const char *path) {
 
 static void soak_every_level(soak *run) {
     path_list levels = real_levels(), heightmaps = real_heightmaps();
-    run->level_count = INVENTED_LEVEL_COUNT + levels.count + heightmaps.count;
-    for (size_t i = 0; i < INVENTED_LEVEL_COUNT; i++)
-        if (strstr(invented_levels[i].name, run->only))
-            soak_invented(run, &invented_levels[i]);
+    run->level_count = GENERATED_LEVEL_COUNT + levels.count + heightmaps.count;
+    for (size_t i = 0; i < GENERATED_LEVEL_COUNT; i++)
+        if (strstr(generated_levels[i].name, run->only))
+            soak_generated(run, &generated_levels[i]);
     for (size_t i = 0; i < levels.count; i++)
         if (strstr(file_name_of(levels.paths[i]), run->only))
             soak_level(run, file_name_of(levels.paths[i]), load_real_level(levels.paths[i]), NULL);

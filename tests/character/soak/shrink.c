@@ -9,46 +9,47 @@ static const double neighbourhood = 3;
 
 /* ---- Fewer ticks ----------------------------------------------------------------------------- */
 
-static outing first_ticks(outing plan, int ticks) {
-    for (int l = 0; l < MAX_LEGS; l++) {
-        if (plan.legs[l].ticks > ticks)
-            plan.legs[l].ticks = ticks;
-        ticks -= plan.legs[l].ticks;
+static scenario first_ticks(scenario script, int ticks) {
+    for (int n = 0; n < MAX_SEGMENTS; n++) {
+        if (script.segments[n].ticks > ticks)
+            script.segments[n].ticks = ticks;
+        ticks -= script.segments[n].ticks;
     }
-    return plan;
+    return script;
 }
 
 /* A new character takes over where the old one was after the skipped ticks. */
-static outing later_start(const arena *ground, const outing *plan, int skipped) {
-    const outing before = first_ticks(*plan, skipped);
-    const fh_character there = outing_play(ground, &before, NULL, NULL).character;
-    outing rest = *plan;
+static scenario later_start(const arena *ground, const scenario *script, int skipped) {
+    const scenario before = first_ticks(*script, skipped);
+    const fh_character there = scenario_play(ground, &before, NULL, NULL).character;
+    scenario rest = *script;
     rest.start = there.position;
     rest.momentum = there.momentum;
-    memset(rest.legs, 0, sizeof rest.legs);
-    for (int l = 0, kept = 0; l < MAX_LEGS; l++) {
-        leg part = plan->legs[l];
-        part.ticks -= before.legs[l].ticks;
-        if (before.legs[l].ticks > 0)
-            part.input = (fh_character_input){.walk = part.input.walk, .crouch = part.input.crouch};
-        if (part.ticks > 0)
-            rest.legs[kept++] = part;
+    memset(rest.segments, 0, sizeof rest.segments);
+    for (int n = 0, kept = 0; n < MAX_SEGMENTS; n++) {
+        input_segment segment = script->segments[n];
+        segment.ticks -= before.segments[n].ticks;
+        if (before.segments[n].ticks > 0)
+            segment.input =
+                (fh_character_input){.walk = segment.input.walk, .crouch = segment.input.crouch};
+        if (segment.ticks > 0)
+            rest.segments[kept++] = segment;
     }
     /* A new character stands, and must have room to. */
-    const fh_character fresh = outing_character(&rest);
+    const fh_character fresh = scenario_character(&rest);
     const dsegment axis = capsule_axis(fh_character_capsule(&fresh));
-    return arena_touches(ground, axis, rest.radius) ? *plan : rest;
+    return arena_overlaps(ground, axis, rest.radius) ? *script : rest;
 }
 
-static outing shorten(const arena *ground, outing plan, outcome wanted) {
-    plan = first_ticks(plan, wanted.ticks);
+static scenario shorten(const arena *ground, scenario script, outcome wanted) {
+    script = first_ticks(script, wanted.ticks);
     for (int kept = 1; kept < wanted.ticks; kept += 1 + kept / 4) {
-        const outing rest = later_start(ground, &plan, wanted.ticks - kept);
-        const outcome result = outing_play(ground, &rest, NULL, NULL);
+        const scenario rest = later_start(ground, &script, wanted.ticks - kept);
+        const outcome result = scenario_play(ground, &rest, NULL, NULL);
         if (result.fault == wanted.fault && result.ticks < wanted.ticks)
             return first_ticks(rest, result.ticks);
     }
-    return plan;
+    return script;
 }
 
 /* ---- Fewer triangles ------------------------------------------------------------------------- */
@@ -70,10 +71,10 @@ static void mark_around(const fh_character *character, void *context) {
     arena_visit(marks->ground, (dsegment){feet, feet}, neighbourhood, mark, marks->near);
 }
 
-static builder triangles_near_path(const arena *ground, const outing *plan) {
+static builder triangles_near_path(const arena *ground, const scenario *script) {
     marking marks = {ground, checked_realloc(NULL, ground->count, sizeof(bool))};
     memset(marks.near, 0, ground->count * sizeof(bool));
-    outing_play(ground, plan, mark_around, &marks);
+    scenario_play(ground, script, mark_around, &marks);
     builder list = {0};
     for (size_t i = 0; i < ground->count; i++)
         if (marks.near[i])
@@ -93,11 +94,11 @@ static builder without(const builder *list, size_t first, size_t count) {
 }
 
 /* Drops runs of triangles, of half the length on each pass, wherever the fault stays. */
-static void thin_out(builder *list, const outing *plan, fault wanted) {
+static void thin_out(builder *list, const scenario *script, fault wanted) {
     for (size_t run = (list->count + 1) / 2; run > 0; run /= 2) {
         for (size_t first = 0; first < list->count;) {
             builder rest = without(list, first, run);
-            if (rest.count > 0 && outing_replay(rest.triangles, rest.count, plan) == wanted) {
+            if (rest.count > 0 && scenario_replay(rest.triangles, rest.count, script) == wanted) {
                 builder_free(list);
                 *list = rest;
             } else {
@@ -129,17 +130,17 @@ static void print_vector(const char *before, fh_vec3 v) {
     printf("}");
 }
 
-static void print_leg(const leg *part) {
-    printf("            {%d, {", part->ticks);
-    print_vector(".walk = ", part->input.walk);
-    if (dlength(widen(part->input.impulse)) > 0)
-        print_vector(", .impulse = ", part->input.impulse);
-    if (part->input.jump_speed > 0)
-        print_float(", .jump_speed = ", part->input.jump_speed);
-    printf("%s}},\n", part->input.crouch ? ", .crouch = true" : "");
+static void print_segment(const input_segment *segment) {
+    printf("            {%d, {", segment->ticks);
+    print_vector(".walk = ", segment->input.walk);
+    if (dlength(widen(segment->input.impulse)) > 0)
+        print_vector(", .impulse = ", segment->input.impulse);
+    if (segment->input.jump_speed > 0)
+        print_float(", .jump_speed = ", segment->input.jump_speed);
+    printf("%s}},\n", segment->input.crouch ? ", .crouch = true" : "");
 }
 
-static void print_test(const char *name, const builder *list, const outing *plan) {
+static void print_test(const char *name, const builder *list, const scenario *script) {
     printf("TEST(%s) {\n    const fh_triangle triangles[] = {\n", name);
     for (size_t i = 0; i < list->count; i++) {
         print_vector("        {", list->triangles[i].a);
@@ -147,28 +148,28 @@ static void print_test(const char *name, const builder *list, const outing *plan
         print_vector(", ", list->triangles[i].c);
         printf("},\n");
     }
-    print_float("    };\n    const outing plan = {\n        .radius = ", plan->radius);
-    print_float(", .step_height = ", plan->step_height);
-    print_float(", .max_slope_degrees = ", plan->max_slope_degrees);
-    printf(", .rate = %d,\n", plan->rate);
-    print_vector("        .start = ", plan->start);
-    print_vector(", .momentum = ", plan->momentum);
-    printf(",\n        .legs = {\n");
-    for (int l = 0; l < MAX_LEGS && plan->legs[l].ticks > 0; l++)
-        print_leg(&plan->legs[l]);
-    printf(
-        "        }};\n    assert_int_equal(outing_replay(triangles, COUNT_OF(triangles), &plan), "
-        "FAULT_NONE);\n}\n\n");
+    print_float("    };\n    const scenario script = {\n        .radius = ", script->radius);
+    print_float(", .step_height = ", script->step_height);
+    print_float(", .max_slope_degrees = ", script->max_slope_degrees);
+    printf(", .rate = %d,\n", script->rate);
+    print_vector("        .start = ", script->start);
+    print_vector(", .momentum = ", script->momentum);
+    printf(",\n        .segments = {\n");
+    for (int n = 0; n < MAX_SEGMENTS && script->segments[n].ticks > 0; n++)
+        print_segment(&script->segments[n]);
+    printf("        }};\n    assert_int_equal(scenario_replay(triangles, COUNT_OF(triangles), "
+           "&script), "
+           "FAULT_NONE);\n}\n\n");
 }
 
-void print_shrunk(const arena *ground, outing plan, const char *test_name) {
-    const outcome wanted = outing_play(ground, &plan, NULL, NULL);
-    plan = shorten(ground, plan, wanted);
-    builder list = triangles_near_path(ground, &plan);
-    if (outing_replay(list.triangles, list.count, &plan) == wanted.fault)
-        thin_out(&list, &plan, wanted.fault);
+void print_shrunk(const arena *ground, scenario script, const char *test_name) {
+    const outcome wanted = scenario_play(ground, &script, NULL, NULL);
+    script = shorten(ground, script, wanted);
+    builder list = triangles_near_path(ground, &script);
+    if (scenario_replay(list.triangles, list.count, &script) == wanted.fault)
+        thin_out(&list, &script, wanted.fault);
     else
         printf("/* The fault needs the whole level: these triangles alone do not show it. */\n");
-    print_test(test_name, &list, &plan);
+    print_test(test_name, &list, &script);
     builder_free(&list);
 }

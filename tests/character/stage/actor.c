@@ -146,7 +146,7 @@ void go_up_and_down(stage *s, double length, double top, dvec walk) {
     expect_on_floor(s, 0);
 }
 
-bool touched(const stage *s, dvec normal) {
+bool has_contact(const stage *s, dvec normal) {
     for (uint32_t i = 0; i < s->report.contact_count; i++)
         if (ddot(scene_normal(s, s->report.contacts[i].normal), normal) > cos(radians(3)))
             return true;

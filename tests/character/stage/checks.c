@@ -2,7 +2,7 @@
 #include "stage.h"
 
 static const double deepest_overlap = 0.002;
-static const double stride_allowance = 0.001;
+static const double distance_tolerance = 0.001;
 static const double unit_tolerance = 1e-4;
 
 void print_state(const stage *s) {
@@ -32,9 +32,9 @@ void stage_between(const stage *s, double value, double low, double high, check_
              low, high);
 }
 
-void stage_on_floor(const stage *s, double height, double least_gap, check_site site) {
+void stage_on_floor(const stage *s, double height, double least_clearance, check_site site) {
     stage_true(s, s->character.grounded, (check_site){"grounded", site.file, site.line});
-    stage_between(s, s->feet.y - height, least_gap, s->def.skin + 0.002, site);
+    stage_between(s, s->feet.y - height, least_clearance, s->def.skin + 0.002, site);
 }
 
 static void check_report(const stage *s) {
@@ -89,6 +89,6 @@ void check_grounded_step(const stage *s, action what, dvec momentum) {
     const dvec braked = dscale(pushed, 1 / (1 + s->def.braking * s->dt));
     const double speed = fmax(length_across(dadd(what.walk, pushed), s->up),
                               length_across(dadd(what.walk, braked), s->up));
-    expect_below(s, length_across(s->moved, s->up), speed * s->dt + stride_allowance);
+    expect_below(s, length_across(s->moved, s->up), speed * s->dt + distance_tolerance);
     expect_below(s, length_across(s->momentum, s->up), dlength(pushed) + 1e-4);
 }

@@ -9,7 +9,7 @@ dvec heading(double degrees, double length) {
     return dv(length * cos(radians(degrees)), 0, length * sin(radians(degrees)));
 }
 
-double level_length(dvec v) {
+double horizontal_length(dvec v) {
     return hypot(v.x, v.z);
 }
 
@@ -20,7 +20,7 @@ static dvec turn(dvec v, dvec axis, double angle) {
     return dadd(dscale(v, cos(angle)), dadd(along, across));
 }
 
-dvec place(placement where, dvec point) {
+dvec transform_point(transform where, dvec point) {
     return dadd(where.position, turn(point, where.axis, where.angle));
 }
 
@@ -37,19 +37,19 @@ dvec local_vector(const stage *s, dvec v) {
 }
 
 fh_vec3 world_point(const stage *s, dvec point) {
-    return narrow(local_vector(s, place(s->convention->placement, point)));
+    return narrow(local_vector(s, transform_point(s->convention->transform, point)));
 }
 
 fh_vec3 world_vector(const stage *s, dvec v) {
-    const placement *frame = &s->convention->placement;
-    return narrow(local_vector(s, turn(v, frame->axis, frame->angle)));
+    const transform *world = &s->convention->transform;
+    return narrow(local_vector(s, turn(v, world->axis, world->angle)));
 }
 
-fh_pose world_pose(const stage *s, placement where) {
-    const placement *frame = &s->convention->placement;
-    const dvec outer = dscale(frame->axis, sin(frame->angle / 2));
+fh_pose world_pose(const stage *s, transform where) {
+    const transform *world = &s->convention->transform;
+    const dvec outer = dscale(world->axis, sin(world->angle / 2));
     const dvec inner = dscale(where.axis, sin(where.angle / 2));
-    const double outer_w = cos(frame->angle / 2), inner_w = cos(where.angle / 2);
+    const double outer_w = cos(world->angle / 2), inner_w = cos(where.angle / 2);
     const dvec sum = dadd(dscale(inner, outer_w), dscale(outer, inner_w));
     const fh_vec3 v = narrow(swap_axes(s, dadd(sum, dcross(outer, inner))));
     const float w = (float)(outer_w * inner_w - ddot(outer, inner));
@@ -57,9 +57,9 @@ fh_pose world_pose(const stage *s, placement where) {
 }
 
 dvec scene_normal(const stage *s, fh_vec3 normal) {
-    const placement *frame = &s->convention->placement;
+    const transform *world = &s->convention->transform;
     const dvec v = s->convention->up == FH_UP_Z ? dv(normal.x, normal.z, -normal.y) : widen(normal);
-    return turn(v, frame->axis, -frame->angle);
+    return turn(v, world->axis, -world->angle);
 }
 
 dvec scene_vector(const stage *s, fh_vec3 v) {
@@ -67,8 +67,8 @@ dvec scene_vector(const stage *s, fh_vec3 v) {
 }
 
 dvec scene_point(const stage *s, fh_vec3 point) {
-    const placement *frame = &s->convention->placement;
-    return dsub(scene_vector(s, point), turn(frame->position, frame->axis, -frame->angle));
+    const transform *world = &s->convention->transform;
+    return dsub(scene_vector(s, point), turn(world->position, world->axis, -world->angle));
 }
 
 double rounding(const stage *s) {

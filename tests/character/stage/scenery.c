@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static const placement in_place;
+static const transform identity;
 static const double profile_cell = 0.5;
 
 static fh_collider add_mesh(stage *s, fh_mesh *mesh, const fh_collider_def *def) {
@@ -51,7 +51,7 @@ static builder hollow_box(const stage *s, dvec min, dvec max) {
     return list;
 }
 
-void add_placed_box(stage *s, dvec min, dvec max, placement where) {
+void add_posed_box(stage *s, dvec min, dvec max, transform where) {
     if (s->form != SOUP) {
         add_solid_box(s, min, max, &(fh_collider_def){.pose = world_pose(s, where)});
         return;
@@ -64,7 +64,7 @@ void add_placed_box(stage *s, dvec min, dvec max, placement where) {
 }
 
 void add_box(stage *s, dvec min, dvec max) {
-    add_placed_box(s, min, max, in_place);
+    add_posed_box(s, min, max, identity);
 }
 
 void add_wall(stage *s, dvec a, dvec b, double height) {
@@ -72,8 +72,8 @@ void add_wall(stage *s, dvec a, dvec b, double height) {
     if (s->form == SOUP)
         add_quad(s, a, b, dv(b.x, height, b.z), dv(a.x, height, a.z));
     else
-        add_placed_box(s, dv(0, 0, 0), dv(level_length(along), height, 0.1),
-                       (placement){a, {0, -1, 0}, atan2(along.z, along.x)});
+        add_posed_box(s, dv(0, 0, 0), dv(horizontal_length(along), height, 0.1),
+                      (transform){a, {0, -1, 0}, atan2(along.z, along.x)});
 }
 
 void add_stairs(stage *s, int count, double rise, double run, double half_width) {
@@ -84,21 +84,21 @@ void add_stairs(stage *s, int count, double rise, double run, double half_width)
 }
 
 fh_collider add_prop(stage *s, dvec min, dvec max, fh_collider_def def) {
-    def.pose = world_pose(s, in_place);
+    def.pose = world_pose(s, identity);
     if (s->form != SOUP)
         return add_solid_box(s, min, max, &def);
     builder list = hollow_box(s, min, max);
     return add_soup(s, &list, &def);
 }
 
-void move_prop(stage *s, fh_collider prop, placement where) {
+void move_prop(stage *s, fh_collider prop, transform where) {
     assert_true(fh_world_set_pose(s->world, prop, world_pose(s, where)));
 }
 
 fh_collider add_capsule(stage *s, dvec a, dvec b, double radius) {
     const fh_capsule shape = {narrow(local_vector(s, a)), narrow(local_vector(s, b)),
                               world_length(s, radius)};
-    const fh_collider_def def = {.pose = world_pose(s, in_place)};
+    const fh_collider_def def = {.pose = world_pose(s, identity)};
     const fh_collider capsule = fh_world_add_capsule(s->world, shape, &def, NULL);
     assert_true(capsule != 0);
     return capsule;
@@ -157,7 +157,7 @@ static void add_samples_as_grid(stage *s, const samples *ground) {
                               .up = s->convention->up};
     fh_mesh *mesh = fh_mesh_create_grid(&grid, NULL);
     free(heights);
-    add_mesh(s, mesh, &(fh_collider_def){.pose = world_pose(s, in_place)});
+    add_mesh(s, mesh, &(fh_collider_def){.pose = world_pose(s, identity)});
 }
 
 void add_terrain(stage *s, dvec min, dvec max, double cell, height_function *height,
@@ -198,8 +198,8 @@ static void add_ramp(stage *s, dvec a, dvec b, double half_width) {
         add_quad(s, dv(a.x, a.y, -half_width), dv(a.x, a.y, half_width), dv(b.x, b.y, half_width),
                  dv(b.x, b.y, -half_width));
     else
-        add_placed_box(s, dv(0, -0.05, -half_width), dv(dlength(along), 0, half_width),
-                       (placement){a, {0, 0, 1}, atan2(along.y, along.x)});
+        add_posed_box(s, dv(0, -0.05, -half_width), dv(dlength(along), 0, half_width),
+                      (transform){a, {0, 0, 1}, atan2(along.y, along.x)});
 }
 
 void add_profile(stage *s, const dvec *points, size_t count, double half_width) {

@@ -30,17 +30,17 @@ enum {
 };
 
 /* A rotation by angle radians about a unit axis, then a shift. All zero is the identity. */
-typedef struct placement {
+typedef struct transform {
     dvec position, axis;
     double angle;
-} placement;
+} transform;
 
 /* How a scene's metres become the world's coordinates. */
 typedef struct convention {
     const char *name;
     fh_up up;
     double units_per_metre;
-    placement placement;
+    transform transform;
 } convention;
 
 typedef struct action {
@@ -94,16 +94,16 @@ void stage_release(stage *s);
 /* ---- Between the scene's metres and the world ------------------------------------------------ */
 
 double radians(double degrees);
-/* Level, at the given angle from +X toward +Z. */
+/* Horizontal, at the given angle from +X toward +Z. */
 dvec heading(double degrees, double length);
-double level_length(dvec v);
-dvec place(placement where, dvec point);
+double horizontal_length(dvec v);
+dvec transform_point(transform where, dvec point);
 float world_length(const stage *s, double metres);
-/* In the world's units and axes, before the convention's placement. */
+/* In the world's units and axes, before the convention's transform. */
 dvec local_vector(const stage *s, dvec v);
 fh_vec3 world_point(const stage *s, dvec point);
 fh_vec3 world_vector(const stage *s, dvec v);
-fh_pose world_pose(const stage *s, placement where);
+fh_pose world_pose(const stage *s, transform where);
 dvec scene_point(const stage *s, fh_vec3 point);
 dvec scene_vector(const stage *s, fh_vec3 v);
 dvec scene_normal(const stage *s, fh_vec3 normal);
@@ -117,7 +117,7 @@ typedef double height_function(double x, double z, double parameter);
 /* Square, level at y = 0, centred on the origin. */
 void add_floor(stage *s, double half_width);
 void add_box(stage *s, dvec min, dvec max);
-void add_placed_box(stage *s, dvec min, dvec max, placement where);
+void add_posed_box(stage *s, dvec min, dvec max, transform where);
 /* A thin wall that stands on y = 0, from a to b. In a soup it is one sheet; as a box, its bulk lies
  * toward +Z if it runs along +X. */
 void add_wall(stage *s, dvec a, dvec b, double height);
@@ -133,7 +133,7 @@ void add_stairs(stage *s, int count, double rise, double run, double half_width)
 fh_collider add_capsule(stage *s, dvec a, dvec b, double radius);
 /* A box that is a collider of its own, so that it can move or be filtered. */
 fh_collider add_prop(stage *s, dvec min, dvec max, fh_collider_def def);
-void move_prop(stage *s, fh_collider prop, placement where);
+void move_prop(stage *s, fh_collider prop, transform where);
 /* Makes one collider of the triangles added so far. */
 void finish_soup(stage *s);
 
@@ -163,7 +163,7 @@ double pace_to(stage *s, double goal, dvec walk, bool keeps_the_ground);
 /* Over stairs that rise from x = 0, and back, at a fair pace and without leaving the ground. */
 void go_up_and_down(stage *s, double length, double top, dvec walk);
 /* Whether the last report holds a contact within a few degrees of the normal. */
-bool touched(const stage *s, dvec normal);
+bool has_contact(const stage *s, dvec normal);
 
 /* ---- Checks that describe the stage when they fail ------------------------------------------- */
 
@@ -175,14 +175,14 @@ bool touched(const stage *s, dvec normal);
     expect_between(s, value, (wanted) - (tolerance), (wanted) + (tolerance))
 /* Grounded, with the feet from 1 mm under a level floor to 2 mm over the skin. */
 #define expect_on_floor(s, height) \
-    stage_on_floor(s, height, -0.001, CHECK_SITE("the gap under the feet"))
+    stage_on_floor(s, height, -0.001, CHECK_SITE("the clearance under the feet"))
 /* Grounded, with the feet within 2 mm of the skin. */
 #define expect_at_rest(s, height) \
-    stage_on_floor(s, height, (s)->def.skin - 0.002, CHECK_SITE("the gap under the feet"))
+    stage_on_floor(s, height, (s)->def.skin - 0.002, CHECK_SITE("the clearance under the feet"))
 
 void stage_true(const stage *s, bool condition, check_site site);
 void stage_between(const stage *s, double value, double low, double high, check_site site);
-void stage_on_floor(const stage *s, double height, double least_gap, check_site site);
+void stage_on_floor(const stage *s, double height, double least_clearance, check_site site);
 /* What holds after any step or move. */
 void check_state(const stage *s);
 /* What holds for a step that starts and ends grounded, given the momentum before it. */

@@ -1,18 +1,18 @@
-#include "outing.h"
+#include "scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *const fault_names[FAULT_COUNT] = {"none",   "NaN",     "inside",  "through",
-                                              "stride", "trapped", "shaking", "hanging",
-                                              "lifted", "blocked"};
+const char *const fault_names[FAULT_COUNT] = {"none",    "NaN",     "inside",  "through",
+                                              "overrun", "trapped", "shaking", "hanging",
+                                              "lifted",  "blocked"};
 
-static const double allowance = 0.002;
+static const double tolerance = 0.002;
 static const double least_shake = 0.001;
 static const double least_fall_speed = 0.01;
-static const double escape_distance = 0.1;
+static const double leaving_distance = 0.1;
 static const double fall_below_level = 2;
-enum { SHAKE_TICKS = 10, BLOCKED_TICKS = 10, ESCAPE_HEADINGS = 8 };
+enum { SHAKE_TICKS = 10, BLOCKED_TICKS = 10, LEAVING_HEADINGS = 8 };
 
 typedef struct play {
     const arena *ground;
@@ -22,15 +22,15 @@ typedef struct play {
     int reversals, hanging_ticks, blocked_ticks;
 } play;
 
-fh_character outing_character(const outing *plan) {
+fh_character scenario_character(const scenario *script) {
     fh_character_def def = fh_character_default_def();
-    def.radius = plan->radius;
-    def.step_height = plan->step_height;
-    def.max_slope_degrees = plan->max_slope_degrees;
+    def.radius = script->radius;
+    def.step_height = script->step_height;
+    def.max_slope_degrees = script->max_slope_degrees;
     fh_character character;
-    if (!fh_character_init(&character, &def, plan->start, NULL))
+    if (!fh_character_init(&character, &def, script->start, NULL))
         abort();
-    character.momentum = plan->momentum;
+    character.momentum = script->momentum;
     return character;
 }
 
@@ -48,31 +48,32 @@ static bool is_finite(const fh_character *c) {
                     dlength(widen(c->ground.point)) + dlength(widen(c->ground.normal)));
 }
 
-static double level_length(dvec v) {
+static double horizontal_length(dvec v) {
     return hypot(v.x, v.z);
 }
 
-/* The longest level move that a grounded step may make. */
-static double stride_of(const play *p, const fh_character *before,
-                        const fh_character_input *input) {
+/* The longest horizontal move that a grounded step may make. */
+static double longest_move(const play *p, const fh_character *before,
+                           const fh_character_input *input) {
     const dvec walk = widen(input->walk);
     const dvec momentum = dadd(widen(before->momentum), widen(input->impulse));
     const dvec braked = dscale(momentum, 1 / (1 + before->def.braking / (double)p->rate));
-    const double speed = fmax(level_length(dadd(walk, momentum)), level_length(dadd(walk, braked)));
+    const double speed =
+        fmax(horizontal_length(dadd(walk, momentum)), horizontal_length(dadd(walk, braked)));
     return speed / p->rate;
 }
 
 /* The round foot may start a radius below its tread, and meet a new step every quarter radius. */
-static double highest_climb(const fh_character_def *def, double stride) {
-    const double steps = ceil(4 * stride / def->radius);
+static double highest_climb(const fh_character_def *def, double distance) {
+    const double steps = ceil(4 * distance / def->radius);
     return def->radius + def->skin + steps * def->step_height +
-           stride * tan(def->max_slope_degrees * PI / 180);
+           distance * tan(def->max_slope_degrees * PI / 180);
 }
 
-static fault judge_stride(const fh_character_def *def, dvec move, double stride) {
-    if (level_length(move) > stride + allowance)
-        return FAULT_LONG_STRIDE;
-    return move.y > highest_climb(def, stride) + allowance ? FAULT_LIFTED : FAULT_NONE;
+static fault judge_grounded_move(const fh_character_def *def, dvec move, double distance) {
+    if (horizontal_length(move) > distance + tolerance)
+        return FAULT_TOO_FAR;
+    return move.y > highest_climb(def, distance) + tolerance ? FAULT_LIFTED : FAULT_NONE;
 }
 
 /* A path that bends round a corner may have a chord through it, but then not at both ends of the
@@ -99,8 +100,8 @@ static bool way_is_open(const play *p, dvec heading) {
     const fh_character_def *def = &p->character.def;
     for (int i = 1; i <= 10; i++) {
         const dsegment axis =
-            segment_moved(axis_of(&p->character), heading, i * escape_distance / 5);
-        if (arena_touches(p->ground, axis, def->radius + 0.95 * def->skin))
+            segment_moved(axis_of(&p->character), heading, i * leaving_distance / 5);
+        if (arena_overlaps(p->ground, axis, def->radius + 0.95 * def->skin))
             return false;
     }
     return true;
@@ -122,7 +123,7 @@ static fault judged_step(play *p, const fh_character_input *input) {
     const fh_character before = p->character, *after = &p->character;
     if (!step(p, &p->character, input) || !is_finite(after))
         return FAULT_NOT_FINITE;
-    if (arena_touches(p->ground, axis_of(after), after->def.radius - allowance))
+    if (arena_overlaps(p->ground, axis_of(after), after->def.radius - tolerance))
         return FAULT_PENETRATION;
     if (passed_through(p, &before))
         return FAULT_PASSED_THROUGH;
@@ -132,17 +133,18 @@ static fault judged_step(play *p, const fh_character_input *input) {
     const dvec move = dsub(widen(after->position), widen(before.position));
     if (is_blocked(p, input, move))
         return FAULT_BLOCKED;
-    const fault on_foot = before.grounded && after->grounded
-                              ? judge_stride(&after->def, move, stride_of(p, &before, input))
-                              : FAULT_NONE;
+    const fault on_foot =
+        before.grounded && after->grounded
+            ? judge_grounded_move(&after->def, move, longest_move(p, &before, input))
+            : FAULT_NONE;
     return on_foot ? on_foot : judge_rest(p, move);
 }
 
-static bool escapes(const play *p, fh_character_input input) {
+static bool gets_away(const play *p, fh_character_input input) {
     fh_character copy = p->character;
     for (int i = 0; i < p->rate / 2; i++) {
         step(p, &copy, &input);
-        if (ddistance(widen(copy.position), widen(p->character.position)) > escape_distance)
+        if (ddistance(widen(copy.position), widen(p->character.position)) > leaving_distance)
             return true;
     }
     return false;
@@ -151,16 +153,16 @@ static bool escapes(const play *p, fh_character_input input) {
 /* Where the oracle sees an open way it must be able to walk off; in a pit, a jump will do. */
 static bool is_trapped(const play *p) {
     bool walled_in = true, jumps_out = false;
-    for (int i = 0; i < ESCAPE_HEADINGS; i++) {
-        const double angle = 2 * PI * i / ESCAPE_HEADINGS;
+    for (int i = 0; i < LEAVING_HEADINGS; i++) {
+        const double angle = 2 * PI * i / LEAVING_HEADINGS;
         const dvec heading = {cos(angle), 0, sin(angle)};
         fh_character_input input = {.walk = narrow(dscale(heading, 3)),
                                     .crouch = p->character.crouched};
-        if (escapes(p, input))
+        if (gets_away(p, input))
             return false;
         input.jump_speed = 5;
         input.crouch = true;
-        jumps_out = jumps_out || escapes(p, input);
+        jumps_out = jumps_out || gets_away(p, input);
         walled_in = walled_in && !way_is_open(p, heading);
     }
     return !(walled_in && jumps_out);
@@ -170,15 +172,15 @@ static bool fell_off(const play *p) {
     return p->character.position.y < arena_bounds(p->ground).min.y - fall_below_level;
 }
 
-outcome outing_play(const arena *ground, const outing *plan, tick_observer *observe,
-                    void *context) {
-    play p = {.ground = ground, .rate = plan->rate, .character = outing_character(plan)};
+outcome scenario_play(const arena *ground, const scenario *script, tick_observer *observe,
+                      void *context) {
+    play p = {.ground = ground, .rate = script->rate, .character = scenario_character(script)};
     outcome result = {0};
-    for (int l = 0; l < MAX_LEGS && plan->legs[l].ticks > 0 && !result.fault && !fell_off(&p);
-         l++) {
-        fh_character_input input = plan->legs[l].input;
+    for (int n = 0;
+         n < MAX_SEGMENTS && script->segments[n].ticks > 0 && !result.fault && !fell_off(&p); n++) {
+        fh_character_input input = script->segments[n].input;
         const dvec start = widen(p.character.position);
-        for (int i = 0; i < plan->legs[l].ticks && !result.fault && !fell_off(&p); i++) {
+        for (int i = 0; i < script->segments[n].ticks && !result.fault && !fell_off(&p); i++) {
             result.fault = judged_step(&p, &input);
             result.ticks++;
             result.grounded_ticks += p.character.grounded;
@@ -186,7 +188,7 @@ outcome outing_play(const arena *ground, const outing *plan, tick_observer *obse
             if (observe)
                 observe(&p.character, context);
         }
-        const bool stayed = ddistance(start, widen(p.character.position)) < escape_distance;
+        const bool stayed = ddistance(start, widen(p.character.position)) < leaving_distance;
         if (!result.fault && stayed && !fell_off(&p) && is_trapped(&p))
             result.fault = FAULT_TRAPPED;
     }
@@ -202,10 +204,10 @@ static void print_tick(const fh_character *c, void *context) {
            c->crouched ? ", crouched" : "", c->stuck ? ", stuck" : "");
 }
 
-fault outing_replay(const fh_triangle *triangles, size_t count, const outing *plan) {
+fault scenario_replay(const fh_triangle *triangles, size_t count, const scenario *script) {
     arena ground = arena_create(triangles, count, NULL);
     const outcome result =
-        outing_play(&ground, plan, getenv("FOOTHOLD_TRACE") ? print_tick : NULL, NULL);
+        scenario_play(&ground, script, getenv("FOOTHOLD_TRACE") ? print_tick : NULL, NULL);
     arena_destroy(&ground);
     return result.fault;
 }
