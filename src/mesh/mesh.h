@@ -14,17 +14,6 @@
 fh_up fh_mesh_up(const fh_mesh *mesh);
 bool fh_mesh_has_materials(const fh_mesh *mesh);
 
-typedef struct fh_ground_hit {
-    float normal[4]; /* unit and upward, in the mesh's frame; the fourth float is spare */
-    float u, v;
-    float height; /* placed and rounded */
-    uint32_t triangle;
-    uint16_t material;
-} fh_ground_hit;
-
-/* The highest surface that counts. */
-bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
-
 /* hit may be NULL. */
 bool fh_mesh_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 
@@ -88,21 +77,17 @@ bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_t
 
 /* What an fh_mesh holds. */
 
-/* The arguments of fh_mesh_heights. */
-typedef struct fh_point_batch {
-    const void *points;
-    size_t count, stride;
-    float *heights;
-    fh_vec3 *normals;
-    uint16_t *materials;
-} fh_point_batch;
+/* mesh_ground.h defines these. */
+typedef struct fh_vertical_ray fh_vertical_ray;
+typedef struct fh_ground_hit fh_ground_hit;
+typedef struct fh_point_batch fh_point_batch;
 
 /* fh_mesh_height and its kin, for one layout of mesh and one instruction set. They are so short
  * that choosing among them at each call would show. */
 typedef struct fh_ground_kernels {
     bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
     bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
-    bool (*floor)(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
+    bool (*cast_down)(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
     size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
 } fh_ground_kernels;
 
@@ -123,12 +108,6 @@ struct fh_mesh {
     } as;
     fh_heap heap;
 };
-
-/* fh_mesh_ground for a mesh that is not NULL, with no call between the caller and the kernel. */
-FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float max_distance,
-                                     fh_hit *hit) {
-    return mesh->kernels.ground(mesh, point, max_distance, hit);
-}
 
 /* A zeroed mesh, which fh_mesh_destroy accepts at any stage of its making. */
 fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator, fh_error *error);

@@ -11,10 +11,6 @@ bool fh_mesh_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_h
     return mesh != NULL && mesh->kernels.ground(mesh, point, max_distance, hit);
 }
 
-bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
-    return mesh->kernels.floor(mesh, plumb, floor);
-}
-
 bool fh_open_batch(const void *asked, fh_point_batch *batch) {
     batch->stride = batch->stride == 0 ? sizeof(fh_vec3) : batch->stride;
     if (asked != NULL && batch->points != NULL && batch->stride >= sizeof(fh_vec3)) {

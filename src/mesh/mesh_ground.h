@@ -5,6 +5,41 @@
 #include "base/simd.h"
 #include "mesh/mesh.h"
 
+/* A vertical line through a mesh that is placed upright. A surface at the mesh's own height h is at
+ * fh_narrow(offset + scale * h), and counts if that is at most top. */
+typedef struct fh_vertical_ray {
+    double x, z;          /* in the mesh's frame; x and y with Z up */
+    double scale, offset; /* scale is positive */
+    float top;
+} fh_vertical_ray;
+
+typedef struct fh_ground_hit {
+    float normal[4]; /* unit and upward, in the mesh's frame; the fourth float is spare */
+    float u, v;
+    float height; /* placed and rounded */
+    uint32_t triangle;
+    uint16_t material;
+} fh_ground_hit;
+
+/* The arguments of fh_mesh_heights. */
+typedef struct fh_point_batch {
+    const void *points;
+    size_t count, stride;
+    float *heights;
+    fh_vec3 *normals;
+    uint16_t *materials;
+} fh_point_batch;
+
+/* fh_mesh_ground for a mesh that is not NULL, with no call between the caller and the kernel. */
+FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float max_distance,
+                                     fh_hit *hit) {
+    return mesh->kernels.ground(mesh, point, max_distance, hit);
+}
+
+FH_INLINE bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
+    return mesh->kernels.cast_down(mesh, plumb, floor);
+}
+
 /* Adding -0 and multiplying by 1 change nothing, so the compiler drops them. */
 FH_INLINE fh_vertical_ray fh_vertical_ray_at(float x, float z, float top) {
     return (fh_vertical_ray){x, z, 1.0, -0.0, top};

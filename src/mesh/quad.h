@@ -16,14 +16,6 @@ typedef struct fh_face {
     uint16_t material;
 } fh_face;
 
-/* A vertical line through a mesh that is placed upright. A surface at the mesh's own height h is at
- * fh_narrow(offset + scale * h), and counts if that is at most top. */
-typedef struct fh_vertical_ray {
-    double x, z;          /* in the mesh's frame; x and y with Z up */
-    double scale, offset; /* scale is positive */
-    float top;
-} fh_vertical_ray;
-
 /* What a pair knows of one of its triangles, beside the corners. */
 typedef struct fh_triangle_info {
     uint32_t triangle; /* the caller's index; a second half's may be FH_NO_TRIANGLE */

@@ -124,7 +124,7 @@ GROUND(ground_of_floats_z_up, false, false)
 void FH_KERNEL(fh_grid_choose_kernels)(fh_mesh *mesh) {
     const bool y_up = mesh->up_axis == 1;
     mesh->kernels.height = find_height;
-    mesh->kernels.floor = find_floor;
+    mesh->kernels.cast_down = find_floor;
     mesh->kernels.heights =
         mesh->as.grid.suits_floats ? FH_KERNEL(fh_grid_heights) : fh_generic_heights;
     if (mesh->as.grid.is_16_bit) {

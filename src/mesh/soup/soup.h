@@ -6,6 +6,8 @@
 #include "mesh/quad.h"
 #include "mesh/soup/xz_index.h"
 
+typedef struct fh_vertical_ray fh_vertical_ray; /* see mesh_ground.h */
+
 /* A child of kind 0 is a node. Any other is a leaf of that many pairs. */
 #define FH_LEAF_QUADS 4u
 
