@@ -1,14 +1,6 @@
 /* The queries that give one hit: rays, sweeps and the nearest point. */
 #include "mesh/kernels.h"
 
-bool fh_mesh_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
-    return FH_DISPATCH(fh_mesh_cast_ray)(mesh, ray, hit);
-}
-
-bool fh_mesh_cast_capsule(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *hit) {
-    return FH_DISPATCH(fh_mesh_cast_capsule)(mesh, sweep, hit);
-}
-
 bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, float max_distance,
                      fh_hit *hit) {
     fh_ray ray;
@@ -17,11 +9,12 @@ bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, flo
         return false;
     }
     ray.any = hit == NULL;
-    return fh_mesh_cast_ray(mesh, &ray, ray.any ? NULL : &found) && fh_report_hit(&found, 0, hit);
+    return FH_DISPATCH(fh_mesh_cast_ray)(mesh, &ray, ray.any ? NULL : &found) &&
+           fh_report_hit(&found, 0, hit);
 }
 
 static bool cast_capsule(const void *mesh, const fh_sweep *sweep, fh_dhit *hit) {
-    return fh_mesh_cast_capsule(mesh, sweep, hit);
+    return FH_DISPATCH(fh_mesh_cast_capsule)(mesh, sweep, hit);
 }
 
 static bool stop_at_first(void *context, const fh_face *face, const fh_closest *gap) {
@@ -32,7 +25,7 @@ static bool stop_at_first(void *context, const fh_face *face, const fh_closest *
 }
 
 static bool touches(const void *mesh, const fh_dcapsule *capsule) {
-    return !fh_mesh_visit_touched(mesh, capsule, stop_at_first, NULL);
+    return !FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, stop_at_first, NULL);
 }
 
 bool fh_mesh_sweep(const fh_mesh *mesh, fh_capsule capsule, fh_vec3 direction, float max_distance,

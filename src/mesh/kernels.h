@@ -5,15 +5,8 @@
 #include "geometry/hit.h"
 #include "mesh/mesh.h"
 
-FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
-FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,
-                  fh_dhit *hit);
 FH_DECLARE_KERNEL(bool, fh_mesh_find_closest, const fh_mesh *mesh, fh_dvec point,
                   double max_distance, fh_dhit *hit);
-FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
-                  fh_face_visitor *visit, void *context);
-FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
-                  fh_touch_visitor *visit, void *context);
 FH_DECLARE_KERNEL(void, fh_mesh_list_contacts, const fh_mesh *mesh, const fh_dcapsule *capsule,
                   fh_contact_list *contacts);
 

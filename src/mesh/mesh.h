@@ -15,18 +15,19 @@ fh_up fh_mesh_up(const fh_mesh *mesh);
 bool fh_mesh_has_materials(const fh_mesh *mesh);
 
 /* hit may be NULL. */
-bool fh_mesh_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
+FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 
 /* One pass, for the cast of an fh_sweep_scene. */
-bool fh_mesh_cast_capsule(const fh_mesh *mesh, const fh_sweep *sweep, fh_dhit *hit);
+FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,
+                  fh_dhit *hit);
 
 /* A visitor returns false to stop, and then so does the visit. The order is fixed for a mesh. */
 typedef bool fh_face_visitor(void *context, const fh_face *face);
 typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_closest *gap);
 
 /* Each triangle whose own bounds touch the box. */
-bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_bounds *box, fh_face_visitor *visit,
-                         void *context);
+FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
+                  fh_face_visitor *visit, void *context);
 
 enum {
     FH_LIST_QUADS = 200,      /* as many as the stack's budget allows */
@@ -72,8 +73,8 @@ FH_DECLARE_KERNEL(void, fh_mesh_gather, const fh_mesh *mesh, const fh_bounds *bo
                   const void *owner, fh_quad_list *list);
 
 /* Each triangle that the capsule touches. */
-bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_touch_visitor *visit,
-                           void *context);
+FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
+                  fh_touch_visitor *visit, void *context);
 
 /* What an fh_mesh holds. */
 

@@ -115,7 +115,7 @@ static void visit_line(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_fac
         const fh_dvec top = {plumb->x, fh_min(fh_local_top(plumb), FLT_MAX), plumb->z};
         const fh_bounds line =
             fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), 0.0);
-        fh_mesh_visit_faces(mesh, &line, visit, context);
+        FH_DISPATCH(fh_mesh_visit_faces)(mesh, &line, visit, context);
     }
 }
 

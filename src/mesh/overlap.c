@@ -4,16 +4,6 @@
 #include "mesh/kernels.h"
 #include "mesh/mesh.h"
 
-bool fh_mesh_visit_faces(const fh_mesh *mesh, const fh_bounds *box, fh_face_visitor *visit,
-                         void *context) {
-    return FH_DISPATCH(fh_mesh_visit_faces)(mesh, box, visit, context);
-}
-
-bool fh_mesh_visit_touched(const fh_mesh *mesh, const fh_dcapsule *capsule, fh_touch_visitor *visit,
-                           void *context) {
-    return FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, visit, context);
-}
-
 size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_contact *contacts,
                                size_t capacity) {
     if (mesh == NULL || !fh_capsule_is_usable(capsule)) {
@@ -58,7 +48,7 @@ size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_
     }
     body_overlap o = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(ends)};
     const fh_bounds box = fh_capsule_bounds(&o.ends);
-    fh_mesh_visit_faces(mesh, &box, add_deeper_end, &o);
+    FH_DISPATCH(fh_mesh_visit_faces)(mesh, &box, add_deeper_end, &o);
     return fh_contact_list_finish(&o.list);
 }
 
@@ -90,6 +80,6 @@ size_t fh_mesh_overlap_aabb(const fh_mesh *mesh, fh_aabb box, uint32_t *triangle
     const fh_aabb part = fh_bounds_to_aabb(fh_bounds_intersect(whole, mesh->bounds));
     box_overlap o = {fh_widen(part.min), fh_widen(part.max), triangles,
                      triangles == NULL ? 0 : capacity, 0};
-    fh_mesh_visit_faces(mesh, &whole, add_if_in_box, &o);
+    FH_DISPATCH(fh_mesh_visit_faces)(mesh, &whole, add_if_in_box, &o);
     return o.count;
 }

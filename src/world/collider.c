@@ -90,7 +90,7 @@ static bool cast_ray_at_mesh(const fh_collider_data *placed, const fh_ray *ray, 
     local.min_distance /= transform->scale;
     local.max_distance /= transform->scale;
     local.scale *= transform->scale;
-    if (!fh_mesh_cast_ray(placed->shape.mesh, &local, hit)) {
+    if (!FH_DISPATCH(fh_mesh_cast_ray)(placed->shape.mesh, &local, hit)) {
         return false;
     }
     hit_to_world(placed, hit);
@@ -119,7 +119,7 @@ static bool cast_capsule_at_mesh(const fh_collider_data *placed, const fh_sweep 
     local.max_distance /= transform->scale;
     local.scale *= transform->scale;
     local.slop /= transform->scale;
-    if (!fh_mesh_cast_capsule(placed->shape.mesh, &local, hit)) {
+    if (!FH_DISPATCH(fh_mesh_cast_capsule)(placed->shape.mesh, &local, hit)) {
         return false;
     }
     hit_to_world(placed, hit);
@@ -171,7 +171,7 @@ bool fh_placed_overlap(const fh_collider_data *placed, const fh_dcapsule *capsul
     overlap found = {placed, capsule->radius, list, false};
     if (placed->kind == FH_COLLIDER_MESH) {
         const fh_dcapsule local = capsule_to_local(&placed->transform, capsule);
-        fh_mesh_visit_touched(placed->shape.mesh, &local, add_face, &found);
+        FH_DISPATCH(fh_mesh_visit_touched)(placed->shape.mesh, &local, add_face, &found);
         return found.touched;
     }
     const fh_closest gap = fh_collider_distance(placed, &capsule->a, &capsule->b);
