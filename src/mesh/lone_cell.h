@@ -5,7 +5,7 @@
 
 #include "mesh/grid/pyramid.h"
 #include "mesh/mesh.h"
-#include "mesh/shortlist.h"
+#include "mesh/narrow_phase.h"
 
 /* A box, by axis. */
 typedef struct fh_extent {

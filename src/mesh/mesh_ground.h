@@ -36,7 +36,8 @@ FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float m
     return mesh->kernels.ground(mesh, point, max_distance, hit);
 }
 
-FH_INLINE bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
+FH_INLINE bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *plumb,
+                                 fh_ground_hit *floor) {
     return mesh->kernels.cast_down(mesh, plumb, floor);
 }
 

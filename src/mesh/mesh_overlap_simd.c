@@ -2,7 +2,7 @@
 #include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
 #include "mesh/lone_cell.h"
-#include "mesh/shortlist.h"
+#include "mesh/narrow_phase.h"
 #include "mesh/traverse.h"
 
 /* What is found goes to the contacts if there are any, and otherwise to the visitor. */

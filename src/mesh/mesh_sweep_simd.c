@@ -3,8 +3,8 @@
 #include "geometry/bvh_node.h"
 #include "mesh/kernels.h"
 #include "mesh/lone_cell.h"
+#include "mesh/narrow_phase.h"
 #include "mesh/path.h"
-#include "mesh/shortlist.h"
 #include "mesh/traverse.h"
 
 /* In radii. */
