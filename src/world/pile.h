@@ -3,7 +3,7 @@
 #define FH_WORLD_PILE_H
 
 #include "base/simd.h"
-#include "world/columns.h"
+#include "world/spatial_hash.h"
 
 #define FH_PILE_ITEMS 15u /* with their count, a cache line */
 #define FH_PILE_UNKNOWN UINT32_MAX

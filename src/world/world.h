@@ -3,7 +3,7 @@
 #define FH_WORLD_WORLD_H
 
 #include "world/collider.h"
-#include "world/index.h"
+#include "world/broad_phase.h"
 
 /* The collider that a handle names, enabled or not, or NULL. Valid until the world changes. */
 const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider collider);

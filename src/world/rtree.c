@@ -1,6 +1,6 @@
 /* Changing the tree. A node that overflows splits in two, and one that falls below its least fill
  * is dissolved and its entries inserted again. The floats here only shape the tree. */
-#include "world/tree.h"
+#include "world/rtree.h"
 
 #define NO_NODE UINT32_MAX
 

@@ -5,8 +5,8 @@
 #define FH_WORLD_INDEX_H
 
 #include "base/core.h"
-#include "world/columns.h"
-#include "world/tree.h"
+#include "world/spatial_hash.h"
+#include "world/rtree.h"
 
 typedef struct fh_index {
     fh_tree tree;

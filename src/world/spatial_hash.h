@@ -8,7 +8,7 @@
 #ifndef FH_WORLD_COLUMNS_H
 #define FH_WORLD_COLUMNS_H
 
-#include "world/tree.h"
+#include "world/rtree.h"
 
 enum {
     FH_BUCKET_LANES = 8,

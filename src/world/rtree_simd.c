@@ -1,8 +1,7 @@
 /* Searching the tree, with the node tests that a mesh's tree uses. */
-#include "world/tree.h"
+#include "world/rtree.h"
 
 #include "geometry/bvh_node.h"
-#include "mesh/traverse.h"
 
 /* Each level on the way down leaves at most all of a node's children but one waiting. */
 #define MAX_WAITING ((FH_NODE_WIDTH - 1) * FH_TREE_MAX_LEVELS + 1)

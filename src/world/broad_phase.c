@@ -1,5 +1,5 @@
 /* Keeping the tree and the columns in step as colliders come, go and move. */
-#include "world/index.h"
+#include "world/broad_phase.h"
 
 #include "geometry/transform.h"
 

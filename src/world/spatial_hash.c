@@ -1,5 +1,5 @@
 /* Listing items in the columns, and choosing the size of a cell. */
-#include "world/columns.h"
+#include "world/spatial_hash.h"
 
 #define NO_AREA UINT32_MAX /* no place's own area has all its bytes at 255 */
 
