@@ -5,28 +5,29 @@
 #define FH_WORLD_INDEX_H
 
 #include "base/core.h"
-#include "world/spatial_hash.h"
 #include "world/rtree.h"
+#include "world/spatial_hash.h"
 
-typedef struct fh_index {
-    fh_tree tree;
-    fh_columns columns;
+typedef struct fh_broad_phase {
+    fh_rtree tree;
+    fh_spatial_hash columns;
     fh_bounds *reaches; /* empty for an item that is not in the index */
     uint32_t capacity;
     uint32_t items_seen;        /* no item is as high as this */
     uint32_t inserts_to_review; /* until the size of the columns' cells is judged again */
-} fh_index;
+} fh_broad_phase;
 
 /* An index with no room yet. */
-fh_index fh_index_start(fh_up up);
+fh_broad_phase fh_broad_phase_start(fh_up up);
 
 /* Makes room for the items below capacity. Nothing else allocates. A failure changes nothing. */
-bool fh_index_grow(fh_index *index, uint32_t capacity, fh_heap *heap, fh_error *error);
-void fh_index_release(const fh_index *index, fh_heap *heap);
+bool fh_broad_phase_grow(fh_broad_phase *index, uint32_t capacity, fh_heap *heap, fh_error *error);
+void fh_broad_phase_release(const fh_broad_phase *index, fh_heap *heap);
 
 /* A new item is the lowest that the index has not seen. */
-void fh_index_insert(fh_index *index, uint32_t item, const fh_bounds *bounds);
-void fh_index_remove(fh_index *index, uint32_t item);
-void fh_index_move(fh_index *index, uint32_t item, const fh_bounds *from, const fh_bounds *to);
+void fh_broad_phase_insert(fh_broad_phase *index, uint32_t item, const fh_bounds *bounds);
+void fh_broad_phase_remove(fh_broad_phase *index, uint32_t item);
+void fh_broad_phase_move(fh_broad_phase *index, uint32_t item, const fh_bounds *from,
+                         const fh_bounds *to);
 
 #endif

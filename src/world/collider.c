@@ -97,7 +97,7 @@ static bool cast_ray_at_mesh(const fh_collider_data *placed, const fh_ray *ray, 
     return true;
 }
 
-bool fh_placed_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
+bool fh_collider_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
     if (placed->kind == FH_COLLIDER_MESH) {
         return cast_ray_at_mesh(placed, ray, hit);
     }
@@ -126,7 +126,7 @@ static bool cast_capsule_at_mesh(const fh_collider_data *placed, const fh_sweep 
     return true;
 }
 
-bool fh_placed_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit) {
+bool fh_collider_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit) {
     if (placed->kind == FH_COLLIDER_MESH) {
         return cast_capsule_at_mesh(placed, sweep, hit);
     }
@@ -166,8 +166,8 @@ static bool add_face(void *context, const fh_face *face, const fh_closest *local
     return found->list != NULL;
 }
 
-bool fh_placed_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
-                       fh_contact_list *list) {
+bool fh_collider_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
+                         fh_contact_list *list) {
     overlap found = {placed, capsule->radius, list, false};
     if (placed->kind == FH_COLLIDER_MESH) {
         const fh_dcapsule local = capsule_to_local(&placed->transform, capsule);

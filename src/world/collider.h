@@ -16,11 +16,11 @@ typedef enum fh_collider_kind {
 } fh_collider_kind;
 
 /* As the caller gave it, before scale and pose. */
-typedef union fh_shape {
+typedef union fh_collider_shape {
     const fh_mesh *mesh;
     fh_aabb box;
     fh_capsule capsule;
-} fh_shape;
+} fh_collider_shape;
 
 /* What queries read comes first. */
 typedef struct fh_collider_data {
@@ -29,11 +29,11 @@ typedef struct fh_collider_data {
     fh_collider_kind kind;
     uint16_t material;
     bool sensor, one_way, enabled;
-    bool upright;     /* a mesh whose up is the world's */
-    bool shifted;     /* a mesh that is neither turned nor scaled */
+    bool is_up_aligned;      /* a mesh whose up is the world's */
+    bool is_translated_only; /* a mesh that is neither turned nor scaled */
     bool is_identity; /* one that is not moved either, and takes no material from the collider */
     fh_up mesh_up;
-    fh_shape shape;
+    fh_collider_shape shape;
     fh_transform transform;
     fh_bounds bounds;
     fh_pose pose; /* as given */
@@ -102,11 +102,11 @@ bool fh_placed_span(const fh_collider_data *placed, fh_dvec origin, fh_dvec dire
 fh_dvec fh_placed_box_face(const fh_collider_data *placed, fh_dvec direction);
 
 /* The rest take a collider of any kind. A miss leaves the hit untouched. */
-bool fh_placed_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit);
-bool fh_placed_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit);
+bool fh_collider_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit);
+bool fh_collider_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit);
 
 /* Does the capsule touch it? Adds every contact to the list, or with none stops at the first. */
-bool fh_placed_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
-                       fh_contact_list *list);
+bool fh_collider_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
+                         fh_contact_list *list);
 
 #endif

@@ -80,12 +80,12 @@ static fh_bounds bounds_of(const fh_collider_data *placed) {
 static void choose_mesh_paths(fh_collider_data *placed, fh_up up) {
     const fh_transform *transform = &placed->transform;
     placed->mesh_up = fh_mesh_up(placed->shape.mesh);
-    placed->upright =
+    placed->is_up_aligned =
         fh_component(transform->axes[fh_up_axis(placed->mesh_up)], fh_up_axis(up)) == 1.0;
-    placed->shifted =
+    placed->is_translated_only =
         transform->axes[0].x == 1.0 && transform->axes[1].y == 1.0 && transform->scale == 1.0;
-    placed->is_identity =
-        placed->shifted && fh_magnitude(transform->position) == 0.0 && placed->material == 0;
+    placed->is_identity = placed->is_translated_only && fh_magnitude(transform->position) == 0.0 &&
+                          placed->material == 0;
 }
 
 bool fh_place(fh_collider_data *placed, fh_up up, fh_error *error) {

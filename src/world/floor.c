@@ -6,7 +6,7 @@
 
 /* The ray starts above the whole mesh, wherever the point is, and passes over what is too high.
  * It has no scale, so the mesh compares exact distances and the highest surface wins. */
-static bool floor_of_tilted_mesh(const fh_collider_data *placed, const fh_drop *drop,
+static bool floor_of_tilted_mesh(const fh_collider_data *placed, const fh_world_vertical_ray *drop,
                                  fh_ground_hit *floor) {
     const uint32_t up = fh_up_axis(drop->up);
     const double start = placed->bounds.max[up];
@@ -18,7 +18,7 @@ static bool floor_of_tilted_mesh(const fh_collider_data *placed, const fh_drop *
                   .min_distance = fh_max(start - (double)fh_float_above(drop->top) - error, 0.0),
                   .max_distance = FLT_MAX};
     fh_dhit hit;
-    while (fh_placed_cast_ray(placed, &ray, &hit)) {
+    while (fh_collider_cast_ray(placed, &ray, &hit)) {
         const float height = fh_narrow(fh_height_of(hit.point, drop->up));
         if (height <= drop->top) {
             fh_set_ground_hit(floor, fh_normal_lanes(hit.normal), fh_narrow_fraction(hit.u),
@@ -30,7 +30,7 @@ static bool floor_of_tilted_mesh(const fh_collider_data *placed, const fh_drop *
     return false;
 }
 
-static bool floor_of_solid(const fh_collider_data *placed, const fh_drop *drop,
+static bool floor_of_solid(const fh_collider_data *placed, const fh_world_vertical_ray *drop,
                            fh_placed_floor *found) {
     const double start = fh_height_of(placed->transform.position, drop->up);
     const fh_dvec down = fh_down(drop->up);
@@ -47,7 +47,8 @@ static bool floor_of_solid(const fh_collider_data *placed, const fh_drop *drop,
     return true;
 }
 
-bool fh_floor_by_ray(const fh_collider_data *placed, const fh_drop *drop, fh_placed_floor *found) {
+bool fh_floor_by_ray(const fh_collider_data *placed, const fh_world_vertical_ray *drop,
+                     fh_placed_floor *found) {
     return placed->kind == FH_COLLIDER_MESH ? floor_of_tilted_mesh(placed, drop, &found->floor)
                                             : floor_of_solid(placed, drop, found);
 }

@@ -8,8 +8,8 @@
 #include "world/world.h"
 
 /* False for a NaN, and for a point beyond the reach of any collider. */
-FH_INLINE bool fh_is_on_map(const fh_drop *drop) {
-    return fabsf(drop->x) <= FH_INDEX_REACH && fabsf(drop->z) <= FH_INDEX_REACH;
+FH_INLINE bool fh_is_on_map(const fh_world_vertical_ray *drop) {
+    return fabsf(drop->x) <= FH_BROAD_PHASE_LIMIT && fabsf(drop->z) <= FH_BROAD_PHASE_LIMIT;
 }
 
 /* The highest floor so far is kept in the hit, which is untouched until there is one. */
@@ -25,7 +25,7 @@ typedef struct fh_ground_search {
 /* A mesh that stands upright as it was built. Its own queries give the very bits that the placed
  * one would, and sooner. */
 FH_INLINE bool fh_is_plain_tile(const fh_collider_data *placed) {
-    return placed->is_identity && placed->upright;
+    return placed->is_identity && placed->is_up_aligned;
 }
 
 /* Keeps a collider's floor if that is within reach and the highest. */
@@ -47,7 +47,7 @@ FH_INLINE bool fh_try_tile(fh_ground_search *search, const fh_collider_data *pla
 }
 
 FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
-    const fh_collider_data *placed = fh_placed_in(search->world, slot);
+    const fh_collider_data *placed = fh_collider_in_slot(search->world, slot);
     if (FH_UNLIKELY(!fh_filter_sees(search->filter, placed))) {
         return;
     }
@@ -59,15 +59,15 @@ FH_INLINE void fh_try_collider(fh_ground_search *search, uint32_t slot) {
 }
 
 /* The last of a pile is its smallest collider, and so the least likely to be in the cache. */
-FH_INLINE void fh_prefetch_pile(const fh_world *world, const fh_pile *pile) {
+FH_INLINE void fh_prefetch_pile(const fh_world *world, const fh_hash_candidates *pile) {
     if (fh_pile_has_items(pile)) {
-        fh_prefetch_placed(fh_placed_in(world, pile->items[pile->count - 1]));
+        fh_prefetch_placed(fh_collider_in_slot(world, pile->items[pile->count - 1]));
     }
 }
 
 /* The first is tried before any branch asks if there are more, so that a wrong guess at that does
  * not undo its work. */
-FH_INLINE void fh_try_pile(fh_ground_search *search, const fh_pile *pile) {
+FH_INLINE void fh_try_pile(fh_ground_search *search, const fh_hash_candidates *pile) {
     if (FH_UNLIKELY(!fh_pile_has_items(pile))) {
         if (pile->count == FH_PILE_UNKNOWN) {
             fh_try_tree(search);

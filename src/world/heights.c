@@ -11,7 +11,7 @@ typedef struct chunk {
     const fh_world *world;
     const fh_filter *filter;
     fh_point_batch batch; /* the part of the caller's that this is; it always has heights */
-    fh_pile piles[CHUNK];
+    fh_hash_candidates piles[CHUNK];
 } chunk;
 
 FH_INLINE fh_vec3 point_of(const chunk *c, size_t i) {
@@ -31,11 +31,11 @@ FH_INLINE fh_point_batch part_of(const fh_point_batch *batch, size_t first, size
 /* fh_find_pile for each point. One that is off the map takes the pile over the map's origin, and
  * misses all of it. */
 static void find_piles(chunk *c) {
-    const fh_columns *columns = &c->world->index.columns;
+    const fh_spatial_hash *columns = &c->world->index.columns;
     const size_t count = c->batch.count;
     fh_steps places[CHUNK];
     for (size_t i = 0; i < count; i++) {
-        const fh_drop drop = fh_drop_from(point_of(c, i), c->world->up);
+        const fh_world_vertical_ray drop = fh_drop_from(point_of(c, i), c->world->up);
         places[i] = fh_is_on_map(&drop) ? fh_steps_at(columns, drop.x, drop.z)
                                         : fh_steps_at(columns, 0.0f, 0.0f);
         c->piles[i].count = 0;
@@ -81,7 +81,7 @@ FH_INLINE size_t end_of_run(const chunk *c, size_t first) {
 /* Answers the points from first to before end, if the collider that they share is a plain tile.
  * Those with more in their piles are then answered again, one by one. */
 static bool answer_run(const chunk *c, size_t first, size_t end) {
-    const fh_collider_data *tile = fh_placed_in(c->world, c->piles[first].items[0]);
+    const fh_collider_data *tile = fh_collider_in_slot(c->world, c->piles[first].items[0]);
     if (!fh_is_plain_tile(tile) || !fh_filter_sees(c->filter, tile)) {
         return false;
     }

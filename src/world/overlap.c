@@ -13,7 +13,7 @@ typedef struct search {
 
 static bool visit_if_seen(void *context, uint32_t item) {
     const search *s = context;
-    const fh_collider_data *placed = fh_placed_in(s->world, item);
+    const fh_collider_data *placed = fh_collider_in_slot(s->world, item);
     return !fh_filter_sees(s->filter, placed) || !fh_bounds_overlap(&placed->bounds, s->box) ||
            s->visit(s->context, placed);
 }
@@ -22,7 +22,7 @@ bool fh_world_search(const fh_world *world, const fh_bounds *box, const fh_filte
                      fh_collider_visitor *visit, void *context) {
     search s = {world, box, filter, visit, context};
     return world == NULL ||
-           FH_DISPATCH(fh_tree_overlap)(&world->index.tree, box, visit_if_seen, &s);
+           FH_DISPATCH(fh_rtree_overlap)(&world->index.tree, box, visit_if_seen, &s);
 }
 
 /* The lowest of any number of handles. */
@@ -60,13 +60,13 @@ typedef struct touched {
 
 static bool add_contacts(void *context, const fh_collider_data *placed) {
     touched *found = context;
-    fh_placed_overlap(placed, &found->capsule, &found->contacts);
+    fh_collider_overlap(placed, &found->capsule, &found->contacts);
     return true;
 }
 
 static bool add_collider(void *context, const fh_collider_data *placed) {
     touched *found = context;
-    if (fh_placed_overlap(placed, &found->capsule, NULL)) {
+    if (fh_collider_overlap(placed, &found->capsule, NULL)) {
         offer(&found->colliders, placed->handle);
     }
     return true;

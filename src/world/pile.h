@@ -14,20 +14,20 @@ typedef struct fh_probe {
     uint32_t area;
 } fh_probe;
 
-FH_INLINE fh_probe fh_probe_at(const fh_columns *columns, fh_steps finest, uint32_t level) {
+FH_INLINE fh_probe fh_probe_at(const fh_spatial_hash *columns, fh_steps finest, uint32_t level) {
     const fh_steps place = fh_steps_on_level(finest, level);
     return (fh_probe){fh_bucket_at(columns, place, level), fh_area_between(place, place)};
 }
 
 /* The items that may stand over a point, the widest first. */
-typedef struct fh_pile {
+typedef struct fh_hash_candidates {
     uint32_t count; /* or FH_PILE_UNKNOWN, where only the tree knows them all */
     uint32_t items[FH_PILE_ITEMS];
-} fh_pile;
+} fh_hash_candidates;
 
 /* Adds one level's items to the count in a pile so far, and returns the new count. Most levels have
  * one item over a point or none, and no branch asks which. */
-FH_INLINE uint32_t fh_add_to_pile(fh_probe probe, fh_pile *pile, uint32_t count) {
+FH_INLINE uint32_t fh_add_to_pile(fh_probe probe, fh_hash_candidates *pile, uint32_t count) {
     const uint32_t crowded = 1u << FH_CROWDED_LANE;
     uint32_t lanes = fh_bytes_within(probe.bucket->areas, probe.area);
     if (FH_UNLIKELY(lanes >= crowded || count > FH_PILE_ITEMS - FH_CROWDED_LANE)) {
@@ -41,12 +41,13 @@ FH_INLINE uint32_t fh_add_to_pile(fh_probe probe, fh_pile *pile, uint32_t count)
     return count;
 }
 
-FH_INLINE bool fh_pile_has_items(const fh_pile *pile) {
+FH_INLINE bool fh_pile_has_items(const fh_hash_candidates *pile) {
     return pile->count != 0 && pile->count != FH_PILE_UNKNOWN;
 }
 
-/* x and z are within FH_INDEX_REACH. */
-FH_INLINE void fh_find_pile(const fh_columns *columns, float x, float z, fh_pile *pile) {
+/* x and z are within FH_BROAD_PHASE_LIMIT. */
+FH_INLINE void fh_find_pile(const fh_spatial_hash *columns, float x, float z,
+                            fh_hash_candidates *pile) {
     const fh_steps place = fh_steps_at(columns, x, z);
     uint32_t count = 0;
     for (uint32_t i = 0; i < columns->level_count; i++) {

@@ -25,25 +25,25 @@ FH_INLINE float size_of(fh_bounds box) {
     return x * y + y * z + z * x + (x + y + z) * (x + y + z) * 0x1p-6f;
 }
 
-FH_INLINE fh_bounds box_at(const fh_tree_node *node, uint32_t lane) {
+FH_INLINE fh_bounds box_at(const fh_rtree_node *node, uint32_t lane) {
     const float(*min)[FH_NODE_WIDTH] = node->lanes.bounds[0];
     const float(*max)[FH_NODE_WIDTH] = node->lanes.bounds[1];
     return (fh_bounds){{min[0][lane], min[1][lane], min[2][lane]},
                        {max[0][lane], max[1][lane], max[2][lane]}};
 }
 
-FH_INLINE void set_box(fh_tree_node *node, uint32_t lane, fh_bounds box) {
+FH_INLINE void set_box(fh_rtree_node *node, uint32_t lane, fh_bounds box) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         node->lanes.bounds[0][axis][lane] = box.min[axis];
         node->lanes.bounds[1][axis][lane] = box.max[axis];
     }
 }
 
-static entry entry_at(const fh_tree_node *node, uint32_t lane) {
+static entry entry_at(const fh_rtree_node *node, uint32_t lane) {
     return (entry){box_at(node, lane), node->lanes.children[lane]};
 }
 
-static fh_bounds bounds_of(const fh_tree_node *node) {
+static fh_bounds bounds_of(const fh_rtree_node *node) {
     fh_bounds bounds = box_at(node, 0);
     for (uint32_t lane = 1; lane < FH_NODE_WIDTH; lane++) {
         bounds = fh_bounds_merge(bounds, box_at(node, lane));
@@ -51,11 +51,11 @@ static fh_bounds bounds_of(const fh_tree_node *node) {
     return bounds;
 }
 
-fh_bounds fh_tree_bounds(const fh_tree *tree) {
+fh_bounds fh_rtree_bounds(const fh_rtree *tree) {
     return bounds_of(&tree->nodes[tree->root]);
 }
 
-static uint32_t lane_of(const fh_tree_node *node, uint32_t child) {
+static uint32_t lane_of(const fh_rtree_node *node, uint32_t child) {
     uint32_t lane = 0;
     while (node->lanes.children[lane] != child) {
         lane++;
@@ -63,39 +63,39 @@ static uint32_t lane_of(const fh_tree_node *node, uint32_t child) {
     return lane;
 }
 
-static void empty_node(fh_tree_node *node) {
+static void empty_node(fh_rtree_node *node) {
     node->count = 0;
     for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
         set_box(node, lane, fh_bounds_empty());
     }
 }
 
-static uint32_t take_node(fh_tree *tree, uint32_t level) {
+static uint32_t take_node(fh_rtree *tree, uint32_t level) {
     uint32_t index = tree->free;
     if (index == NO_NODE) {
         index = tree->used++;
     } else {
         tree->free = tree->nodes[index].parent;
     }
-    tree->nodes[index] = (fh_tree_node){.level = level, .parent = NO_NODE};
+    tree->nodes[index] = (fh_rtree_node){.level = level, .parent = NO_NODE};
     empty_node(&tree->nodes[index]);
     return index;
 }
 
-static void free_node(fh_tree *tree, uint32_t index) {
+static void free_node(fh_rtree *tree, uint32_t index) {
     tree->nodes[index].parent = tree->free;
     tree->free = index;
 }
 
-void fh_tree_clear(fh_tree *tree) {
+void fh_rtree_clear(fh_rtree *tree) {
     tree->used = 0;
     tree->free = NO_NODE;
     tree->root = take_node(tree, 0);
 }
 
 /* The node has room. */
-static void append(fh_tree *tree, uint32_t index, const entry *added) {
-    fh_tree_node *node = &tree->nodes[index];
+static void append(fh_rtree *tree, uint32_t index, const entry *added) {
+    fh_rtree_node *node = &tree->nodes[index];
     set_box(node, node->count, added->box);
     node->lanes.children[node->count++] = added->child;
     if (node->level == 0) {
@@ -136,11 +136,11 @@ static void choose_cut(partition *cut) {
     }
     cut->cost = FLT_MAX;
     bounds = fh_bounds_empty();
-    for (uint32_t moved = 1; moved <= OVERFULL - FH_TREE_MIN_FILL; moved++) {
+    for (uint32_t moved = 1; moved <= OVERFULL - FH_RTREE_MIN_FILL; moved++) {
         const uint32_t kept = OVERFULL - moved;
         bounds = fh_bounds_merge(bounds, cut->entries[kept].box);
         const float cost = before[kept - 1] + size_of(bounds) * (float)moved;
-        if (moved >= FH_TREE_MIN_FILL && cost < cut->cost) {
+        if (moved >= FH_RTREE_MIN_FILL && cost < cut->cost) {
             cut->cost = cost;
             cut->kept = kept;
         }
@@ -148,8 +148,8 @@ static void choose_cut(partition *cut) {
 }
 
 /* Shares a full node's entries and one more with a new node, and returns that. */
-static uint32_t split(fh_tree *tree, uint32_t index, const entry *added) {
-    fh_tree_node *node = &tree->nodes[index];
+static uint32_t split(fh_rtree *tree, uint32_t index, const entry *added) {
+    fh_rtree_node *node = &tree->nodes[index];
     entry entries[OVERFULL];
     for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
         entries[lane] = entry_at(node, lane);
@@ -171,13 +171,13 @@ static uint32_t split(fh_tree *tree, uint32_t index, const entry *added) {
     return sibling;
 }
 
-static entry entry_for(const fh_tree *tree, uint32_t index) {
+static entry entry_for(const fh_rtree *tree, uint32_t index) {
     return (entry){bounds_of(&tree->nodes[index]), index};
 }
 
 /* Fits the node's box in its parent to its entries. False if that changes nothing. */
-static bool refit(fh_tree *tree, uint32_t index) {
-    fh_tree_node *parent = &tree->nodes[tree->nodes[index].parent];
+static bool refit(fh_rtree *tree, uint32_t index) {
+    fh_rtree_node *parent = &tree->nodes[tree->nodes[index].parent];
     const uint32_t lane = lane_of(parent, index);
     const fh_bounds old = box_at(parent, lane);
     const fh_bounds bounds = bounds_of(&tree->nodes[index]);
@@ -185,13 +185,13 @@ static bool refit(fh_tree *tree, uint32_t index) {
     return memcmp(&old, &bounds, sizeof bounds) != 0;
 }
 
-static void add_root(fh_tree *tree) {
+static void add_root(fh_rtree *tree) {
     const entry old = entry_for(tree, tree->root);
     tree->root = take_node(tree, tree->nodes[old.child].level + 1);
     append(tree, tree->root, &old);
 }
 
-static uint32_t cheapest_lane(const fh_tree_node *node, fh_bounds box) {
+static uint32_t cheapest_lane(const fh_rtree_node *node, fh_bounds box) {
     uint32_t best = 0;
     float least = FLT_MAX;
     for (uint32_t lane = 0; lane < node->count; lane++) {
@@ -205,10 +205,10 @@ static uint32_t cheapest_lane(const fh_tree_node *node, fh_bounds box) {
 }
 
 /* Puts an entry in a node of the given level, growing the boxes on the way down. */
-static void insert(fh_tree *tree, entry added, uint32_t level) {
+static void insert(fh_rtree *tree, entry added, uint32_t level) {
     uint32_t index = tree->root;
     while (tree->nodes[index].level > level) {
-        fh_tree_node *node = &tree->nodes[index];
+        fh_rtree_node *node = &tree->nodes[index];
         const uint32_t lane = cheapest_lane(node, added.box);
         set_box(node, lane, fh_bounds_merge(box_at(node, lane), added.box));
         index = node->lanes.children[lane];
@@ -225,29 +225,29 @@ static void insert(fh_tree *tree, entry added, uint32_t level) {
     append(tree, index, &added);
 }
 
-void fh_tree_insert(fh_tree *tree, uint32_t item, const fh_bounds *box) {
+void fh_rtree_insert(fh_rtree *tree, uint32_t item, const fh_bounds *box) {
     insert(tree, (entry){*box, item}, 0);
 }
 
-static void remove_child(fh_tree *tree, uint32_t index, uint32_t child);
+static void remove_child(fh_rtree *tree, uint32_t index, uint32_t child);
 
-static void dissolve(fh_tree *tree, uint32_t index) {
-    const fh_tree_node *node = &tree->nodes[index];
+static void dissolve(fh_rtree *tree, uint32_t index) {
+    const fh_rtree_node *node = &tree->nodes[index];
     const uint32_t level = node->level;
     const uint32_t parent = node->parent;
-    entry orphans[FH_TREE_MIN_FILL - 1];
-    for (uint32_t lane = 0; lane < FH_TREE_MIN_FILL - 1; lane++) {
+    entry orphans[FH_RTREE_MIN_FILL - 1];
+    for (uint32_t lane = 0; lane < FH_RTREE_MIN_FILL - 1; lane++) {
         orphans[lane] = entry_at(node, lane);
     }
     free_node(tree, index);
     remove_child(tree, parent, index);
-    for (uint32_t lane = 0; lane < FH_TREE_MIN_FILL - 1; lane++) {
+    for (uint32_t lane = 0; lane < FH_RTREE_MIN_FILL - 1; lane++) {
         insert(tree, orphans[lane], level);
     }
 }
 
-static void remove_child(fh_tree *tree, uint32_t index, uint32_t child) {
-    fh_tree_node *node = &tree->nodes[index];
+static void remove_child(fh_rtree *tree, uint32_t index, uint32_t child) {
+    fh_rtree_node *node = &tree->nodes[index];
     const uint32_t lane = lane_of(node, child);
     const uint32_t last = --node->count;
     set_box(node, lane, box_at(node, last));
@@ -257,7 +257,7 @@ static void remove_child(fh_tree *tree, uint32_t index, uint32_t child) {
     if (index == tree->root && node->level > 0 && node->count == 1) {
         tree->root = node->lanes.children[0];
         free_node(tree, index);
-    } else if (index != tree->root && node->count < FH_TREE_MIN_FILL) {
+    } else if (index != tree->root && node->count < FH_RTREE_MIN_FILL) {
         dissolve(tree, index);
     } else {
         while (index != tree->root && refit(tree, index)) {
@@ -266,6 +266,6 @@ static void remove_child(fh_tree *tree, uint32_t index, uint32_t child) {
     }
 }
 
-void fh_tree_remove(fh_tree *tree, uint32_t item) {
+void fh_rtree_remove(fh_rtree *tree, uint32_t item) {
     remove_child(tree, tree->leaves[item], item);
 }

@@ -4,19 +4,19 @@
 #include "geometry/bvh_node.h"
 
 /* Each level on the way down leaves at most all of a node's children but one waiting. */
-#define MAX_WAITING ((FH_NODE_WIDTH - 1) * FH_TREE_MAX_LEVELS + 1)
+#define MAX_WAITING ((FH_NODE_WIDTH - 1) * FH_RTREE_MAX_LEVELS + 1)
 
-FH_INLINE uint32_t lanes_in_use(const fh_tree_node *node) {
+FH_INLINE uint32_t lanes_in_use(const fh_rtree_node *node) {
     return (1u << node->count) - 1u;
 }
 
-bool FH_KERNEL(fh_tree_overlap)(const fh_tree *tree, const fh_bounds *box, fh_item_visitor *visit,
-                                void *context) {
+bool FH_KERNEL(fh_rtree_overlap)(const fh_rtree *tree, const fh_bounds *box, fh_item_visitor *visit,
+                                 void *context) {
     uint32_t waiting[MAX_WAITING];
     uint32_t count = 0;
     waiting[count++] = tree->root;
     while (count > 0) {
-        const fh_tree_node *node = &tree->nodes[waiting[--count]];
+        const fh_rtree_node *node = &tree->nodes[waiting[--count]];
         uint32_t lanes = fh_node_in_bounds(box, &node->lanes, NULL) & lanes_in_use(node);
         for (; lanes != 0; lanes &= lanes - 1) {
             const uint32_t child = node->lanes.children[fh_lowest_bit(lanes)];
@@ -39,7 +39,7 @@ typedef struct pending {
 #define IS_ITEM 0x80000000u
 
 /* Pushes a node's touched children with the nearest on top, and returns the new top. */
-FH_INLINE pending *push_children(const fh_tree_node *node, const fh_slabs *slabs,
+FH_INLINE pending *push_children(const fh_rtree_node *node, const fh_slabs *slabs,
                                  pending *const bottom) {
     const uint32_t kind = node->level == 0 ? IS_ITEM : 0;
     float distances[FH_NODE_WIDTH];
@@ -56,11 +56,11 @@ FH_INLINE pending *push_children(const fh_tree_node *node, const fh_slabs *slabs
     return top;
 }
 
-bool FH_KERNEL(fh_tree_cast)(const fh_tree *tree, const fh_tree_path *path, fh_item_visitor *visit,
-                             void *context) {
+bool FH_KERNEL(fh_rtree_cast)(const fh_rtree *tree, const fh_rtree_path *path,
+                              fh_item_visitor *visit, void *context) {
     fh_slabs slabs;
     const double span = fh_max(fh_magnitude(path->capsule.a), fh_magnitude(path->capsule.b)) +
-                        (double)FH_INDEX_REACH;
+                        (double)FH_BROAD_PHASE_LIMIT;
     fh_aim_slabs(&slabs, &path->capsule, path->direction, span, *path->max_distance);
     pending waiting[MAX_WAITING];
     pending *top = waiting;

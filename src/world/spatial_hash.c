@@ -9,7 +9,8 @@
  * also at least one cell wide, so that tiles side by side fit a bucket. */
 #define MAX_ITEM_STEPS (CELL_STEPS << FH_LEVEL_BITS)
 
-/* Keeps the steps within FH_INDEX_REACH below 2^62, and their level below FH_COLUMN_LEVELS. */
+/* Keeps the steps within FH_BROAD_PHASE_LIMIT below 2^62, and their level below FH_COLUMN_LEVELS.
+ */
 #define MAX_STEPS_PER_UNIT 0x1p18
 
 /* Cells are made as small as this many listings an item allow, which makes them about as wide as a
@@ -32,14 +33,15 @@ static bool is_empty(const fh_bounds *box) {
 
 /* About how many cells a box covers. One that is wide enough to go up a level counts as typical
  * of those. */
-static double listings_of(const fh_columns *columns, const fh_bounds *box, double cells_per_unit) {
+static double listings_of(const fh_spatial_hash *columns, const fh_bounds *box,
+                          double cells_per_unit) {
     const uint32_t z = columns->side_axis;
     const double along_x = ((double)box->max[0] - (double)box->min[0]) * cells_per_unit;
     const double along_z = ((double)box->max[z] - (double)box->min[z]) * cells_per_unit;
     return fh_min((1.0 + along_x) * (1.0 + along_z), 2.0 * MAX_LISTINGS_PER_ITEM);
 }
 
-static bool is_affordable(const fh_columns *columns, const fh_bounds *boxes, uint32_t count,
+static bool is_affordable(const fh_spatial_hash *columns, const fh_bounds *boxes, uint32_t count,
                           double steps_per_unit) {
     const double allowed =
         fh_min(LISTINGS_PER_ITEM + SPARE_LISTINGS / (count + 1.0), MAX_LISTINGS_PER_ITEM);
@@ -53,7 +55,8 @@ static bool is_affordable(const fh_columns *columns, const fh_bounds *boxes, uin
 }
 
 /* Bisects the exponent, from cells as wide as any world down to the finest, to within a tenth. */
-double fh_columns_choose_steps(const fh_columns *columns, const fh_bounds *boxes, uint32_t count) {
+double fh_spatial_hash_choose_steps(const fh_spatial_hash *columns, const fh_bounds *boxes,
+                                    uint32_t count) {
     double coarse = 1.0 / (double)FH_MAX_COORDINATE;
     double fine = MAX_STEPS_PER_UNIT;
     while (fine > 1.1 * coarse) {
@@ -72,7 +75,7 @@ static uint32_t area_around(uint32_t one, uint32_t other) {
     return both;
 }
 
-static void list(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
+static void list(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
     uint32_t lane = 0;
     while (lane < FH_CROWDED_LANE && bucket->areas[lane] != NO_AREA) {
         lane++;
@@ -87,7 +90,7 @@ static void list(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t
     }
 }
 
-static void unlist(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
+static void unlist(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
     uint32_t lane = 0;
     while (lane < FH_CROWDED_LANE && (bucket->items[lane] != item || bucket->areas[lane] != area)) {
         lane++;
@@ -104,7 +107,7 @@ typedef struct footprint {
     uint32_t level;
 } footprint;
 
-static footprint footprint_of(const fh_columns *columns, const fh_bounds *box) {
+static footprint footprint_of(const fh_spatial_hash *columns, const fh_bounds *box) {
     const uint32_t z = columns->side_axis;
     footprint on = {fh_steps_at(columns, box->min[0], box->min[z]),
                     fh_steps_at(columns, box->max[0], box->max[z]), 0};
@@ -120,9 +123,10 @@ static uint64_t end_in_cell(uint64_t step, uint64_t last) {
     return end < last ? end : last;
 }
 
-typedef void bucket_change(fh_columns *columns, fh_bucket *bucket, uint32_t item, uint32_t area);
+typedef void bucket_change(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item,
+                           uint32_t area);
 
-FH_INLINE void change_cells(fh_columns *columns, const footprint *on, uint32_t item,
+FH_INLINE void change_cells(fh_spatial_hash *columns, const footprint *on, uint32_t item,
                             bucket_change *change) {
     fh_steps end = on->low;
     for (uint64_t z = on->low.z; z <= on->high.z; z = end.z + 1) {
@@ -135,7 +139,7 @@ FH_INLINE void change_cells(fh_columns *columns, const footprint *on, uint32_t i
     }
 }
 
-static void find_levels(fh_columns *columns) {
+static void find_levels(fh_spatial_hash *columns) {
     columns->level_count = 0;
     for (uint8_t level = FH_COLUMN_LEVELS; level-- > 0;) {
         if (columns->item_counts[level] > 0) {
@@ -144,7 +148,7 @@ static void find_levels(fh_columns *columns) {
     }
 }
 
-void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_bounds *box) {
+void fh_spatial_hash_insert(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, list);
     if (columns->item_counts[on.level]++ == 0) {
@@ -152,7 +156,7 @@ void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_bounds *box)
     }
 }
 
-void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_bounds *box) {
+void fh_spatial_hash_remove(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box) {
     const footprint on = footprint_of(columns, box);
     change_cells(columns, &on, item, unlist);
     if (--columns->item_counts[on.level] == 0) {
@@ -160,7 +164,7 @@ void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_bounds *box)
     }
 }
 
-void fh_columns_build(fh_columns *columns, const fh_bounds *boxes, uint32_t count) {
+void fh_spatial_hash_build(fh_spatial_hash *columns, const fh_bounds *boxes, uint32_t count) {
     fh_bucket vacant = {{0}, {0}};
     for (uint32_t lane = 0; lane < FH_BUCKET_LANES; lane++) {
         vacant.areas[lane] = NO_AREA;
@@ -173,7 +177,7 @@ void fh_columns_build(fh_columns *columns, const fh_bounds *boxes, uint32_t coun
     memset(columns->item_counts, 0, sizeof columns->item_counts);
     for (uint32_t item = 0; item < count; item++) {
         if (!is_empty(&boxes[item])) {
-            fh_columns_insert(columns, item, &boxes[item]);
+            fh_spatial_hash_insert(columns, item, &boxes[item]);
         }
     }
 }

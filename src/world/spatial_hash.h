@@ -24,7 +24,7 @@ typedef struct fh_bucket {
     uint32_t items[FH_BUCKET_LANES];
 } fh_bucket;
 
-typedef struct fh_columns {
+typedef struct fh_spatial_hash {
     fh_bucket *buckets;    /* the owner's */
     uint32_t bucket_count; /* in use */
     uint32_t left_out;     /* listings that found their bucket full */
@@ -33,7 +33,7 @@ typedef struct fh_columns {
     uint32_t level_count;
     uint8_t levels[FH_COLUMN_LEVELS]; /* those that have items, the coarsest first */
     uint32_t item_counts[FH_COLUMN_LEVELS];
-} fh_columns;
+} fh_spatial_hash;
 
 /* A place on the map, in the steps of some level. */
 typedef struct fh_steps {
@@ -41,8 +41,8 @@ typedef struct fh_steps {
 } fh_steps;
 
 /* Never reverses the order of two places, which is all that the index needs of it. x and z are
- * within FH_INDEX_REACH. */
-FH_INLINE fh_steps fh_steps_at(const fh_columns *columns, float x, float z) {
+ * within FH_BROAD_PHASE_LIMIT. */
+FH_INLINE fh_steps fh_steps_at(const fh_spatial_hash *columns, float x, float z) {
     const int64_t middle = INT64_C(1) << 62;
     return (fh_steps){(uint64_t)((int64_t)((double)x * columns->steps_per_unit) + middle),
                       (uint64_t)((int64_t)((double)z * columns->steps_per_unit) + middle)};
@@ -54,7 +54,7 @@ FH_INLINE fh_steps fh_steps_on_level(fh_steps finest, uint32_t level) {
 
 /* The first two factors are those of the R2 sequence, 2^32 over the plastic number and over its
  * square, which spread any block of cells evenly. */
-FH_INLINE fh_bucket *fh_bucket_at(const fh_columns *columns, fh_steps place, uint32_t level) {
+FH_INLINE fh_bucket *fh_bucket_at(const fh_spatial_hash *columns, fh_steps place, uint32_t level) {
     const uint32_t hash = (uint32_t)(place.x >> FH_CELL_BITS) * 0xc13fa9a9u +
                           (uint32_t)(place.z >> FH_CELL_BITS) * 0x91e10da5u + level * 0x9e3779b9u;
     return &columns->buckets[(uint64_t)hash * columns->bucket_count >> 32];
@@ -74,14 +74,15 @@ FH_INLINE uint32_t fh_area_between(fh_steps low, fh_steps high) {
 uint32_t fh_buckets_for(uint32_t items);
 
 /* The steps_per_unit that suit these boxes, of which the empty ones are left out. */
-double fh_columns_choose_steps(const fh_columns *columns, const fh_bounds *boxes, uint32_t count);
+double fh_spatial_hash_choose_steps(const fh_spatial_hash *columns, const fh_bounds *boxes,
+                                    uint32_t count);
 
 /* Lists every box that is not empty, and nothing else. An item is the index of its box. */
-void fh_columns_build(fh_columns *columns, const fh_bounds *boxes, uint32_t count);
+void fh_spatial_hash_build(fh_spatial_hash *columns, const fh_bounds *boxes, uint32_t count);
 
-void fh_columns_insert(fh_columns *columns, uint32_t item, const fh_bounds *box);
+void fh_spatial_hash_insert(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box);
 
 /* box is the one that the item was listed with. */
-void fh_columns_remove(fh_columns *columns, uint32_t item, const fh_bounds *box);
+void fh_spatial_hash_remove(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box);
 
 #endif

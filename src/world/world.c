@@ -9,7 +9,7 @@
 static bool grow(fh_world *world, uint32_t capacity, fh_error *error) {
     const uint32_t old_capacity = world->index.capacity;
     fh_slot *slots = fh_allocate(&world->heap, capacity, sizeof *slots, error);
-    if (slots == NULL || !fh_index_grow(&world->index, capacity, &world->heap, error)) {
+    if (slots == NULL || !fh_broad_phase_grow(&world->index, capacity, &world->heap, error)) {
         fh_release(&world->heap, slots, capacity, sizeof *slots);
         return false;
     }
@@ -32,7 +32,7 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
         return NULL;
     }
     *world = (fh_world){.up = given.up,
-                        .index = fh_index_start(given.up),
+                        .index = fh_broad_phase_start(given.up),
                         .vacant = FH_MAX_COLLIDERS,
                         .heap = heap};
     if (!grow(world, FIRST_CAPACITY, error)) {
@@ -47,7 +47,7 @@ void fh_world_destroy(fh_world *world) {
     if (world != NULL) {
         fh_heap heap = world->heap;
         fh_release(&heap, world->slots, world->index.capacity, sizeof *world->slots);
-        fh_index_release(&world->index, &heap);
+        fh_broad_phase_release(&world->index, &heap);
         fh_release(&heap, world, 1, sizeof *world);
     }
 }
@@ -78,7 +78,7 @@ static uint32_t layers_or_default(uint32_t layers) {
     return layers == 0 ? 1 : layers;
 }
 
-static fh_collider_data collider_from(fh_collider_kind kind, fh_shape shape,
+static fh_collider_data collider_from(fh_collider_kind kind, fh_collider_shape shape,
                                       const fh_collider_def *def) {
     return (fh_collider_data){.layers = layers_or_default(def->layers),
                               .kind = kind,
@@ -92,7 +92,7 @@ static fh_collider_data collider_from(fh_collider_kind kind, fh_shape shape,
                               .user = def->user};
 }
 
-static fh_collider add(fh_world *world, fh_collider_kind kind, fh_shape shape,
+static fh_collider add(fh_world *world, fh_collider_kind kind, fh_collider_shape shape,
                        const fh_collider_def *def, fh_error *error) {
     if (world == NULL) {
         fh_set_error(error, FH_ERROR_ARGUMENT, "world is NULL");
@@ -106,24 +106,24 @@ static fh_collider add(fh_world *world, fh_collider_kind kind, fh_shape shape,
     const uint32_t slot = take_slot(world);
     placed.handle = ++world->serial * FH_MAX_COLLIDERS + slot;
     world->slots[slot].placed = placed;
-    fh_index_insert(&world->index, slot, &placed.bounds);
+    fh_broad_phase_insert(&world->index, slot, &placed.bounds);
     fh_succeed(error);
     return placed.handle;
 }
 
 fh_collider fh_world_add_mesh(fh_world *world, const fh_mesh *mesh, const fh_collider_def *def,
                               fh_error *error) {
-    return add(world, FH_COLLIDER_MESH, (fh_shape){.mesh = mesh}, def, error);
+    return add(world, FH_COLLIDER_MESH, (fh_collider_shape){.mesh = mesh}, def, error);
 }
 
 fh_collider fh_world_add_box(fh_world *world, fh_aabb box, const fh_collider_def *def,
                              fh_error *error) {
-    return add(world, FH_COLLIDER_BOX, (fh_shape){.box = box}, def, error);
+    return add(world, FH_COLLIDER_BOX, (fh_collider_shape){.box = box}, def, error);
 }
 
 fh_collider fh_world_add_capsule(fh_world *world, fh_capsule capsule, const fh_collider_def *def,
                                  fh_error *error) {
-    return add(world, FH_COLLIDER_CAPSULE, (fh_shape){.capsule = capsule}, def, error);
+    return add(world, FH_COLLIDER_CAPSULE, (fh_collider_shape){.capsule = capsule}, def, error);
 }
 
 static fh_collider_data *find(const fh_world *world, fh_collider collider) {
@@ -144,9 +144,9 @@ bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled) {
         return false;
     }
     if (enabled && !placed->enabled) {
-        fh_index_insert(&world->index, fh_slot_of(collider), &placed->bounds);
+        fh_broad_phase_insert(&world->index, fh_slot_of(collider), &placed->bounds);
     } else if (!enabled && placed->enabled) {
-        fh_index_remove(&world->index, fh_slot_of(collider));
+        fh_broad_phase_remove(&world->index, fh_slot_of(collider));
     }
     placed->enabled = enabled;
     return true;
@@ -162,7 +162,8 @@ bool fh_world_remove(fh_world *world, fh_collider collider) {
 }
 
 /* Gives a collider a shape and a pose, unless they are refused. */
-static bool replace(fh_world *world, fh_collider_data *placed, fh_shape shape, fh_pose pose) {
+static bool replace(fh_world *world, fh_collider_data *placed, fh_collider_shape shape,
+                    fh_pose pose) {
     fh_collider_data changed = *placed;
     changed.shape = shape;
     changed.pose = pose;
@@ -170,7 +171,8 @@ static bool replace(fh_world *world, fh_collider_data *placed, fh_shape shape, f
         return false;
     }
     if (placed->enabled) {
-        fh_index_move(&world->index, fh_slot_of(placed->handle), &placed->bounds, &changed.bounds);
+        fh_broad_phase_move(&world->index, fh_slot_of(placed->handle), &placed->bounds,
+                            &changed.bounds);
     }
     *placed = changed;
     return true;
@@ -184,7 +186,7 @@ bool fh_world_set_pose(fh_world *world, fh_collider collider, fh_pose pose) {
 bool fh_world_set_capsule(fh_world *world, fh_collider collider, fh_capsule capsule) {
     fh_collider_data *placed = find(world, collider);
     return placed != NULL && placed->kind == FH_COLLIDER_CAPSULE &&
-           replace(world, placed, (fh_shape){.capsule = capsule}, placed->pose);
+           replace(world, placed, (fh_collider_shape){.capsule = capsule}, placed->pose);
 }
 
 bool fh_world_refresh(fh_world *world, fh_collider collider) {

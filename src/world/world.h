@@ -2,8 +2,8 @@
 #ifndef FH_WORLD_WORLD_H
 #define FH_WORLD_WORLD_H
 
-#include "world/collider.h"
 #include "world/broad_phase.h"
+#include "world/collider.h"
 
 /* The collider that a handle names, enabled or not, or NULL. Valid until the world changes. */
 const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider collider);
@@ -42,7 +42,7 @@ typedef union fh_slot {
 struct fh_world {
     fh_slot *slots; /* as many as the index's capacity */
     fh_up up;
-    fh_index index;
+    fh_broad_phase index;
     uint32_t used;   /* slots that ever held a collider */
     uint32_t vacant; /* the first of those that now holds none, or FH_MAX_COLLIDERS */
     uint64_t serial; /* of the last collider added */
@@ -54,7 +54,7 @@ FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
     return (uint32_t)(collider % FH_MAX_COLLIDERS);
 }
 
-FH_INLINE const fh_collider_data *fh_placed_in(const fh_world *world, uint32_t slot) {
+FH_INLINE const fh_collider_data *fh_collider_in_slot(const fh_world *world, uint32_t slot) {
     return &world->slots[slot].placed;
 }
 

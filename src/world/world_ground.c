@@ -7,7 +7,7 @@ FH_INLINE float best_height(const fh_ground_search *search) {
 }
 
 /* Does a box touch the drop's line, between its top and a height? */
-FH_INLINE bool touches_drop(const fh_bounds *box, const fh_drop *drop, float height) {
+FH_INLINE bool touches_drop(const fh_bounds *box, const fh_world_vertical_ray *drop, float height) {
     const uint32_t up = fh_up_axis(drop->up);
     const uint32_t side = fh_side_axis(drop->up);
     return box->min[0] <= drop->x && drop->x <= box->max[0] && box->min[side] <= drop->z &&
@@ -23,7 +23,7 @@ FH_INLINE bool are_equal(fh_f4 a, fh_f4 b) {
 FH_INLINE bool move_into_tile(const fh_collider_data *placed, fh_up up, fh_vec3 point,
                               fh_vec3 *local) {
     const fh_vec3 by = placed->pose.position;
-    if (!placed->shifted || !placed->upright || placed->material != 0 ||
+    if (!placed->is_translated_only || !placed->is_up_aligned || placed->material != 0 ||
         (up == FH_UP_Z ? by.z : by.y) != 0.0f) {
         return false;
     }
@@ -37,7 +37,7 @@ FH_INLINE bool move_into_tile(const fh_collider_data *placed, fh_up up, fh_vec3 
 }
 
 FH_INLINE void try_placed(fh_ground_search *search, const fh_collider_data *placed,
-                          const fh_drop *drop) {
+                          const fh_world_vertical_ray *drop) {
     fh_placed_floor found;
     if (!touches_drop(&placed->bounds, drop, best_height(search)) ||
         !fh_placed_floor_under(placed, drop, &found)) {
@@ -57,7 +57,7 @@ FH_INLINE void try_placed(fh_ground_search *search, const fh_collider_data *plac
 }
 
 void fh_try_floor(fh_ground_search *search, const fh_collider_data *placed) {
-    const fh_drop drop = fh_drop_from(search->point, search->world->up);
+    const fh_world_vertical_ray drop = fh_drop_from(search->point, search->world->up);
     fh_vec3 local;
     if (search->found || !move_into_tile(placed, drop.up, search->point, &local)) {
         try_placed(search, placed, &drop);
@@ -82,14 +82,14 @@ static bool try_on_descent(void *context, uint32_t item) {
 
 /* Starts no higher than the tree's top, since from FLT_MAX all colliders would be equally far. */
 void fh_try_tree(fh_ground_search *search) {
-    const fh_tree *tree = &search->world->index.tree;
-    const fh_drop drop = fh_drop_from(search->point, search->world->up);
-    const double start = fh_min(drop.top, fh_tree_bounds(tree).max[fh_up_axis(drop.up)]);
+    const fh_rtree *tree = &search->world->index.tree;
+    const fh_world_vertical_ray drop = fh_drop_from(search->point, search->world->up);
+    const double start = fh_min(drop.top, fh_rtree_bounds(tree).max[fh_up_axis(drop.up)]);
     const fh_dvec from = fh_drop_at(&drop, start);
     descent down = {search, start, FLT_MAX};
-    const fh_tree_path path = {{from, from, 0.0}, fh_down(drop.up), &down.max_distance};
+    const fh_rtree_path path = {{from, from, 0.0}, fh_down(drop.up), &down.max_distance};
     if (fh_is_on_map(&drop) && drop.top >= -FLT_MAX) {
-        FH_DISPATCH(fh_tree_cast)(tree, &path, try_on_descent, &down);
+        FH_DISPATCH(fh_rtree_cast)(tree, &path, try_on_descent, &down);
     }
 }
 
@@ -98,14 +98,14 @@ bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
     if (world == NULL) {
         return false;
     }
-    const fh_drop drop = fh_drop_from(fh_point_from_registers(point), world->up);
+    const fh_world_vertical_ray drop = fh_drop_from(fh_point_from_registers(point), world->up);
     if (FH_UNLIKELY(!fh_is_on_map(&drop))) {
         return false;
     }
     fh_hit unwanted;
     fh_ground_search search = {world, filter, point, max_distance, hit != NULL ? hit : &unwanted,
                                false};
-    fh_pile pile;
+    fh_hash_candidates pile;
     fh_find_pile(&world->index.columns, drop.x, drop.z, &pile);
     fh_prefetch_pile(world, &pile);
     fh_try_pile(&search, &pile);

@@ -18,7 +18,7 @@ typedef struct cast {
 } cast;
 
 static const fh_collider_data *seen(const scene *in, uint32_t item) {
-    const fh_collider_data *placed = fh_placed_in(in->world, item);
+    const fh_collider_data *placed = fh_collider_in_slot(in->world, item);
     return fh_filter_sees(in->filter, placed) ? placed : NULL;
 }
 
@@ -36,7 +36,7 @@ static bool try_ray(void *context, uint32_t item) {
     cast *c = context;
     const fh_collider_data *placed = seen(c->in, item);
     fh_dhit hit;
-    if (placed == NULL || !fh_placed_cast_ray(placed, &c->ray, &hit)) {
+    if (placed == NULL || !fh_collider_cast_ray(placed, &c->ray, &hit)) {
         return true;
     }
     keep_better(c, &hit, placed->handle, &c->ray.max_distance);
@@ -47,7 +47,7 @@ static bool try_capsule(void *context, uint32_t item) {
     cast *c = context;
     const fh_collider_data *placed = seen(c->in, item);
     fh_dhit hit;
-    if (placed == NULL || !fh_placed_cast_capsule(placed, &c->sweep, &hit)) {
+    if (placed == NULL || !fh_collider_cast_capsule(placed, &c->sweep, &hit)) {
         return true;
     }
     keep_better(c, &hit, placed->handle, &c->sweep.max_distance);
@@ -63,10 +63,10 @@ bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, 
         return false;
     }
     c.ray.any = hit == NULL;
-    const fh_tree_path path = {{c.ray.origin, c.ray.origin, 0.0},
-                               fh_scale(c.ray.direction, 1.0 / c.ray.length),
-                               &c.ray.max_distance};
-    FH_DISPATCH(fh_tree_cast)(&world->index.tree, &path, try_ray, &c);
+    const fh_rtree_path path = {{c.ray.origin, c.ray.origin, 0.0},
+                                fh_scale(c.ray.direction, 1.0 / c.ray.length),
+                                &c.ray.max_distance};
+    FH_DISPATCH(fh_rtree_cast)(&world->index.tree, &path, try_ray, &c);
     return c.collider != 0 && fh_report_hit(&best, c.collider, hit);
 }
 
@@ -74,16 +74,16 @@ static bool cast_capsule(const void *shapes, const fh_sweep *sweep, fh_dhit *hit
     const scene *in = shapes;
     cast c = {.in = in, .best = hit, .sweep = *sweep};
     const fh_dcapsule *capsule = &sweep->capsule;
-    const fh_tree_path path = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
-                               sweep->direction,
-                               &c.sweep.max_distance};
-    FH_DISPATCH(fh_tree_cast)(&in->world->index.tree, &path, try_capsule, &c);
+    const fh_rtree_path path = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
+                                sweep->direction,
+                                &c.sweep.max_distance};
+    FH_DISPATCH(fh_rtree_cast)(&in->world->index.tree, &path, try_capsule, &c);
     *in->collider = c.collider;
     return c.collider != 0;
 }
 
 static bool is_clear_of(void *capsule, const fh_collider_data *placed) {
-    return !fh_placed_overlap(placed, capsule, NULL);
+    return !fh_collider_overlap(placed, capsule, NULL);
 }
 
 static bool touches(const void *shapes, const fh_dcapsule *capsule) {
