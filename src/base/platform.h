@@ -137,6 +137,20 @@ FH_INLINE double fh_read_alone(double value) {
     return value;
 }
 
+/* Returns the same address, but the compiler no longer knows what it points into, and so makes no
+ * aligned vector move through it.
+ *
+ * This avoids a fault of GCC 12 on x86-64. It gives a local struct or array of 16 bytes or more an
+ * alignment of 16, and copies it with aligned moves. But where it copies 32 bytes at a time, as for
+ * AVX-512, a function that calls nothing and uses the local only through a pointer may lay it out
+ * at an odd multiple of 8. The first aligned move then crashes. */
+FH_INLINE void *fh_forget_alignment(void *address) {
+#if defined(FH_X86_64) && defined(__GNUC__) && !defined(__clang__)
+    __asm__("" : "+r"(address));
+#endif
+    return address;
+}
+
 #if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
 #if defined(_MSC_VER) && !defined(__clang__)
 
