@@ -4,21 +4,15 @@
 
 #include <foothold/geometry.h>
 
-static fh_dvec2 seen_from(fh_vec3 corner, double x, double z) {
-    return (fh_dvec2){(double)corner.x - x, (double)corner.z - z};
-}
-
 bool fh_triangle_height(fh_triangle triangle, float x, float z, float *height) {
-    const fh_dtriangle t = fh_widen_triangle(triangle);
-    const fh_dvec2 flat[3] = {seen_from(triangle.a, x, z), seen_from(triangle.b, x, z),
-                              seen_from(triangle.c, x, z)};
-    const fh_edge_functions w = fh_edge_functions_of(flat[0], flat[1], flat[2]);
+    const fh_dtriangle wide = fh_widen_triangle(triangle);
+    fh_vertical_hit hit;
     if (!fh_triangle_is_usable(triangle) || !fh_is_finite(x) || !fh_is_finite(z) ||
-        !fh_is_inside_edges(&w) || fh_is_far_off(&w, flat) || fh_area_normal(&t).y == 0.0) {
+        !fh_vertical_line_hits(&wide, x, z, &hit)) {
         return false;
     }
     if (height != NULL) {
-        *height = fh_narrow(fh_interpolate(t.a.y, t.b.y, t.c.y, w.b / w.total, w.c / w.total));
+        *height = fh_narrow(hit.height);
     }
     return true;
 }

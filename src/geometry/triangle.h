@@ -51,6 +51,30 @@ FH_INLINE double fh_interpolate(double a, double b, double c, double u, double v
                     fh_max(fh_max(a, b), c));
 }
 
+/* Where a vertical line meets a triangle. */
+typedef struct fh_vertical_hit {
+    double height, u, v;
+} fh_vertical_hit;
+
+/* The exact height, with Y up, of a triangle on the vertical line through (x, z). Watertight. False
+ * if the line passes by or the triangle is upright. */
+FH_INLINE bool fh_vertical_line_hits(const fh_dtriangle *triangle, double x, double z,
+                                     fh_vertical_hit *hit) {
+    const fh_dvec a = triangle->a;
+    const fh_dvec b = triangle->b;
+    const fh_dvec c = triangle->c;
+    const fh_dvec2 flat[3] = {{a.x - x, a.z - z}, {b.x - x, b.z - z}, {c.x - x, c.z - z}};
+    const fh_edge_functions edges = fh_edge_functions_of(flat[0], flat[1], flat[2]);
+    if (!fh_is_inside_edges(&edges) || fh_is_far_off(&edges, flat) ||
+        fh_area_normal(triangle).y == 0.0) {
+        return false;
+    }
+    const double u = edges.b / edges.total;
+    const double v = edges.c / edges.total;
+    *hit = (fh_vertical_hit){fh_interpolate(a.y, b.y, c.y, u, v), u, v};
+    return true;
+}
+
 /* A ray against one triangle (Woop, Benthin and Wald, Watertight Ray/Triangle Intersection, 2013).
  * The corners are sheared so that the ray becomes an axis; Moller-Trumbore's u, v and determinant
  * are then the edge functions in the plane across it, which two neighbours compute with exactly

@@ -82,29 +82,22 @@ size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch) {
 
 /* The floors on a plumb line, found through the tree and decided in doubles. */
 
-static fh_dvec2 seen_from(const fh_vertical_ray *plumb, fh_dvec corner) {
-    return (fh_dvec2){corner.x - plumb->x, corner.z - plumb->z};
-}
-
 bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *plumb, const fh_face *face,
                        fh_ground_hit *floor) {
     const fh_dtriangle t = {fh_swap_up(mesh, face->corners.a), fh_swap_up(mesh, face->corners.b),
                             fh_swap_up(mesh, face->corners.c)};
-    const fh_dvec2 flat[3] = {seen_from(plumb, t.a), seen_from(plumb, t.b), seen_from(plumb, t.c)};
-    const fh_edge_functions w = fh_edge_functions_of(flat[0], flat[1], flat[2]);
-    const fh_dvec area = fh_area_normal(&face->corners);
-    if (!fh_is_inside_edges(&w) || fh_is_far_off(&w, flat) || fh_swap_up(mesh, area).y == 0.0) {
+    fh_vertical_hit hit;
+    if (!fh_vertical_line_hits(&t, plumb->x, plumb->z, &hit)) {
         return false;
     }
-    const double u = w.b / w.total;
-    const double v = w.c / w.total;
-    const float height =
-        fh_world_height(plumb, fh_narrow(fh_interpolate(t.a.y, t.b.y, t.c.y, u, v)));
+    const float height = fh_world_height(plumb, fh_narrow(hit.height));
     if (!(height <= plumb->top)) {
         return false;
     }
-    fh_set_ground_hit(floor, fh_normal_lanes(fh_upward_normal(mesh, area)), fh_narrow_fraction(u),
-                      fh_narrow_fraction(v), height, face->triangle, face->material);
+    fh_set_ground_hit(floor,
+                      fh_normal_lanes(fh_upward_normal(mesh, fh_area_normal(&face->corners))),
+                      fh_narrow_fraction(hit.u), fh_narrow_fraction(hit.v), height, face->triangle,
+                      face->material);
     return true;
 }
 
