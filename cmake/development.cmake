@@ -5,6 +5,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # One folder for every program, which on Windows also puts the DLL beside them.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+# The option exists only here, so that no host's build can abort.
+option(FOOTHOLD_ASSERTIONS "Check the library's own invariants, and abort if one fails" OFF)
+
+set(FOOTHOLD_TESTED_SIMD best baseline none CACHE STRING
+  "The instruction-set levels that the tests run at; each costs a build of the library")
+
 if(MSVC)
   add_compile_options(/W3)
   add_compile_definitions(_CRT_SECURE_NO_WARNINGS)

@@ -3,8 +3,8 @@
 
 source_folder=$root/tests/platform/golden
 expected_hashes=$source_folder/expected.txt
-configurations=(gcc-O3 gcc-O0 clang-O3 clang-O0 sse2 plain-c gcc-fast-math clang-fast-math
-    old-cpu aarch64 aarch64-fast-math windows windows-dll wasm)
+configurations=(gcc-O3 gcc-O0 clang-O3 clang-O0 sse2 plain-c gcc-native gcc-fast-math
+    clang-fast-math old-cpu aarch64 aarch64-fast-math windows windows-dll wasm)
 
 cross_usage() {
     cat <<END
@@ -53,6 +53,7 @@ describe() {
 
     case $1 in
     *-O0) flags=-O0 ;;
+    *-native) flags="-O3 -march=native" ;;
     *-dll) options+=(-DFOOTHOLD_SHARED=ON) ;;
     aarch64-fast-math) flags="-O3 -ffast-math -flto" ;;
     *-fast-math) flags="-O3 -march=native -ffast-math -flto" ;;

@@ -5,6 +5,7 @@ A build compiles the library several times over, and clang-tidy would check each
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+NO_ANALYSER = "--checks=-clang-analyzer-*"
+OTHER_LANES = (["-DFH_COMPILING_AVX2", "-mavx2", "-mfma", "-mbmi", "-mbmi2"], ["-DFH_SIMD_NONE"])
+LANES_TEST = re.compile(r"^#\s*(el)?if.*(AVX2|SIMD_NONE)", re.MULTILINE)
 
 
 def write_first_commands(build: Path, destination: Path) -> None:
@@ -20,17 +24,28 @@ def write_first_commands(build: Path, destination: Path) -> None:
     (destination / "compile_commands.json").write_text(json.dumps(list(first.values())))
 
 
-def variants(file: Path) -> list[list[str]]:
-    """The options of each run. Kernels are checked over each x86 set of lanes, and their
-    logic, which is the same over all of them, is analysed once."""
+def options_for(file: Path) -> list[str]:
     if ROOT / "tests" in file.parents:
         # The analyser does not know that a failed cmocka assertion never returns.
-        return [["--checks=-clang-analyzer-*", f"--extra-arg=-I{ROOT / 'include'}"]]
-    if file.name.endswith("_simd.c"):
-        avx2 = ["-DFH_COMPILING_AVX2", "-mavx2", "-mfma", "-mbmi", "-mbmi2"]
-        others = [[f"--extra-arg={flag}" for flag in avx2], ["--extra-arg=-DFH_SIMD_NONE"]]
-        return [[], *(["--checks=-clang-analyzer-*", *options] for options in others)]
-    return [[]]
+        return [NO_ANALYSER, f"--extra-arg=-I{ROOT / 'include'}"]
+    if ROOT / "src" in file.parents:
+        # Their conditions are checked too, and they tell the analyser what cannot happen.
+        return ["--extra-arg=-DFH_ASSERTIONS"]
+    return []
+
+
+def runs_for_other_lanes(files: list[Path]) -> list[list[str]]:
+    """A kernel's text is the same over every set of lanes, so the build's own command checks it.
+    The other x86 sets differ only in base/simd/, which every kernel includes, so the shortest
+    kernel is read again for each. So is any kernel that asks which set it is compiled for."""
+    kernels = {file: file.read_text() for file in files if file.name.endswith("_simd.c")}
+    by_length = sorted(kernels, key=lambda file: len(kernels[file]))
+    chosen = by_length[:1] + [file for file in by_length[1:] if LANES_TEST.search(kernels[file])]
+    return [
+        [NO_ANALYSER, *options_for(file), *(f"--extra-arg={flag}" for flag in flags), str(file)]
+        for file in chosen
+        for flags in OTHER_LANES
+    ]
 
 
 def passes(command: list[str]) -> bool:
@@ -44,11 +59,8 @@ def main(build: Path, files: list[Path]) -> int:
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(jobs) as pool:
         write_first_commands(build, Path(database))
-        commands = [
-            ["clang-tidy", "--quiet", "-p", database, *options, str(file)]
-            for file in files
-            for options in variants(file)
-        ]
+        runs = [[*options_for(file), str(file)] for file in files] + runs_for_other_lanes(files)
+        commands = [["clang-tidy", "--quiet", "-p", database, *run] for run in runs]
         failures = list(pool.map(passes, commands)).count(False)
     print(f"clang-tidy: {failures} of {len(commands)} runs failed")
     return 1 if failures else 0

@@ -1,7 +1,7 @@
 # foothold_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [ONCE])
 #
-# Adds a cmocka program. Its sources are compiled once, and linked to the library at each
-# instruction-set level as test_<name>_<level>. With ONCE, test_<name> links foothold as configured.
+# Adds a cmocka program. Its sources are compiled once, and linked to the library at each level of
+# FOOTHOLD_TESTED_SIMD as test_<name>_<level>. With ONCE, test_<name> links foothold as configured.
 function(foothold_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg ONCE "" "SOURCES;LIBRARIES")
   add_library(test_${name}_objects OBJECT ${arg_SOURCES})
@@ -9,8 +9,8 @@ function(foothold_add_test name)
   if(arg_ONCE)
     foothold_link_test(${name} "")
   else()
-    foreach(suffix IN ITEMS _best _baseline _none)
-      foothold_link_test(${name} ${suffix})
+    foreach(simd IN LISTS FOOTHOLD_TESTED_SIMD)
+      foothold_link_test(${name} _${simd})
     endforeach()
   endif()
 endfunction()

@@ -3,7 +3,7 @@ file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.c)
 add_library(golden_objects OBJECT ${golden_sources})
 target_include_directories(golden_objects PRIVATE "${PROJECT_SOURCE_DIR}/include")
 set(programs "")
-foreach(simd IN ITEMS best baseline none)
+foreach(simd IN LISTS FOOTHOLD_TESTED_SIMD)
   add_executable(golden_${simd})
   target_link_libraries(golden_${simd} PRIVATE golden_objects foothold_${simd})
   list(APPEND programs "$<TARGET_FILE:golden_${simd}>")
@@ -29,5 +29,5 @@ add_test(NAME shared_ctypes COMMAND Python3::Interpreter
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   add_test(NAME shared_symbols COMMAND Python3::Interpreter
     "${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.py" "${CMAKE_NM}" $<TARGET_FILE:foothold_shared>
-    "${PROJECT_SOURCE_DIR}/include/foothold")
+    "${PROJECT_SOURCE_DIR}/include/foothold" $<BOOL:${FOOTHOLD_ASSERTIONS}>)
 endif()

@@ -1,4 +1,8 @@
-"""Checks what the shared library exports and imports. Usage: check_symbols.py NM LIBRARY HEADERS"""
+"""Checks what the shared library exports and imports.
+
+Usage: check_symbols.py NM LIBRARY HEADERS ASSERTIONS
+ASSERTIONS is 1 for a build with FOOTHOLD_ASSERTIONS, and 0 for an ordinary one.
+"""
 
 import re
 import subprocess
@@ -6,18 +10,26 @@ import sys
 import unittest
 from pathlib import Path
 
-NM, LIBRARY, HEADERS = sys.argv[1:]
+NM, LIBRARY, HEADERS, ASSERTIONS = sys.argv[1:]
 
 # Memory, text for error messages, and sqrt: no I/O, threads, abort or inexact mathematics.
 ALLOWED_IMPORT = re.compile(
     r"malloc|calloc|aligned_alloc|posix_memalign|free|madvise|mem(cpy|move|set|cmp)|bcmp|"
     r"v?snprintf|strlen|(sqrt|fabs)f?|_.*"
 )
+# Reserved names belong to the compiler and its runtime, but abort and I/O have some too.
+RESERVED_ABORT_OR_IO = re.compile(r"_+(assert.*|[Ee]xit|IO_.*|v?[fd]?printf_chk)")
+# A failed assertion prints one line and aborts.
+ASSERTION_IMPORTS = {"abort", "stderr", "fprintf", "__fprintf_chk"}
 
 
 def symbols(selection: str) -> set[str]:
     listing = subprocess.check_output([NM, "--dynamic", selection, LIBRARY], text=True)
     return {line.split()[-1].split("@")[0] for line in listing.splitlines()}
+
+
+def is_allowed(name: str) -> bool:
+    return bool(ALLOWED_IMPORT.fullmatch(name)) and not RESERVED_ABORT_OR_IO.fullmatch(name)
 
 
 def declared_functions() -> set[str]:
@@ -32,7 +44,10 @@ class Symbols(unittest.TestCase):
 
     def test_imports_nothing_unexpected(self) -> None:
         imports = symbols("--undefined-only")
-        self.assertEqual({name for name in imports if not ALLOWED_IMPORT.fullmatch(name)}, set())
+        if ASSERTIONS == "1":
+            self.assertIn("abort", imports)
+            imports -= ASSERTION_IMPORTS
+        self.assertEqual({name for name in imports if not is_allowed(name)}, set())
 
 
 if __name__ == "__main__":

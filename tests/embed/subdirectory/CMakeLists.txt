@@ -22,6 +22,7 @@ function(expect what actual expected)
   endif()
 endfunction()
 
+set(FOOTHOLD_ASSERTIONS ON) # must have no effect in a host's build
 describe_settings(before)
 add_subdirectory("${FOOTHOLD}" foothold)
 describe_settings(after)
@@ -35,6 +36,10 @@ get_property(definitions TARGET foothold PROPERTY INTERFACE_COMPILE_DEFINITIONS)
 expect("foothold's targets and folders" "${targets}${folders}" foothold)
 expect("foothold's type" "${type}" STATIC_LIBRARY)
 expect("Flags passed on to the host" "${options}${definitions}" "")
+
+get_property(own_definitions TARGET foothold PROPERTY COMPILE_DEFINITIONS)
+list(FILTER own_definitions INCLUDE REGEX ASSERTIONS)
+expect("foothold's assertions" "${own_definitions}" "")
 
 add_library(engine engine.cpp)
 target_link_libraries(engine PRIVATE foothold::foothold)
