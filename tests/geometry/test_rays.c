@@ -168,6 +168,16 @@ TEST(senseless_shapes_are_missed) {
     assert_false(fh_ray_aabb(zero, along_x, 100, (fh_aabb){{19, NAN, -1}, far_box.max}, NULL));
 }
 
+TEST(a_ray_misses_a_speck_far_off_its_line) {
+    rng random = {3};
+    for (int i = 0; i < 20000; i++) {
+        const fh_triangle speck = random_triangle_near(&random, dv(0, 0, 0), 1e-4);
+        const fh_vec3 origin = narrow(random_near(&random, dv(0, 0, 0), FH_MAX_COORDINATE));
+        assert_false(
+            fh_ray_triangle(origin, narrow(random_direction(&random)), INFINITY, speck, NULL));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_triangle_hit_fills_every_field),
@@ -184,6 +194,7 @@ int main(void) {
         cmocka_unit_test(a_box_may_have_infinite_sides),
         cmocka_unit_test(senseless_rays_miss),
         cmocka_unit_test(senseless_shapes_are_missed),
+        cmocka_unit_test(a_ray_misses_a_speck_far_off_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 #include "support/judge.h"
 #include "support/scenery.h"
 
+#include <foothold/geometry.h>
+
 /* Triangles 0 and 1 are at y = 3, 2 and 3 at y = 6, and 4 and 5 at y = 0. */
 static fh_mesh *three_floors(fh_up up) {
     builder list = {0};
@@ -129,6 +131,41 @@ TEST(no_nan_from_a_flat_triangle) {
     fh_mesh_destroy(mesh);
 }
 
+/* Exporters write such heights where a sine should have been 0. */
+TEST(a_corner_a_hair_above_zero_has_its_own_height) {
+    const fh_triangle triangle = {{2.5f, 1.345f, 4.3f}, {2.4f, 0, 4.2f}, {0, 3e-16f, 5}};
+    fh_mesh *mesh = triangle_mesh(triangle);
+    float height;
+    assert_true(fh_triangle_height(triangle, 0, 5, &height) && height == triangle.c.y);
+    assert_true(fh_mesh_height(mesh, 0, 5, &height) && height == triangle.c.y);
+    fh_mesh_destroy(mesh);
+}
+
+TEST(no_height_is_missed_on_squares_of_any_power_of_two) {
+    for (int exponent = -70; exponent <= 36; exponent++) {
+        const double side = ldexp(1, exponent);
+        builder list = {0};
+        builder_floor(&list, 0, 0.5 * side);
+        fh_mesh *mesh = builder_finish(&list);
+        const fh_vec3 points[2] = {v3(0.25 * side, 0, 0), v3(-0.25 * side, 0, 0)};
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            assert_true(fh_mesh_height(mesh, points[i].x, points[i].z, NULL));
+        }
+        assert_true(fh_mesh_heights(mesh, points, 2, 0, NULL, NULL, NULL) == 2);
+        fh_mesh_destroy(mesh);
+    }
+}
+
+TEST(a_level_floor_a_hair_above_zero_keeps_its_height) {
+    for (int exponent = -90; exponent <= -40; exponent++) {
+        const float y = ldexpf(1 - FLT_EPSILON / 2, exponent);
+        fh_mesh *mesh = triangle_mesh((fh_triangle){{0, y, 0}, {4, y, 0}, {0, y, 4}});
+        float height = 0;
+        assert_true(fh_mesh_height(mesh, 1, 1, &height) && height == y);
+        fh_mesh_destroy(mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacked_floors),
@@ -140,6 +177,9 @@ int main(void) {
         cmocka_unit_test(border_is_not_refused),
         cmocka_unit_test(wall_is_not_counted_as_floor),
         cmocka_unit_test(no_nan_from_a_flat_triangle),
+        cmocka_unit_test(a_corner_a_hair_above_zero_has_its_own_height),
+        cmocka_unit_test(no_height_is_missed_on_squares_of_any_power_of_two),
+        cmocka_unit_test(a_level_floor_a_hair_above_zero_keeps_its_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 #include "support/judge.h"
 #include "support/scenery.h"
 
+#include <foothold/geometry.h>
+
 #include <stdlib.h>
 
 static fh_mesh *floor_mesh(void) {
@@ -182,6 +184,18 @@ TEST(two_spheres_give_each_triangle_once_with_the_deeper_contact) {
     }
 }
 
+TEST(a_mesh_keeps_the_contact_of_a_point_on_a_corner) {
+    rng random = {1};
+    for (int i = 0; i < 200; i++) {
+        const fh_triangle triangle = random_triangle_near(&random, dv(0, 0, 0), 1);
+        fh_mesh *mesh = triangle_mesh(triangle);
+        const fh_sphere point = {i % 2 ? triangle.b : triangle.c, 0};
+        assert_int_equal(fh_mesh_overlap_sphere(mesh, point, NULL, 0),
+                         fh_sphere_triangle(point, triangle, NULL));
+        fh_mesh_destroy(mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_contact_fills_every_field),
@@ -193,6 +207,7 @@ int main(void) {
         cmocka_unit_test(any_capacity_keeps_the_deepest),
         cmocka_unit_test(a_shape_round_the_whole_mesh_drops_no_triangle),
         cmocka_unit_test(two_spheres_give_each_triangle_once_with_the_deeper_contact),
+        cmocka_unit_test(a_mesh_keeps_the_contact_of_a_point_on_a_corner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

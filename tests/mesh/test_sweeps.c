@@ -210,6 +210,30 @@ TEST(a_slide_loop_never_ends_up_inside) {
     }
 }
 
+TEST(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal) {
+    rng random = {2};
+    for (int i = 0; i < 200; i++) {
+        const fh_triangle triangle = random_triangle_near(&random, dv(0, 3, 0), 1);
+        const dvec direction = random_on_triangle(&random, triangle);
+        fh_mesh *mesh = triangle_mesh(triangle);
+        fh_hit hit;
+        assert_true(fh_mesh_sweep(mesh, ball_at(v3(0, 0, 0), 0), narrow(direction), 9, &hit));
+        assert_at_most(ddot(widen(hit.normal), direction), 0);
+        fh_mesh_destroy(mesh);
+    }
+}
+
+TEST(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle) {
+    rng random = {4};
+    fh_mesh *mesh =
+        triangle_mesh((fh_triangle){{-1e5f, -3e4f, -1e5f}, {1e5f, 3e4f, -1e5f}, {0, 0, 1e5f}});
+    for (int i = 0; i < 200; i++) {
+        const fh_vec3 start = narrow(random_near(&random, dv(0, 0.01, 0), 0.005));
+        assert_true(fh_mesh_sweep(mesh, ball_at(start, 0), v3(0.1, -1, 0.2), 1, NULL));
+    }
+    fh_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sweep_that_starts_inside),
@@ -223,6 +247,8 @@ int main(void) {
         cmocka_unit_test(a_shape_that_has_landed_slides_over_seams),
         cmocka_unit_test(a_sweep_goes_on_from_where_the_last_one_ended),
         cmocka_unit_test(a_slide_loop_never_ends_up_inside),
+        cmocka_unit_test(a_sweep_of_no_radius_from_the_origin_gets_the_near_normal),
+        cmocka_unit_test(a_sweep_of_no_radius_does_not_step_through_a_huge_triangle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

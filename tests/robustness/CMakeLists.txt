@@ -1,7 +1,6 @@
 set_directory_properties(PROPERTIES LABELS robustness)
 
 foothold_add_test(allocation SOURCES test_allocation.c town.c ONCE)
-foothold_add_test(findings SOURCES test_findings.c)
 foothold_add_test(extremes SOURCES test_extremes.c)
 foothold_add_test(huge SOURCES test_huge.c ONCE)
 

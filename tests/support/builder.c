@@ -82,6 +82,10 @@ fh_mesh *builder_finish(builder *list) {
     return mesh;
 }
 
+fh_mesh *triangle_mesh(fh_triangle triangle) {
+    return builder_mesh(&(builder){&triangle, 1, 1}, FH_UP_Y);
+}
+
 fh_mesh *checked_grid(const fh_grid_def *def) {
     fh_error error;
     return or_abort(fh_mesh_create_grid(def, &error), &error);

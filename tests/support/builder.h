@@ -32,6 +32,8 @@ fh_mesh *builder_mesh(const builder *list, fh_up up);
 fh_mesh *builder_mesh_with(const builder *list, const uint16_t *materials, fh_up up);
 /* The same with Y up, and frees the list. */
 fh_mesh *builder_finish(builder *list);
+/* A mesh of one triangle, with Y up. */
+fh_mesh *triangle_mesh(fh_triangle triangle);
 /* Ends the program if the library refuses the grid. */
 fh_mesh *checked_grid(const fh_grid_def *def);
 

@@ -52,3 +52,9 @@ fh_quat random_rotation(rng *random) {
     const dvec axis = random_direction(random);
     return quat_about(axis, random_between(random, 0, 2 * PI));
 }
+
+fh_triangle random_triangle_near(rng *random, dvec center, double reach) {
+    const fh_vec3 a = narrow(random_near(random, center, reach));
+    const fh_vec3 b = narrow(random_near(random, center, reach));
+    return (fh_triangle){a, b, narrow(random_near(random, center, reach))};
+}

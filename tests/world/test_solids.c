@@ -188,6 +188,18 @@ TEST(a_batch_takes_a_stride_and_any_of_its_results) {
     fh_world_destroy(world);
 }
 
+TEST(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it) {
+    fh_world *world = fh_world_create(NULL, NULL);
+    fh_world_add_capsule(world, (fh_capsule){{0, 0, 0}, {25, 0, 0}, 0}, NULL, NULL);
+    for (int steps = 1; steps < 40; steps++) {
+        const fh_vec3 direction = v3(1, 0, -steps);
+        fh_hit hit = {.normal = {0, 0, 1}};
+        fh_world_raycast(world, v3(0, 0, 1), direction, 9, NULL, &hit);
+        assert_at_most(ddot(widen(hit.normal), widen(direction)), 0);
+    }
+    fh_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ground_on_a_box_fills_every_field_with_either_axis_up),
@@ -199,6 +211,7 @@ int main(void) {
         cmocka_unit_test(a_shape_that_has_landed_slides_from_one_collider_to_the_next),
         cmocka_unit_test(queries_that_make_no_sense_miss),
         cmocka_unit_test(a_batch_takes_a_stride_and_any_of_its_results),
+        cmocka_unit_test(a_ray_that_meets_a_capsule_of_no_radius_gets_a_normal_against_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
