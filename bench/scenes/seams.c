@@ -72,7 +72,7 @@ static void note_edge(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
 
 /* Rounding puts the middle of an edge on one side of it. The triangle on that side adds the query,
  * if it holds the point, so a floor is certain to be there. */
-static void probe_edge(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
+static void try_edge(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
     if (!contains(&search->edges, b, a)) {
         insert(&search->edges, a, a);
         insert(&search->edges, b, b);
@@ -86,7 +86,7 @@ static void probe_edge(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
     }
 }
 
-static void probe_vertex(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
+static void try_vertex(Search *search, fh_vec3 a, fh_vec3 b, fh_vec3 c) {
     (void)b;
     (void)c;
     if (!contains(&search->edges, a, a)) {
@@ -100,8 +100,8 @@ Queries queries_over_seams(const Scene *scene) {
     Search search = {.edges = {ALLOCATE(uint64_t, 2 * most + 1), 2 * most + 1},
                      .found = {.origins = ALLOCATE(fh_vec3, most)}};
     each_floor_edge(scene, &search, note_edge);
-    each_floor_edge(scene, &search, probe_edge);
-    each_floor_edge(scene, &search, probe_vertex);
+    each_floor_edge(scene, &search, try_edge);
+    each_floor_edge(scene, &search, try_vertex);
     free(search.edges.keys);
     return search.found;
 }

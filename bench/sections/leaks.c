@@ -23,7 +23,7 @@ static size_t count_leaks(Subject *subject, PeerId id, Work work, const Queries 
     return leaks;
 }
 
-static void probe(Subject *subject) {
+static void report_leaks(Subject *subject) {
     Queries seams = queries_over_seams(&subject->scene);
     subject_row(subject);
     table_cell("queries", "%zu", seams.count);
@@ -46,7 +46,7 @@ void section_leaks(void) {
     table_begin("leaks", "Height queries that fall through an inner vertex or edge", "mesh");
     size_t cursor = 0;
     for (Subject *subject; (subject = catalog_next(&cursor, USE_SOUP)) != NULL;) {
-        probe(subject);
+        report_leaks(subject);
     }
     table_end();
 }

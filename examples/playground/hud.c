@@ -7,7 +7,7 @@
 static const colour white = {1, 1, 1, 1}, amber = {1, 0.85f, 0.45f, 1};
 static const float margin = 10, nearest_sign = 7, furthest_sign = 40;
 
-const char *footing_of(const fh_character *character) {
+const char *ground_state_name(const fh_character *character) {
     return character->grounded ? "grounded" : character->sliding ? "sliding" : "in the air";
 }
 
@@ -30,7 +30,7 @@ static void draw_state(printer *with, const actor *player) {
                  acosf(fminf(c->ground.face_normal.y, 1)) * 360 / TURN);
     print(with, (anchor){margin, margin, 0, 0}, white,
           "%s%s%s%s%s\nat %.2f  %.2f  %.2f\nspeed %.1f m/s, rising %.1f\nslope %s, contacts %u",
-          footing_of(c), c->crouched ? ", crouched" : "", c->hit_wall ? ", wall" : "",
+          ground_state_name(c), c->crouched ? ", crouched" : "", c->hit_wall ? ", wall" : "",
           c->hit_ceiling ? ", ceiling" : "", c->stuck ? ", STUCK" : "", c->position.x,
           c->position.y, c->position.z, hypotf(c->velocity.x, c->velocity.z), c->velocity.y, slope,
           (unsigned)player->report.contact_count);

@@ -8,6 +8,6 @@
 /* notice may be empty. */
 void draw_hud(printer *with, const viewport *port, const game *state, const char *notice);
 /* "grounded", "sliding" or "in the air". */
-const char *footing_of(const fh_character *character);
+const char *ground_state_name(const fh_character *character);
 
 #endif

@@ -125,7 +125,7 @@ static bool play_script(app *a) {
     }
     const fh_character *player = &a->game.player.character;
     printf("%s\nfeet at %.2f %.2f %.2f, %s\n", a->game.scene.title, player->position.x,
-           player->position.y, player->position.z, footing_of(player));
+           player->position.y, player->position.z, ground_state_name(player));
     if (!a->options.screenshot)
         return true;
     const viewport port = draw(a, 1);

@@ -14,7 +14,7 @@ static fh_capsule body_at(fh_vec3 feet) {
 
 /* Looks for walkable ground within a pace's climb of the point, and for room on it. The feet are
  * left high enough for the round sole to clear any walkable slope. */
-static bool find_footing(const fh_mesh *mesh, fh_vec3 point, fh_vec3 *feet) {
+static bool find_standing_position(const fh_mesh *mesh, fh_vec3 point, fh_vec3 *feet) {
     const float least_normal_y = cosf(fh_character_default_def().max_slope_degrees * TURN / 360);
     fh_hit ground;
     if (!fh_mesh_ground(mesh, offset(point, UP, 0.7f), 1.8f, &ground) ||
@@ -27,7 +27,7 @@ static bool find_footing(const fh_mesh *mesh, fh_vec3 point, fh_vec3 *feet) {
 static int paces_toward(const fh_mesh *mesh, fh_vec3 feet, float yaw, int most) {
     int paces = 0;
     while (paces < most && !fh_mesh_raycast(mesh, offset(feet, UP, 1.2f), facing(yaw), 1, NULL) &&
-           find_footing(mesh, offset(feet, facing(yaw), 1), &feet))
+           find_standing_position(mesh, offset(feet, facing(yaw), 1), &feet))
         paces++;
     return paces;
 }
@@ -88,7 +88,7 @@ fh_vec3 find_spawn(const fh_mesh *mesh) {
     fh_vec3 best = {middle.x, bounds.max.y + 0.1f, middle.z}, feet;
     float best_score = -FLT_MAX;
     for (size_t i = 0; i < count; i++) {
-        if (!find_footing(mesh, candidates[i].centre, &feet))
+        if (!find_standing_position(mesh, candidates[i].centre, &feet))
             continue;
         const float remoteness = length_of(towards(middle, feet)) / size;
         const float score = openness(mesh, feet) + (candidates[i].faces_up ? 0.5f : 0) - remoteness;

@@ -163,7 +163,7 @@ static void ground_names_its_triangle(stage *s) {
     const dvec along_u = dmove(a, dsub(widen(triangle.b), a), ground->u);
     const dvec point = dmove(along_u, dsub(widen(triangle.c), a), ground->v);
     expect_below(
-        s, ddistance(scene_point(s, narrow(dplace(described.pose, 1, point))), dv(0.2, 0, 0.7)),
+        s, ddistance(scene_point(s, narrow(dtransform(described.pose, 1, point))), dv(0.2, 0, 0.7)),
         0.001);
 }
 

@@ -68,10 +68,10 @@ static void assert_sound(const fh_character *body, const fh_move_report *report)
 
 static double depth_in(const reference *scene, const fh_character *body) {
     const fh_capsule capsule = fh_character_capsule(body);
-    const zone area = zone_around(capsule_axis(capsule), 2 * capsule.radius);
+    const region area = region_around(capsule_axis(capsule), 2 * capsule.radius);
     double depth = -capsule.radius;
     for (const piece *shape = NULL; (shape = reference_next(scene, &area, shape)) != NULL;) {
-        depth = fmax(depth, capsule.radius - piece_distance(shape, area.path));
+        depth = fmax(depth, capsule.radius - piece_distance(shape, area.axis));
     }
     return depth;
 }

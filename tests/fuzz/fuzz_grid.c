@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PROBES = 3, LONGEST = 24, MOST_SAMPLES = LONGEST * LONGEST, MOST_EDITS = 4 };
+enum { QUERIES = 3, LONGEST = 24, MOST_SAMPLES = LONGEST * LONGEST, MOST_EDITS = 4 };
 
 typedef struct contents {
     float heights[MOST_SAMPLES];
@@ -24,9 +24,9 @@ static void read_contents(reader *in, bool whole, contents *filled) {
     for (size_t i = 0; i < period; i++) {
         const float number = read_number(in);
         const uint16_t material = read_material(in);
-        for (size_t place = i; place < MOST_SAMPLES; place += period) {
-            filled->heights[place] = whole ? floorf(fabsf(4 * number)) : number;
-            filled->materials[place] = material;
+        for (size_t index = i; index < MOST_SAMPLES; index += period) {
+            filled->heights[index] = whole ? floorf(fabsf(4 * number)) : number;
+            filled->materials[index] = material;
         }
     }
 }
@@ -64,17 +64,17 @@ static void edit(reader *in, fh_mesh *grid, const fh_grid_def *def, contents *ex
             : fh_mesh_set_heights(grid, column, row, columns, rows, patch.heights, NULL);
     assert_that(done ? fits : !fits || in->wild);
     for (uint32_t i = 0; done && i < columns * rows; i++) {
-        const size_t place = (size_t)(row + i / columns) * width + column + i % columns;
+        const size_t index = (size_t)(row + i / columns) * width + column + i % columns;
         if (of_materials) {
-            expected->materials[place] = patch.materials[i];
+            expected->materials[index] = patch.materials[i];
         } else {
-            expected->heights[place] = patch.heights[i];
+            expected->heights[index] = patch.heights[i];
         }
     }
 }
 
 static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
-                    const contents *expected, const probe *queries) {
+                    const contents *expected, const query_input *queries) {
     float heights[MOST_SAMPLES];
     assert_that(fh_mesh_get_heights(grid, 0, 0, def.columns, def.rows, heights, NULL));
     for (size_t i = 0; i < (size_t)def.columns * def.rows; i++) {
@@ -86,7 +86,7 @@ static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
     builder list = in->wild ? triangles_of_mesh(grid) : read_back_grid(&def, grid);
     fh_mesh *soup = builder_mesh_with(&list, materials, def.up);
     reference scene = reference_of_mesh(&list, materials, def.up);
-    for (int i = 0; i < PROBES; i++) {
+    for (int i = 0; i < QUERIES; i++) {
         if (in->lopsided) {
             judge_mesh_missed_nothing(&scene, grid, &queries[i]);
         } else {
@@ -101,9 +101,9 @@ static void inspect(const reader *in, const fh_mesh *grid, fh_grid_def def,
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     reader in = reader_of(bytes, size);
-    probe queries[PROBES];
-    for (int i = 0; i < PROBES; i++) {
-        queries[i] = read_probe(&in);
+    query_input queries[QUERIES];
+    for (int i = 0; i < QUERIES; i++) {
+        queries[i] = read_query(&in);
     }
     fh_grid_def def = read_layout(&in);
     const uint8_t options = read_byte(&in);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { PROBES = 3, MOST_VERTICES = 32, MOST_TRIANGLES = 48, MOST_COPIES = 12 };
+enum { QUERIES = 3, MOST_VERTICES = 32, MOST_TRIANGLES = 48, MOST_COPIES = 12 };
 
 static bool is_in_range(fh_vec3 point) {
     return fabsf(point.x) <= FH_MAX_COORDINATE && fabsf(point.y) <= FH_MAX_COORDINATE &&
@@ -65,7 +65,7 @@ static bool has_vertex_out_of_range(const fh_mesh_def *def) {
 }
 
 static void inspect(const reader *in, const builder *list, const reference *scene,
-                    const fh_mesh *mesh, const probe *query) {
+                    const fh_mesh *mesh, const query_input *query) {
     if (!in->lopsided) {
         assert_matches_loop(list, mesh, scene->up, query);
     }
@@ -76,7 +76,7 @@ static void inspect(const reader *in, const builder *list, const reference *scen
     }
 }
 
-static void try_def(const reader *in, const fh_mesh_def *def, const probe *queries) {
+static void try_def(const reader *in, const fh_mesh_def *def, const query_input *queries) {
     builder list = {0};
     const bool sound = list_triangles(def, &list);
     fh_error error;
@@ -84,7 +84,7 @@ static void try_def(const reader *in, const fh_mesh_def *def, const probe *queri
     assert_that(mesh != NULL ? sound : !sound || has_vertex_out_of_range(def));
     assert_that((mesh == NULL) == (error.message[0] != '\0'));
     reference scene = reference_of_mesh(&list, NULL, def->up);
-    for (int i = 0; i < PROBES && mesh != NULL; i++) {
+    for (int i = 0; i < QUERIES && mesh != NULL; i++) {
         inspect(in, &list, &scene, mesh, &queries[i]);
     }
     reference_free(&scene);
@@ -94,9 +94,9 @@ static void try_def(const reader *in, const fh_mesh_def *def, const probe *queri
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     reader in = reader_of(bytes, size);
-    probe queries[PROBES];
-    for (int i = 0; i < PROBES; i++) {
-        queries[i] = read_probe(&in);
+    query_input queries[QUERIES];
+    for (int i = 0; i < QUERIES; i++) {
+        queries[i] = read_query(&in);
     }
     pattern counts = {.vertices = 3 + (size_t)read_byte(&in) % (MOST_VERTICES - 2)};
     counts.corners = 3 * (size_t)read_below(&in, MOST_TRIANGLES + 1);

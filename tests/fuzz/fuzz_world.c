@@ -29,7 +29,7 @@ static bool has_nearly_square_rotation(const model *mirror) {
 }
 
 static void judge(const reader *in, const model *mirror, const fh_filter *filter,
-                  const probe *query) {
+                  const query_input *query) {
     reference scene = model_reference(mirror, filter);
     if (in->wild) {
         answers given = ask_world(mirror->world, mirror->up, filter, query);
@@ -43,7 +43,7 @@ static void judge(const reader *in, const model *mirror, const fh_filter *filter
 
 static void inspect(reader *in, const model *mirror) {
     const fh_filter filter = read_filter(in, mirror);
-    const probe query = read_probe(in);
+    const query_input query = read_query(in);
     assert_described(mirror);
     if (!in->lopsided) {
         model fresh = model_rebuild(mirror);

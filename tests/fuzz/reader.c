@@ -16,10 +16,10 @@ uint32_t read_below(reader *in, size_t count) {
     return (uint32_t)(read_byte(in) % count);
 }
 
-enum { PLACE_COUNT = SETTING_COUNT + 2 };
+enum { FUZZED_SETTING_COUNT = SETTING_COUNT + 2 };
 
 /* The usual settings, one so small that areas are denormal floats, and one near the limit. */
-static setting place(size_t index) {
+static setting fuzzed_setting(size_t index) {
     static const setting extremes[] = {{.unit = 0x1p-66}, {.unit = 1e10, .up = FH_UP_Z}};
     return index < SETTING_COUNT ? settings[index] : extremes[index - SETTING_COUNT];
 }
@@ -28,7 +28,7 @@ reader reader_of(const uint8_t *bytes, size_t size) {
     reader in = {.bytes = bytes, .left = size};
     const uint8_t mode = read_byte(&in);
     in.wild = mode & 1;
-    in.where = place(mode / 2 % PLACE_COUNT);
+    in.where = fuzzed_setting(mode / 2 % FUZZED_SETTING_COUNT);
     return in;
 }
 
@@ -120,8 +120,8 @@ fh_capsule read_local_capsule(reader *in) {
     return read_capsule(in, v3(0, 0, 0));
 }
 
-probe read_probe(reader *in) {
-    probe query = {.capsule = read_capsule(in, in->where.offset)};
+query_input read_query(reader *in) {
+    query_input query = {.capsule = read_capsule(in, in->where.offset)};
     if (height_of(query.capsule.a, in->where.up) == INFINITY) { /* ground from there is left open */
         query.capsule.a = at_height(query.capsule.a, in->where.up, FLT_MAX);
         in->lopsided = true;
@@ -136,9 +136,9 @@ probe read_probe(reader *in) {
 
 /* Made once, since they are the same for every input of a setting. */
 static const asset *assets_for(setting where) {
-    static asset assets[PLACE_COUNT][ASSET_COUNT];
+    static asset assets[FUZZED_SETTING_COUNT][ASSET_COUNT];
     size_t i = 0;
-    while (place(i).unit != where.unit) {
+    while (fuzzed_setting(i).unit != where.unit) {
         i++;
     }
     if (assets[i][0].mesh == NULL) {

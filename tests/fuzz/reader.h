@@ -29,13 +29,13 @@ uint32_t read_below(reader *in, size_t count);
 float read_number(reader *in);
 /* Tame: from 0 to 8 units. */
 float read_length(reader *in);
-/* Tame: up to 8 units along each axis, from the origin or from the setting's place. */
+/* Tame: up to 8 units along each axis, from the origin or from the setting's offset. */
 fh_vec3 read_vector(reader *in);
 fh_vec3 read_point(reader *in);
 
 fh_pose read_pose(reader *in);
 fh_capsule read_local_capsule(reader *in);
-probe read_probe(reader *in);
+query_input read_query(reader *in);
 entry read_entry(reader *in);
 
 /* Adds a collider to the model, or changes or removes one. */

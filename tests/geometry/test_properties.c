@@ -4,19 +4,19 @@
 
 #include <foothold/geometry.h>
 
-enum { SHAPES = 1500, PROBES = 6 };
+enum { SHAPES = 1500, QUERIES = 6 };
 
 static const fh_collider_def in_place = {.scale = 1};
 
-static void judge_lone_contact(const reference *scene, fh_capsule capsule, bool touched,
-                               fh_contact *contact) {
+static void judge_single_contact(const reference *scene, fh_capsule capsule, bool touched,
+                                 fh_contact *contact) {
     assert_that(touched != contact_is_blank(contact));
     contact->triangle = scene->pieces[0].index;
     judge_contacts(scene, capsule, contact, touched);
 }
 
-static void judge_triangle(const reference *scene, fh_triangle triangle, const probe *query) {
-    probe_announce(query);
+static void judge_triangle(const reference *scene, fh_triangle triangle, const query_input *query) {
+    query_announce(query);
     fh_hit hit;
     const bool found =
         fh_ray_triangle(query->capsule.a, query->direction, query->max_distance, triangle, &hit);
@@ -24,26 +24,26 @@ static void judge_triangle(const reference *scene, fh_triangle triangle, const p
     judge_ray(scene, query, found ? &hit : NULL);
 
     fh_contact contact = blank_contact();
-    judge_lone_contact(scene, query->capsule,
-                       fh_capsule_triangle(query->capsule, triangle, &contact), &contact);
+    judge_single_contact(scene, query->capsule,
+                         fh_capsule_triangle(query->capsule, triangle, &contact), &contact);
     contact = blank_contact();
-    judge_lone_contact(scene, ball_at(query->capsule.a, query->capsule.radius),
-                       fh_sphere_triangle(probe_sphere(query), triangle, &contact), &contact);
+    judge_single_contact(scene, ball_at(query->capsule.a, query->capsule.radius),
+                         fh_sphere_triangle(query_sphere(query), triangle, &contact), &contact);
 }
 
-static void judge_box(const reference *scene, fh_aabb box, const probe *query) {
-    probe_announce(query);
+static void judge_box(const reference *scene, fh_aabb box, const query_input *query) {
+    query_announce(query);
     fh_hit hit;
     const bool found =
         fh_ray_aabb(query->capsule.a, query->direction, query->max_distance, box, &hit);
     judge_ray(scene, query, found ? &hit : NULL);
 
     fh_contact contact = blank_contact();
-    judge_lone_contact(scene, query->capsule, fh_capsule_aabb(query->capsule, box, &contact),
-                       &contact);
+    judge_single_contact(scene, query->capsule, fh_capsule_aabb(query->capsule, box, &contact),
+                         &contact);
     contact = blank_contact();
-    judge_lone_contact(scene, ball_at(query->capsule.a, query->capsule.radius),
-                       fh_sphere_aabb(probe_sphere(query), box, &contact), &contact);
+    judge_single_contact(scene, ball_at(query->capsule.a, query->capsule.radius),
+                         fh_sphere_aabb(query_sphere(query), box, &contact), &contact);
 }
 
 TEST(triangles_of_every_shape_and_size) {
@@ -53,8 +53,8 @@ TEST(triangles_of_every_shape_and_size) {
         builder list = make_clutter(&random, 1);
         builder_adopt(&list, where);
         reference scene = reference_of_mesh(&list, NULL, FH_UP_Y);
-        for (int k = 0; k < PROBES && scene.count > 0; k++) {
-            const probe query = random_probe(&random, &scene, where.unit);
+        for (int k = 0; k < QUERIES && scene.count > 0; k++) {
+            const query_input query = random_query(&random, &scene, where.unit);
             judge_triangle(&scene, list.triangles[0], &query);
         }
         reference_free(&scene);
@@ -72,8 +72,8 @@ TEST(boxes_of_every_shape_and_size) {
         const fh_aabb box = {narrow(dlower(first, second)), narrow(dupper(first, second))};
         reference scene = {0};
         reference_add_box(&scene, box, &in_place, 0);
-        for (int k = 0; k < PROBES; k++) {
-            const probe query = random_probe(&random, &scene, where.unit);
+        for (int k = 0; k < QUERIES; k++) {
+            const query_input query = random_query(&random, &scene, where.unit);
             judge_box(&scene, box, &query);
         }
         reference_free(&scene);
@@ -94,7 +94,8 @@ TEST(shapes_on_a_lattice) {
             points[k] = lattice_point(&random);
         }
         const fh_vec3 direction = dlargest(widen(points[5])) > 0 ? points[5] : v3(0, -1, 0);
-        const probe query = {{points[3], points[4], 0.5f * (float)(i % 4)}, direction, INFINITY};
+        const query_input query = {
+            {points[3], points[4], 0.5f * (float)(i % 4)}, direction, INFINITY};
         fh_triangle triangle = {points[0], points[1], points[2]};
         reference scene = reference_of_mesh(&(builder){&triangle, 1, 1}, NULL, FH_UP_Y);
         if (scene.count > 0) {

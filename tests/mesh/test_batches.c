@@ -26,7 +26,7 @@ static void assert_batch_matches(const fh_mesh *mesh, fh_up up, const fh_vec3 *p
     for (size_t i = 0; i < count; i++) {
         maybe_hit single;
         single.found = fh_mesh_ground(mesh, points[i], INFINITY, &single.hit);
-        settle_batch(&single, up, heights[i], normals[i], materials[i]);
+        check_batch_of_one(&single, up, heights[i], normals[i], materials[i]);
         hits -= single.found;
     }
     assert_int_equal(hits, 0);
@@ -36,7 +36,7 @@ static void assert_batch_matches(const fh_mesh *mesh, fh_up up, const fh_vec3 *p
 static void try_batches(rng *random, const fh_mesh *mesh, const reference *scene, double unit) {
     fh_vec3 points[BATCH];
     for (size_t i = 0; i < BATCH; i++) {
-        points[i] = random_probe(random, scene, unit).capsule.a;
+        points[i] = random_query(random, scene, unit).capsule.a;
         if (random_chance(random, 0.3)) {
             points[i] = at_height(points[i], scene->up, FLT_MAX);
         }

@@ -47,7 +47,7 @@ static void assert_every_query_agrees(rng *random, const fh_grid_def *def) {
     const fh_up up = def->up;
     fh_mesh *grid = checked_grid(def);
     fh_world *world = fh_world_create(&(fh_world_def){.up = up}, NULL);
-    /* With a material of its own, a collider's mesh is asked as a placed one. */
+    /* With a material of its own, a collider's mesh is asked as a transformed one. */
     const fh_collider collider =
         fh_world_add_mesh(world, grid, &(fh_collider_def){.material = 1}, NULL);
     fh_vec3 points[POINTS], normals[POINTS];
@@ -60,7 +60,7 @@ static void assert_every_query_agrees(rng *random, const fh_grid_def *def) {
     for (size_t i = 0; i < POINTS; i++) {
         maybe_hit ground;
         ground.found = fh_mesh_ground(grid, points[i], INFINITY, &ground.hit);
-        settle_batch(&ground, up, heights[i], normals[i], materials[i]);
+        check_batch_of_one(&ground, up, heights[i], normals[i], materials[i]);
         assert_hit_is_on_its_triangle(grid, up, &ground.hit);
 
         float height = FH_NO_HEIGHT;
@@ -69,11 +69,11 @@ static void assert_every_query_agrees(rng *random, const fh_grid_def *def) {
         fh_mesh_locate(grid, points[i].x, depth_of(points[i], up), &located, 1);
         assert_that(height == heights[i] && located == ground.hit.triangle);
 
-        fh_hit placed;
-        assert_true(fh_world_ground(world, points[i], INFINITY, NULL, &placed));
+        fh_hit in_world;
+        assert_true(fh_world_ground(world, points[i], INFINITY, NULL, &in_world));
         ground.hit.collider = collider;
         ground.hit.material = def->materials != NULL ? ground.hit.material : 1;
-        assert_true(same_hit(&placed, &ground.hit));
+        assert_true(same_hit(&in_world, &ground.hit));
     }
     fh_world_destroy(world);
     fh_mesh_destroy(grid);

@@ -1,15 +1,15 @@
-/* A search of a grid starts at one cell and stops climbing once nothing else is in reach. */
+/* A search of a grid starts at one cell and goes up the pyramid only while more is in range. */
 #include "support/check.h"
 #include "support/field.h"
 
 enum { COLUMNS = 70, ROWS = 45 }; /* four levels, the last node of each partly filled */
 
-typedef struct place {
+typedef struct cell_coordinates {
     uint32_t column, row;
-} place;
+} cell_coordinates;
 
 /* Level ground at height 0, in which only one cell is no hole. */
-static fh_mesh *lone_cell(place cell, float step) {
+static fh_mesh *single_cell_grid(cell_coordinates cell, float step) {
     static const uint16_t heights[(COLUMNS + 1) * (ROWS + 1)];
     static uint16_t materials[COLUMNS * ROWS];
     for (uint32_t i = 0; i < COLUMNS * ROWS; i++) {
@@ -38,12 +38,12 @@ static void assert_just_reaches(const fh_mesh *grid, fh_vec3 from, fh_vec3 corne
 }
 
 TEST(a_cell_is_found_once_from_any_start) {
-    const place cells[] = {{0, 0},   {3, 1},   {8, 8},   {31, 15},
-                           {32, 16}, {63, 32}, {64, 44}, {69, 44}};
+    const cell_coordinates cells[] = {{0, 0},   {3, 1},   {8, 8},   {31, 15},
+                                      {32, 16}, {63, 32}, {64, 44}, {69, 44}};
     for (size_t i = 0; i < 2 * COUNT_OF(cells); i++) {
-        const place cell = cells[i / 2];
+        const cell_coordinates cell = cells[i / 2];
         const float step = i % 2 == 0 ? 1.0f : -0.5f;
-        fh_mesh *grid = lone_cell(cell, step);
+        fh_mesh *grid = single_cell_grid(cell, step);
         for (int32_t row = -3; row < ROWS + 3; row++) {
             /* Every fifth start, shifted by row and by grid, so that all columns have a turn. */
             for (int32_t column = (row + 3 + (int32_t)i) % 5 - 3; column < COLUMNS + 3;
@@ -76,7 +76,7 @@ static void assert_small_ball_reaches(const fh_mesh *grid, fh_vec3 point, fh_vec
 TEST(a_shape_over_one_cell_finds_it_and_what_it_just_reaches) {
     for (int32_t sign = -1; sign <= 1; sign += 2) {
         const float s = (float)sign;
-        fh_mesh *grid = lone_cell((place){1, 1}, 64 * s);
+        fh_mesh *grid = single_cell_grid((cell_coordinates){1, 1}, 64 * s);
         assert_small_ball_reaches(grid, (fh_vec3){80 * s, 0, 100 * s}, (fh_vec3){0, -1, 0});
         assert_small_ball_reaches(grid, (fh_vec3){100 * s, 0, 80 * s}, (fh_vec3){0, 1, 0});
         assert_small_ball_reaches(grid, (fh_vec3){64 * s, 0, 96 * s}, (fh_vec3){s, 0, 0});

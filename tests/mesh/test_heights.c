@@ -15,34 +15,34 @@ static fh_mesh *three_floors(fh_up up) {
     return mesh;
 }
 
-static float floor_under(const fh_mesh *mesh, fh_vec3 point, float max_distance) {
+static float ground_height_under(const fh_mesh *mesh, fh_vec3 point, float max_distance) {
     fh_hit hit;
     return fh_mesh_ground(mesh, point, max_distance, &hit) ? hit.point.y : FH_NO_HEIGHT;
 }
 
 TEST(stacked_floors) {
     fh_mesh *mesh = three_floors(FH_UP_Y);
-    assert_near(floor_under(mesh, v3(1, 2, 2), INFINITY), 0, 0);
-    assert_near(floor_under(mesh, v3(1, 3, 2), INFINITY), 3, 0);
-    assert_near(floor_under(mesh, v3(1, 10, 2), INFINITY), 6, 0);
-    assert_near(floor_under(mesh, v3(1, -1, 2), INFINITY), FH_NO_HEIGHT, 0);
-    assert_near(floor_under(mesh, v3(1, nextafterf(3, 0), 2), INFINITY), 0, 0);
+    assert_near(ground_height_under(mesh, v3(1, 2, 2), INFINITY), 0, 0);
+    assert_near(ground_height_under(mesh, v3(1, 3, 2), INFINITY), 3, 0);
+    assert_near(ground_height_under(mesh, v3(1, 10, 2), INFINITY), 6, 0);
+    assert_near(ground_height_under(mesh, v3(1, -1, 2), INFINITY), FH_NO_HEIGHT, 0);
+    assert_near(ground_height_under(mesh, v3(1, nextafterf(3, 0), 2), INFINITY), 0, 0);
     fh_mesh_destroy(mesh);
 }
 
 TEST(max_distance_is_inclusive) {
     fh_mesh *mesh = three_floors(FH_UP_Y);
-    assert_near(floor_under(mesh, v3(1, 5, 2), 2), 3, 0);
-    assert_near(floor_under(mesh, v3(1, 5, 2), nextafterf(2, 0)), FH_NO_HEIGHT, 0);
-    assert_near(floor_under(mesh, v3(1, 3, 2), 0), 3, 0);
+    assert_near(ground_height_under(mesh, v3(1, 5, 2), 2), 3, 0);
+    assert_near(ground_height_under(mesh, v3(1, 5, 2), nextafterf(2, 0)), FH_NO_HEIGHT, 0);
+    assert_near(ground_height_under(mesh, v3(1, 3, 2), 0), 3, 0);
     fh_mesh_destroy(mesh);
 }
 
 TEST(the_point_may_be_as_high_as_a_float_goes) {
     fh_mesh *mesh = three_floors(FH_UP_Y);
-    assert_near(floor_under(mesh, v3(1, FLT_MAX, 2), FLT_MAX), 6, 0);
-    assert_near(floor_under(mesh, v3(1, FLT_MAX, 2), INFINITY), 6, 0);
-    assert_near(floor_under(mesh, v3(1, FLT_MAX, 2), 1e30f), FH_NO_HEIGHT, 0);
+    assert_near(ground_height_under(mesh, v3(1, FLT_MAX, 2), FLT_MAX), 6, 0);
+    assert_near(ground_height_under(mesh, v3(1, FLT_MAX, 2), INFINITY), 6, 0);
+    assert_near(ground_height_under(mesh, v3(1, FLT_MAX, 2), 1e30f), FH_NO_HEIGHT, 0);
     fh_mesh_destroy(mesh);
 }
 
@@ -88,7 +88,7 @@ TEST(a_thousand_floors_are_all_found) {
     assert_int_equal(fh_mesh_locate(mesh, 1, 2, found, FLOORS), FLOORS);
     for (int i = 0; i < FLOORS; i++) {
         assert_int_equal(found[i] / 2 * STRIDE % FLOORS, FLOORS - 1 - i);
-        assert_near(floor_under(mesh, v3(1, i + 0.5, 2), 1), i, 0);
+        assert_near(ground_height_under(mesh, v3(1, i + 0.5, 2), 1), i, 0);
     }
     fh_mesh_destroy(mesh);
 }

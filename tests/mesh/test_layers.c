@@ -1,5 +1,5 @@
 /* Peels every floor off a point, one after another, on soups that strain the index of heights. The
- * index rounds outlines and heights to a few bits, and must never lose a floor by it. */
+ * index rounds footprints and heights to a few bits, and must never lose a floor by it. */
 #include "support/check.h"
 #include "support/judge.h"
 #include "support/scenery.h"
@@ -16,8 +16,8 @@ typedef struct layout {
 
 /* Bent along its diagonal, and sometimes thin, nearly upright, level or doubled. */
 static void add_quad(rng *random, const layout *shape, builder *list) {
-    const double reach = random_magnitude(random, 0.01 * shape->spread, shape->spread);
-    const dvec centre = random_near(random, dv(0, 0, 0), reach);
+    const double radius = random_magnitude(random, 0.01 * shape->spread, shape->spread);
+    const dvec centre = random_near(random, dv(0, 0, 0), radius);
     const double size = random_magnitude(random, shape->smallest, shape->largest);
     const double thinness = random_chance(random, 0.2) ? random_magnitude(random, 1e-6, 1) : 1;
     const dvec along = dscale(random_direction(random), size);
@@ -131,7 +131,7 @@ TEST(heights_that_nearly_vanish) {
 }
 
 /* The more of them share no edge, the less memory is left: for normals, and then for the index. */
-TEST(lone_triangles_among_the_quads) {
+TEST(single_triangles_among_the_quads) {
     rng random = {6};
     for (int tenths = 1; tenths <= 10; tenths++) {
         builder list = {0};
@@ -166,7 +166,7 @@ int main(void) {
         cmocka_unit_test(a_heap_whose_lists_are_long),
         cmocka_unit_test(floors_that_are_a_few_floats_apart),
         cmocka_unit_test(heights_that_nearly_vanish),
-        cmocka_unit_test(lone_triangles_among_the_quads),
+        cmocka_unit_test(single_triangles_among_the_quads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

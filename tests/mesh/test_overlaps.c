@@ -79,8 +79,8 @@ TEST(rail_at_the_waist) {
     builder list = {0};
     builder_box(&list, (fh_aabb){{-5, 0.85f, -0.05f}, {5, 0.95f, 0.05f}});
     fh_mesh *mesh = builder_finish(&list);
-    const probe body = {.capsule = {{0, 0.3f, 0}, {0, 1.5f, 0}, 0.3f}};
-    assert_int_equal(fh_mesh_overlap_two_spheres(mesh, probe_body(&body), NULL, 0), 0);
+    const query_input body = {.capsule = {{0, 0.3f, 0}, {0, 1.5f, 0}, 0.3f}};
+    assert_int_equal(fh_mesh_overlap_two_spheres(mesh, query_body(&body), NULL, 0), 0);
     assert_int_equal(fh_mesh_overlap_capsule(mesh, body.capsule, NULL, 0), 8);
     fh_mesh_destroy(mesh);
 }
@@ -123,21 +123,21 @@ TEST(a_shape_round_the_whole_mesh_drops_no_triangle) {
     assert_int_equal(
         fh_mesh_overlap_sphere(mesh, (fh_sphere){{0, 0, 0}, 100}, contacts, list.count),
         list.count);
-    settle_contacts(&(answers){.contacts = contacts, .contact_count = list.count}, NULL, 0);
+    check_kept_contacts(&(answers){.contacts = contacts, .contact_count = list.count}, NULL, 0);
     free(contacts);
     fh_mesh_destroy(mesh);
     builder_free(&list);
 }
 
-enum { ROOM = 1200 }; /* more than the triangles of any scenery */
+enum { CAPACITY = 1200 }; /* more than the triangles of any scenery */
 
 /* Raises each triangle's entry to the depth of its contact with the sphere. */
 static void note_depths(const fh_mesh *mesh, fh_sphere sphere, float *depths) {
-    static fh_contact of_sphere[ROOM];
-    static fh_contact of_capsule[ROOM];
-    const size_t count = fh_mesh_overlap_sphere(mesh, sphere, of_sphere, ROOM);
+    static fh_contact of_sphere[CAPACITY];
+    static fh_contact of_capsule[CAPACITY];
+    const size_t count = fh_mesh_overlap_sphere(mesh, sphere, of_sphere, CAPACITY);
     assert_that(fh_mesh_overlap_capsule(mesh, ball_at(sphere.center, sphere.radius), of_capsule,
-                                        ROOM) == count);
+                                        CAPACITY) == count);
     for (size_t i = 0; i < count; i++) {
         assert_that(same_contact(&of_sphere[i], &of_capsule[i]));
         depths[of_sphere[i].triangle] = fmaxf(depths[of_sphere[i].triangle], of_sphere[i].depth);
@@ -145,21 +145,21 @@ static void note_depths(const fh_mesh *mesh, fh_sphere sphere, float *depths) {
 }
 
 static void assert_body_is_its_spheres(const fh_mesh *mesh, fh_two_spheres body) {
-    float depths[ROOM];
-    for (size_t i = 0; i < ROOM; i++) {
+    float depths[CAPACITY];
+    for (size_t i = 0; i < CAPACITY; i++) {
         depths[i] = -1;
     }
     note_depths(mesh, (fh_sphere){body.lower, body.radius}, depths);
     note_depths(mesh, (fh_sphere){body.crouched ? body.lower : body.upper, body.radius}, depths);
 
-    static fh_contact contacts[ROOM];
-    const size_t count = fh_mesh_overlap_two_spheres(mesh, body, contacts, ROOM);
-    settle_contacts(&(answers){.contacts = contacts, .contact_count = count}, NULL, 0);
+    static fh_contact contacts[CAPACITY];
+    const size_t count = fh_mesh_overlap_two_spheres(mesh, body, contacts, CAPACITY);
+    check_kept_contacts(&(answers){.contacts = contacts, .contact_count = count}, NULL, 0);
     for (size_t i = 0; i < count; i++) {
         assert_near(contacts[i].depth, depths[contacts[i].triangle], 0);
         depths[contacts[i].triangle] = -1;
     }
-    for (size_t i = 0; i < ROOM; i++) {
+    for (size_t i = 0; i < CAPACITY; i++) {
         assert_that(depths[i] == -1);
     }
 }
@@ -172,10 +172,10 @@ TEST(two_spheres_give_each_triangle_once_with_the_deeper_contact) {
         fh_mesh *mesh = builder_mesh(&list, where.up);
         reference scene = reference_of_mesh(&list, NULL, where.up);
         for (int k = 0; k < 200; k++) {
-            const probe query = random_probe(&random, &scene, where.unit);
-            fh_two_spheres body = probe_body(&query);
+            const query_input query = random_query(&random, &scene, where.unit);
+            fh_two_spheres body = query_body(&query);
             body.crouched = k % 4 == 0;
-            probe_announce(&query);
+            query_announce(&query);
             assert_body_is_its_spheres(mesh, body);
         }
         reference_free(&scene);

@@ -36,11 +36,11 @@ TEST(boulder) {
     judge_scenery(BOULDER);
 }
 
-static void match_loop(rng *random, builder list, setting where, int probes) {
+static void match_loop(rng *random, builder list, setting where, int query_count) {
     fh_mesh *mesh = builder_mesh(&list, where.up);
     reference scene = reference_of_mesh(&list, NULL, where.up);
-    for (int i = 0; i < probes; i++) {
-        const probe query = random_probe(random, &scene, where.unit);
+    for (int i = 0; i < query_count; i++) {
+        const query_input query = random_query(random, &scene, where.unit);
         assert_matches_loop(&list, mesh, where.up, &query);
     }
     reference_free(&scene);

@@ -5,7 +5,7 @@
 
 #include "level.h"
 
-/* The side of a typical triangle, so that probes suit a terrain as well as a staircase. */
+/* The side of a typical triangle, so that inputs suit a terrain as well as a staircase. */
 static double typical_size(rng *random, const reference *scene) {
     enum { SAMPLES = 50 };
     double sum = 0;
@@ -21,10 +21,10 @@ static void assert_floors_found(const reference *scene, const fh_mesh *mesh) {
         const dtriangle face = scene->pieces[i].triangle;
         const fh_vec3 center = narrow(dscale(dadd(face.a, dadd(face.b, face.c)), 1.0 / 3));
         const double rise = piece_size(&scene->pieces[i]);
-        const dsegment plumb = {dmove(widen(center), dv(0, 1, 0), rise),
-                                dmove(widen(center), dv(0, 1, 0), -rise)};
-        if (piece_surely_blocks(&scene->pieces[i], plumb, ulps(2, dlargest(widen(center))))) {
-            assert_that(fh_mesh_ground(mesh, narrow(plumb.a), (float)(2 * rise), NULL));
+        const dsegment vertical = {dmove(widen(center), dv(0, 1, 0), rise),
+                                   dmove(widen(center), dv(0, 1, 0), -rise)};
+        if (piece_certainly_blocks(&scene->pieces[i], vertical, ulps(2, dlargest(widen(center))))) {
+            assert_that(fh_mesh_ground(mesh, narrow(vertical.a), (float)(2 * rise), NULL));
         }
     }
 }

@@ -193,7 +193,7 @@ TEST(a_def_that_makes_no_sense_is_refused_by_name) {
 }
 
 /* Walls that share no edge leave little memory, however few the floors among them are. */
-TEST(lone_walls_round_one_floor_stay_within_the_budget) {
+TEST(single_walls_round_one_floor_stay_within_the_budget) {
     for (int count = 100; count <= 2500; count *= 5) {
         builder list = {0};
         builder_floor(&list, 0, 1);
@@ -219,7 +219,7 @@ int main(void) {
         cmocka_unit_test(the_coordinate_limit_is_inclusive),
         cmocka_unit_test(a_wild_index_is_named),
         cmocka_unit_test(a_def_that_makes_no_sense_is_refused_by_name),
-        cmocka_unit_test(lone_walls_round_one_floor_stay_within_the_budget),
+        cmocka_unit_test(single_walls_round_one_floor_stay_within_the_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,9 +40,9 @@ TEST(huge_floor) {
     fh_mesh *mesh = floor_mesh(500);
     rng random = {1};
     for (int i = 0; i < 2000; i++) {
-        const dvec spot = random_near(&random, dv(0, 0, 0), 499);
+        const dvec point = random_near(&random, dv(0, 0, 0), 499);
         fh_hit hit;
-        assert_true(fh_mesh_sweep(mesh, ball_at(v3(spot.x, 2, i % 2 ? spot.x : spot.z), 1), down,
+        assert_true(fh_mesh_sweep(mesh, ball_at(v3(point.x, 2, i % 2 ? point.x : point.z), 1), down,
                                   10, &hit));
         assert_near(hit.distance, 1, ulps(1, 1));
         assert_vec_near(hit.normal, dv(0, 1, 0), ulps(1, 1));
@@ -116,9 +116,9 @@ TEST(a_shape_that_slides_on_the_floor_is_stopped_by_a_wall) {
 
 /* Lands on a plane made of many triangles, and then goes along it on sixteen headings. */
 static void slide_over_seams(const fh_mesh *mesh, fh_pose pose, double unit, rng *random) {
-    const dvec spot = random_near(random, dv(20, 4, 20), 2);
-    const fh_capsule above = {narrow(dplace(pose, unit, spot)),
-                              narrow(dplace(pose, unit, dadd(spot, dv(0, 1.2, 0)))),
+    const dvec point = random_near(random, dv(20, 4, 20), 2);
+    const fh_capsule above = {narrow(dtransform(pose, unit, point)),
+                              narrow(dtransform(pose, unit, dadd(point, dv(0, 1.2, 0)))),
                               (float)(0.3 * unit)};
     const fh_vec3 falling = narrow(drotate(pose.rotation, dv(0.3, -1, 0.1)));
     fh_hit hit;
@@ -127,8 +127,8 @@ static void slide_over_seams(const fh_mesh *mesh, fh_pose pose, double unit, rng
     for (int heading = 0; heading < 16; heading++) {
         const dvec along =
             drotate(pose.rotation, dv(cos(heading * PI / 8), 0, sin(heading * PI / 8)));
-        const probe slide = {landed, narrow(along), (float)(8 * unit)};
-        probe_announce(&slide);
+        const query_input slide = {landed, narrow(along), (float)(8 * unit)};
+        query_announce(&slide);
         assert_that(!fh_mesh_sweep(mesh, landed, slide.direction, slide.max_distance, &hit));
     }
 }
@@ -141,7 +141,7 @@ TEST(a_shape_that_has_landed_slides_over_seams) {
         const setting where = settings[i / 2];
         const fh_pose pose = {where.offset, quat_about(dv(0, 1, 0), 0.3 * (i % 2))};
         builder list = triangles_of_grid(&def);
-        builder_place(&list, pose, where.unit);
+        builder_transform(&list, pose, where.unit);
         fh_mesh *mesh = builder_finish(&list);
         for (int k = 0; k < 20; k++) {
             slide_over_seams(mesh, pose, where.unit, &random);
@@ -151,7 +151,7 @@ TEST(a_shape_that_has_landed_slides_over_seams) {
 }
 
 /* Returns how many sweeps went on from a hit. */
-static int bounce(const fh_mesh *mesh, const reference *scene, probe query, rng *random) {
+static int bounce(const fh_mesh *mesh, const reference *scene, query_input query, rng *random) {
     fh_hit hit;
     if (!fh_mesh_sweep(mesh, query.capsule, query.direction, 30 * query.capsule.radius, &hit) ||
         hit.started_inside) {
@@ -159,7 +159,7 @@ static int bounce(const fh_mesh *mesh, const reference *scene, probe query, rng 
     }
     query.capsule = capsule_moved(query.capsule, query.direction, hit.distance);
     query.direction = narrow(dmove(random_direction(random), widen(hit.normal), 0.5));
-    probe_announce(&query);
+    query_announce(&query);
     const bool found =
         fh_mesh_sweep(mesh, query.capsule, query.direction, query.max_distance, &hit);
     assert_that(!found || !hit.started_inside);
@@ -176,7 +176,7 @@ TEST(a_sweep_goes_on_from_where_the_last_one_ended) {
         reference scene = reference_of_mesh(&list, NULL, where.up);
         for (int done = 0, tries = 0; done < 100; tries++) {
             assert_at_most(tries, 10000);
-            done += bounce(mesh, &scene, random_probe(&random, &scene, where.unit), &random);
+            done += bounce(mesh, &scene, random_query(&random, &scene, where.unit), &random);
         }
         reference_free(&scene);
         fh_mesh_destroy(mesh);
@@ -191,11 +191,12 @@ TEST(a_slide_loop_never_ends_up_inside) {
         builder list = make_scenery(&random, BOULDER, settings[i]);
         fh_mesh *mesh = builder_mesh(&list, settings[i].up);
         const double unit = settings[i].unit;
-        probe query = {ball_at(settings[i].offset, (float)(0.4 * unit)), {1, 0, 0}, (float)unit};
+        query_input query = {
+            ball_at(settings[i].offset, (float)(0.4 * unit)), {1, 0, 0}, (float)unit};
         query.capsule.b.y += (float)unit;
         for (int step = 0; step < 4000; step++) {
             fh_hit hit = {.distance = query.max_distance};
-            probe_announce(&query);
+            query_announce(&query);
             fh_mesh_sweep(mesh, query.capsule, query.direction, query.max_distance, &hit);
             assert_that(!hit.started_inside);
             query.capsule = capsule_moved(query.capsule, query.direction, hit.distance);

@@ -36,13 +36,13 @@ static void assert_covered(const fh_mesh *mesh, fh_vec3 point, double tolerance)
 }
 
 static dvec on_plane(fh_pose pose, double x, double z) {
-    return dplace(pose, 1, dv(x, plane_height(x, z), z));
+    return dtransform(pose, 1, dv(x, plane_height(x, z), z));
 }
 
 static void assert_plane_is_tight(const fh_mesh *mesh, fh_pose pose) {
     const double tolerance =
         ulps(2, plane_height(LAST, LAST)) + ulps(0.1, LAST + dlargest(widen(pose.position)));
-    const fh_vec3 eye = narrow(dplace(pose, 1, dv(50, 30, 140)));
+    const fh_vec3 eye = narrow(dtransform(pose, 1, dv(50, 30, 140)));
     for (int row = 1; row < 2 * (SIDE - 1); row++) {
         for (int column = 1; column < 2 * (SIDE - 1); column++) {
             const fh_vec3 point =
@@ -71,7 +71,7 @@ TEST(no_leak_on_a_turned_mesh) {
     for (int far = 0; far <= 10000; far += 10000) {
         const fh_pose pose = {v3(far, 0, far), quat_about(dv(0, 1, 0), 0.3)};
         builder list = triangles_of_grid(&def);
-        builder_place(&list, pose, 1);
+        builder_transform(&list, pose, 1);
         fh_mesh *mesh = builder_finish(&list);
         assert_plane_is_tight(mesh, pose);
         fh_mesh_destroy(mesh);

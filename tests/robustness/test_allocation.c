@@ -74,7 +74,7 @@ static void assert_as_if_nothing_failed(const model *mirror, rng *random) {
     reference scene = model_reference(mirror, NULL);
     assert_described(mirror);
     for (int i = 0; i < 10; i++) {
-        const probe query = random_probe(random, &scene, 1);
+        const query_input query = random_query(random, &scene, 1);
         assert_models_agree(mirror, &fresh, (fh_filter){0}, &query);
     }
     reference_free(&scene);
@@ -144,19 +144,19 @@ TEST(a_full_allocator_stops_adding_but_not_changing) {
 }
 
 TEST(no_query_or_character_call_allocates) {
-    static town place;
+    static town site;
     ledger account = {0};
-    town_create(&place, ledger_allocator(&account));
+    town_create(&site, ledger_allocator(&account));
     const size_t requests = account.requests;
-    for (size_t i = 0; i < TOWN_PROBES; i++) {
+    for (size_t i = 0; i < TOWN_QUERIES; i++) {
         errand job;
-        errand_start(&job, &place, i);
+        errand_start(&job, &site, i);
         for (size_t call = 0; call < reading_call_count; call++) {
             reading_calls[call].make(&job);
         }
     }
     assert_int_equal(account.requests, requests);
-    town_destroy(&place);
+    town_destroy(&site);
     assert_int_equal(account.blocks, 0);
 }
 

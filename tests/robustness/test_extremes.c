@@ -99,9 +99,10 @@ TEST(colliders_in_a_geometric_series) {
     fh_world *world = fh_world_create(NULL, NULL);
     for (int i = 0; i < LINKS; i++) {
         const fh_collider_def def = {.pose.position = narrow(link_corner(i))};
-        const float reach = (float)(0.01 * link_size(i));
-        handles[i] = fh_world_add_box(world, (fh_aabb){{-reach, -reach, -reach}, {reach, 0, reach}},
-                                      &def, NULL);
+        const float half_width = (float)(0.01 * link_size(i));
+        handles[i] = fh_world_add_box(
+            world, (fh_aabb){{-half_width, -half_width, -half_width}, {half_width, 0, half_width}},
+            &def, NULL);
     }
     assert_int_equal(
         fh_world_overlap_colliders(world, ball_at(v3(0, 0, 0), FH_MAX_COORDINATE), NULL, NULL, 0),

@@ -35,7 +35,7 @@ static void *make_calls(void *context) {
     trial *run = context;
     const int repeats = strstr(run->call->name, "character") != NULL ? 4 : 1;
     run->top = (uintptr_t)__builtin_frame_address(0);
-    for (int i = 0; i < repeats * TOWN_PROBES; i++) {
+    for (int i = 0; i < repeats * TOWN_QUERIES; i++) {
         run->call->make(&run->jobs[i / repeats]);
     }
     return NULL;
@@ -64,11 +64,11 @@ TEST(every_call_fits_a_small_stack) {
     if (FRAMES_ARE_INFLATED) {
         skip();
     }
-    static town place;
-    static errand jobs[TOWN_PROBES];
-    town_create(&place, (fh_allocator){0});
-    for (size_t i = 0; i < TOWN_PROBES; i++) {
-        errand_start(&jobs[i], &place, i);
+    static town site;
+    static errand jobs[TOWN_QUERIES];
+    town_create(&site, (fh_allocator){0});
+    for (size_t i = 0; i < TOWN_QUERIES; i++) {
+        errand_start(&jobs[i], &site, i);
     }
     print_message("bytes of stack, with %s\n", fh_instruction_set());
     for (size_t i = 0; i < reading_call_count; i++) {
@@ -79,7 +79,7 @@ TEST(every_call_fits_a_small_stack) {
         assert_between((double)used, 1,
                        strstr(run.call->name, "character") != NULL ? CHARACTER_LIMIT : QUERY_LIMIT);
     }
-    town_destroy(&place);
+    town_destroy(&site);
 }
 
 int main(void) {

@@ -11,21 +11,21 @@
 enum { THREADS = 4 };
 
 typedef struct worker {
-    const town *place;
+    const town *site;
     uint64_t result;
 } worker;
 
-static void assert_threads_agree(void *(*work)(void *), const town *place) {
+static void assert_threads_agree(void *(*work)(void *), const town *site) {
     pthread_t threads[THREADS];
     worker workers[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){place, 0};
+        workers[i] = (worker){site, 0};
         assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     }
-    worker alone = {place, 0};
+    worker alone = {site, 0};
     work(&alone);
     for (int i = 0; i < THREADS; i++) {
         assert_true(alone.result != 0 && workers[i].result == alone.result);
@@ -50,9 +50,9 @@ TEST(the_first_call_may_be_on_many_threads) {
 
 static void *run_errands(void *context) {
     worker *self = context;
-    for (size_t i = 0; i < TOWN_PROBES / 4; i++) {
+    for (size_t i = 0; i < TOWN_QUERIES / 4; i++) {
         errand job;
-        errand_start(&job, self->place, i);
+        errand_start(&job, self->site, i);
         for (size_t call = 0; call < 2 * reading_call_count; call++) {
             reading_calls[call % reading_call_count].make(&job);
             self->result = 31 * self->result + errand_hash(&job);
@@ -62,10 +62,10 @@ static void *run_errands(void *context) {
 }
 
 TEST(queries_and_characters_share_one_world) {
-    static town place;
-    town_create(&place, (fh_allocator){0});
-    assert_threads_agree(run_errands, &place);
-    town_destroy(&place);
+    static town site;
+    town_create(&site, (fh_allocator){0});
+    assert_threads_agree(run_errands, &site);
+    town_destroy(&site);
 }
 
 int main(void) {

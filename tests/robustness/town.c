@@ -28,52 +28,52 @@ static fh_mesh *grid_of(rng *random, fh_allocator allocator) {
                                        .allocator = allocator});
 }
 
-static void add_props(rng *random, town *place) {
+static void add_props(rng *random, town *site) {
     for (int i = 0; i < 120; i++) {
         fh_collider_def def = {.pose.position = narrow(random_near(random, dv(0, 3, 0), 12)),
                                .one_way = i % 7 == 0};
         def.pose.rotation = random_rotation(random);
-        fh_world_add_box(place->world, (fh_aabb){{-1, 0, -1}, {1, 0.3f, 1}}, &def, NULL);
-        fh_world_add_capsule(place->world, (fh_capsule){{2, 0, 0}, {2, 1, 0}, 0.3f}, &def, NULL);
+        fh_world_add_box(site->world, (fh_aabb){{-1, 0, -1}, {1, 0.3f, 1}}, &def, NULL);
+        fh_world_add_capsule(site->world, (fh_capsule){{2, 0, 0}, {2, 1, 0}, 0.3f}, &def, NULL);
         if (i < TOWN_MESHES) {
             def.scale = 0.2f;
-            fh_world_add_mesh(place->world, place->meshes[i], &def, NULL);
+            fh_world_add_mesh(site->world, site->meshes[i], &def, NULL);
         }
     }
 }
 
-void town_create(town *place, fh_allocator allocator) {
+void town_create(town *site, fh_allocator allocator) {
     rng random = {1};
     reference scene = {0};
-    place->meshes[0] = grid_of(&random, allocator);
-    place->meshes[1] = soup_of(make_terrain(&random, 24), allocator, &scene);
-    place->meshes[2] = soup_of(make_building(&random), allocator, &scene);
-    place->meshes[3] = soup_of(make_clutter(&random, 200), allocator, &scene);
-    place->world = fh_world_create(&(fh_world_def){.allocator = allocator}, NULL);
+    site->meshes[0] = grid_of(&random, allocator);
+    site->meshes[1] = soup_of(make_terrain(&random, 24), allocator, &scene);
+    site->meshes[2] = soup_of(make_building(&random), allocator, &scene);
+    site->meshes[3] = soup_of(make_clutter(&random, 200), allocator, &scene);
+    site->world = fh_world_create(&(fh_world_def){.allocator = allocator}, NULL);
     for (int i = 0; i < TOWN_MESHES; i++) {
-        assert_true(fh_world_add_mesh(place->world, place->meshes[i], NULL, NULL) != 0);
+        assert_true(fh_world_add_mesh(site->world, site->meshes[i], NULL, NULL) != 0);
     }
-    add_props(&random, place);
-    for (int i = 0; i < TOWN_PROBES; i++) {
-        place->probes[i] = random_probe(&random, &scene, 1);
+    add_props(&random, site);
+    for (int i = 0; i < TOWN_QUERIES; i++) {
+        site->queries[i] = random_query(&random, &scene, 1);
     }
     reference_free(&scene);
 }
 
-void town_destroy(town *place) {
-    fh_world_destroy(place->world);
+void town_destroy(town *site) {
+    fh_world_destroy(site->world);
     for (int i = 0; i < TOWN_MESHES; i++) {
-        fh_mesh_destroy(place->meshes[i]);
+        fh_mesh_destroy(site->meshes[i]);
     }
 }
 
-void errand_start(errand *job, const town *place, size_t index) {
+void errand_start(errand *job, const town *site, size_t index) {
     memset(job, 0, sizeof *job);
-    job->mesh = place->meshes[index % TOWN_MESHES];
-    job->world = place->world;
-    job->query = place->probes[index];
+    job->mesh = site->meshes[index % TOWN_MESHES];
+    job->world = site->world;
+    job->query = site->queries[index];
     for (size_t i = 0; i < COUNT_OF(job->points); i++) {
-        job->points[i] = place->probes[(index + i) % TOWN_PROBES].capsule.a;
+        job->points[i] = site->queries[(index + i) % TOWN_QUERIES].capsule.a;
     }
     fh_character_init(&job->body, NULL, job->query.capsule.a, NULL);
     job->input.walk = narrow(dscale(dunit(widen(job->query.direction)), 5));
@@ -96,7 +96,7 @@ uint64_t errand_hash(const errand *job) {
 
 #define ARRAY(member) job->member, COUNT_OF(job->member)
 
-/* Each entry is a function and its arguments, in terms of an errand and its probe. */
+/* Each entry is a function and its arguments, in terms of an errand and its input. */
 #define EACH_READING_CALL(X)                                                                      \
     X(fh_mesh_locate, job->mesh, q->capsule.a.x, q->capsule.a.z, ARRAY(triangles))                \
     X(fh_mesh_height, job->mesh, q->capsule.a.x, q->capsule.a.z, job->heights)                    \
@@ -105,10 +105,10 @@ uint64_t errand_hash(const errand *job) {
     X(fh_mesh_raycast, job->mesh, q->capsule.a, q->direction, q->max_distance, &job->hit)         \
     X(fh_mesh_sweep, job->mesh, q->capsule, q->direction, q->max_distance, &job->hit)             \
     X(fh_mesh_closest, job->mesh, q->capsule.a, q->max_distance, &job->hit)                       \
-    X(fh_mesh_overlap_sphere, job->mesh, probe_sphere(q), ARRAY(contacts))                        \
-    X(fh_mesh_overlap_two_spheres, job->mesh, probe_body(q), ARRAY(contacts))                     \
+    X(fh_mesh_overlap_sphere, job->mesh, query_sphere(q), ARRAY(contacts))                        \
+    X(fh_mesh_overlap_two_spheres, job->mesh, query_body(q), ARRAY(contacts))                     \
     X(fh_mesh_overlap_capsule, job->mesh, q->capsule, ARRAY(contacts))                            \
-    X(fh_mesh_overlap_aabb, job->mesh, probe_box(q), ARRAY(triangles))                            \
+    X(fh_mesh_overlap_aabb, job->mesh, query_box(q), ARRAY(triangles))                            \
     X(fh_world_ground, job->world, q->capsule.a, q->max_distance, NULL, &job->hit)                \
     X(fh_world_heights, job->world, ARRAY(points), 0, NULL, job->heights, job->normals, NULL)     \
     X(fh_world_raycast, job->world, q->capsule.a, q->direction, q->max_distance, NULL, &job->hit) \
@@ -120,7 +120,7 @@ uint64_t errand_hash(const errand *job) {
 
 #define DEFINE_CALL(function, ...)             \
     static void call_##function(errand *job) { \
-        const probe *q = &job->query;          \
+        const query_input *q = &job->query;    \
         (void)q;                               \
         job->count += function(__VA_ARGS__);   \
     }

@@ -2,26 +2,26 @@
 #ifndef TESTS_ROBUSTNESS_TOWN_H
 #define TESTS_ROBUSTNESS_TOWN_H
 
-#include "support/probe.h"
+#include "support/query_input.h"
 
 #include <foothold/character.h>
 
-enum { TOWN_MESHES = 4, TOWN_PROBES = 400 };
+enum { TOWN_MESHES = 4, TOWN_QUERIES = 400 };
 
 typedef struct town {
     fh_mesh *meshes[TOWN_MESHES];
     fh_world *world;
-    probe probes[TOWN_PROBES];
+    query_input queries[TOWN_QUERIES];
 } town;
 
-void town_create(town *place, fh_allocator allocator);
-void town_destroy(town *place);
+void town_create(town *site, fh_allocator allocator);
+void town_destroy(town *site);
 
 /* Everything that a call may read or write, so that none of it is on the stack. */
 typedef struct errand {
     const fh_mesh *mesh;
     const fh_world *world;
-    probe query;
+    query_input query;
     fh_vec3 points[40];
     fh_character body;
     fh_character_input input;
@@ -36,8 +36,8 @@ typedef struct errand {
     size_t count;
 } errand;
 
-/* Sets up for one of the town's probes, with a character that starts there. */
-void errand_start(errand *job, const town *place, size_t index);
+/* Sets up for one of the town's inputs, with a character that starts there. */
+void errand_start(errand *job, const town *site, size_t index);
 /* Of the results so far. */
 uint64_t errand_hash(const errand *job);
 

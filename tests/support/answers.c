@@ -88,7 +88,7 @@ static bool is_finite(fh_vec3 point) {
     return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
 }
 
-void settle_hit(maybe_hit *answer, bool found, bool found_with_null) {
+void record_hit(maybe_hit *answer, bool found, bool found_with_null) {
     const fh_hit *hit = &answer->hit;
     answer->found = found;
     assert_that(found == found_with_null);
@@ -103,7 +103,7 @@ void settle_hit(maybe_hit *answer, bool found, bool found_with_null) {
     }
 }
 
-void settle_contacts(const answers *given, const fh_contact *kept, size_t kept_count) {
+void check_kept_contacts(const answers *given, const fh_contact *kept, size_t kept_count) {
     for (size_t i = 0; i < given->contact_count; i++) {
         const fh_contact *contact = &given->contacts[i];
         assert_that(is_finite(contact->point));
@@ -113,8 +113,8 @@ void settle_contacts(const answers *given, const fh_contact *kept, size_t kept_c
     }
 }
 
-void settle_batch(const maybe_hit *ground, fh_up up, float height, fh_vec3 normal,
-                  uint16_t material) {
+void check_batch_of_one(const maybe_hit *ground, fh_up up, float height, fh_vec3 normal,
+                        uint16_t material) {
     const fh_hit none = {.point = {FH_NO_HEIGHT, FH_NO_HEIGHT, FH_NO_HEIGHT}};
     const fh_hit *expected = ground->found ? &ground->hit : &none;
     assert_near(height, height_of(expected->point, up), 0);

@@ -4,7 +4,7 @@
 
 static maybe_hit ask_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance) {
     maybe_hit answer = {false, blank_hit()};
-    settle_hit(&answer, fh_mesh_ground(mesh, point, max_distance, &answer.hit),
+    record_hit(&answer, fh_mesh_ground(mesh, point, max_distance, &answer.hit),
                fh_mesh_ground(mesh, point, max_distance, NULL));
     return answer;
 }
@@ -15,7 +15,7 @@ static void check_batch_and_repeat(const fh_mesh *mesh, fh_up up, fh_vec3 point)
     fh_vec3 normal;
     uint16_t material;
     assert_that(fh_mesh_heights(mesh, &point, 1, 0, &height, &normal, &material) == ground.found);
-    settle_batch(&ground, up, height, normal, material);
+    check_batch_of_one(&ground, up, height, normal, material);
     if (ground.found) {
         maybe_hit again = ask_ground(mesh, ground.hit.point, 0);
         assert_that(again.found && again.hit.distance == 0);
@@ -52,7 +52,7 @@ static void ask_contacts(const fh_mesh *mesh, fh_capsule capsule, answers *given
     fh_contact kept[SHORT_CAPACITY];
     assert_that(fh_mesh_overlap_capsule(mesh, capsule, given->contacts, count) == count);
     assert_that(fh_mesh_overlap_capsule(mesh, capsule, kept, SHORT_CAPACITY) == count);
-    settle_contacts(given, kept, SHORT_CAPACITY);
+    check_kept_contacts(given, kept, SHORT_CAPACITY);
 }
 
 static int compare_indices(const void *first, const void *second) {
@@ -69,30 +69,30 @@ static void ask_box(const fh_mesh *mesh, fh_aabb box, answers *given) {
     qsort(given->in_box, count, sizeof(uint32_t), compare_indices);
 }
 
-answers ask_mesh(const fh_mesh *mesh, fh_up up, const probe *query) {
-    probe_announce(query);
+answers ask_mesh(const fh_mesh *mesh, fh_up up, const query_input *query) {
+    query_announce(query);
     const fh_vec3 point = query->capsule.a;
     const fh_vec3 direction = query->direction;
     const float limit = query->max_distance;
     answers given = blank_answers();
     given.ground = ask_ground(mesh, point, limit);
-    settle_hit(&given.ray, fh_mesh_raycast(mesh, point, direction, limit, &given.ray.hit),
+    record_hit(&given.ray, fh_mesh_raycast(mesh, point, direction, limit, &given.ray.hit),
                fh_mesh_raycast(mesh, point, direction, limit, NULL));
-    settle_hit(&given.sweep,
+    record_hit(&given.sweep,
                fh_mesh_sweep(mesh, query->capsule, direction, limit, &given.sweep.hit),
                fh_mesh_sweep(mesh, query->capsule, direction, limit, NULL));
-    settle_hit(&given.closest, fh_mesh_closest(mesh, point, limit, &given.closest.hit),
+    record_hit(&given.closest, fh_mesh_closest(mesh, point, limit, &given.closest.hit),
                fh_mesh_closest(mesh, point, limit, NULL));
     check_batch_and_repeat(mesh, up, point);
     ask_column(mesh, up, point, &given);
     ask_contacts(mesh, query->capsule, &given);
-    ask_box(mesh, probe_box(query), &given);
+    ask_box(mesh, query_box(query), &given);
     return given;
 }
 
-static answers ask_twin(const reference *scene, const fh_mesh *mesh, const probe *query) {
+static answers ask_twin(const reference *scene, const fh_mesh *mesh, const query_input *query) {
     answers given = ask_mesh(mesh, scene->up, query);
-    if (probe_makes_sense(query)) {
+    if (query_makes_sense(query)) {
         judge_ground(scene, query, hit_or_null(&given.ground));
     }
     given.ground = blank_answers().ground;
@@ -101,7 +101,7 @@ static answers ask_twin(const reference *scene, const fh_mesh *mesh, const probe
 }
 
 void judge_twins(const reference *scene, const fh_mesh *first, const fh_mesh *second,
-                 const probe *query) {
+                 const query_input *query) {
     answers of_first = ask_twin(scene, first, query);
     answers of_second = ask_twin(scene, second, query);
     assert_same_answers(&of_first, &of_second);
@@ -109,24 +109,25 @@ void judge_twins(const reference *scene, const fh_mesh *first, const fh_mesh *se
     answers_free(&of_second);
 }
 
-void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh, const probe *query) {
+void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh,
+                               const query_input *query) {
     answers given = ask_mesh(mesh, scene->up, query);
     judge_nothing_missed(scene, query, &given);
     answers_free(&given);
 }
 
-void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query) {
+void judge_mesh(const reference *scene, const fh_mesh *mesh, const query_input *query) {
     answers given = ask_mesh(mesh, scene->up, query);
     judge_answers(scene, query, &given);
     judge_closest(scene, query, hit_or_null(&given.closest));
-    judge_triangles_in_box(scene, probe_box(query), given.in_box, given.in_box_count);
+    judge_triangles_in_box(scene, query_box(query), given.in_box, given.in_box_count);
     answers_free(&given);
 }
 
 void judge_mesh_at_random(rng *random, const reference *scene, const fh_mesh *mesh, double unit,
-                          int probes) {
-    for (int i = 0; i < probes; i++) {
-        const probe query = random_probe(random, scene, unit);
+                          int query_count) {
+    for (int i = 0; i < query_count; i++) {
+        const query_input query = random_query(random, scene, unit);
         judge_mesh(scene, mesh, &query);
     }
 }

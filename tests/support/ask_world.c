@@ -8,7 +8,7 @@ typedef struct view {
 
 static maybe_hit ask_ground(view seen, fh_vec3 point, float max_distance) {
     maybe_hit answer = {false, blank_hit()};
-    settle_hit(&answer, fh_world_ground(seen.world, point, max_distance, seen.filter, &answer.hit),
+    record_hit(&answer, fh_world_ground(seen.world, point, max_distance, seen.filter, &answer.hit),
                fh_world_ground(seen.world, point, max_distance, seen.filter, NULL));
     return answer;
 }
@@ -20,7 +20,7 @@ static void check_batch_and_repeat(view seen, fh_up up, fh_vec3 point) {
     uint16_t material;
     assert_that(fh_world_heights(seen.world, &point, 1, 0, seen.filter, &height, &normal,
                                  &material) == ground.found);
-    settle_batch(&ground, up, height, normal, material);
+    check_batch_of_one(&ground, up, height, normal, material);
     if (ground.found) {
         maybe_hit again = ask_ground(seen, ground.hit.point, 0);
         assert_that(again.found && again.hit.distance == 0);
@@ -40,7 +40,7 @@ static void ask_contacts(view seen, fh_capsule capsule, answers *given) {
                                          count) == count);
     assert_that(fh_world_overlap_capsule(seen.world, capsule, seen.filter, kept, SHORT_CAPACITY) ==
                 count);
-    settle_contacts(given, kept, SHORT_CAPACITY);
+    check_kept_contacts(given, kept, SHORT_CAPACITY);
 }
 
 static void ask_colliders(view seen, fh_capsule capsule, answers *given) {
@@ -70,17 +70,18 @@ static void check_colliders_have_contacts(const answers *given) {
     assert_that(accounted_for == given->contact_count);
 }
 
-answers ask_world(const fh_world *world, fh_up up, const fh_filter *filter, const probe *query) {
-    probe_announce(query);
+answers ask_world(const fh_world *world, fh_up up, const fh_filter *filter,
+                  const query_input *query) {
+    query_announce(query);
     const view seen = {world, filter};
     const fh_vec3 point = query->capsule.a;
     const fh_vec3 direction = query->direction;
     const float limit = query->max_distance;
     answers given = blank_answers();
     given.ground = ask_ground(seen, point, limit);
-    settle_hit(&given.ray, fh_world_raycast(world, point, direction, limit, filter, &given.ray.hit),
+    record_hit(&given.ray, fh_world_raycast(world, point, direction, limit, filter, &given.ray.hit),
                fh_world_raycast(world, point, direction, limit, filter, NULL));
-    settle_hit(&given.sweep,
+    record_hit(&given.sweep,
                fh_world_sweep(world, query->capsule, direction, limit, filter, &given.sweep.hit),
                fh_world_sweep(world, query->capsule, direction, limit, filter, NULL));
     check_batch_and_repeat(seen, up, point);
@@ -100,7 +101,7 @@ static void judge_collider_order(const reference *scene, const answers *given) {
 }
 
 void judge_world(const reference *scene, const fh_world *world, const fh_filter *filter,
-                 const probe *query) {
+                 const query_input *query) {
     answers given = ask_world(world, scene->up, filter, query);
     judge_answers(scene, query, &given);
     judge_collider_order(scene, &given);

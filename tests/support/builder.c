@@ -43,12 +43,12 @@ void builder_box(builder *list, fh_aabb box) {
     }
 }
 
-void builder_place(builder *list, fh_pose pose, double scale) {
+void builder_transform(builder *list, fh_pose pose, double scale) {
     for (size_t i = 0; i < list->count; i++) {
         fh_triangle *triangle = &list->triangles[i];
-        triangle->a = narrow(dplace(pose, scale, widen(triangle->a)));
-        triangle->b = narrow(dplace(pose, scale, widen(triangle->b)));
-        triangle->c = narrow(dplace(pose, scale, widen(triangle->c)));
+        triangle->a = narrow(dtransform(pose, scale, widen(triangle->a)));
+        triangle->b = narrow(dtransform(pose, scale, widen(triangle->b)));
+        triangle->c = narrow(dtransform(pose, scale, widen(triangle->c)));
     }
 }
 

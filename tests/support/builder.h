@@ -21,7 +21,7 @@ void builder_quad(builder *list, fh_vec3 a, fh_vec3 b, fh_vec3 c, fh_vec3 d);
 void builder_floor(builder *list, double y, double half_width);
 void builder_box(builder *list, fh_aabb box);
 /* Applies scale, then rotation, then position to every triangle so far. */
-void builder_place(builder *list, fh_pose pose, double scale);
+void builder_transform(builder *list, fh_pose pose, double scale);
 
 /* A def that points into the list. */
 fh_mesh_def builder_def(const builder *list);

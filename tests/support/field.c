@@ -65,12 +65,12 @@ void field_free(field *ground) {
 
 enum { LONGEST_EDIT = 12 };
 
-typedef struct patch {
+typedef struct rectangle {
     uint32_t column, row, columns, rows;
-} patch;
+} rectangle;
 
-static patch random_patch(rng *random, uint32_t columns, uint32_t rows) {
-    patch area;
+static rectangle random_rectangle(rng *random, uint32_t columns, uint32_t rows) {
+    rectangle area;
     area.columns = 1 + random_below(random, columns < LONGEST_EDIT ? columns : LONGEST_EDIT);
     area.rows = 1 + random_below(random, rows < LONGEST_EDIT ? rows : LONGEST_EDIT);
     area.column = random_below(random, columns - area.columns + 1);
@@ -78,16 +78,16 @@ static patch random_patch(rng *random, uint32_t columns, uint32_t rows) {
     return area;
 }
 
-static size_t place_in_whole(patch area, uint32_t index, uint32_t columns) {
+static size_t index_in_whole(rectangle area, uint32_t index, uint32_t columns) {
     return (size_t)(area.row + index / area.columns) * columns + area.column + index % area.columns;
 }
 
 static void edit_heights(rng *random, field *ground, fh_mesh *grid) {
-    const patch area = random_patch(random, ground->def.columns, ground->def.rows);
+    const rectangle area = random_rectangle(random, ground->def.columns, ground->def.rows);
     const float lift = (float)random_below(random, 30);
     float heights[LONGEST_EDIT * LONGEST_EDIT];
     for (uint32_t i = 0; i < area.columns * area.rows; i++) {
-        const size_t sample = place_in_whole(area, i, ground->def.columns);
+        const size_t sample = index_in_whole(area, i, ground->def.columns);
         heights[i] = lift + random_height(random, ground->heights == NULL);
         if (ground->heights != NULL) {
             ground->heights[sample] = heights[i];
@@ -100,11 +100,11 @@ static void edit_heights(rng *random, field *ground, fh_mesh *grid) {
 }
 
 static void edit_materials(rng *random, field *ground, fh_mesh *grid) {
-    const patch area = random_patch(random, ground->def.columns - 1, ground->def.rows - 1);
+    const rectangle area = random_rectangle(random, ground->def.columns - 1, ground->def.rows - 1);
     uint16_t materials[LONGEST_EDIT * LONGEST_EDIT];
     for (uint32_t i = 0; i < area.columns * area.rows; i++) {
         materials[i] = random_material(random);
-        ground->materials[place_in_whole(area, i, ground->def.columns - 1)] = materials[i];
+        ground->materials[index_in_whole(area, i, ground->def.columns - 1)] = materials[i];
     }
     ground->def.materials = ground->materials;
     assert_that(fh_mesh_set_materials(grid, area.column, area.row, area.columns, area.rows,
@@ -202,14 +202,14 @@ builder read_back_grid(const fh_grid_def *def, const fh_mesh *grid) {
 }
 
 void assert_grid_matches_soup(rng *random, const fh_grid_def *def, const fh_mesh *grid,
-                              int probes) {
+                              int query_count) {
     builder list = read_back_grid(def, grid);
     uint16_t *materials = materials_of_grid(def);
     fh_mesh *soup = builder_mesh_with(&list, materials, def->up);
     reference scene = reference_of_mesh(&list, materials, def->up);
-    for (int i = 0; i < probes; i++) {
-        const probe query =
-            random_probe(random, &scene, def->scale.x == 0 ? 1 : fabsf(def->scale.x));
+    for (int i = 0; i < query_count; i++) {
+        const query_input query =
+            random_query(random, &scene, def->scale.x == 0 ? 1 : fabsf(def->scale.x));
         judge_twins(&scene, grid, soup, &query);
     }
     reference_free(&scene);

@@ -27,7 +27,8 @@ uint16_t *materials_of_grid(const fh_grid_def *def);
 builder triangles_of_mesh(const fh_mesh *mesh);
 /* Asserts that the grid has the def's triangles, and returns them with its order of corners. */
 builder read_back_grid(const fh_grid_def *def, const fh_mesh *grid);
-/* Puts random probes to the grid and to a soup of the def's triangles, as twins. */
-void assert_grid_matches_soup(rng *random, const fh_grid_def *def, const fh_mesh *grid, int probes);
+/* Puts random inputs to the grid and to a soup of the def's triangles, as twins. */
+void assert_grid_matches_soup(rng *random, const fh_grid_def *def, const fh_mesh *grid,
+                              int query_count);
 
 #endif

@@ -11,10 +11,10 @@
 #include "support/answers.h"
 #include "support/check.h"
 
-void judge_ground(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_ray(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_sweep(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_closest(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_ground(const reference *scene, const query_input *query, const fh_hit *hit);
+void judge_ray(const reference *scene, const query_input *query, const fh_hit *hit);
+void judge_sweep(const reference *scene, const query_input *query, const fh_hit *hit);
+void judge_closest(const reference *scene, const query_input *query, const fh_hit *hit);
 
 /* contacts holds all that there are. */
 void judge_contacts(const reference *scene, fh_capsule capsule, const fh_contact *contacts,
@@ -23,30 +23,31 @@ void judge_triangles_in_box(const reference *scene, fh_aabb box, const uint32_t 
                             size_t count);
 
 /* The ground, ray, sweep and contacts. */
-void judge_answers(const reference *scene, const probe *query, const answers *given);
+void judge_answers(const reference *scene, const query_input *query, const answers *given);
 
 /* Only the half of that which looks for pieces that were overlooked. It holds for any floats, also
  * where sizes differ so much that double precision cannot place a hit. */
-void judge_nothing_missed(const reference *scene, const probe *query, const answers *given);
-void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh, const probe *query);
+void judge_nothing_missed(const reference *scene, const query_input *query, const answers *given);
+void judge_mesh_missed_nothing(const reference *scene, const fh_mesh *mesh,
+                               const query_input *query);
 
 /* Two meshes of the scene's triangles answer alike, to the bit. The exception is how a height is
  * rounded, so each one's ground is judged instead. */
 void judge_twins(const reference *scene, const fh_mesh *first, const fh_mesh *second,
-                 const probe *query);
+                 const query_input *query);
 
-/* Puts the probe to every query, and judges each answer and how the answers agree. */
-void judge_mesh(const reference *scene, const fh_mesh *mesh, const probe *query);
+/* Puts the input to every query, and judges each answer and how the answers agree. */
+void judge_mesh(const reference *scene, const fh_mesh *mesh, const query_input *query);
 void judge_mesh_at_random(rng *random, const reference *scene, const fh_mesh *mesh, double unit,
-                          int probes);
+                          int query_count);
 void judge_world(const reference *scene, const fh_world *world, const fh_filter *filter,
-                 const probe *query);
+                 const query_input *query);
 
 /* ---- Shared by the judges ---- */
 
 /* How far double precision may be off, in the library or here, for shapes this far out. It is a
  * hundredth of a float's last place; thin triangles use up the rest of a double's digits. */
-static inline double double_noise(const piece *shape, dsegment near) {
+static inline double double_error_bound(const piece *shape, dsegment near) {
     const dbox bounds = piece_bounds(shape);
     const double extent = fmax(shape->pivot, fmax(dlargest(bounds.low), dlargest(bounds.high)));
     return FLT_MIN + 1e-9 * fmax(extent, fmax(dlargest(near.a), dlargest(near.b)));
@@ -59,26 +60,29 @@ static inline double piece_size(const piece *shape) {
 
 /* A sweep takes what is within rounding for a touch: the rounding of its position, and that of an
  * earlier sweep, up to about a thousand radii long, that ended there. */
-static inline double touch_slack(dsegment axis, double radius) {
+static inline double contact_tolerance(dsegment axis, double radius) {
     return ulps(4, fmax(dlargest(axis.a), dlargest(axis.b))) + ulps(1, 1024 * radius);
 }
 
-static inline dsegment plumb_line(fh_vec3 point, fh_up up, double top, double bottom) {
+static inline dsegment vertical_segment(fh_vec3 point, fh_up up, double top, double bottom) {
     const dvec foot = widen(at_height(point, up, 0));
     return (dsegment){dmove(foot, up_axis(up), top), dmove(foot, up_axis(up), bottom)};
 }
 
-void judge_ground_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_ray_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_sweep_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
-void judge_closest_missed_nothing(const reference *scene, const probe *query, const fh_hit *hit);
+void judge_ground_missed_nothing(const reference *scene, const query_input *query,
+                                 const fh_hit *hit);
+void judge_ray_missed_nothing(const reference *scene, const query_input *query, const fh_hit *hit);
+void judge_sweep_missed_nothing(const reference *scene, const query_input *query,
+                                const fh_hit *hit);
+void judge_closest_missed_nothing(const reference *scene, const query_input *query,
+                                  const fh_hit *hit);
 void judge_contacts_missed_nothing(const reference *scene, fh_capsule capsule,
                                    const fh_contact *contacts, size_t count);
 
 /* Heights within a triangle may be worked out in floats. Barycentrics and the normal are then off
  * by up to this, which grows as the triangle, seen from above, gets thinner. Past a point it must
  * not: a sliver is for doubles. */
-double ground_weight_error(const piece *shape, fh_up up);
+double ground_barycentric_error(const piece *shape, fh_up up);
 /* What that does to the height, before it is rounded. Nothing for a level triangle. */
 double ground_height_error(const piece *shape, fh_up up);
 

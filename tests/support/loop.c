@@ -19,8 +19,8 @@ static height_range heights_allowed(fh_triangle triangle, fh_up up, fh_vec3 poin
     float height = NAN;
     assert_that(height_on(triangle, up, point, &height));
     const double error = ground_height_error(&(piece){.triangle = widen_triangle(triangle)}, up);
-    const double slack = error > 0 ? error + ulps(1, height) + FLT_MIN : 0;
-    return (height_range){height - slack, height + slack};
+    const double tolerance = error > 0 ? error + ulps(1, height) + FLT_MIN : 0;
+    return (height_range){height - tolerance, height + tolerance};
 }
 
 static void match_located(const builder *list, fh_up up, fh_vec3 point, const answers *given) {
@@ -39,7 +39,8 @@ static void match_located(const builder *list, fh_up up, fh_vec3 point, const an
 }
 
 /* The ground is the first of the located triangles that is not above the point. */
-static void match_ground(const builder *list, fh_up up, const probe *query, const answers *given) {
+static void match_ground(const builder *list, fh_up up, const query_input *query,
+                         const answers *given) {
     const fh_hit *hit = hit_or_null(&given->ground);
     const double top = height_of(query->capsule.a, up);
     for (size_t i = 0; i < given->located_count; i++) {
@@ -61,7 +62,7 @@ static uint32_t highest_triangle(const fh_mesh *mesh, fh_up up, fh_vec3 point) {
     return hit.triangle;
 }
 
-static void match_ray(const builder *list, const probe *query, const answers *given) {
+static void match_ray(const builder *list, const query_input *query, const answers *given) {
     maybe_hit best = {false, blank_hit()};
     for (uint32_t i = 0; i < list->count; i++) {
         fh_hit hit;
@@ -90,7 +91,8 @@ static void match_contacts(const builder *list, fh_capsule capsule, const answer
     }
 }
 
-void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up, const probe *query) {
+void assert_matches_loop(const builder *list, const fh_mesh *mesh, fh_up up,
+                         const query_input *query) {
     answers given = ask_mesh(mesh, up, query);
     match_located(list, up, query->capsule.a, &given);
     match_ground(list, up, query, &given);

@@ -177,7 +177,7 @@ static void translate(fh_collider *handle, const model *from, const model *to) {
 }
 
 void assert_models_agree(const model *first, const model *second, fh_filter filter,
-                         const probe *query) {
+                         const query_input *query) {
     answers expected = ask_world(first->world, first->up, &filter, query);
     translate(&filter.skip, first, second);
     answers given = ask_world(second->world, second->up, &filter, query);

@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_MODEL_H
 
 #include "support/field.h"
-#include "support/probe.h"
+#include "support/query_input.h"
 
 /* A mesh with the triangles and materials that it was made of. */
 typedef struct asset {
@@ -56,6 +56,6 @@ model model_rebuild(const model *mirror);
 void assert_described(const model *mirror);
 /* The filter is in terms of the first model's handles. */
 void assert_models_agree(const model *first, const model *second, fh_filter filter,
-                         const probe *query);
+                         const query_input *query);
 
 #endif

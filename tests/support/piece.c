@@ -1,10 +1,10 @@
 #include "support/piece.h"
 
-static dvec box_corner(const placed_box *box, int corner) {
-    return dplace(box->pose, box->scale, widen(aabb_corner(box->local, corner)));
+static dvec box_corner(const transformed_box *box, int corner) {
+    return dtransform(box->pose, box->scale, widen(aabb_corner(box->local, corner)));
 }
 
-static dvec into_box_frame(const placed_box *box, dvec point) {
+static dvec into_box_space(const transformed_box *box, dvec point) {
     fh_quat back = box->pose.rotation;
     back.w = -back.w;
     return dscale(drotate(back, dsub(point, widen(box->pose.position))), 1 / box->scale);
@@ -34,14 +34,14 @@ dbox piece_bounds(const piece *shape) {
     return (dbox){dsub(bounds.low, pad), dadd(bounds.high, pad)};
 }
 
-double piece_reach(const piece *shape, dvec from, dvec direction) {
+double piece_extent_along(const piece *shape, dvec from, dvec direction) {
     dvec corners[8];
     const int count = piece_corners(shape, corners);
-    double reach = -INFINITY;
+    double extent = -INFINITY;
     for (int i = 0; i < count; i++) {
-        reach = fmax(reach, ddot(dsub(corners[i], from), direction));
+        extent = fmax(extent, ddot(dsub(corners[i], from), direction));
     }
-    return reach + shape->radius;
+    return extent + shape->radius;
 }
 
 double piece_distance(const piece *shape, dsegment segment) {
@@ -51,8 +51,8 @@ double piece_distance(const piece *shape, dsegment segment) {
     if (shape->kind == PIECE_CAPSULE) {
         return oracle_segment_segment(segment, shape->axis) - shape->radius;
     }
-    const placed_box *box = &shape->box;
-    const dsegment local = {into_box_frame(box, segment.a), into_box_frame(box, segment.b)};
+    const transformed_box *box = &shape->box;
+    const dsegment local = {into_box_space(box, segment.a), into_box_space(box, segment.b)};
     return box->scale * oracle_segment_box(local, box->local);
 }
 
@@ -62,9 +62,9 @@ static double swept_box_distance(const piece *shape, dsegment segment, dvec move
     double least = INFINITY;
     for (int i = 0; i < 12; i++) {
         const int *face = aabb_face(i / 2);
-        const dtriangle half = {corners[face[0]], corners[face[1 + i % 2]],
-                                corners[face[2 + i % 2]]};
-        least = fmin(least, oracle_swept_segment_triangle(segment, move, half));
+        const dtriangle triangle = {corners[face[0]], corners[face[1 + i % 2]],
+                                    corners[face[2 + i % 2]]};
+        least = fmin(least, oracle_swept_segment_triangle(segment, move, triangle));
     }
     return least;
 }
@@ -91,33 +91,35 @@ static bool surely_crosses(dtriangle triangle, dsegment segment, double margin) 
     return clearance > margin;
 }
 
-static bool surely_enters(const placed_box *box, dsegment segment, double margin) {
-    const dvec end = into_box_frame(box, segment.b);
+static bool certainly_enters(const transformed_box *box, dsegment segment, double margin) {
+    const dvec end = into_box_space(box, segment.b);
     const dvec inset = dscale(dv(1, 1, 1), margin / box->scale);
-    return oracle_triangle_in_box((dtriangle){into_box_frame(box, segment.a), end, end},
+    return oracle_triangle_in_box((dtriangle){into_box_space(box, segment.a), end, end},
                                   dadd(widen(box->local.min), inset),
                                   dsub(widen(box->local.max), inset));
 }
 
-bool piece_surely_blocks(const piece *shape, dsegment segment, double margin) {
+bool piece_certainly_blocks(const piece *shape, dsegment segment, double margin) {
     if (shape->kind == PIECE_TRIANGLE) {
         return surely_crosses(shape->triangle, segment, margin);
     }
     if (shape->kind == PIECE_BOX) {
-        return surely_enters(&shape->box, segment, margin);
+        return certainly_enters(&shape->box, segment, margin);
     }
     return piece_distance(shape, segment) < -margin;
 }
 
 /* The shorter of the two moves along an axis that take the segment past the piece. */
-static double way_out_along(const piece *shape, dsegment segment, dvec axis) {
+static double translation_along(const piece *shape, dsegment segment, dvec axis) {
     if (!(dlength(axis) > 0)) {
         return INFINITY;
     }
     const dvec ahead = dunit(axis);
     const dvec back = dscale(ahead, -1);
-    return fmin(fmax(piece_reach(shape, segment.a, ahead), piece_reach(shape, segment.b, ahead)),
-                fmax(piece_reach(shape, segment.a, back), piece_reach(shape, segment.b, back)));
+    return fmin(fmax(piece_extent_along(shape, segment.a, ahead),
+                     piece_extent_along(shape, segment.b, ahead)),
+                fmax(piece_extent_along(shape, segment.a, back),
+                     piece_extent_along(shape, segment.b, back)));
 }
 
 static dvec edge_direction(const piece *shape, int edge) {
@@ -128,8 +130,8 @@ static dvec edge_direction(const piece *shape, int edge) {
     return dsub(side.b, side.a);
 }
 
-/* The way out is across a face, or across an edge and the segment at once. */
-double piece_way_out(const piece *shape, dsegment segment) {
+/* The minimum translation is across a face, or across an edge and the segment at once. */
+double piece_minimum_translation(const piece *shape, dsegment segment) {
     if (shape->kind == PIECE_CAPSULE) {
         return -piece_distance(shape, segment);
     }
@@ -137,9 +139,9 @@ double piece_way_out(const piece *shape, dsegment segment) {
     for (int i = 0; i < 3; i++) {
         const dvec edge = edge_direction(shape, i);
         const dvec face = dcross(edge, edge_direction(shape, (i + 1) % 3));
-        least = fmin(least, way_out_along(shape, segment, face));
-        least =
-            fmin(least, way_out_along(shape, segment, dcross(edge, dsub(segment.b, segment.a))));
+        least = fmin(least, translation_along(shape, segment, face));
+        least = fmin(least,
+                     translation_along(shape, segment, dcross(edge, dsub(segment.b, segment.a))));
     }
     return least;
 }

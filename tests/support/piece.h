@@ -6,17 +6,17 @@
 
 typedef enum piece_kind { PIECE_TRIANGLE, PIECE_BOX, PIECE_CAPSULE } piece_kind;
 
-typedef struct placed_box {
+typedef struct transformed_box {
     fh_aabb local;
     fh_pose pose;
     double scale;
-} placed_box;
+} transformed_box;
 
 typedef struct piece {
     piece_kind kind;
     union {
         dtriangle triangle;
-        placed_box box;
+        transformed_box box;
         dsegment axis;
     };
     double radius; /* of a capsule */
@@ -35,16 +35,16 @@ typedef struct dbox {
 int piece_corners(const piece *shape, dvec corners[8]);
 dbox piece_bounds(const piece *shape);
 /* The greatest dot(point - from, direction) of any of its points. direction is unit. */
-double piece_reach(const piece *shape, dvec from, dvec direction);
+double piece_extent_along(const piece *shape, dvec from, dvec direction);
 
 /* Negative within a capsule, and 0 within a box. */
 double piece_distance(const piece *shape, dsegment segment);
 /* The least of that during a straight move that starts outside. */
 double piece_swept_distance(const piece *shape, dsegment segment, dvec move);
 /* Whether the segment would still meet it if either were off by margin. */
-bool piece_surely_blocks(const piece *shape, dsegment segment, double margin);
+bool piece_certainly_blocks(const piece *shape, dsegment segment, double margin);
 
 /* The length of the shortest move after which the segment at most touches it. The two meet. */
-double piece_way_out(const piece *shape, dsegment segment);
+double piece_minimum_translation(const piece *shape, dsegment segment);
 
 #endif

@@ -25,10 +25,10 @@ double random_magnitude(rng *random, double low, double high) {
     return exp(random_between(random, log(low), log(high)));
 }
 
-dvec random_near(rng *random, dvec center, double reach) {
-    const double x = random_between(random, -reach, reach);
-    const double y = random_between(random, -reach, reach);
-    const double z = random_between(random, -reach, reach);
+dvec random_near(rng *random, dvec center, double half_width) {
+    const double x = random_between(random, -half_width, half_width);
+    const double y = random_between(random, -half_width, half_width);
+    const double z = random_between(random, -half_width, half_width);
     return dadd(center, dv(x, y, z));
 }
 
@@ -53,8 +53,8 @@ fh_quat random_rotation(rng *random) {
     return quat_about(axis, random_between(random, 0, 2 * PI));
 }
 
-fh_triangle random_triangle_near(rng *random, dvec center, double reach) {
-    const fh_vec3 a = narrow(random_near(random, center, reach));
-    const fh_vec3 b = narrow(random_near(random, center, reach));
-    return (fh_triangle){a, b, narrow(random_near(random, center, reach))};
+fh_triangle random_triangle_near(rng *random, dvec center, double half_width) {
+    const fh_vec3 a = narrow(random_near(random, center, half_width));
+    const fh_vec3 b = narrow(random_near(random, center, half_width));
+    return (fh_triangle){a, b, narrow(random_near(random, center, half_width))};
 }

@@ -18,9 +18,9 @@ double random_between(rng *random, double low, double high);
 /* Every order of magnitude between two positive bounds is equally likely. */
 double random_magnitude(rng *random, double low, double high);
 /* In the cube that reaches this far from the centre along each axis. */
-dvec random_near(rng *random, dvec center, double reach);
+dvec random_near(rng *random, dvec center, double half_width);
 /* Each corner is drawn by random_near. */
-fh_triangle random_triangle_near(rng *random, dvec center, double reach);
+fh_triangle random_triangle_near(rng *random, dvec center, double half_width);
 dvec random_direction(rng *random);
 dvec random_on_triangle(rng *random, fh_triangle triangle);
 fh_quat random_rotation(rng *random);

@@ -20,8 +20,8 @@ static double scale_of(const fh_collider_def *def) {
     return def->scale == 0 ? 1 : def->scale;
 }
 
-static dvec placed(const fh_collider_def *def, fh_vec3 local) {
-    return dplace(def->pose, scale_of(def), widen(local));
+static dvec to_world(const fh_collider_def *def, fh_vec3 local) {
+    return dtransform(def->pose, scale_of(def), widen(local));
 }
 
 void reference_add_mesh(reference *scene, const builder *list, const uint16_t *materials,
@@ -30,12 +30,12 @@ void reference_add_mesh(reference *scene, const builder *list, const uint16_t *m
         const fh_triangle local = list->triangles[i];
         if (oracle_has_area(widen_triangle(local))) {
             add(scene, def,
-                (piece){
-                    .kind = PIECE_TRIANGLE,
-                    .triangle = {placed(def, local.a), placed(def, local.b), placed(def, local.c)},
-                    .collider = collider,
-                    .index = i,
-                    .material = materials != NULL ? materials[i] : def->material});
+                (piece){.kind = PIECE_TRIANGLE,
+                        .triangle = {to_world(def, local.a), to_world(def, local.b),
+                                     to_world(def, local.c)},
+                        .collider = collider,
+                        .index = i,
+                        .material = materials != NULL ? materials[i] : def->material});
         }
     }
 }
@@ -54,7 +54,7 @@ void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collid
                            fh_collider collider) {
     add(scene, def,
         (piece){.kind = PIECE_CAPSULE,
-                .axis = {placed(def, capsule.a), placed(def, capsule.b)},
+                .axis = {to_world(def, capsule.a), to_world(def, capsule.b)},
                 .radius = scale_of(def) * capsule.radius,
                 .collider = collider,
                 .index = FH_NO_TRIANGLE,
@@ -73,25 +73,25 @@ void reference_free(reference *scene) {
     *scene = (reference){0};
 }
 
-zone zone_around(dsegment path, double reach) {
-    const double padded = reach + 1e-6 * (reach + dlargest(path.a) + dlargest(path.b));
+region region_around(dsegment axis, double radius) {
+    const double padded = radius + 1e-6 * (radius + dlargest(axis.a) + dlargest(axis.b));
     const dvec pad = dv(padded, padded, padded);
-    return (zone){
-        path, padded, {dsub(dlower(path.a, path.b), pad), dadd(dupper(path.a, path.b), pad)}};
+    return (region){
+        axis, padded, {dsub(dlower(axis.a, axis.b), pad), dadd(dupper(axis.a, axis.b), pad)}};
 }
 
-static bool may_be_in(const zone *area, const dbox *box) {
+static bool may_be_in(const region *area, const dbox *box) {
     const dbox *bounds = &area->bounds;
     if (box->low.x > bounds->high.x || box->high.x < bounds->low.x || box->low.z > bounds->high.z ||
         box->high.z < bounds->low.z || box->low.y > bounds->high.y || box->high.y < bounds->low.y) {
         return false;
     }
     const dvec center = dscale(dadd(box->low, box->high), 0.5);
-    return oracle_point_segment(center, area->path) <=
-           area->reach + 0.51 * ddistance(box->low, box->high);
+    return oracle_point_segment(center, area->axis) <=
+           area->radius + 0.51 * ddistance(box->low, box->high);
 }
 
-const piece *reference_next(const reference *scene, const zone *area, const piece *last) {
+const piece *reference_next(const reference *scene, const region *area, const piece *last) {
     for (size_t i = last == NULL ? 0 : (size_t)(last - scene->pieces) + 1; i < scene->count; i++) {
         if (may_be_in(area, &scene->bounds[i])) {
             return &scene->pieces[i];
@@ -101,7 +101,7 @@ const piece *reference_next(const reference *scene, const zone *area, const piec
 }
 
 const piece *reference_find(const reference *scene, fh_collider collider, uint32_t index) {
-    /* In a lone mesh it is at its own index, or a little before: so search from there backwards. */
+    /* In a single mesh it is at its own index, or a little before: so search backwards. */
     const size_t end = collider == 0 && index < scene->count ? (size_t)index + 1 : scene->count;
     for (size_t i = end; i-- > 0;) {
         if (scene->pieces[i].collider == collider && scene->pieces[i].index == index) {
@@ -111,6 +111,6 @@ const piece *reference_find(const reference *scene, fh_collider collider, uint32
     return NULL;
 }
 
-double reference_horizon(const reference *scene, dvec from) {
+double reference_farthest(const reference *scene, dvec from) {
     return ddistance(from, scene->whole.low) + 2 * ddistance(scene->whole.low, scene->whole.high);
 }

@@ -27,21 +27,21 @@ void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def
 void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collider_def *def,
                            fh_collider collider);
 
-/* Everything within reach of a segment. */
-typedef struct zone {
-    dsegment path;
-    double reach;
+/* Everything within a radius of a segment. */
+typedef struct region {
+    dsegment axis;
+    double radius;
     dbox bounds;
-} zone;
+} region;
 
-zone zone_around(dsegment path, double reach);
-/* The next piece that may be in the zone, starting from NULL and ending with it. */
-const piece *reference_next(const reference *scene, const zone *area, const piece *last);
+region region_around(dsegment axis, double radius);
+/* The next piece that may be in the region, starting from NULL and ending with it. */
+const piece *reference_next(const reference *scene, const region *area, const piece *last);
 
 /* The piece that a result names, or NULL. */
 const piece *reference_find(const reference *scene, fh_collider collider, uint32_t index);
 
-/* A distance from the point that is sure to be past every piece. */
-double reference_horizon(const reference *scene, dvec from);
+/* A distance from the point that is certain to be past every piece. */
+double reference_farthest(const reference *scene, dvec from);
 
 #endif

@@ -18,7 +18,7 @@ void builder_adopt(builder *list, setting where) {
         list->triangles[i] =
             (fh_triangle){turn_up(t.a, where.up), turn_up(t.b, where.up), turn_up(t.c, where.up)};
     }
-    builder_place(list, (fh_pose){.position = where.offset}, where.unit);
+    builder_transform(list, (fh_pose){.position = where.offset}, where.unit);
 }
 
 /* Joins side x side points into quads, and frees them. */

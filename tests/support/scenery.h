@@ -14,7 +14,7 @@ builder make_clutter(rng *random, size_t count);
 /* A closed, bumpy ball of about this radius. */
 builder make_boulder(rng *random, double radius);
 
-/* A choice of unit, place and up axis. Every property must hold in each. */
+/* A choice of unit, offset and up axis. Every property must hold in each. */
 typedef struct setting {
     double unit;
     fh_vec3 offset;

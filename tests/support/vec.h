@@ -131,7 +131,7 @@ static inline dvec drotate(fh_quat rotation, dvec v) {
 }
 
 /* Scale, then rotation, then position. */
-static inline dvec dplace(fh_pose pose, double scale, dvec local) {
+static inline dvec dtransform(fh_pose pose, double scale, dvec local) {
     return dadd(widen(pose.position), drotate(pose.rotation, dscale(local, scale)));
 }
 

@@ -55,7 +55,7 @@ TEST(a_rotation_may_have_any_length) {
     fh_world_destroy(world);
 }
 
-TEST(a_capsule_changes_its_shape_in_its_own_frame) {
+TEST(a_capsule_changes_its_shape_in_its_own_space) {
     fh_world *world = fh_world_create(NULL, NULL);
     const fh_collider_def def = {.pose.position = {50, 10, 0}, .scale = 2};
     const fh_collider capsule = fh_world_add_capsule(world, post, &def, NULL);
@@ -219,7 +219,7 @@ int main(void) {
         cmocka_unit_test(a_world_def_that_makes_no_sense_is_refused_by_name),
         cmocka_unit_test(scale_then_rotation_then_position),
         cmocka_unit_test(a_rotation_may_have_any_length),
-        cmocka_unit_test(a_capsule_changes_its_shape_in_its_own_frame),
+        cmocka_unit_test(a_capsule_changes_its_shape_in_its_own_space),
         cmocka_unit_test(refresh_follows_an_edit_that_enlarged_a_grid),
         cmocka_unit_test(a_stale_handle_never_names_another),
         cmocka_unit_test(zero_and_made_up_handles_name_nothing),

@@ -4,8 +4,8 @@
 static const fh_aabb slab = {{-5, -1, -5}, {5, 0, 5}};
 
 /* Every query reaches the top of any slab. */
-static const probe from_above = {{{1, 0.5f, 1}, {1, 2, 1}, 0.25f}, {0, -1, 0}, 9};
-static const probe sunk = {{{1, 0.125f, 1}, {1, 2, 1}, 0.25f}, {0, -1, 0}, 9};
+static const query_input from_above = {{{1, 0.5f, 1}, {1, 2, 1}, 0.25f}, {0, -1, 0}, 9};
+static const query_input sunk = {{{1, 0.125f, 1}, {1, 2, 1}, 0.25f}, {0, -1, 0}, 9};
 
 /* The collider that every query reports first, or 0. */
 static fh_collider seen(const fh_world *world, const fh_filter *filter) {

@@ -51,7 +51,7 @@ static void assert_batch_matches(const fh_world *world, fh_up up, const fh_filte
     for (size_t i = 0; i < count; i++) {
         maybe_hit single;
         single.found = fh_world_ground(world, points[i], INFINITY, filter, &single.hit);
-        settle_batch(&single, up, heights[i], normals[i], materials[i]);
+        check_batch_of_one(&single, up, heights[i], normals[i], materials[i]);
         hits -= single.found;
     }
     assert_int_equal(hits, 0);
@@ -97,9 +97,9 @@ TEST(every_shelf_of_a_stack_is_found_as_others_are_removed) {
         fh_world *world = fh_world_create(NULL, NULL);
         fh_collider shelves[SHELVES];
         for (int i = 0; i < SHELVES; i++) {
-            const double reach = pow(growth, SHELVES - i);
+            const double width = pow(growth, SHELVES - i);
             shelves[i] =
-                fh_world_add_box(world, (fh_aabb){v3(0, i - 0.1, 0), v3(reach, i, 1)}, NULL, NULL);
+                fh_world_add_box(world, (fh_aabb){v3(0, i - 0.1, 0), v3(width, i, 1)}, NULL, NULL);
         }
         for (int lowest = 0; lowest < SHELVES; lowest++) {
             for (int i = 0; i < SHELVES; i++) {

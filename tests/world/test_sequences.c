@@ -50,7 +50,7 @@ static entry random_entry(game *play) {
     return item;
 }
 
-/* Small moves are the ones that a tree with slack in its boxes does not act on. */
+/* Small moves are the ones that a tree of fat boxes does not act on. */
 static fh_pose next_pose(game *play, fh_pose pose) {
     if (random_chance(&play->random, 0.3)) {
         return random_pose(play);
@@ -93,11 +93,11 @@ static fh_filter random_filter(game *play) {
 }
 
 /* Aims at each collider equally often, however many triangles it has. */
-static probe aimed_probe(game *play) {
+static query_input aimed_query(game *play) {
     entry target = play->mirror.entries[random_below(&play->random, play->mirror.count)];
     target.removed = target.disabled = target.def.sensor = false;
     reference scene = model_reference(&(model){.entries = &target, .count = 1}, NULL);
-    const probe query = random_probe(&play->random, &scene, play->where.unit);
+    const query_input query = random_query(&play->random, &scene, play->where.unit);
     reference_free(&scene);
     return query;
 }
@@ -112,28 +112,28 @@ static void assert_batch_matches(const model *mirror, const fh_filter *filter,
     for (size_t i = 0; i < count; i++) {
         maybe_hit single;
         single.found = fh_world_ground(mirror->world, points[i], INFINITY, filter, &single.hit);
-        settle_batch(&single, mirror->up, heights[i], normals[i], materials[i]);
+        check_batch_of_one(&single, mirror->up, heights[i], normals[i], materials[i]);
         hits -= single.found;
     }
     assert_int_equal(hits, 0);
 }
 
 static void inspect(game *play) {
-    enum { PROBES = 70, JUDGED = 25 };
+    enum { QUERIES = 70, JUDGED = 25 };
     const fh_filter filter = random_filter(play);
     reference scene = model_reference(&play->mirror, &filter);
     model fresh = model_rebuild(&play->mirror);
-    fh_vec3 points[PROBES];
+    fh_vec3 points[QUERIES];
     assert_described(&play->mirror);
-    for (int i = 0; i < PROBES; i++) {
-        const probe query = aimed_probe(play);
+    for (int i = 0; i < QUERIES; i++) {
+        const query_input query = aimed_query(play);
         points[i] = query.capsule.a;
         assert_models_agree(&play->mirror, &fresh, filter, &query);
         if (i < JUDGED) {
             judge_world(&scene, play->mirror.world, &filter, &query);
         }
     }
-    assert_batch_matches(&play->mirror, &filter, points, PROBES);
+    assert_batch_matches(&play->mirror, &filter, points, QUERIES);
     model_free(&fresh);
     reference_free(&scene);
 }

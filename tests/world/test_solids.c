@@ -51,9 +51,10 @@ TEST(huge_floor) {
     fh_world *world = world_of_box((fh_aabb){{-500, -1, -500}, {500, 0, 500}}, FH_UP_Y);
     rng random = {1};
     for (int i = 0; i < 2000; i++) {
-        const dvec spot = random_near(&random, dv(0, 0, 0), 499);
+        const dvec point = random_near(&random, dv(0, 0, 0), 499);
         fh_hit hit;
-        assert_true(fh_world_sweep(world, ball_at(v3(spot.x, 2, spot.z), 1), down, 10, NULL, &hit));
+        assert_true(
+            fh_world_sweep(world, ball_at(v3(point.x, 2, point.z), 1), down, 10, NULL, &hit));
         assert_near(hit.distance, 1, ulps(1, 1));
     }
     fh_world_destroy(world);
@@ -104,7 +105,7 @@ static fh_world *tiled_floor(const fh_mesh *tile, fh_pose pose, double unit) {
     for (int row = 0; row < 10; row++) {
         for (int column = 0; column < 10; column++) {
             const fh_collider_def def = {
-                .pose = {narrow(dplace(pose, unit, dv(2 * column - 9, 0, 2 * row - 9))),
+                .pose = {narrow(dtransform(pose, unit, dv(2 * column - 9, 0, 2 * row - 9))),
                          pose.rotation},
                 .scale = (float)unit};
             assert_true(
@@ -125,8 +126,8 @@ TEST(a_shape_that_has_landed_slides_from_one_collider_to_the_next) {
         const setting where = settings[i % SETTING_COUNT];
         const fh_pose pose = {where.offset, quat_about(dv(0, 1, 0), 0.3 * (i % 2))};
         fh_world *world = tiled_floor(tile, pose, where.unit);
-        probe query = {
-            ball_at(narrow(dplace(pose, where.unit, random_near(&random, dv(0, 3, 0), 1))),
+        query_input query = {
+            ball_at(narrow(dtransform(pose, where.unit, random_near(&random, dv(0, 3, 0), 1))),
                     (float)(0.3 * where.unit)),
             down, (float)(7 * where.unit)};
         fh_hit hit;
@@ -134,7 +135,7 @@ TEST(a_shape_that_has_landed_slides_from_one_collider_to_the_next) {
         query.capsule = capsule_moved(query.capsule, down, hit.distance);
         for (int heading = 0; heading < 16; heading++) {
             query.direction = v3(cos(heading * PI / 8), 0, sin(heading * PI / 8));
-            probe_announce(&query);
+            query_announce(&query);
             assert_that(!fh_world_sweep(world, query.capsule, query.direction, query.max_distance,
                                         NULL, &hit));
         }
@@ -145,7 +146,7 @@ TEST(a_shape_that_has_landed_slides_from_one_collider_to_the_next) {
     fh_mesh_destroy(tile);
 }
 
-static void assert_hits(const fh_world *world, probe query, bool ground, bool ray, bool sweep,
+static void assert_hits(const fh_world *world, query_input query, bool ground, bool ray, bool sweep,
                         bool overlap) {
     answers given = ask_world(world, FH_UP_Y, NULL, &query);
     assert_that(given.ground.found == ground && given.ray.found == ray &&
@@ -156,8 +157,8 @@ static void assert_hits(const fh_world *world, probe query, bool ground, bool ra
 
 TEST(queries_that_make_no_sense_miss) {
     fh_world *world = world_of_box((fh_aabb){{-3, -3, -3}, {3, 3, 3}}, FH_UP_Y);
-    const probe good = {{{0, 1, 0}, {0, 2, 0}, 1}, down, 9};
-    probe bad = good;
+    const query_input good = {{{0, 1, 0}, {0, 2, 0}, 1}, down, 9};
+    query_input bad = good;
     assert_hits(world, good, true, true, true, true);
     for (size_t way = 0; spoil(&bad.capsule, sizeof(fh_capsule), way); way++, bad = good) {
         const bool point_is_good = way >= 9;
@@ -168,10 +169,11 @@ TEST(queries_that_make_no_sense_miss) {
     for (size_t way = 0; spoil(&bad.direction, sizeof(fh_vec3), way); way++, bad = good) {
         assert_hits(world, bad, true, false, false, true);
     }
-    assert_hits(world, (probe){good.capsule, {0, 0, 0}, 9}, true, false, false, true);
-    assert_hits(world, (probe){ball_at(good.capsule.a, -1), down, 9}, true, true, false, false);
-    assert_hits(world, (probe){good.capsule, down, -1}, false, false, false, true);
-    assert_hits(world, (probe){good.capsule, down, NAN}, false, false, false, true);
+    assert_hits(world, (query_input){good.capsule, {0, 0, 0}, 9}, true, false, false, true);
+    assert_hits(world, (query_input){ball_at(good.capsule.a, -1), down, 9}, true, true, false,
+                false);
+    assert_hits(world, (query_input){good.capsule, down, -1}, false, false, false, true);
+    assert_hits(world, (query_input){good.capsule, down, NAN}, false, false, false, true);
     fh_world_destroy(world);
 }
 

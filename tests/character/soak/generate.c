@@ -7,7 +7,7 @@ enum { HALF_WIDTH = 20 };
 static void add_turned_box(builder *list, dvec half_size, fh_pose pose) {
     builder box = {0};
     builder_box(&box, (fh_aabb){narrow(dscale(half_size, -1)), narrow(half_size)});
-    builder_place(&box, pose, 1);
+    builder_transform(&box, pose, 1);
     for (size_t i = 0; i < box.count; i++)
         builder_triangle(list, box.triangles[i].a, box.triangles[i].b, box.triangles[i].c);
     builder_free(&box);

@@ -57,7 +57,7 @@ void add_posed_box(stage *s, dvec min, dvec max, transform where) {
         return;
     }
     builder list = hollow_box(s, min, max);
-    builder_place(&list, world_pose(s, where), 1);
+    builder_transform(&list, world_pose(s, where), 1);
     for (size_t i = 0; i < list.count; i++)
         builder_triangle(&s->soup, list.triangles[i].a, list.triangles[i].b, list.triangles[i].c);
     builder_free(&list);

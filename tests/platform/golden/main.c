@@ -19,7 +19,7 @@ static const scene scenes[] = {
 
 typedef struct section {
     const char *name;
-    void (*hash)(digest *sum, scene *place);
+    void (*hash)(digest *sum, scene *setup);
 } section;
 
 static const section sections[] = {
@@ -40,11 +40,11 @@ static bool flushes_denormals(void) {
 static bool run_section(const section *part, bool trace) {
     digest sum = {0};
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
-        scene place = scenes[i];
+        scene setup = scenes[i];
         char label[64];
-        snprintf(label, sizeof label, "%s %s", part->name, place.name);
+        snprintf(label, sizeof label, "%s %s", part->name, setup.name);
         sum.trace = trace ? label : NULL;
-        part->hash(&sum, &place);
+        part->hash(&sum, &setup);
     }
     printf("%-8s %016" PRIx64 " %u of %u hit\n", part->name, sum.hash, sum.hits, sum.questions);
     return sum.hits > sum.questions / 10;

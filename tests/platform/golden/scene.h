@@ -20,34 +20,34 @@ typedef struct scene {
 } scene;
 
 /* Within the field, with y up whatever the scene's axis. */
-typedef struct spot {
+typedef struct tick_vector {
     int32_t x, y, z;
-} spot;
+} tick_vector;
 
 /* Both bounds are included. */
-int32_t draw_between(scene *place, int32_t low, int32_t high);
+int32_t draw_between(scene *setup, int32_t low, int32_t high);
 /* Half of these lie on a coarse lattice, where vertices, edges and ties are. */
-spot draw_spot(scene *place);
-spot draw_near(scene *place, spot center, int32_t reach);
-float draw_length(scene *place, int32_t longest);
+tick_vector draw_point(scene *setup);
+tick_vector draw_near(scene *setup, tick_vector center, int32_t half_width);
+float draw_length(scene *setup, int32_t longest);
 /* Some are along an axis, and some have a component that all but vanishes. */
-fh_vec3 draw_direction(scene *place);
-fh_quat draw_rotation(scene *place);
-fh_triangle draw_triangle(scene *place, spot center, int32_t reach);
-fh_capsule draw_capsule(scene *place, spot center);
-fh_two_spheres draw_two_spheres(scene *place, spot center);
-fh_aabb draw_box(scene *place, spot center);
+fh_vec3 draw_direction(scene *setup);
+fh_quat draw_rotation(scene *setup);
+fh_triangle draw_triangle(scene *setup, tick_vector center, int32_t half_width);
+fh_capsule draw_capsule(scene *setup, tick_vector center);
+fh_two_spheres draw_two_spheres(scene *setup, tick_vector center);
+fh_aabb draw_box(scene *setup, tick_vector center);
 
-float to_length(const scene *place, int32_t ticks);
-fh_vec3 to_vector(const scene *place, spot ticks);
-fh_vec3 to_point(const scene *place, spot ticks);
+float to_length(const scene *setup, int32_t ticks);
+fh_vec3 to_vector(const scene *setup, tick_vector ticks);
+fh_vec3 to_point(const scene *setup, tick_vector ticks);
 /* The second level coordinate: z, or y with Z up. */
-float across(const scene *place, fh_vec3 point);
+float across(const scene *setup, fh_vec3 point);
 
 /* Rough terrain under a clutter of loose triangles. */
-fh_mesh *make_soup(scene *place);
+fh_mesh *make_soup(scene *setup);
 /* Rough terrain with holes, from float or 16-bit samples. */
-fh_mesh *make_grid(scene *place, fh_diagonal diagonal, bool sixteen_bit);
+fh_mesh *make_grid(scene *setup, fh_diagonal diagonal, bool sixteen_bit);
 
 /* Ends the program with the error's message unless a call succeeded. */
 void require(bool succeeded, const fh_error *error);

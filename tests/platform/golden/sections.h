@@ -7,13 +7,13 @@
 
 enum { QUESTIONS = 600, CAPACITY = 6 }; /* a capacity that often overflows */
 
-void hash_geometry(digest *sum, scene *place);
-void hash_heights(digest *sum, scene *place);
-void hash_rays(digest *sum, scene *place);
-void hash_sweeps(digest *sum, scene *place);
-void hash_overlaps(digest *sum, scene *place);
-void hash_grids(digest *sum, scene *place);
-void hash_world(digest *sum, scene *place);
-void hash_crowd(digest *sum, scene *place);
+void hash_geometry(digest *sum, scene *setup);
+void hash_heights(digest *sum, scene *setup);
+void hash_rays(digest *sum, scene *setup);
+void hash_sweeps(digest *sum, scene *setup);
+void hash_overlaps(digest *sum, scene *setup);
+void hash_grids(digest *sum, scene *setup);
+void hash_world(digest *sum, scene *setup);
+void hash_crowd(digest *sum, scene *setup);
 
 #endif

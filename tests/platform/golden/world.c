@@ -7,22 +7,22 @@ typedef struct town {
     fh_world *world;
     fh_mesh *soup, *grid;
     fh_collider props[PROPS];
-    spot homes[PROPS];
+    tick_vector homes[PROPS];
 } town;
 
-static fh_pose draw_pose(scene *place, spot at) {
-    const bool upright = draw_between(place, 0, 1);
-    fh_quat rotation = draw_rotation(place);
+static fh_pose draw_pose(scene *setup, tick_vector at) {
+    const bool upright = draw_between(setup, 0, 1);
+    fh_quat rotation = draw_rotation(setup);
     if (upright)
-        rotation = place->up == FH_UP_Z ? (fh_quat){0, 0, rotation.z, rotation.w}
+        rotation = setup->up == FH_UP_Z ? (fh_quat){0, 0, rotation.z, rotation.w}
                                         : (fh_quat){0, rotation.y, 0, rotation.w};
-    return (fh_pose){to_point(place, at), rotation};
+    return (fh_pose){to_point(setup, at), rotation};
 }
 
 /* Boxes, capsules and small copies of the soup. */
-static fh_collider add_prop(scene *place, const town *built, int index) {
-    const spot origin = {-place->offset, 0, -place->offset};
-    fh_collider_def def = {.pose = draw_pose(place, built->homes[index]),
+static fh_collider add_prop(scene *setup, const town *built, int index) {
+    const tick_vector origin = {-setup->offset, 0, -setup->offset};
+    fh_collider_def def = {.pose = draw_pose(setup, built->homes[index]),
                            .material = (uint16_t)index,
                            .one_way = index % 9 == 0};
     fh_error error;
@@ -31,25 +31,25 @@ static fh_collider add_prop(scene *place, const town *built, int index) {
         def.scale = 0.3f;
         prop = fh_world_add_mesh(built->world, built->soup, &def, &error);
     } else if (index % 4 == 1) {
-        prop = fh_world_add_capsule(built->world, draw_capsule(place, origin), &def, &error);
+        prop = fh_world_add_capsule(built->world, draw_capsule(setup, origin), &def, &error);
     } else {
-        prop = fh_world_add_box(built->world, draw_box(place, origin), &def, &error);
+        prop = fh_world_add_box(built->world, draw_box(setup, origin), &def, &error);
     }
     require(prop, &error);
     return prop;
 }
 
-static town make_town(scene *place) {
+static town make_town(scene *setup) {
     fh_error error;
-    town built = {.world = fh_world_create(&(fh_world_def){.up = place->up}, &error)};
+    town built = {.world = fh_world_create(&(fh_world_def){.up = setup->up}, &error)};
     require(built.world, &error);
-    built.soup = make_soup(place);
-    built.grid = make_grid(place, FH_DIAGONAL_ALTERNATE, true);
+    built.soup = make_soup(setup);
+    built.grid = make_grid(setup, FH_DIAGONAL_ALTERNATE, true);
     require(fh_world_add_mesh(built.world, built.soup, NULL, &error), &error);
     require(fh_world_add_mesh(built.world, built.grid, NULL, &error), &error);
     for (int i = 0; i < PROPS; i++) {
-        built.homes[i] = draw_spot(place);
-        built.props[i] = add_prop(place, &built, i);
+        built.homes[i] = draw_point(setup);
+        built.props[i] = add_prop(setup, &built, i);
     }
     return built;
 }
@@ -60,14 +60,14 @@ static void destroy_town(town *built) {
     fh_mesh_destroy(built->grid);
 }
 
-static void ask_world(digest *sum, scene *place, const fh_world *world) {
-    const fh_capsule capsule = draw_capsule(place, draw_spot(place));
-    const fh_vec3 direction = draw_direction(place), points[2] = {capsule.a, capsule.b};
-    const float reach = draw_length(place, 8 * METRE);
+static void ask_world(digest *sum, scene *setup, const fh_world *world) {
+    const fh_capsule capsule = draw_capsule(setup, draw_point(setup));
+    const fh_vec3 direction = draw_direction(setup), points[2] = {capsule.a, capsule.b};
+    const float max_distance = draw_length(setup, 8 * METRE);
     fh_hit hit;
     digest_hit(sum, fh_world_ground(world, capsule.a, FLT_MAX, NULL, &hit), &hit);
     digest_hit(sum, fh_world_raycast(world, capsule.a, direction, FLT_MAX, NULL, &hit), &hit);
-    digest_hit(sum, fh_world_sweep(world, capsule, direction, reach, NULL, &hit), &hit);
+    digest_hit(sum, fh_world_sweep(world, capsule, direction, max_distance, NULL, &hit), &hit);
 
     float heights[2];
     fh_vec3 normals[2];
@@ -83,54 +83,54 @@ static void ask_world(digest *sum, scene *place, const fh_world *world) {
         digest_long(sum, first);
 }
 
-void hash_world(digest *sum, scene *place) {
-    town built = make_town(place);
+void hash_world(digest *sum, scene *setup) {
+    town built = make_town(setup);
     for (int i = 0; i < QUESTIONS; i++) {
-        const int prop = draw_between(place, 0, PROPS - 1);
+        const int prop = draw_between(setup, 0, PROPS - 1);
         if (i % 8 == 0) {
             digest_word(sum, fh_world_remove(built.world, built.props[prop]));
-            built.props[prop] = add_prop(place, &built, prop);
+            built.props[prop] = add_prop(setup, &built, prop);
         } else {
-            const fh_pose pose = draw_pose(place, draw_spot(place));
+            const fh_pose pose = draw_pose(setup, draw_point(setup));
             digest_word(sum, fh_world_set_pose(built.world, built.props[prop], pose));
         }
-        ask_world(sum, place, built.world);
+        ask_world(sum, setup, built.world);
     }
     destroy_town(&built);
 }
 
 /* Every fourth prop rises and turns. */
-static void move_platforms(const scene *place, const town *built, int tick) {
+static void move_platforms(const scene *setup, const town *built, int tick) {
     for (int i = 0; i < PROPS; i += 4) {
-        const spot home = built->homes[i];
-        const spot at = {home.x, home.y + tick * (METRE / 256), home.z};
-        const fh_vec3 axis = to_vector(place, (spot){0, tick, 0});
-        const fh_quat turn = {axis.x, axis.y, axis.z, to_length(place, 300)};
-        fh_world_set_pose(built->world, built->props[i], (fh_pose){to_point(place, at), turn});
+        const tick_vector home = built->homes[i];
+        const tick_vector at = {home.x, home.y + tick * (METRE / 256), home.z};
+        const fh_vec3 axis = to_vector(setup, (tick_vector){0, tick, 0});
+        const fh_quat turn = {axis.x, axis.y, axis.z, to_length(setup, 300)};
+        fh_world_set_pose(built->world, built->props[i], (fh_pose){to_point(setup, at), turn});
     }
 }
 
-static fh_character make_walker(scene *place, const town *built, int index) {
-    fh_character_def def = fh_character_scaled_def(to_length(place, METRE), place->up);
+static fh_character make_walker(scene *setup, const town *built, int index) {
+    fh_character_def def = fh_character_scaled_def(to_length(setup, METRE), setup->up);
     if (index % 2)
         def.braking = 4000; /* momentum then passes through the denormal range between shoves */
-    spot start = built->homes[2 * index];
+    tick_vector start = built->homes[2 * index];
     start.y += 3 * METRE / 2;
     fh_character walker;
     fh_error error;
-    require(fh_character_init(&walker, &def, to_point(place, start), &error), &error);
+    require(fh_character_init(&walker, &def, to_point(setup, start), &error), &error);
     return walker;
 }
 
-static fh_character_input draw_input(scene *place) {
+static fh_character_input draw_input(scene *setup) {
     fh_character_input input = {0};
-    const int32_t whim = draw_between(place, 0, 7);
-    const spot heading = draw_near(place, (spot){0, 0, 0}, 4 * METRE);
+    const int32_t whim = draw_between(setup, 0, 7);
+    const tick_vector heading = draw_near(setup, (tick_vector){0, 0, 0}, 4 * METRE);
     if (whim == 0)
-        input.impulse = to_vector(place, (spot){heading.x, 0, heading.z});
+        input.impulse = to_vector(setup, (tick_vector){heading.x, 0, heading.z});
     else
-        input.walk = to_vector(place, heading);
-    input.jump_speed = whim == 1 ? to_length(place, 5 * METRE) : 0;
+        input.walk = to_vector(setup, heading);
+    input.jump_speed = whim == 1 ? to_length(setup, 5 * METRE) : 0;
     input.crouch = whim == 2;
     return input;
 }
@@ -147,19 +147,19 @@ static void digest_step(digest *sum, const fh_character *walker, const fh_move_r
     digest_long(sum, fh_character_hash(walker));
 }
 
-void hash_crowd(digest *sum, scene *place) {
+void hash_crowd(digest *sum, scene *setup) {
     const fh_error refused = {FH_ERROR_ARGUMENT, "a character's step was refused"};
-    town built = make_town(place);
+    town built = make_town(setup);
     fh_character walkers[WALKERS];
     fh_character_input inputs[WALKERS];
     for (int i = 0; i < WALKERS; i++)
-        walkers[i] = make_walker(place, &built, i);
+        walkers[i] = make_walker(setup, &built, i);
 
     for (int tick = 0; tick < TICKS; tick++) {
-        move_platforms(place, &built, tick);
+        move_platforms(setup, &built, tick);
         for (int i = 0; i < WALKERS; i++) {
             if (tick % TICKS_A_WHIM == 0)
-                inputs[i] = draw_input(place);
+                inputs[i] = draw_input(setup);
             fh_move_report report;
             require(fh_character_step(&walkers[i], built.world, &inputs[i], 0.0167f, &report),
                     &refused);

@@ -23,14 +23,14 @@ TEST(a_mesh_left_in_place_answers_as_it_does_alone_to_the_bit) {
         fh_world_add_mesh(world, mesh, NULL, NULL);
         reference scene = reference_of_mesh(&list, NULL, where.up);
         for (int k = 0; k < 150; k++) {
-            const probe query = random_probe(&random, &scene, where.unit);
+            const query_input query = random_query(&random, &scene, where.unit);
             answers alone = ask_mesh(mesh, where.up, &query);
-            answers placed = ask_world(world, where.up, NULL, &query);
+            answers in_world = ask_world(world, where.up, NULL, &query);
             forget_collider(&alone);
-            forget_collider(&placed);
-            assert_same_answers(&alone, &placed);
+            forget_collider(&in_world);
+            assert_same_answers(&alone, &in_world);
             answers_free(&alone);
-            answers_free(&placed);
+            answers_free(&in_world);
         }
         reference_free(&scene);
         fh_world_destroy(world);
@@ -48,7 +48,7 @@ static fh_quat rotation_of_kind(rng *random, int kind, fh_up up) {
     return kind < (int)COUNT_OF(kinds) ? kinds[kind] : random_rotation(random);
 }
 
-TEST(a_placed_mesh_answers_as_its_triangles_transformed_by_hand) {
+TEST(a_transformed_mesh_answers_as_its_triangles_transformed_by_hand) {
     rng random = {2};
     asset assets[ASSET_COUNT];
     make_assets(&random, 1, assets);
@@ -62,7 +62,7 @@ TEST(a_placed_mesh_answers_as_its_triangles_transformed_by_hand) {
         assert_true(model_add(&mirror, item));
         reference scene = model_reference(&mirror, NULL);
         for (int k = 0; k < 30; k++) {
-            const probe query = random_probe(&random, &scene, where.unit);
+            const query_input query = random_query(&random, &scene, where.unit);
             judge_world(&scene, mirror.world, NULL, &query);
         }
         reference_free(&scene);
@@ -71,7 +71,7 @@ TEST(a_placed_mesh_answers_as_its_triangles_transformed_by_hand) {
     assets_free(assets);
 }
 
-TEST(a_closed_mesh_is_watertight_however_it_is_placed) {
+TEST(a_closed_mesh_is_watertight_however_it_is_transformed) {
     rng random = {3};
     builder list = make_boulder(&random, 5);
     fh_mesh *mesh = builder_mesh(&list, FH_UP_Y);
@@ -83,7 +83,7 @@ TEST(a_closed_mesh_is_watertight_however_it_is_placed) {
                               rotation_of_kind(&random, i % 8, FH_UP_Y)};
         assert_true(fh_world_set_pose(world, boulder, pose));
         const dvec corner =
-            dplace(pose, 1.7f, widen(list.triangles[random_below(&random, list.count)].a));
+            dtransform(pose, 1.7f, widen(list.triangles[random_below(&random, list.count)].a));
         const dvec offset = dsub(corner, widen(pose.position));
         assert_true(fh_world_raycast(world, pose.position, narrow(offset), INFINITY, NULL, NULL));
         if (hypot(offset.x, offset.z) < 5) {
@@ -102,11 +102,11 @@ TEST(a_world_never_turns_a_mesh_to_its_up) {
     builder_adopt(&list, (setting){.unit = 1, .up = FH_UP_Z});
     fh_mesh *mesh = builder_mesh(&list, FH_UP_Z);
     fh_world *world = fh_world_create(NULL, NULL);
-    const fh_collider placed = fh_world_add_mesh(world, mesh, NULL, NULL);
+    const fh_collider added = fh_world_add_mesh(world, mesh, NULL, NULL);
     fh_hit hit;
     assert_false(fh_world_ground(world, v3(1, 9, 1), INFINITY, NULL, &hit));
     assert_true(
-        fh_world_set_pose(world, placed, (fh_pose){.rotation = quat_about(dv(1, 0, 0), -PI / 2)}));
+        fh_world_set_pose(world, added, (fh_pose){.rotation = quat_about(dv(1, 0, 0), -PI / 2)}));
     assert_true(fh_world_ground(world, v3(1, FLT_MAX, 1), INFINITY, NULL, &hit));
     assert_near(hit.point.y, 2, ulps(1, 2));
     fh_world_destroy(world);
@@ -142,7 +142,7 @@ TEST(no_miss_on_a_tile_seam) {
     rng random = {4};
     for (int i = 0; i < 20000; i++) {
         const double seam = fh_mesh_describe(tiles[1 + i % (TILES - 1)]).bounds.min.x;
-        const dvec point = dplace(turned.pose, 1, dv(seam, 0, random_between(&random, 0.1, 2)));
+        const dvec point = dtransform(turned.pose, 1, dv(seam, 0, random_between(&random, 0.1, 2)));
         const fh_vec3 eye = narrow(random_near(&random, dmove(point, dv(0, 1, 0), 3), 2));
         assert_true(fh_world_ground(world, narrow(point), 0, NULL, NULL));
         assert_true(
@@ -157,8 +157,8 @@ TEST(no_miss_on_a_tile_seam) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_left_in_place_answers_as_it_does_alone_to_the_bit),
-        cmocka_unit_test(a_placed_mesh_answers_as_its_triangles_transformed_by_hand),
-        cmocka_unit_test(a_closed_mesh_is_watertight_however_it_is_placed),
+        cmocka_unit_test(a_transformed_mesh_answers_as_its_triangles_transformed_by_hand),
+        cmocka_unit_test(a_closed_mesh_is_watertight_however_it_is_transformed),
         cmocka_unit_test(a_world_never_turns_a_mesh_to_its_up),
         cmocka_unit_test(the_defs_material_is_for_a_mesh_that_has_none),
         cmocka_unit_test(no_miss_on_a_tile_seam),

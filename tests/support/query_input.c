@@ -1,4 +1,4 @@
-#include "support/probe.h"
+#include "support/query_input.h"
 
 #include "support/check.h"
 
@@ -45,14 +45,14 @@ static float random_limit(rng *random, double unit) {
                        : (float)random_length(random, 10 * unit, 0.03);
 }
 
-probe random_probe(rng *random, const reference *scene, double unit) {
+query_input random_query(rng *random, const reference *scene, double unit) {
     const target aim = random_target(random, scene);
     const dvec away = random_heading(random, aim.edge);
     const dvec start = dmove(aim.point, away, random_length(random, 5 * unit, 0.05));
     const dvec axis = random_heading(random, aim.edge);
     const dvec heading =
         random_chance(random, 0.6) ? dscale(away, -1) : random_heading(random, aim.edge);
-    probe query = {.capsule.a = narrow(start)};
+    query_input query = {.capsule.a = narrow(start)};
     query.capsule.b = narrow(dmove(start, axis, random_length(random, unit, 0.25)));
     query.capsule.radius = (float)random_length(random, 0.5 * unit, 0.03);
     query.direction = narrow(dscale(heading, random_magnitude(random, 1e-6, 1e6)));
@@ -60,22 +60,22 @@ probe random_probe(rng *random, const reference *scene, double unit) {
     return query;
 }
 
-bool probe_makes_sense(const probe *query) {
+bool query_makes_sense(const query_input *query) {
     const fh_capsule *shape = &query->capsule;
     const double length = dlength(widen(query->direction));
     return isfinite(dlength(widen(shape->a)) + dlength(widen(shape->b)) + shape->radius + length) &&
            shape->radius >= 0 && length > 0 && query->max_distance >= 0;
 }
 
-void probe_announce(const probe *query) {
+void query_announce(const query_input *query) {
     const fh_capsule *shape = &query->capsule;
     check_context(
-        "probe {{{%.9g, %.9g, %.9g}, {%.9g, %.9g, %.9g}, %.9g}, {%.9g, %.9g, %.9g}, %.9g}",
+        "query_input {{{%.9g, %.9g, %.9g}, {%.9g, %.9g, %.9g}, %.9g}, {%.9g, %.9g, %.9g}, %.9g}",
         shape->a.x, shape->a.y, shape->a.z, shape->b.x, shape->b.y, shape->b.z, shape->radius,
         query->direction.x, query->direction.y, query->direction.z, query->max_distance);
 }
 
-fh_aabb probe_box(const probe *query) {
+fh_aabb query_box(const query_input *query) {
     const piece shape = {.kind = PIECE_CAPSULE,
                          .axis = capsule_axis(query->capsule),
                          .radius = query->capsule.radius};
