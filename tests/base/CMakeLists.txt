@@ -1,6 +1,6 @@
 foothold_add_test(base SOURCES test_base.c)
 target_include_directories(test_base_objects SYSTEM PRIVATE "${foothold_cglm_include}")
 target_compile_definitions(test_base_objects PRIVATE "PACKAGE_VERSION=\"${PROJECT_VERSION}\"")
-foreach(level IN ITEMS best baseline none)
+foreach(level IN LISTS FOOTHOLD_TESTED_SIMD)
   set_tests_properties(base_${level} PROPERTIES ENVIRONMENT FOOTHOLD_SIMD=${level})
 endforeach()
