@@ -12,10 +12,10 @@ from pathlib import Path
 
 NM, LIBRARY, HEADERS, ASSERTIONS = sys.argv[1:]
 
-# Memory, text for error messages, and sqrt: no I/O, threads, abort or inexact mathematics.
+# Memory, text for error messages, and exact functions: no I/O, threads, abort or inexact maths.
 ALLOWED_IMPORT = re.compile(
     r"malloc|calloc|aligned_alloc|posix_memalign|free|madvise|mem(cpy|move|set|cmp)|bcmp|"
-    r"v?snprintf|strlen|(sqrt|fabs)f?|_.*"
+    r"v?snprintf|strlen|(sqrt|fabs|copysign)f?|_.*"
 )
 # Reserved names belong to the compiler and its runtime, but abort and I/O have some too.
 RESERVED_ABORT_OR_IO = re.compile(r"_+(assert.*|[Ee]xit|IO_.*|v?[fd]?printf_chk)")
