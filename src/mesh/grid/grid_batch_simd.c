@@ -1,206 +1,280 @@
-/* A batch of heights on a grid, with a point in each lane. A chunk goes through three short loops,
- * so that no lane waits for the cache: they find cells, fetch samples, and blend them. */
-#include "mesh/grid/cells.h"
-#include "mesh/grid/normals.h"
-#include "mesh/grid/samples.h"
+/* The float heights of a grid under a batch of points: the kernel behind fh_mesh_heights. grid.h
+ * gives the floating-point filter, and the rules that keep these answers equal to a single point's.
+ *
+ * The batch is cut into chunks, and each lane takes one point. A chunk goes through three short
+ * loops, which find the cells, fetch the samples and interpolate them, so that no lane waits for
+ * the cache. Every point is then written as a hit, and the few that are not are corrected. A point
+ * is uncertain if the filter cannot decide it, and is then asked again by itself. */
+#include "mesh/grid/grid.h"
+#include "mesh/mesh_ground.h"
 
-/* Adding this rounds a float to a whole number. */
-#define TO_WHOLE 0x1.8p23f
+_Static_assert(FH_CHUNK <= 64 && FH_CHUNK % 8 == 0, "a chunk is whole eights, and fits one mask");
 
-/* What is known of a chunk's points. Arrays of two are by side. */
-typedef struct cells {
-    float numbers[2][FH_CHUNK]; /* the column and the row */
-    uint32_t firsts[FH_CHUNK];  /* the index of sample 00 */
-    float weights[2][FH_CHUNK]; /* of the first line */
-    float slopes[2][FH_CHUNK];  /* 1 / the cell's length, and at last the triangle's fall */
+/* Adding and subtracting this rounds a float to an integer, and twice this to an even one. */
+#define GRID_ROUND_TO_INTEGER 0x1.8p23f
+
+/* What the loops hand on about each point of a chunk. A first index of two is the axis. */
+typedef struct grid_chunk {
+    float cells[2][FH_CHUNK];     /* the column and the row */
+    uint32_t sample_00[FH_CHUNK]; /* the index of the cell's first sample */
+    float weights[2][FH_CHUNK];   /* of the cell's first line */
+    /* Loop 2 stores 1 / the cell's length. If normals are wanted, loop 3 turns that into the
+     * triangle's negated gradient. */
+    float slopes[2][FH_CHUNK];
     union {
         uint16_t shorts[2][FH_CHUNK][2]; /* by row, point and column */
         float floats[FH_CHUNK][2][2];    /* by point, row and column */
     } samples;
     float heights[FH_CHUNK];
-    uint64_t unclear, buried; /* the points that are not clearly inside, and those under the grid */
-} cells;
+    uint64_t uncertain_mask, below_surface_mask;
+} grid_chunk;
+
+/* Loop 1: finding the cells. */
 
 /* A point off the grid gets the nearest cell, and one within rounding of a line may get the wrong
- * one. Neither is then clearly inside. */
-FH_INLINE fh_f8 guess_cells(const fh_grid_axis *across, fh_f8 coordinates) {
-    const fh_f8 from_middle =
-        fh_f8_sub(coordinates, fh_f8_splat(across->start + 0.5f * across->step));
-    const fh_f8 place = fh_f8_min(
-        fh_f8_max(fh_f8_mul(from_middle, fh_f8_splat(across->per_step)), fh_f8_splat(0.0f)),
-        fh_f8_splat((float)(across->cells - 1)));
-    return fh_f8_sub(fh_f8_add(place, fh_f8_splat(TO_WHOLE)), fh_f8_splat(TO_WHOLE));
+ * cell. Either is then found to be uncertain. */
+FH_INLINE fh_f8 guess_grid_cells(const fh_grid_axis *axis, fh_f8 coordinates) {
+    const fh_f8 from_first_centre =
+        fh_f8_sub(coordinates, fh_f8_splat(axis->start + 0.5f * axis->step));
+    const fh_f8 cells = fh_f8_min(
+        fh_f8_max(fh_f8_mul(from_first_centre, fh_f8_splat(axis->inverse_step)), fh_f8_splat(0.0f)),
+        fh_f8_splat((float)(axis->cells - 1)));
+    return fh_f8_sub(fh_f8_add(cells, fh_f8_splat(GRID_ROUND_TO_INTEGER)),
+                     fh_f8_splat(GRID_ROUND_TO_INTEGER));
 }
 
-static void find_cells(const fh_grid *restrict grid, const fh_chunk *restrict chunk,
-                       cells *restrict c) {
+static void find_grid_chunk_cells(const fh_grid *restrict grid, const fh_chunk *restrict chunk,
+                                  grid_chunk *restrict work) {
     for (size_t i = 0; i < chunk->count; i += 8) {
-        const fh_f8 columns = guess_cells(&grid->axes[0], fh_f8_load(chunk->x + i));
-        const fh_f8 rows = guess_cells(&grid->axes[1], fh_f8_load(chunk->z + i));
-        fh_f8_store(c->numbers[0] + i, columns);
-        fh_f8_store(c->numbers[1] + i, rows);
-        fh_f8_store_indices(c->firsts + i, rows, (uint32_t)grid->columns, columns);
+        const fh_f8 columns = guess_grid_cells(&grid->axes[0], fh_f8_load(chunk->x + i));
+        const fh_f8 rows = guess_grid_cells(&grid->axes[1], fh_f8_load(chunk->z + i));
+        fh_f8_store(work->cells[0] + i, columns);
+        fh_f8_store(work->cells[1] + i, rows);
+        fh_f8_store_indices(work->sample_00 + i, rows, (uint32_t)grid->samples_per_row, columns);
     }
 }
 
-/* Makes the lines again, which is quicker than reading them. */
-FH_INLINE void weigh_side(const fh_grid *grid, uint32_t side, const float *coordinates, size_t i,
-                          cells *c) {
-    const fh_grid_axis *across = &grid->axes[side];
+/* Loop 2: fetching the samples, and finding the weights meanwhile. */
+
+/* Finds the weights of the eight points from i on, along the columns (index 0) or the rows (index
+ * 1). It computes their lines again, which is quicker than gathering the stored ones. */
+FH_INLINE void weigh_grid_lines(const fh_grid *grid, uint32_t index, const float *coordinates,
+                                size_t i, grid_chunk *work) {
+    const fh_grid_axis *axis = &grid->axes[index];
     const fh_f8 one = fh_f8_splat(1.0f);
-    const fh_f8 line = fh_f8_add(fh_f8_load(c->numbers[side] + i), fh_f8_splat(across->first));
-    const fh_f8 first = fh_grid_place_wholes(&across->placing, line);
-    const fh_f8 last = fh_grid_place_wholes(&across->placing, fh_f8_add(line, one));
-    const fh_f8 per_run = fh_f8_div(one, fh_f8_sub(last, first));
+    const fh_f8 line = fh_f8_add(fh_f8_load(work->cells[index] + i), fh_f8_splat(axis->first_line));
+    const fh_f8 first = fh_grid_scale_unbiased8(&axis->scaling, line);
+    const fh_f8 last = fh_grid_scale_unbiased8(&axis->scaling, fh_f8_add(line, one));
+    const fh_f8 inverse_length = fh_f8_div(one, fh_f8_sub(last, first));
     const fh_f8 offset = fh_f8_sub(fh_f8_load(coordinates + i), first);
-    fh_f8_store(c->weights[side] + i, fh_f8_sub(one, fh_f8_mul(offset, per_run)));
-    fh_f8_store(c->slopes[side] + i, per_run);
+    fh_f8_store(work->weights[index] + i, fh_f8_sub(one, fh_f8_mul(offset, inverse_length)));
+    fh_f8_store(work->slopes[index] + i, inverse_length);
 }
 
-/* Samples are copied as integers, which leaves the lanes free to find the weights meanwhile. */
-FH_INLINE void fetch_and_weigh(const fh_grid *restrict grid, bool is_16_bit,
-                               const fh_chunk *restrict chunk, cells *restrict c) {
+/* The samples are copied as integers, which leaves the vector units free for the weights. */
+FH_INLINE void fetch_grid_chunk_samples(const fh_grid *restrict grid, bool is_16_bit,
+                                        const fh_chunk *restrict chunk, grid_chunk *restrict work) {
     const size_t size = is_16_bit ? sizeof(uint16_t) : sizeof(float);
-    const char *rows[2] = {grid->samples, (const char *)grid->samples + grid->columns * size};
-    for (size_t eight = 0; eight < chunk->count; eight += 8) {
+    const char *rows[2] = {grid->samples,
+                           (const char *)grid->samples + grid->samples_per_row * size};
+    for (size_t first = 0; first < chunk->count; first += 8) {
         for (size_t lane = 0; lane < 8; lane++) {
-            const size_t i = eight + lane;
-            const size_t first = c->firsts[i] * size;
+            const size_t i = first + lane;
+            FH_ASSERT(work->sample_00[i] + 1 < fh_grid_sample_index(grid, 0, grid->axes[1].cells));
+            const size_t offset = work->sample_00[i] * size;
             for (size_t row = 0; row < 2; row++) {
-                memcpy(is_16_bit ? (void *)c->samples.shorts[row][i] : c->samples.floats[i][row],
-                       rows[row] + first, 2 * size);
+                memcpy(is_16_bit ? (void *)work->samples.shorts[row][i]
+                                 : work->samples.floats[i][row],
+                       rows[row] + offset, 2 * size);
             }
         }
-        weigh_side(grid, 0, chunk->x, eight, c);
-        weigh_side(grid, 1, chunk->z, eight, c);
+        weigh_grid_lines(grid, 0, chunk->x, first, work);
+        weigh_grid_lines(grid, 1, chunk->z, first, work);
     }
 }
 
-/* Samples 00, 10, 01 and 11 of eight cells. */
-FH_INLINE void load_corners(const cells *c, bool is_16_bit, size_t i, fh_f8 corners[4]) {
+/* Loop 3: interpolating. */
+
+/* Loads the samples 00, 10, 01 and 11 for the eight points from i on. */
+FH_INLINE void load_grid_corners(const grid_chunk *work, bool is_16_bit, size_t i,
+                                 fh_f8 corners[4]) {
     if (is_16_bit) {
-        fh_f8_unzip_shorts(c->samples.shorts[0][i], corners);
-        fh_f8_unzip_shorts(c->samples.shorts[1][i], corners + 2);
+        fh_f8_unzip_shorts(work->samples.shorts[0][i], corners);
+        fh_f8_unzip_shorts(work->samples.shorts[1][i], corners + 2);
         return;
     }
     for (size_t lane = 0; lane < 4; lane++) {
-        corners[lane] =
-            fh_f8_load_halves(c->samples.floats[i + lane][0], c->samples.floats[i + lane + 4][0]);
+        corners[lane] = fh_f8_load_halves(work->samples.floats[i + lane][0],
+                                          work->samples.floats[i + lane + 4][0]);
     }
     fh_f8_transpose(corners);
 }
 
-/* fh_grid_is_flipped in each lane: the distance of a sum from the nearest even number. */
-FH_INLINE fh_f8 flips_of(const fh_grid *grid, const cells *c, size_t i) {
+/* Gives fh_grid_is_flipped in each lane. The parity of a sum is its distance from the nearest even
+ * number. */
+FH_INLINE fh_f8 grid_cells_are_flipped(const fh_grid *grid, const grid_chunk *work, size_t i) {
     const fh_f8 flips = fh_f8_splat((float)(int32_t)grid->flips);
     if (grid->alternates == 0) {
         return flips;
     }
-    const fh_f8 to_even = fh_f8_splat(2.0f * TO_WHOLE);
+    const fh_f8 to_even = fh_f8_splat(2.0f * GRID_ROUND_TO_INTEGER);
     const fh_f8 sum =
-        fh_f8_add(fh_f8_sub(fh_f8_load(c->numbers[0] + i), fh_f8_load(c->numbers[1] + i)), flips);
+        fh_f8_add(fh_f8_sub(fh_f8_load(work->cells[0] + i), fh_f8_load(work->cells[1] + i)), flips);
     return fh_f8_abs(fh_f8_sub(sum, fh_f8_sub(fh_f8_add(sum, to_even), to_even)));
 }
 
-/* Swaps the rows of the flipped cells, which makes their diagonal 00_11 and rounds nothing. */
-FH_INLINE void mirror(fh_f8 flipped, fh_f8 corners[4], fh_f8 *weight, fh_f8 *per_run) {
-    const fh_f8 zero = fh_f8_splat(0.0f);
-    const fh_f8 given[4] = {corners[0], corners[1], corners[2], corners[3]};
-    for (uint32_t i = 0; i < 4; i++) {
-        corners[i] = fh_f8_if_less(zero, flipped, given[i ^ 2], given[i]);
-    }
-    *weight = fh_f8_if_less(zero, flipped, fh_f8_sub(flipped, *weight), *weight);
-    *per_run = fh_f8_if_less(zero, flipped, fh_f8_sub(zero, *per_run), *per_run);
+FH_INLINE fh_f8 scale_grid_samples(const fh_grid *grid, bool is_16_bit, fh_f8 samples) {
+    return is_16_bit ? fh_grid_scale_unbiased8(&grid->height_scaling, samples)
+                     : fh_grid_scale8(&grid->height_scaling, samples);
 }
 
-FH_INLINE fh_f8 place(const fh_grid *grid, bool is_16_bit, fh_f8 samples) {
-    return is_16_bit ? fh_grid_place_wholes(&grid->heights, samples)
-                     : fh_grid_place_heights(grid, samples);
-}
-
-/* The right angle is at 10 or at 01, and the legs end at 00 and 11. Returns the least of the three
- * corners' weights, which a NaN in either coordinate leaves 0 or NaN. */
-FH_INLINE fh_f8 blend_eight(const fh_grid *grid, bool is_16_bit, bool with_falls, size_t i,
-                            cells *c) {
-    const fh_f8 x = fh_f8_load(c->weights[0] + i);
-    fh_f8 z = fh_f8_load(c->weights[1] + i);
-    fh_f8 per_z = fh_f8_load(c->slopes[1] + i);
+/* Interpolates the eight points from i on. Returns the least of each point's three barycentric
+ * weights, which is 0 or NaN if either of its coordinates is NaN. */
+FH_INLINE fh_f8 interpolate_grid_points(const fh_grid *grid, bool is_16_bit, bool with_gradients,
+                                        size_t i, grid_chunk *work) {
+    const fh_f8 weight_x = fh_f8_load(work->weights[0] + i);
+    fh_f8 weight_z = fh_f8_load(work->weights[1] + i);
+    fh_f8 inverse_length_z = fh_f8_load(work->slopes[1] + i);
     fh_f8 corners[4];
-    load_corners(c, is_16_bit, i, corners);
+    load_grid_corners(work, is_16_bit, i, corners);
+
+    /* Swap the two rows of each flipped cell, so that every diagonal runs from 00 to 11. This
+     * rounds nothing. */
     if ((grid->flips | grid->alternates) != 0) {
-        mirror(flips_of(grid, c, i), corners, &z, &per_z);
+        const fh_f8 flipped = grid_cells_are_flipped(grid, work, i);
+        const fh_f8 zero = fh_f8_splat(0.0f);
+        const fh_f8 loaded[4] = {corners[0], corners[1], corners[2], corners[3]};
+        for (uint32_t corner = 0; corner < 4; corner++) {
+            corners[corner] = fh_f8_if_less(zero, flipped, loaded[corner ^ 2], loaded[corner]);
+        }
+        weight_z = fh_f8_if_less(zero, flipped, fh_f8_sub(flipped, weight_z), weight_z);
+        inverse_length_z =
+            fh_f8_if_less(zero, flipped, fh_f8_sub(zero, inverse_length_z), inverse_length_z);
     }
-    const fh_f8 base = place(grid, is_16_bit, fh_f8_if_less(x, z, corners[1], corners[2]));
-    const fh_f8 from_00 = fh_f8_sub(place(grid, is_16_bit, corners[0]), base);
-    const fh_f8 to_11 = fh_f8_sub(base, place(grid, is_16_bit, corners[3]));
-    const fh_f8 of_00 = fh_f8_min(x, z);
-    const fh_f8 of_11 = fh_f8_sub(fh_f8_splat(1.0f), fh_f8_max(x, z));
-    fh_f8_store(c->heights + i,
-                fh_f8_add(base, fh_f8_sub(fh_f8_mul(of_00, from_00), fh_f8_mul(of_11, to_11))));
-    if (with_falls) {
-        fh_f8_store(c->slopes[0] + i,
-                    fh_f8_mul(fh_f8_if_less(x, z, from_00, to_11), fh_f8_load(c->slopes[0] + i)));
-        fh_f8_store(c->slopes[1] + i, fh_f8_mul(fh_f8_if_less(x, z, to_11, from_00), per_z));
+
+    /* The right angle is now at 10 or at 01, and the axis edges end at 00 and 11. */
+    const fh_f8 right_angle = scale_grid_samples(
+        grid, is_16_bit, fh_f8_if_less(weight_x, weight_z, corners[1], corners[2]));
+    const fh_f8 descent_from_00 =
+        fh_f8_sub(scale_grid_samples(grid, is_16_bit, corners[0]), right_angle);
+    const fh_f8 descent_to_11 =
+        fh_f8_sub(right_angle, scale_grid_samples(grid, is_16_bit, corners[3]));
+    const fh_f8 weight_00 = fh_f8_min(weight_x, weight_z);
+    const fh_f8 weight_11 = fh_f8_sub(fh_f8_splat(1.0f), fh_f8_max(weight_x, weight_z));
+    fh_f8_store(work->heights + i,
+                fh_f8_add(right_angle, fh_f8_sub(fh_f8_mul(weight_00, descent_from_00),
+                                                 fh_f8_mul(weight_11, descent_to_11))));
+    if (with_gradients) {
+        const fh_f8 descent_x = fh_f8_if_less(weight_x, weight_z, descent_from_00, descent_to_11);
+        fh_f8_store(work->slopes[0] + i, fh_f8_mul(descent_x, fh_f8_load(work->slopes[0] + i)));
+        const fh_f8 descent_z = fh_f8_if_less(weight_x, weight_z, descent_to_11, descent_from_00);
+        fh_f8_store(work->slopes[1] + i, fh_f8_mul(descent_z, inverse_length_z));
     }
-    return fh_f8_min(fh_f8_min(of_00, of_11), fh_f8_sub(fh_f8_max(x, z), of_00));
+    return fh_f8_min(fh_f8_min(weight_00, weight_11),
+                     fh_f8_sub(fh_f8_max(weight_x, weight_z), weight_00));
 }
 
-FH_INLINE void blend(const fh_grid *restrict grid, bool is_16_bit, bool with_falls,
-                     const fh_chunk *restrict chunk, cells *restrict c) {
-    c->unclear = 0;
-    c->buried = 0;
+FH_INLINE void interpolate_grid_chunk(const fh_grid *restrict grid, bool is_16_bit,
+                                      bool with_gradients, const fh_chunk *restrict chunk,
+                                      grid_chunk *restrict work) {
+    work->uncertain_mask = 0;
+    work->below_surface_mask = 0;
     for (size_t i = 0; i < chunk->count; i += 8) {
-        const fh_f8 least = blend_eight(grid, is_16_bit, with_falls, i, c);
-        const uint32_t inside = fh_f8_less(fh_f8_splat(FH_CLEARLY_INSIDE), least);
+        const fh_f8 least_weight =
+            interpolate_grid_points(grid, is_16_bit, with_gradients, i, work);
+        const uint32_t certain = fh_f8_less(fh_f8_splat(FH_GRID_CERTAIN_WEIGHT), least_weight);
         const uint32_t above =
-            fh_f8_less_equal(fh_f8_load(c->heights + i), fh_f8_load(chunk->top + i));
-        if (FH_UNLIKELY((inside & above) != 0xffu)) {
-            c->unclear |= (uint64_t)(inside ^ 0xffu) << i;
-            c->buried |= (uint64_t)(above ^ 0xffu) << i;
+            fh_f8_less_equal(fh_f8_load(work->heights + i), fh_f8_load(chunk->top + i));
+        if (FH_UNLIKELY((certain & above) != 0xffu)) {
+            work->uncertain_mask |= (uint64_t)(certain ^ 0xffu) << i;
+            work->below_surface_mask |= (uint64_t)(above ^ 0xffu) << i;
         }
     }
 }
 
-/* Fills in all of the cells. Its loops are made once for each kind of sample. */
-static FH_NOINLINE void find_heights(const fh_grid *restrict grid, bool with_falls,
-                                     const fh_chunk *restrict chunk, cells *restrict c) {
-    find_cells(grid, chunk, c);
+/* Runs the three loops. The last two are compiled once for each type of sample. */
+static FH_NOINLINE void find_grid_chunk_heights(const fh_grid *restrict grid, bool with_gradients,
+                                                const fh_chunk *restrict chunk,
+                                                grid_chunk *restrict work) {
+    FH_ASSERT(chunk->count >= 1 && chunk->count <= FH_CHUNK);
+    find_grid_chunk_cells(grid, chunk, work);
     if (grid->is_16_bit) {
-        fetch_and_weigh(grid, true, chunk, c);
-        blend(grid, true, with_falls, chunk, c);
+        fetch_grid_chunk_samples(grid, true, chunk, work);
+        interpolate_grid_chunk(grid, true, with_gradients, chunk, work);
     } else {
-        fetch_and_weigh(grid, false, chunk, c);
-        blend(grid, false, with_falls, chunk, c);
+        fetch_grid_chunk_samples(grid, false, chunk, work);
+        interpolate_grid_chunk(grid, false, with_gradients, chunk, work);
     }
 }
 
-/* Writes the materials, and returns the points that are in holes. */
-static uint64_t read_materials(const fh_grid *grid, const fh_point_batch *batch,
-                               const fh_chunk *chunk, const cells *c) {
-    uint32_t indices[FH_CHUNK];
-    for (size_t i = 0; i < chunk->count; i += 8) {
-        fh_f8_store_indices(indices + i, fh_f8_load(c->numbers[1] + i), grid->axes[0].cells,
-                            fh_f8_load(c->numbers[0] + i));
+/* Writing the answers. */
+
+FH_INLINE fh_f8 flush_grid_denormals(fh_f8 values) {
+    return fh_f8_sub(fh_f8_add(values, fh_f8_splat(FH_FLOAT_DENORMAL_BIAS)),
+                     fh_f8_splat(FH_FLOAT_DENORMAL_BIAS));
+}
+
+/* Writes the normals of the eight points from `first` on, or of as many as the chunk has left. */
+FH_INLINE void write_grid_normals(const fh_point_batch *batch, const fh_chunk *chunk,
+                                  const grid_chunk *work, uint32_t first, bool y_up) {
+    /* This is the arithmetic of grid_sample_normal, in each lane. The fourth vector is spare. */
+    const fh_f8 x = fh_f8_load(work->slopes[0] + first);
+    const fh_f8 z = fh_f8_load(work->slopes[1] + first);
+    const fh_f8 one = fh_f8_splat(1.0f);
+    const fh_f8 squared_length = fh_f8_add(fh_f8_add(fh_f8_mul(x, x), fh_f8_mul(z, z)), one);
+    const fh_f8 inverse_length =
+        fh_f8_mul(fh_f8_sqrt(squared_length), fh_f8_div(one, squared_length));
+    const fh_f8 normal_up = flush_grid_denormals(inverse_length);
+    const fh_f8 normal_z = flush_grid_denormals(fh_f8_mul(z, inverse_length));
+    fh_f8 axes[4];
+    axes[0] = axes[3] = flush_grid_denormals(fh_f8_mul(x, inverse_length));
+    axes[1] = y_up ? normal_up : normal_z;
+    axes[2] = y_up ? normal_z : normal_up;
+
+    /* Each normal but the last is stored with a fourth float, which the next one overwrites. Fewer
+     * than eight go by way of a buffer. */
+    fh_vec3 *normals = batch->normals + chunk->start + first;
+    const uint32_t left = chunk->count - first;
+    fh_vec3 buffer[8];
+    fh_vec3 *destination = left >= 8 ? normals : buffer;
+    fh_f8_transpose(axes);
+    for (uint32_t i = 0; i < 8; i++) {
+        float normal[4];
+        fh_f8_store_half(normal, axes[i % 4], i / 4);
+        memcpy(&destination[i], normal, i < 7 ? sizeof normal : sizeof *destination);
     }
-    uint64_t holes = 0;
+    if (left < 8) {
+        memcpy(normals, buffer, left * sizeof *buffer);
+    }
+}
+
+/* Writes the materials if the caller wants them, and returns the mask of the points in holes. */
+static uint64_t write_grid_materials(const fh_grid *grid, const fh_point_batch *batch,
+                                     const fh_chunk *chunk, const grid_chunk *work) {
+    uint32_t cells[FH_CHUNK];
+    for (size_t i = 0; i < chunk->count; i += 8) {
+        fh_f8_store_indices(cells + i, fh_f8_load(work->cells[1] + i), grid->axes[0].cells,
+                            fh_f8_load(work->cells[0] + i));
+    }
+    uint64_t hole_mask = 0;
     for (size_t i = 0; i < chunk->count; i++) {
-        const uint16_t material = fh_grid_material(grid, indices[i]);
-        holes |= (uint64_t)(material == FH_HOLE) << i;
+        const uint16_t material = fh_grid_material(grid, cells[i]);
+        hole_mask |= (uint64_t)(material == FH_HOLE) << i;
         if (batch->materials != NULL) {
             batch->materials[chunk->start + i] = material;
         }
     }
-    return holes;
+    return hole_mask;
 }
 
-/* Writes over the answers of some points: those that are unclear are asked again, and the rest
- * miss. Returns how many miss in all. */
-static size_t amend(const fh_mesh *mesh, const fh_point_batch *batch, const fh_chunk *chunk,
-                    uint64_t points, uint64_t unclear) {
+/* Overwrites the answers of the points in a mask, leaving out the chunk's padding. The uncertain
+ * ones are asked again, and the others miss. Returns how many miss in all. */
+static size_t correct_grid_answers(const fh_mesh *mesh, const fh_point_batch *batch,
+                                   const fh_chunk *chunk, uint64_t mask, uint64_t uncertain_mask) {
     size_t misses = 0;
-    for (points &= UINT64_MAX >> (FH_CHUNK - chunk->count); points != 0; points &= points - 1) {
-        const uint32_t i = fh_lowest_bit64(points);
-        if ((unclear >> i & 1u) != 0) {
+    for (mask &= UINT64_MAX >> (FH_CHUNK - chunk->count); mask != 0; mask &= mask - 1) {
+        const uint32_t i = fh_lowest_bit64(mask);
+        if ((uncertain_mask >> i & 1u) != 0) {
             misses += !fh_answer_batch_point(mesh, fh_chunk_ray(chunk, i), batch, chunk->start + i);
         } else {
             fh_write_miss(batch, chunk->start + i);
@@ -210,31 +284,31 @@ static size_t amend(const fh_mesh *mesh, const fh_point_batch *batch, const fh_c
     return misses;
 }
 
-/* Writes every answer as if it were a hit, and then amends. Returns how many miss. */
-static size_t answer_chunk(const fh_mesh *mesh, const fh_point_batch *batch,
-                           const fh_chunk *chunk) {
-    const fh_grid *grid = &mesh->as.grid;
-    cells c;
-    find_heights(grid, batch->normals != NULL, chunk, &c);
-    fh_write_heights(batch, chunk, c.heights);
-    for (uint32_t i = 0; i < chunk->count && batch->normals != NULL; i += 8) {
-        fh_f8 axes[4];
-        fh_normals_of_falls(fh_f8_load(c.slopes[0] + i), fh_f8_load(c.slopes[1] + i),
-                            mesh->up_axis == 1, axes);
-        fh_write_normals(batch, chunk, i, axes);
-    }
-    const bool has_materials = grid->materials != NULL || batch->materials != NULL;
-    const uint64_t holes = has_materials ? read_materials(grid, batch, chunk, &c) : 0;
-    const uint64_t others = c.unclear | c.buried | holes;
-    return others != 0 ? amend(mesh, batch, chunk, others, c.unclear) : 0;
-}
-
 size_t FH_KERNEL(fh_grid_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
+    const fh_grid *grid = &mesh->as.grid;
+    FH_ASSERT(grid->suits_floats);
     size_t misses = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
+        /* 1. Read a chunk of points, and find their heights. */
         fh_chunk chunk;
+        grid_chunk work;
         fh_read_chunk(mesh, batch, start, &chunk);
-        misses += answer_chunk(mesh, batch, &chunk);
+        find_grid_chunk_heights(grid, batch->normals != NULL, &chunk, &work);
+
+        /* 2. Write every answer as if it were a hit. */
+        fh_write_heights(batch, &chunk, work.heights);
+        for (uint32_t i = 0; i < chunk.count && batch->normals != NULL; i += 8) {
+            write_grid_normals(batch, &chunk, &work, i, mesh->up_axis == 1);
+        }
+        const bool uses_materials = grid->materials != NULL || batch->materials != NULL;
+        const uint64_t hole_mask =
+            uses_materials ? write_grid_materials(grid, batch, &chunk, &work) : 0;
+
+        /* 3. Correct those that are not hits, or may not be. */
+        const uint64_t mask = work.uncertain_mask | work.below_surface_mask | hole_mask;
+        if (mask != 0) {
+            misses += correct_grid_answers(mesh, batch, &chunk, mask, work.uncertain_mask);
+        }
     }
     return batch->count - misses;
 }

@@ -1,118 +1,128 @@
-/* Finding a point's triangle by the lines themselves, and its height there. */
-#include "mesh/grid/exact.h"
-
+/* The exact height of a grid, for the points that the floating-point filter cannot decide: those on
+ * or near an edge, and every point of a grid that does not suit floats.
+ *
+ * It finds the triangle by comparing the point with the stored lines, and interpolates in doubles
+ * along the triangle's axis edges (see grid.h). Floats round differently, so this cannot replace
+ * the float height: grid_ground_simd.c calls it only where a batch would not use floats either.
+ *
+ * The lines descend if the scale is negative. A key is a coordinate times the axis's sign, so the
+ * keys of the lines always ascend. */
 #include "geometry/triangle.h"
+#include "mesh/grid/grid.h"
 #include "mesh/mesh_ground.h"
 
-/* A key is a coordinate times sign, so that the lines' keys rise. */
-FH_INLINE double key_of(const fh_grid_axis *across, uint32_t line) {
-    return across->sign * across->lines[line];
+FH_INLINE double grid_line_key(const fh_grid_axis *axis, uint32_t line) {
+    return axis->sign * axis->lines[line];
 }
 
-/* The cell from whose first line up to its next a key lies, or the nearest cell. */
-FH_INLINE uint32_t cell_at(const fh_grid_axis *across, double key) {
-    const double guess = (key - key_of(across, 0)) * (double)fabsf(across->per_step);
-    uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)across->cells - 1);
-    while (key < key_of(across, cell) && cell > 0) {
-        cell--;
-    }
-    while (key >= key_of(across, cell + 1) && cell + 1 < across->cells) {
-        cell++;
-    }
-    return cell;
-}
-
-/* The one cell along a side that holds a coordinate, or the two if it is on a line. False off the
- * grid. */
-FH_INLINE bool find_cells(const fh_grid *grid, uint32_t side, double coordinate,
-                          fh_grid_rectangle *cells) {
-    const fh_grid_axis *across = &grid->axes[side];
-    const double key = (double)across->sign * coordinate;
-    if (!(key >= key_of(across, 0) && key <= key_of(across, across->cells))) {
+/* Finds the cell that holds a coordinate along the columns (index 0) or the rows (index 1), or the
+ * two cells if it is on a line between them. Returns false if it is off the grid. */
+FH_INLINE bool find_exact_grid_cells(const fh_grid *grid, uint32_t index, double coordinate,
+                                     fh_grid_rectangle *cells) {
+    const fh_grid_axis *axis = &grid->axes[index];
+    const double key = (double)axis->sign * coordinate;
+    if (!(key >= grid_line_key(axis, 0) && key <= grid_line_key(axis, axis->cells))) {
         return false;
     }
-    const uint32_t last = cell_at(across, key);
-    cells->first[side] = last - (last > 0 && key_of(across, last) == key);
-    cells->end[side] = last + 1;
+
+    /* Guess by arithmetic, and then step to the last cell that starts at or before the key. */
+    const double guess = (key - grid_line_key(axis, 0)) * (double)fabsf(axis->inverse_step);
+    uint32_t cell = (uint32_t)(int32_t)fh_clamp(guess, 0.0, (int32_t)axis->cells - 1);
+    while (key < grid_line_key(axis, cell) && cell > 0) {
+        cell--;
+    }
+    while (key >= grid_line_key(axis, cell + 1) && cell + 1 < axis->cells) {
+        cell++;
+    }
+    cells->first[index] = cell - (cell > 0 && grid_line_key(axis, cell) == key);
+    cells->end[index] = cell + 1;
     return true;
 }
 
-/* Is the line in the cell's odd triangle alone? These are the very products of
- * fh_edge_functions_of, so fh_mesh_locate finds the same. */
-FH_INLINE bool is_past_diagonal(const fh_grid *grid, const fh_vertical_ray *plumb, uint32_t column,
-                                uint32_t row, uint32_t flipped) {
+/* Tells whether the ray is strictly on the odd triangle's side of the diagonal. These are the very
+ * products that fh_edge_functions_of takes, so fh_mesh_locate finds the same triangle. */
+FH_INLINE bool is_past_grid_diagonal(const fh_grid *grid, const fh_vertical_ray *ray,
+                                     uint32_t column, uint32_t row, uint32_t flipped) {
     const float *x = grid->axes[0].lines + column;
     const float *z = grid->axes[1].lines + row;
-    const fh_dvec2 start = {(double)x[0] - plumb->x, (double)z[flipped] - plumb->z};
-    const fh_dvec2 end = {(double)x[1] - plumb->x, (double)z[1 - flipped] - plumb->z};
+    const fh_dvec2 start = {(double)x[0] - ray->x, (double)z[flipped] - ray->z};
+    const fh_dvec2 end = {(double)x[1] - ray->x, (double)z[1 - flipped] - ray->z};
     const double handedness = grid->axes[0].sign * grid->axes[1].sign;
     return (start.x * end.z - start.z * end.x) * handedness > 0.0;
 }
 
-FH_INLINE fh_grid_leg leg_along(const fh_grid_axis *across, uint32_t cell, uint32_t from_last,
-                                double coordinate) {
-    const uint32_t corner = cell + from_last;
-    const uint32_t end = cell + 1 - from_last;
-    const double run = (double)across->lines[end] - (double)across->lines[corner];
-    return (fh_grid_leg){corner, end, run, (coordinate - (double)across->lines[corner]) / run,
-                         ((double)across->lines[end] - coordinate) / run};
+/* starts_at_last is 1 if the right angle is on the cell's last line, and 0 if on its first. */
+FH_INLINE fh_grid_axis_edge measure_grid_axis_edge(const fh_grid_axis *axis, uint32_t cell,
+                                                   uint32_t starts_at_last, double coordinate) {
+    const uint32_t corner_line = cell + starts_at_last;
+    const uint32_t end_line = cell + 1 - starts_at_last;
+    const double corner = axis->lines[corner_line];
+    const double end = axis->lines[end_line];
+    const double length = end - corner;
+    return (fh_grid_axis_edge){corner_line, end_line, length, (coordinate - corner) / length,
+                               (end - coordinate) / length};
 }
 
-FH_INLINE void find_in_cell(const fh_grid *grid, const fh_vertical_ray *plumb, uint32_t column,
-                            uint32_t row, fh_grid_point *point) {
-    const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
-    const uint32_t odd = is_past_diagonal(grid, plumb, column, row, flipped);
-    point->spot = (fh_grid_spot){column, row, 2 * flipped + odd};
-    point->legs[0] = leg_along(&grid->axes[0], column, odd == flipped, plumb->x);
-    point->legs[1] = leg_along(&grid->axes[1], row, odd, plumb->z);
-}
-
-bool fh_grid_find_exactly(const fh_grid *grid, const fh_vertical_ray *plumb, fh_grid_point *point) {
+bool fh_grid_find_exact_point(const fh_grid *grid, const fh_vertical_ray *ray,
+                              fh_grid_exact_point *point) {
+    /* 1. Find the one, two or four cells that hold the ray. */
     fh_grid_rectangle cells;
-    if (!find_cells(grid, 0, plumb->x, &cells) || !find_cells(grid, 1, plumb->z, &cells)) {
+    if (!find_exact_grid_cells(grid, 0, ray->x, &cells) ||
+        !find_exact_grid_cells(grid, 1, ray->z, &cells)) {
         return false;
     }
+
+    /* 2. Take the first that is not a hole, and its triangle on the ray's side of the diagonal. */
     for (uint32_t row = cells.first[1]; row < cells.end[1]; row++) {
         for (uint32_t column = cells.first[0]; column < cells.end[0]; column++) {
-            if (fh_grid_material(grid, row * grid->axes[0].cells + column) != FH_HOLE) {
-                find_in_cell(grid, plumb, column, row, point);
-                return true;
+            if (fh_grid_material(grid, row * grid->axes[0].cells + column) == FH_HOLE) {
+                continue;
             }
+            const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
+            const uint32_t odd = is_past_grid_diagonal(grid, ray, column, row, flipped);
+            point->triangle = (fh_grid_triangle){column, row, 2 * flipped + odd};
+            point->edges[0] =
+                measure_grid_axis_edge(&grid->axes[0], column, odd == flipped, ray->x);
+            point->edges[1] = measure_grid_axis_edge(&grid->axes[1], row, odd, ray->z);
+            return true;
         }
     }
     return false;
 }
 
-FH_INLINE double height_at(const fh_grid *grid, uint32_t column, uint32_t row) {
-    return fh_grid_placed_sample(grid, fh_grid_index(grid, column, row));
-}
-
-/* On a line, only its two ends have weight, and each the same whichever has the right angle. So the
- * tiles on either side give the same bits. */
-FH_INLINE double blend(double base, const double ends[2], const fh_grid_leg legs[2]) {
-    const double of_base = legs[0].weight == 0.0 ? legs[1].rest : legs[0].rest - legs[1].weight;
-    return fh_clamp(of_base * base + (legs[0].weight * ends[0] + legs[1].weight * ends[1]),
-                    fh_min(fh_min(ends[0], ends[1]), base), fh_max(fh_max(ends[0], ends[1]), base));
-}
-
-bool fh_grid_exact_floor(const fh_mesh *mesh, const fh_vertical_ray *plumb,
-                         const fh_grid_point *point, fh_ground_hit *floor) {
+bool fh_grid_exact_ground(const fh_mesh *mesh, const fh_vertical_ray *ray,
+                          const fh_grid_exact_point *point, fh_ground_hit *hit) {
     const fh_grid *grid = &mesh->as.grid;
-    const fh_grid_leg *legs = point->legs;
-    const double base = height_at(grid, legs[0].corner, legs[1].corner);
-    const double ends[2] = {height_at(grid, legs[0].end, legs[1].corner),
-                            height_at(grid, legs[0].corner, legs[1].end)};
-    const float height = fh_world_height(plumb, fh_narrow(blend(base, ends, legs)));
-    if (!(height <= plumb->top)) {
+    const fh_grid_axis_edge *edges = point->edges;
+
+    /* 1. Read the heights of the right angle and of the far ends of the axis edges. */
+    const double corner = fh_grid_sample_height(grid, edges[0].corner_line, edges[1].corner_line);
+    const double x_end = fh_grid_sample_height(grid, edges[0].end_line, edges[1].corner_line);
+    const double z_end = fh_grid_sample_height(grid, edges[0].corner_line, edges[1].end_line);
+
+    /* 2. Interpolate. On a line only the two samples at its ends have weight, and each gets the
+     * same weight whichever of them is the right angle. So two tiles give the same bits along the
+     * line that they share, which the interpolation for a general triangle would not. */
+    const double corner_weight =
+        edges[0].weight == 0.0 ? edges[1].remainder : edges[0].remainder - edges[1].weight;
+    const double interpolated =
+        fh_clamp(corner_weight * corner + (edges[0].weight * x_end + edges[1].weight * z_end),
+                 fh_min(fh_min(x_end, z_end), corner), fh_max(fh_max(x_end, z_end), corner));
+    const float height = fh_world_height(ray, fh_narrow(interpolated));
+    if (!(height <= ray->top)) {
         return false;
     }
-    const fh_grid_spot *spot = &point->spot;
-    const uint32_t cell = (uint32_t)(spot->row * grid->axes[0].cells + spot->column);
-    const fh_dvec normal = {(base - ends[0]) / legs[0].run, 1.0, (base - ends[1]) / legs[1].run};
-    const size_t to_b = spot->shape / 2 ^ (mesh->up_axis - 1); /* the side, as in fh_grid_quad */
-    fh_set_ground_hit(
-        floor, fh_normal_lanes(fh_swap_up(mesh, fh_scale(normal, 1.0 / fh_length(normal)))),
-        fh_narrow_fraction(legs[to_b].weight), fh_narrow_fraction(legs[1 - to_b].weight), height,
-        2 * cell + (uint32_t)spot->shape % 2, fh_grid_material(grid, cell));
+
+    /* 3. Describe the hit. Which axis edge ends at vertex b follows the order in fh_grid_quad. */
+    const fh_grid_triangle *triangle = &point->triangle;
+    const uint32_t cell = (uint32_t)(triangle->row * grid->axes[0].cells + triangle->column);
+    const fh_dvec normal = {(corner - x_end) / edges[0].length, 1.0,
+                            (corner - z_end) / edges[1].length};
+    const size_t edge_to_b = triangle->orientation / 2 ^ (mesh->up_axis - 1);
+    fh_set_ground_hit(hit,
+                      fh_normal_lanes(fh_swap_up(mesh, fh_scale(normal, 1.0 / fh_length(normal)))),
+                      fh_narrow_fraction(edges[edge_to_b].weight),
+                      fh_narrow_fraction(edges[1 - edge_to_b].weight), height,
+                      2 * cell + (uint32_t)triangle->orientation % 2, fh_grid_material(grid, cell));
     return true;
 }
