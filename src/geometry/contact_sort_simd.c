@@ -1,22 +1,22 @@
-/* Ordering a few contacts by counting: each goes after as many as have a higher key. Unlike a sort,
- * that has no branch to mispredict. */
+/* Sorting a few contacts by rank. A contact's rank is the number of contacts with a higher key, and
+ * is its index in the sorted array. Unlike a comparison sort, counting has no branch to mispredict.
+ */
 #include "base/simd.h"
 #include "geometry/hit.h"
 
 #include <string.h>
 
-/* Higher for a deeper contact, and different for each. Lanes compare doubles, which are in the
- * order of their bits; the leading 1 keeps those clear of denormals. */
-FH_INLINE double key_of(const fh_contact *contact, size_t place) {
-    const uint64_t tie = contact->collider == 0 ? contact->triangle : place;
-    const uint64_t bits = (uint64_t)1 << 61 | fh_contact_key(contact->depth, tie);
-    double key = 0.0;
-    memcpy(&key, &bits, sizeof key);
-    return key;
+/* A key that is higher for a deeper contact, and differs for each: a mesh's contacts tie by
+ * triangle, and a world's by their present index. The lanes compare doubles, which are in the order
+ * of their bits, and the leading 1 keeps those clear of denormals. */
+FH_INLINE double contact_rank_key(const fh_contact *contact, size_t index) {
+    const uint64_t tie_breaker = contact->collider == 0 ? contact->triangle : index;
+    return fh_double_from_bits((uint64_t)1 << 61 | fh_contact_key(contact->depth, tie_breaker));
 }
 
-/* Counts the keys that are higher than each of eight. */
-FH_INLINE void count_higher(const double *keys, size_t count, const double *eight, double *higher) {
+/* For each of eight keys, counts how many of all the keys are higher. */
+FH_INLINE void rank_eight_contacts(const double *keys, size_t count, const double *eight,
+                                   double *ranks) {
     const fh_d4 zero = fh_d4_splat(0.0);
     const fh_d4 own[2] = {fh_d4_load(eight), fh_d4_load(eight + 4)};
     fh_d4 sums[2] = {zero, zero};
@@ -26,23 +26,26 @@ FH_INLINE void count_higher(const double *keys, size_t count, const double *eigh
                 sums[i], fh_d4_if_less(own[i], fh_d4_splat(keys[other]), fh_d4_splat(1.0), zero));
         }
     }
-    fh_d4_store(higher, sums[0]);
-    fh_d4_store(higher + 4, sums[1]);
+    fh_d4_store(ranks, sums[0]);
+    fh_d4_store(ranks + 4, sums[1]);
 }
 
 void FH_KERNEL(fh_order_few_contacts)(fh_contact *contacts, size_t count) {
+    _Static_assert(FH_FEW_CONTACTS % 8 == 0, "ranks are stored eight at a time");
+    FH_ASSERT(count <= FH_FEW_CONTACTS);
     fh_contact copies[FH_FEW_CONTACTS];
     double keys[FH_FEW_CONTACTS + 8];
-    double places[FH_FEW_CONTACTS];
+    double ranks[FH_FEW_CONTACTS];
     memset(keys + count, 0, 8 * sizeof *keys);
     for (size_t i = 0; i < count; i++) {
-        keys[i] = key_of(&contacts[i], i);
+        keys[i] = contact_rank_key(&contacts[i], i);
         copies[i] = contacts[i];
     }
     for (size_t first = 0; first < count; first += 8) {
-        count_higher(keys, count, keys + first, places + first);
+        rank_eight_contacts(keys, count, keys + first, ranks + first);
     }
     for (size_t i = 0; i < count; i++) {
-        contacts[(int32_t)places[i]] = copies[i];
+        FH_ASSERT(ranks[i] < (double)count);
+        contacts[(int32_t)ranks[i]] = copies[i];
     }
 }

@@ -1,50 +1,32 @@
+/* Completing, comparing and rounding hits, and keeping the deepest contacts in order. */
 #include "geometry/hit.h"
+
 #include "base/sort.h"
-#include "geometry/shapes.h"
+#include "geometry/convex.h"
 
-/* Keys settle it with no branch, which the many ties at shared edges would make unpredictable. */
-FH_INLINE uint64_t key_against(const fh_contact *own, const fh_contact *other) {
-    return fh_contact_key(own->depth, own->collider == other->collider
-                                          ? own->triangle
-                                          : own->collider > other->collider);
-}
+/* ---- Hits ---- */
 
-static inline bool is_deeper(const void *a, const void *b, const void *context) {
-    (void)context;
-    return key_against(a, b) > key_against(b, a);
-}
-
-static const fh_order deepest_first = {sizeof(fh_contact), is_deeper, NULL};
-
-void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact) {
-    fh_contact spare;
-    fh_top_k_offer(deepest_first, list->contacts, list->capacity, list->count++, contact, &spare);
-}
-
-size_t fh_contact_list_finish(fh_contact_list *list) {
-    const size_t kept = list->count < list->capacity ? list->count : list->capacity;
-    fh_contact spare;
-    if (kept > FH_FEW_CONTACTS) {
-        fh_sort(deepest_first, list->contacts, kept, &spare);
-    } else if (kept > 1) {
-        FH_DISPATCH(fh_order_few_contacts)(list->contacts, kept);
-        /* A world's ties are still to be settled. */
-        if (list->contacts[0].collider != 0) {
-            fh_sort_by_insertion(deepest_first, list->contacts, kept, &spare);
-        }
+bool fh_interval_hit(const fh_ray *ray, const fh_ray_interval *interval, fh_dhit *hit) {
+    const double distance = fh_max(interval->enter, 0.0) * ray->length;
+    if (interval->exit < 0.0 || distance > ray->max_distance) {
+        return false;
     }
-    return list->count;
+    const bool inside = interval->enter < 0.0;
+    const fh_dvec normal = inside ? fh_scale(ray->direction, -1.0 / ray->length) : interval->normal;
+    fh_start_hit(hit, inside ? ray->origin : interval->point, normal, distance);
+    hit->started_inside = inside;
+    return true;
 }
 
 void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit) {
     const fh_dvec area = fh_area_normal(triangle);
-    const double per_area = 1.0 / fh_max(fh_dot(area, area), DBL_MIN);
+    const double per_area_squared = 1.0 / fh_max(fh_dot(area, area), DBL_MIN);
     const fh_dvec offset = fh_sub(hit->point, triangle->a);
-    const double u = fh_dot(fh_cross(offset, fh_sub(triangle->c, triangle->a)), area);
-    const double v = fh_dot(fh_cross(fh_sub(triangle->b, triangle->a), offset), area);
+    const double scaled_u = fh_dot(fh_cross(offset, fh_sub(triangle->c, triangle->a)), area);
+    const double scaled_v = fh_dot(fh_cross(fh_sub(triangle->b, triangle->a), offset), area);
     const fh_dvec face = fh_unit_or(area, hit->normal);
-    hit->u = fh_clamp(u * per_area, 0.0, 1.0);
-    hit->v = fh_clamp(v * per_area, 0.0, 1.0 - hit->u);
+    hit->u = fh_clamp(scaled_u * per_area_squared, 0.0, 1.0);
+    hit->v = fh_clamp(scaled_v * per_area_squared, 0.0, 1.0 - hit->u);
     hit->face_normal = fh_scale(face, 1 - 2 * (fh_dot(area, hit->normal) < 0.0));
 }
 
@@ -71,4 +53,42 @@ bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit) {
         hit->collider = collider;
     }
     return true;
+}
+
+/* ---- Contacts ---- */
+
+/* The key of one contact for a comparison with another. Comparing keys needs no branch, which the
+ * many ties at shared edges would make unpredictable. */
+FH_INLINE uint64_t contact_key_against(const fh_contact *own, const fh_contact *other) {
+    return fh_contact_key(own->depth, own->collider == other->collider
+                                          ? own->triangle
+                                          : fh_collider_precedes(other->collider, own->collider));
+}
+
+static inline bool contact_comes_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return contact_key_against(a, b) > contact_key_against(b, a);
+}
+
+static const fh_order deepest_contact_first = {sizeof(fh_contact), contact_comes_before, NULL};
+
+void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact) {
+    fh_contact spare;
+    fh_top_k_offer(deepest_contact_first, list->contacts, list->capacity, list->count++, contact,
+                   &spare);
+}
+
+size_t fh_contact_list_finish(fh_contact_list *list) {
+    const size_t kept = list->count < list->capacity ? list->count : list->capacity;
+    fh_contact spare;
+    if (kept > FH_FEW_CONTACTS) {
+        fh_sort(deepest_contact_first, list->contacts, kept, &spare);
+    } else if (kept > 1) {
+        FH_DISPATCH(fh_order_few_contacts)(list->contacts, kept);
+        /* A world's contacts are now in order of depth, but their ties are not yet broken. */
+        if (list->contacts[0].collider != 0) {
+            fh_sort_by_insertion(deepest_contact_first, list->contacts, kept, &spare);
+        }
+    }
+    return list->count;
 }

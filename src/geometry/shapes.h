@@ -1,9 +1,16 @@
-/* The shapes and results of the public headers in double precision, and checks of query input. */
+/* The shapes, rays and sweeps of the public headers in double precision, with the checks that turn
+ * a caller's input into them. Input is "usable" if a query can answer for it; any other input
+ * misses. To "widen" is to convert from floats to doubles, which is exact.
+ *
+ * Spheres are capsules whose two ends coincide. A capsule's axis is the segment between its ends,
+ * and every overlap and sweep starts from the signed distance between that segment and a shape. */
 #ifndef FH_GEOMETRY_SHAPES_H
 #define FH_GEOMETRY_SHAPES_H
 
 #include "base/bounds.h"
 #include "base/core.h"
+
+/* ---- Shapes ---- */
 
 typedef struct fh_dtriangle {
     fh_dvec a, b, c;
@@ -14,19 +21,8 @@ typedef struct fh_dcapsule {
     double radius;
 } fh_dcapsule;
 
-/* An fh_hit before rounding. */
-typedef struct fh_dhit {
-    fh_dvec point, normal, face_normal;
-    double distance;
-    double depth; /* of a sweep that started inside; otherwise 0 */
-    double u, v;
-    uint32_t triangle;
-    uint16_t material;
-    bool started_inside;
-} fh_dhit;
-
-FH_INLINE fh_dtriangle fh_widen_triangle(fh_triangle t) {
-    return (fh_dtriangle){fh_widen(t.a), fh_widen(t.b), fh_widen(t.c)};
+FH_INLINE fh_dtriangle fh_widen_triangle(fh_triangle triangle) {
+    return (fh_dtriangle){fh_widen(triangle.a), fh_widen(triangle.b), fh_widen(triangle.c)};
 }
 
 FH_INLINE fh_dcapsule fh_widen_capsule(fh_capsule capsule) {
@@ -37,9 +33,22 @@ FH_INLINE fh_capsule fh_sphere_as_capsule(fh_sphere sphere) {
     return (fh_capsule){sphere.center, sphere.center, sphere.radius};
 }
 
-/* The capsule around the spheres that a body now has. */
+/* The capsule around a body's spheres. A crouched body has only the lower one. */
 FH_INLINE fh_capsule fh_capsule_around(fh_two_spheres body) {
     return (fh_capsule){body.lower, body.crouched ? body.lower : body.upper, body.radius};
+}
+
+FH_INLINE fh_bounds fh_capsule_bounds(const fh_dcapsule *capsule) {
+    return fh_bounds_around(capsule->a, capsule->b, capsule->radius);
+}
+
+/* The normal that the winding gives, with a length of twice the triangle's area. */
+FH_INLINE fh_dvec fh_area_normal(const fh_dtriangle *triangle) {
+    return fh_cross(fh_sub(triangle->b, triangle->a), fh_sub(triangle->c, triangle->a));
+}
+
+FH_INLINE bool fh_has_area(const fh_dtriangle *triangle) {
+    return fh_magnitude(fh_area_normal(triangle)) > 0.0;
 }
 
 FH_INLINE bool fh_capsule_is_usable(fh_capsule capsule) {
@@ -47,123 +56,115 @@ FH_INLINE bool fh_capsule_is_usable(fh_capsule capsule) {
            capsule.radius <= FLT_MAX;
 }
 
-/* Not inverted and free of NaN. Its sides may be infinite. */
+/* A usable box is not inverted and has no NaN. Its sides may be infinite. */
 FH_INLINE bool fh_aabb_is_usable(fh_aabb box) {
     return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
 }
 
-FH_INLINE fh_bounds fh_capsule_bounds(const fh_dcapsule *capsule) {
-    return fh_bounds_around(capsule->a, capsule->b, capsule->radius);
-}
+/* ---- A segment against a shape ---- */
 
-/* Along the normal of the winding, and twice the area long. */
-FH_INLINE fh_dvec fh_area_normal(const fh_dtriangle *t) {
-    return fh_cross(fh_sub(t->b, t->a), fh_sub(t->c, t->a));
-}
-
-FH_INLINE bool fh_has_area(const fh_dtriangle *t) {
-    return fh_magnitude(fh_area_normal(t)) > 0.0;
-}
-
-FH_INLINE bool fh_triangle_is_usable(fh_triangle t) {
-    const fh_dtriangle wide = fh_widen_triangle(t);
-    return fh_is_finite3(t.a) && fh_is_finite3(t.b) && fh_is_finite3(t.c) && fh_has_area(&wide);
-}
-
-/* The bound for the rest of a search once a hit at distance is known. It lets in what rounds to the
- * same float, so that ties are settled by index and not by the order of the search. */
-FH_INLINE double fh_tie_limit(double distance) {
-    return distance * (1.0 + 2.0 * (double)FLT_EPSILON) + (double)FLT_MIN;
-}
-
-/* The largest distance that rounds to at most max_distance, so that asking again with a hit's own
- * distance finds it again. */
-FH_INLINE double fh_rounding_limit(float max_distance) {
-    if (max_distance >= FLT_MAX) {
-        return FLT_MAX;
-    }
-    float next = fabsf(max_distance);
-    uint32_t bits = 0;
-    memcpy(&bits, &next, sizeof bits);
-    bits = bits == 0 ? 0 : bits + 1;
-    memcpy(&next, &bits, sizeof next);
-    return (double)max_distance + ((double)next - (double)max_distance) * (0.5 - 0x1p-20);
-}
-
-/* A hit on no triangle that did not start inside. Field by field, since GCC clears a whole struct
- * of this size with a slow string instruction. */
-FH_INLINE void fh_start_hit(fh_dhit *hit, fh_dvec point, fh_dvec normal, double distance) {
-    hit->point = point;
-    hit->normal = normal;
-    hit->face_normal = normal;
-    hit->distance = distance;
-    hit->depth = hit->u = hit->v = 0.0;
-    hit->triangle = FH_NO_TRIANGLE;
-    hit->material = 0;
-    hit->started_inside = false;
-}
-
-/* Sets face_normal, on the side of normal, and the barycentrics of point. */
-void fh_describe_face(const fh_dtriangle *triangle, fh_dhit *hit);
-
-/* Negative if a is the better hit, 0 for a tie: a start inside before any other, the deeper first,
- * then the nearer. Compares what the caller will see, the scaled and rounded values. */
-int32_t fh_compare_hits(const fh_dhit *a, const fh_dhit *b, double scale);
-
-/* Rounds into *hit, unless that is NULL. Returns true. */
-bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit);
-
-/* The one distance kernel, which serves overlap, push-out and sweep. */
-
-/* How a segment, the axis of a capsule, stands to a convex shape. A capsule of radius r overlaps
- * the shape by r - distance. The shape lies wholly behind the plane that is distance behind the
- * segment along normal. */
+/* The closest point of a convex shape to a segment. A capsule of radius r around the segment
+ * overlaps the shape by r - distance. The normal is also a separating axis: along it, the whole
+ * shape lies at least `distance` behind the segment. */
 typedef struct fh_closest {
     fh_dvec point;   /* on the shape */
-    fh_dvec normal;  /* unit, from the shape toward the segment: the shortest way out */
-    double distance; /* negative where the segment itself enters the shape */
+    fh_dvec normal;  /* unit, from the shape toward the segment: the minimum translation's way */
+    double distance; /* signed: negative where the segment itself penetrates the shape */
 } fh_closest;
 
-/* A segment nearer than this part of the shapes' size touches a shape: the direction between
- * the closest points would be rounding noise. */
+/* A segment that is nearer to a shape than this fraction of their size counts as penetrating it,
+ * since the direction between the closest points would be mostly rounding error. */
 #define FH_TOUCHING 0x1p-40
 
-/* The gap between a shape of some kind and the segment from *a to *b, which may coincide. */
-typedef fh_closest fh_distance_function(const void *shape, const fh_dvec *a, const fh_dvec *b);
-
-/* An fh_distance_function whose shape is an fh_dtriangle. */
-FH_DECLARE_KERNEL(fh_closest, fh_triangle_distance, const void *shape, const fh_dvec *a,
-                  const fh_dvec *b);
-
-/* The gap of a segment that touches or pierces the triangle at point. */
-FH_DECLARE_KERNEL(fh_closest, fh_pierced_gap, const fh_dtriangle *triangle, const fh_dvec *a,
-                  const fh_dvec *b, fh_dvec point);
-
-/* A capsule touches what is this near. The allowance is for the rounding of doubles alone, so that
- * shapes placed to touch exactly do. */
+/* A capsule touches whatever is this near to its axis. The allowance covers only the rounding of
+ * doubles, so that shapes which were put exactly in touch do touch. */
 FH_INLINE double fh_touching_distance(double radius) {
     return radius * (1.0 + 64.0 * DBL_EPSILON);
 }
 
-FH_INLINE bool fh_is_touching(const fh_closest *gap, double radius) {
-    return gap->distance <= fh_touching_distance(radius);
+FH_INLINE bool fh_is_touching(const fh_closest *closest, double radius) {
+    return closest->distance <= fh_touching_distance(radius);
 }
 
-/* The contact of a capsule that touches, with no triangle, material or collider. */
-FH_INLINE fh_contact fh_contact_from(const fh_closest *gap, double radius) {
-    return (fh_contact){.point = fh_narrow3(gap->point),
-                        .normal = fh_narrow_unit(gap->normal),
-                        .depth = fh_narrow(fh_clamp(radius - gap->distance, 0.0, FLT_MAX)),
-                        .triangle = FH_NO_TRIANGLE};
-}
+/* ---- Rays ---- */
 
-/* Does a capsule of this radius touch? If so, fills *contact, unless that is NULL. */
-FH_INLINE bool fh_report_contact(const fh_closest *gap, double radius, fh_contact *contact) {
-    const bool touches = fh_is_touching(gap, radius);
-    if (touches && contact != NULL) {
-        *contact = fh_contact_from(gap, radius);
+/* The largest distance that rounds to at most max_distance. With this as its limit, a query that is
+ * asked again with its own hit's distance finds the hit again. */
+FH_INLINE double fh_rounding_limit(float max_distance) {
+    if (max_distance >= FLT_MAX) {
+        return FLT_MAX;
     }
-    return touches;
+    const uint32_t bits = fh_float_bits(fabsf(max_distance));
+    const float next = fh_float_from_bits(bits == 0 ? 0 : bits + 1);
+    return (double)max_distance + ((double)next - (double)max_distance) * (0.5 - 0x1p-20);
+}
+
+/* A ray that starts this near to a surface, as a fraction of the shapes' size, starts on it. The
+ * allowance covers the rounding of doubles. */
+#define FH_ON_SURFACE (64.0 * DBL_EPSILON)
+
+typedef struct fh_ray {
+    fh_dvec origin;
+    fh_dvec direction; /* not made unit, which would turn it off a vertex that it is aimed at */
+    double length;     /* of direction */
+    double max_distance;
+    bool any;            /* any hit will do, not only the first */
+    double min_distance; /* a mesh ignores its surfaces that are nearer than this */
+    /* Converts a distance to the caller's unit, in which two hits tie if they round to the same
+     * float. With 0, only equal distances tie. */
+    double scale;
+} fh_ray;
+
+/* Returns false if the input is not usable. */
+FH_INLINE bool fh_make_ray(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_ray *ray) {
+    const double length = fh_length(fh_widen(direction));
+    if (!fh_is_finite3(origin) || !(length > 0.0 && length <= DBL_MAX) || !(max_distance >= 0.0f)) {
+        return false;
+    }
+    *ray = (fh_ray){.origin = fh_widen(origin),
+                    .direction = fh_widen(direction),
+                    .length = length,
+                    .max_distance = fh_rounding_limit(max_distance),
+                    .scale = 1.0};
+    return true;
+}
+
+/* ---- Sweeps ---- */
+
+/* A capsule that moves in a straight line until it touches something. To sweep in a collider's
+ * local space, transform every length here, the slop included. */
+typedef struct fh_sweep {
+    fh_dcapsule capsule;
+    fh_dvec direction; /* unit */
+    double max_distance;
+    double slop;  /* a clearance or an overlap this small is the rounding of the caller's floats */
+    double scale; /* converts to the caller's unit, in which hits tie if they round alike */
+    bool sliding; /* it starts touching something, so a graze no deeper than slop is a seam */
+    bool any;     /* any hit will do, not only the first */
+} fh_sweep;
+
+/* The slop has two terms. A few ulps of the coordinates cover the rounding of a position, and a
+ * fraction of the radius covers the rounding of a long sweep that may have ended there. */
+#define FH_SLOP_OF_COORDINATE (4.0 * (double)FLT_EPSILON)
+#define FH_SLOP_OF_RADIUS 0x1p-13
+
+/* Returns false if the input is not usable. */
+FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance,
+                             fh_sweep *sweep) {
+    const double length = fh_length(fh_widen(direction));
+    if (!fh_capsule_is_usable(capsule) || !(length > 0.0 && length <= DBL_MAX) ||
+        !(max_distance >= 0.0f)) {
+        return false;
+    }
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    const double coordinate = fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b));
+    sweep->capsule = wide;
+    sweep->direction = fh_scale(fh_widen(direction), 1.0 / length);
+    sweep->max_distance = fh_rounding_limit(max_distance);
+    sweep->slop = FH_SLOP_OF_COORDINATE * coordinate + FH_SLOP_OF_RADIUS * wide.radius;
+    sweep->scale = 1.0;
+    sweep->sliding = sweep->any = false;
+    return true;
 }
 
 #endif

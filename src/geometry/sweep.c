@@ -1,100 +1,119 @@
-/* Conservative advancement (van den Bergen, Ray Casting against General Convex Objects, 2004).
- * The gap to a convex shape is convex along a straight move, so Newton's steps reach the time of
- * impact from the safe side, and a gap that is not closing never will. */
+/* Sweeping a capsule against a convex shape by conservative advancement (van den Bergen, Ray
+ * Casting against General Convex Objects, 2004).
+ *
+ * The clearance is the signed distance from the capsule's surface to the shape, and the closing
+ * speed is how fast it shrinks for each unit travelled. The clearance is a convex function of the
+ * distance travelled. So Newton's steps approach the time of impact from the safe side, and a
+ * clearance that is not closing never will. A seam is an edge that a capsule grazes, by no more
+ * than the slop, as it slides along a surface made of several shapes. It does not stop the capsule.
+ *
+ * The character's sweep has a Newton loop too, and the two must stay apart, since their answers
+ * differ. This one owes the caller the distance at which the capsule touches, so it aims at the
+ * surface, converges to far below a float's rounding, and finds seams by a second pass. The
+ * character's aims two slops inside the surface, which passes over seams in one pass; it stops once
+ * a step is short enough to count as straight, and extrapolates back to the outside. */
 #include "geometry/convex.h"
 
-/* A direction made parallel to a surface in floats still points into it by up to this sine. */
-#define PARALLEL (8.0 * (double)FLT_EPSILON)
+/* A direction that was made parallel to a surface in floats may still point into it by this sine.
+ */
+#define SWEEP_PARALLEL_SINE (8.0 * (double)FLT_EPSILON)
 
-/* Newton stops at this part of the slop. */
-#define CONVERGED 0x1p-16
+/* Newton's method stops when the clearance is this fraction of the slop. */
+#define SWEEP_CONVERGENCE 0x1p-16
 
-/* A tangent approach, the slowest, quarters the gap in each step. */
-#define MAX_STEPS 64
+/* Ample: a tangent approach, which is the slowest, still quarters the clearance in each step. */
+#define SWEEP_MAX_STEPS 64
 
-typedef struct approach {
+/* A sweep in progress against one shape. */
+typedef struct advancement {
     const fh_sweep *sweep;
     fh_distance_function *distance_to;
     const void *shape;
-    double distance; /* travelled so far */
-    fh_closest gap;  /* there */
-} approach;
+    double travelled;
+    fh_closest closest; /* with the capsule moved that far */
+} advancement;
 
-FH_INLINE double closing_speed(const approach *at) {
-    return -fh_dot(at->sweep->direction, at->gap.normal);
+FH_INLINE double sweep_closing_speed(const advancement *at) {
+    return -fh_dot(at->sweep->direction, at->closest.normal);
 }
 
-FH_INLINE fh_closest gap_after(const approach *at, double distance) {
-    const fh_sweep *sweep = at->sweep;
-    const fh_dvec a = fh_advance(sweep->capsule.a, sweep->direction, distance);
-    const fh_dvec b = fh_advance(sweep->capsule.b, sweep->direction, distance);
-    return at->distance_to(at->shape, &a, &b);
+/* The clearance that counts as none. It grows with the distance, as the rounding does. */
+FH_INLINE double sweep_tolerance(const advancement *at) {
+    return SWEEP_CONVERGENCE * (at->sweep->slop + FH_SLOP_OF_COORDINATE * at->travelled);
 }
 
-FH_INLINE double converged(const approach *at) {
-    return CONVERGED * (at->sweep->slop + FH_SLOP_OF_COORDINATE * at->distance);
-}
-
-/* Moves on until the axis is radius from the shape. False if it never is within limit. */
-FH_INLINE bool advance(approach *at, double radius, double limit) {
-    for (uint32_t step = 0; step < MAX_STEPS; step++) {
-        const double clearance = at->gap.distance - radius;
-        const double closing = closing_speed(at);
-        if (clearance <= converged(at)) {
+/* Advances until the capsule's axis is `radius` from the shape. Returns false if that does not
+ * happen before it has travelled `limit`. */
+FH_INLINE bool advance_to_impact(advancement *at, double radius, double limit) {
+    for (uint32_t step = 0; step < SWEEP_MAX_STEPS; step++) {
+        const double clearance = at->closest.distance - radius;
+        const double closing = sweep_closing_speed(at);
+        if (clearance <= sweep_tolerance(at)) {
             break;
         }
-        if (!(closing > 0.0) || clearance > closing * (limit - at->distance)) {
+        if (!(closing > 0.0) || clearance > closing * (limit - at->travelled)) {
             return false;
         }
-        at->distance += clearance / closing;
-        const fh_closest next = gap_after(at, at->distance);
-        /* With no radius the shapes meet, and only the approach tells from which side. */
-        const bool passed = fh_dot(next.normal, at->gap.normal) < -0.5; /* by rounding alone */
-        const bool met = passed || next.distance <= converged(at);
-        at->gap = (fh_closest){fh_copy(&next.point), met ? at->gap.normal : fh_copy(&next.normal),
-                               met ? 0.0 : next.distance};
+        at->travelled += clearance / closing;
+        const fh_sweep *sweep = at->sweep;
+        const fh_dvec a = fh_advance(sweep->capsule.a, sweep->direction, at->travelled);
+        const fh_dvec b = fh_advance(sweep->capsule.b, sweep->direction, at->travelled);
+        const fh_closest next = at->distance_to(at->shape, &a, &b);
+
+        /* With no radius the axis itself meets the shape, or passes it by rounding alone. Only the
+         * approach then tells from which side it came, so the last normal stays. */
+        const bool passed = fh_dot(next.normal, at->closest.normal) < -0.5;
+        const bool met = passed || next.distance <= sweep_tolerance(at);
+        at->closest =
+            (fh_closest){fh_copy(&next.point), met ? at->closest.normal : fh_copy(&next.normal),
+                         met ? 0.0 : next.distance};
     }
     return true;
 }
 
-static double seam_depth(const fh_sweep *sweep) {
+/* How far a seam may stand into the capsule. */
+static double max_seam_depth(const fh_sweep *sweep) {
     return fh_min(sweep->slop, 0.5 * sweep->capsule.radius);
 }
 
-/* An edge that rises d into a sphere of radius r meets it at a sine of about sqrt(2 d / r). */
-static bool may_be_seam(const fh_sweep *sweep, fh_dvec normal) {
-    const double closing = fh_dot(sweep->direction, normal);
-    return closing * closing * sweep->capsule.radius < 4.0 * seam_depth(sweep);
+/* Is a hit with this normal glancing enough to be a seam? An edge that stands d into a sphere of
+ * radius r meets it at a sine of about sqrt(2 d / r). */
+static bool hit_may_be_seam(const fh_sweep *sweep, fh_dvec normal) {
+    const double sine = fh_dot(sweep->direction, normal);
+    return sine * sine * sweep->capsule.radius < 4.0 * max_seam_depth(sweep);
 }
 
-static FH_NOINLINE bool is_seam(approach at) {
-    return may_be_seam(at.sweep, at.gap.normal) &&
-           !advance(&at, at.sweep->capsule.radius - seam_depth(at.sweep), FLT_MAX);
+/* An impact is on a seam if a capsule that is thinner by a seam's depth would pass. */
+static FH_NOINLINE bool impact_is_on_seam(advancement at) {
+    return hit_may_be_seam(at.sweep, at.closest.normal) &&
+           !advance_to_impact(&at, at.sweep->capsule.radius - max_seam_depth(at.sweep), FLT_MAX);
 }
 
-/* Is a capsule that does not start inside the shape stopped by it? */
-FH_INLINE bool is_stopped(approach *at, double limit) {
+/* Does the shape stop a capsule that does not start inside it? If so, *at is left at the impact. */
+FH_INLINE bool shape_stops_sweep(advancement *at, double limit) {
     const fh_sweep *sweep = at->sweep;
-    const bool touching = at->gap.distance <= sweep->capsule.radius + sweep->slop;
-    if (touching && closing_speed(at) <= PARALLEL) {
+    const bool touching = at->closest.distance <= sweep->capsule.radius + sweep->slop;
+    if (touching && sweep_closing_speed(at) <= SWEEP_PARALLEL_SINE) {
         return false;
     }
-    return advance(at, sweep->capsule.radius, limit) && !(sweep->sliding && is_seam(*at));
+    return advance_to_impact(at, sweep->capsule.radius, limit) &&
+           !(sweep->sliding && impact_is_on_seam(*at));
 }
 
 bool fh_sweep_from_closest(const fh_sweep *sweep, fh_distance_function *distance_to,
-                           const void *shape, const fh_closest *gap, double limit, fh_dhit *hit) {
-    approach at = {sweep,
-                   distance_to,
-                   shape,
-                   0.0,
-                   {fh_copy(&gap->point), fh_copy(&gap->normal), gap->distance}};
-    const double depth = sweep->capsule.radius - at.gap.distance;
+                           const void *shape, const fh_closest *start, double limit, fh_dhit *hit) {
+    FH_ASSERT(fabs(fh_length(sweep->direction) - 1.0) < 0x1p-10);
+    advancement at = {sweep,
+                      distance_to,
+                      shape,
+                      0.0,
+                      {fh_copy(&start->point), fh_copy(&start->normal), start->distance}};
+    const double depth = sweep->capsule.radius - at.closest.distance;
     const bool inside = depth > sweep->slop;
-    if (!inside && !is_stopped(&at, limit)) {
+    if (!inside && !shape_stops_sweep(&at, limit)) {
         return false;
     }
-    fh_start_hit(hit, at.gap.point, at.gap.normal, at.distance);
+    fh_start_hit(hit, at.closest.point, at.closest.normal, at.travelled);
     hit->depth = inside ? depth : 0.0;
     hit->started_inside = inside;
     return true;
@@ -102,17 +121,19 @@ bool fh_sweep_from_closest(const fh_sweep *sweep, fh_distance_function *distance
 
 bool fh_sweep_shape(const fh_sweep *sweep, fh_distance_function *distance_to, const void *shape,
                     fh_dhit *hit) {
-    const fh_closest gap = distance_to(shape, &sweep->capsule.a, &sweep->capsule.b);
-    return fh_sweep_from_closest(sweep, distance_to, shape, &gap, sweep->max_distance, hit);
+    const fh_closest start = distance_to(shape, &sweep->capsule.a, &sweep->capsule.b);
+    return fh_sweep_from_closest(sweep, distance_to, shape, &start, sweep->max_distance, hit);
 }
 
 bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit) {
     if (!scene->cast(scene->shapes, sweep, hit)) {
         return false;
     }
+
+    /* The hit stands unless it is glancing and the capsule started on a surface. */
     const fh_dcapsule grown = {sweep->capsule.a, sweep->capsule.b,
                                sweep->capsule.radius + sweep->slop};
-    if (hit->started_inside || !may_be_seam(sweep, hit->normal) ||
+    if (hit->started_inside || !hit_may_be_seam(sweep, hit->normal) ||
         !scene->touches(scene->shapes, &grown)) {
         return true;
     }
