@@ -214,30 +214,31 @@ FH_INLINE fh_f8 flush_grid_denormals(fh_f8 values) {
                      fh_f8_splat(FH_FLOAT_DENORMAL_BIAS));
 }
 
-/* Writes the normals of the eight points from `first` on, or of as many as the chunk has left. */
-FH_INLINE void write_grid_normals(const fh_point_batch *batch, const fh_chunk *chunk,
-                                  const grid_chunk *work, uint32_t first, bool y_up) {
-    /* This is the arithmetic of grid_sample_normal, in each lane. The fourth vector is spare. */
-    const fh_f8 x = fh_f8_load(work->slopes[0] + first);
-    const fh_f8 z = fh_f8_load(work->slopes[1] + first);
+/* Finds eight unit normals from their negated gradients, by the arithmetic of grid_sample_normal.
+ * Each vector of the result is one axis of the mesh, and the fourth is spare. */
+FH_INLINE void find_grid_normals(fh_f8 x, fh_f8 z, bool y_up, fh_f8 axes[4]) {
     const fh_f8 one = fh_f8_splat(1.0f);
     const fh_f8 squared_length = fh_f8_add(fh_f8_add(fh_f8_mul(x, x), fh_f8_mul(z, z)), one);
     const fh_f8 inverse_length =
         fh_f8_mul(fh_f8_sqrt(squared_length), fh_f8_div(one, squared_length));
     const fh_f8 normal_up = flush_grid_denormals(inverse_length);
     const fh_f8 normal_z = flush_grid_denormals(fh_f8_mul(z, inverse_length));
-    fh_f8 axes[4];
     axes[0] = axes[3] = flush_grid_denormals(fh_f8_mul(x, inverse_length));
     axes[1] = y_up ? normal_up : normal_z;
     axes[2] = y_up ? normal_z : normal_up;
+}
 
-    /* Each normal but the last is stored with a fourth float, which the next one overwrites. Fewer
-     * than eight go by way of a buffer. */
+/* Writes the normals of the eight points from `first` on. If the chunk has fewer left, they go by
+ * way of a buffer. */
+FH_INLINE void write_grid_normals(const fh_point_batch *batch, const fh_chunk *chunk,
+                                  uint32_t first, fh_f8 axes[4]) {
+    FH_ASSERT(first < chunk->count);
     fh_vec3 *normals = batch->normals + chunk->start + first;
     const uint32_t left = chunk->count - first;
     fh_vec3 buffer[8];
     fh_vec3 *destination = left >= 8 ? normals : buffer;
     fh_f8_transpose(axes);
+    /* Each normal but the last is stored with a fourth float, which the next one overwrites. */
     for (uint32_t i = 0; i < 8; i++) {
         float normal[4];
         fh_f8_store_half(normal, axes[i % 4], i / 4);
@@ -284,31 +285,37 @@ static size_t correct_grid_answers(const fh_mesh *mesh, const fh_point_batch *ba
     return misses;
 }
 
-size_t FH_KERNEL(fh_grid_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
+/* Answers the points of one chunk, and returns how many miss. */
+static size_t answer_grid_chunk(const fh_mesh *mesh, const fh_point_batch *batch,
+                                const fh_chunk *chunk) {
+    /* 1. Find the heights. */
     const fh_grid *grid = &mesh->as.grid;
-    FH_ASSERT(grid->suits_floats);
+    grid_chunk work;
+    find_grid_chunk_heights(grid, batch->normals != NULL, chunk, &work);
+
+    /* 2. Write every answer as if it were a hit. */
+    fh_write_heights(batch, chunk, work.heights);
+    for (uint32_t i = 0; i < chunk->count && batch->normals != NULL; i += 8) {
+        fh_f8 axes[4];
+        find_grid_normals(fh_f8_load(work.slopes[0] + i), fh_f8_load(work.slopes[1] + i),
+                          mesh->up_axis == 1, axes);
+        write_grid_normals(batch, chunk, i, axes);
+    }
+    const bool uses_materials = grid->materials != NULL || batch->materials != NULL;
+    const uint64_t hole_mask = uses_materials ? write_grid_materials(grid, batch, chunk, &work) : 0;
+
+    /* 3. Correct those that are not hits, or may not be. */
+    const uint64_t mask = work.uncertain_mask | work.below_surface_mask | hole_mask;
+    return mask != 0 ? correct_grid_answers(mesh, batch, chunk, mask, work.uncertain_mask) : 0;
+}
+
+size_t FH_KERNEL(fh_grid_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
+    FH_ASSERT(mesh->as.grid.suits_floats);
     size_t misses = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
-        /* 1. Read a chunk of points, and find their heights. */
         fh_chunk chunk;
-        grid_chunk work;
         fh_read_chunk(mesh, batch, start, &chunk);
-        find_grid_chunk_heights(grid, batch->normals != NULL, &chunk, &work);
-
-        /* 2. Write every answer as if it were a hit. */
-        fh_write_heights(batch, &chunk, work.heights);
-        for (uint32_t i = 0; i < chunk.count && batch->normals != NULL; i += 8) {
-            write_grid_normals(batch, &chunk, &work, i, mesh->up_axis == 1);
-        }
-        const bool uses_materials = grid->materials != NULL || batch->materials != NULL;
-        const uint64_t hole_mask =
-            uses_materials ? write_grid_materials(grid, batch, &chunk, &work) : 0;
-
-        /* 3. Correct those that are not hits, or may not be. */
-        const uint64_t mask = work.uncertain_mask | work.below_surface_mask | hole_mask;
-        if (mask != 0) {
-            misses += correct_grid_answers(mesh, batch, &chunk, mask, work.uncertain_mask);
-        }
+        misses += answer_grid_chunk(mesh, batch, &chunk);
     }
     return batch->count - misses;
 }

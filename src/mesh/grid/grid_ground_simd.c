@@ -79,23 +79,22 @@ FH_INLINE bool look_up_grid_triangle(const fh_grid *grid, double x, double z,
     const uint64_t fixed_x = fh_double_bits(x * lookup->inverse_step[0] + lookup->offset[0]);
     const uint64_t fixed_z = fh_double_bits(z * lookup->inverse_step[1] + lookup->offset[1]);
 
-    /* For a point before the first cell or past GRID_TO_FIXED_POINT, and for a NaN, the unsigned
-     * difference is too large to be any cell that the look-up serves. */
+    /* The upper word gives the cell, and the lower word is the fraction. For a point before the
+     * first cell or past GRID_TO_FIXED_POINT, and for a NaN, the unsigned difference is too large
+     * to be any cell that the look-up serves. */
     const uint64_t column = (fixed_x >> 32) - GRID_FIXED_POINT_ZERO;
     const uint64_t row = (fixed_z >> 32) - GRID_FIXED_POINT_ZERO;
-    const uint32_t fraction_x = (uint32_t)fixed_x;
-    const uint32_t fraction_z = (uint32_t)fixed_z;
     if (FH_UNLIKELY(column >= lookup->cells[0] || row >= lookup->cells[1] ||
-                    fraction_x < lookup->margin || fraction_z < lookup->margin)) {
+                    (uint32_t)fixed_x < lookup->margin || (uint32_t)fixed_z < lookup->margin)) {
         return false;
     }
 
     /* The diagonal is where z's fraction equals x's, or in a flipped cell 1 minus x's. */
     const uint32_t flipped = fh_grid_is_flipped(grid, (uint32_t)column, (uint32_t)row);
-    const uint32_t diagonal = fraction_x ^ (0u - flipped);
-    *triangle =
-        (fh_grid_triangle){(size_t)column, (size_t)row, 2 * flipped + (fraction_z > diagonal)};
-    return fraction_z - diagonal >= lookup->margin;
+    const uint32_t diagonal = (uint32_t)fixed_x ^ (0u - flipped);
+    *triangle = (fh_grid_triangle){(size_t)column, (size_t)row,
+                                   2 * flipped + ((uint32_t)fixed_z > diagonal)};
+    return (uint32_t)fixed_z - diagonal >= lookup->margin;
 }
 
 /* The surface sample. Its vectors hold the two axes side by side, as x, z, x, z. */
