@@ -8,7 +8,7 @@
 #include "mesh/grid/grid.h"
 #include "mesh/mesh_ground.h"
 
-_Static_assert(FH_CHUNK <= 64 && FH_CHUNK % 8 == 0, "a chunk is whole eights, and fits one mask");
+_Static_assert(FH_CHUNK == 64, "a mask of 64 bits has one for each point of a chunk");
 
 /* Adding and subtracting this rounds a float to an integer, and twice this to an even one. */
 #define GRID_ROUND_TO_INTEGER 0x1.8p23f
@@ -273,6 +273,7 @@ static uint64_t write_grid_materials(const fh_grid *grid, const fh_point_batch *
 static size_t correct_grid_answers(const fh_mesh *mesh, const fh_point_batch *batch,
                                    const fh_chunk *chunk, uint64_t mask, uint64_t uncertain_mask) {
     size_t misses = 0;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no chunk is empty
     for (mask &= UINT64_MAX >> (FH_CHUNK - chunk->count); mask != 0; mask &= mask - 1) {
         const uint32_t i = fh_lowest_bit64(mask);
         if ((uncertain_mask >> i & 1u) != 0) {
