@@ -67,7 +67,7 @@ static bool add_collider(void *context, const fh_collider_data *placed) {
     }
     g->around->list.any_moved |= !placed->is_identity;
     g->local = placed->is_identity ? g->box : fh_bounds_to_local(&placed->transform, &g->box);
-    return fh_search_box(placed->shape.mesh, add_couple, g);
+    return fh_traverse_box(placed->shape.mesh, &g->local, (fh_quad_visitor){add_couple, NULL, g});
 }
 
 void FH_KERNEL(fh_gather)(fh_surroundings *around, fh_obstacle_scan *scan, void *question) {

@@ -1,4 +1,10 @@
-/* A node of the tree that rays and shapes descend: eight boxes, one in each lane. */
+/* The node of a bounding volume hierarchy (BVH), and the three tests that cull its children:
+ * against a box, against a rounded AABB, and against a moving box (the slab test).
+ *
+ * A node holds the bounds of eight children, one in each SIMD lane, and a test returns a mask with
+ * a bit for each child that passes. The tests run in floats and are conservative: every rounding
+ * errs toward passing, so a child that the exact query would touch is never culled. A soup's BVH, a
+ * grid's pyramid and a world's R-tree all use this node. */
 #ifndef FH_GEOMETRY_BVH_NODE_H
 #define FH_GEOMETRY_BVH_NODE_H
 
@@ -6,15 +12,11 @@
 #include "geometry/shapes.h"
 
 #define FH_NODE_WIDTH 8u
-#define FH_ALL_LANES UINT32_MAX
 
-/* Added to a set of lanes that may be empty, so that it has a lowest. */
-#define FH_LAST_LANE 0x80u
-
-/* No tree is deeper, which bounds the stack of a query. */
+/* No BVH is deeper than this, which bounds the stack of a traversal. */
 #define FH_MAX_TREE_DEPTH 56u
 
-/* A child's low bits say what it is, and the others where. */
+/* A child is one word. Its low bits are its kind, and the others say where it is. */
 #define FH_CHILD_SHIFT 4u
 #define FH_CHILD_KIND 15u
 
@@ -23,124 +25,132 @@ typedef struct fh_bvh_node {
     uint32_t children[FH_NODE_WIDTH];
 } fh_bvh_node;
 
-/* Covers the rounding of the handful of float operations in any one test, with room to spare. */
+/* A relative error that more than covers the handful of float operations in any one test. */
 #define FH_CULL_ERROR (4.0f * FLT_EPSILON)
 
-/* Covers what vanishes in them, so that a host that flushes denormals culls nothing more. */
+/* Covers what underflows in a test, so that a host that flushes denormals culls nothing more. */
 #define FH_CULL_TINY 1e-30f
 
-/* Stands in for a divisor of 0, and leaves the quotient finite. */
+/* Replaces a divisor of 0, and leaves the quotient finite. */
 #define FH_NEARLY_ZERO 0x1p-500
 
-/* A query is set up with an axis in each lane. The last lane is spare. */
+/* A test is set up with one axis in each lane. The last lane is spare. */
 FH_INLINE fh_d4 fh_axes_of(fh_dvec v) {
     return fh_d4_set(v.x, fh_read_alone(v.y), v.z, v.z);
 }
 
-/* Rounds to floats of at most the given magnitude. */
+/* Stores four floats, each clamped to the given magnitude. */
 FH_INLINE void fh_store_within(float *to, fh_d4 values, double largest) {
     fh_d4_store_floats(to,
                        fh_d4_min(fh_d4_max(values, fh_d4_splat(-largest)), fh_d4_splat(largest)));
 }
 
-/* No point of the box is further than this from the given one, along any axis. */
+/* No point of the box is further than this from the given point, along any axis. */
 FH_INLINE double fh_greatest_extent(const fh_bounds *box, fh_dvec point) {
-    const fh_aabb sides = fh_bounds_to_aabb(*box);
-    const fh_dvec far =
-        fh_max3(fh_sub(fh_widen(sides.max), point), fh_sub(point, fh_widen(sides.min)));
-    return fh_max(fh_max(far.x, far.y), fh_max(far.z, 0.0));
+    const fh_aabb aabb = fh_bounds_to_aabb(*box);
+    const fh_dvec extent =
+        fh_max3(fh_sub(fh_widen(aabb.max), point), fh_sub(point, fh_widen(aabb.min)));
+    return fh_max(fh_max(extent.x, extent.y), fh_max(extent.z, 0.0));
 }
 
-/* An fh_node_test whose query starts with an fh_bounds, which may be infinite. */
-// NOLINTNEXTLINE(readability-non-const-parameter): the type is fh_node_test
-static inline uint32_t fh_node_in_bounds(const void *query, const fh_bvh_node *node,
-                                         float *distances) {
-    const fh_bounds *box = query;
-    uint32_t lanes = FH_ALL_LANES;
-    (void)distances;
+/* ---- A box ---- */
+
+/* Returns the mask of the children that touch the box, which may be infinite. */
+static inline uint32_t fh_node_in_bounds(const fh_bounds *box, const fh_bvh_node *node,
+                                         const float *unused) {
+    (void)unused;
+    uint32_t mask = UINT32_MAX;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        lanes &= fh_f8_less_equal(
+        mask &= fh_f8_less_equal(
             fh_f8_max(fh_f8_splat(box->min[axis]), fh_f8_load(node->bounds[0][axis])),
             fh_f8_min(fh_f8_splat(box->max[axis]), fh_f8_load(node->bounds[1][axis])));
     }
-    return lanes;
+    return mask;
 }
 
-/* All that is within a radius of a box: the bound on a capsule, its move, or a point's
- * neighbourhood. Its round edges leave out much that a plain box would hold. */
+/* ---- A rounded AABB ----
+ *
+ * This is everything within a radius of an inner box. It bounds a capsule, a swept capsule or the
+ * neighbourhood of a point, and its round edges leave out much that a plain box would hold. */
 
-/* Past what floats can add up. A zone stops here, so that it never meets an inverted box. */
-#define FH_LONGEST_PATH 1e36
+/* Larger coordinates could overflow a sum of floats. A rounded AABB is clamped to this, so that it
+ * never meets the inverted box of an unused lane. */
+#define FH_LARGEST_CULL_COORDINATE 1e36
 
-/* Its square is a float. Any more radius goes to widen the box. */
-#define FH_LARGEST_RADIUS 1e18
+/* The square of this radius is still a float. Any excess widens the inner box instead. */
+#define FH_LARGEST_CULL_RADIUS 1e18
 
-typedef struct fh_zone {
-    /* First, for fh_search_box. Each node waits for the last, so there a quick test gains more
-     * than a tight one. */
+typedef struct fh_rounded_aabb {
+    /* The plain box around it all. A box traversal tests nodes against this: each node depends on
+     * the one before, so a quick test gains more there than a tight one. */
     fh_bounds bounds;
-    float min[4], max[4]; /* of the box within */
-    float squared_radius; /* with room for the rounding of a sum of squared gaps */
-} fh_zone;
+    float min[4], max[4]; /* the inner box */
+    float squared_radius; /* enlarged for the rounding of a sum of squares */
+} fh_rounded_aabb;
 
-FH_INLINE void fh_set_corner(float corner[3], fh_d4 axes) {
-    float lanes[4];
-    fh_store_within(lanes, axes, FH_LONGEST_PATH);
-    memcpy(corner, lanes, 3 * sizeof *lanes);
+FH_INLINE void fh_store_bounds_corner(float corner[3], fh_d4 axes) {
+    float clamped[4];
+    fh_store_within(clamped, axes, FH_LARGEST_CULL_COORDINATE);
+    memcpy(corner, clamped, 3 * sizeof *clamped);
 }
 
-/* low and high have an axis in each lane. */
-FH_INLINE void fh_set_zone(fh_zone *zone, fh_d4 low, fh_d4 high, double radius) {
-    const double rounded = fh_min(radius, FH_LARGEST_RADIUS);
-    const fh_d4 size = fh_d4_max(high, fh_d4_sub(fh_d4_splat(0.0), low));
-    const double rest = (radius - rounded) * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN;
-    const fh_d4 margin =
-        fh_d4_add(fh_d4_mul(size, fh_d4_splat((double)FLT_EPSILON)), fh_d4_splat(rest));
-    const double reach = rounded * (1.0 + (double)FH_CULL_ERROR);
-    const fh_d4 whole = fh_d4_add(margin, fh_d4_splat(reach));
-    fh_set_corner(zone->bounds.min, fh_d4_sub(low, whole));
-    fh_set_corner(zone->bounds.max, fh_d4_add(high, whole));
-    fh_store_within(zone->min, fh_d4_sub(low, margin), FH_LONGEST_PATH);
-    fh_store_within(zone->max, fh_d4_add(high, margin), FH_LONGEST_PATH);
-    zone->squared_radius = (float)(reach * reach + (double)FH_CULL_TINY);
+/* low and high are the corners of the inner box, with an axis in each lane. */
+FH_INLINE void fh_set_rounded_aabb(fh_rounded_aabb *box, fh_d4 low, fh_d4 high, double radius) {
+    const double kept_radius = fh_min(radius, FH_LARGEST_CULL_RADIUS);
+    const fh_d4 magnitude = fh_d4_max(high, fh_d4_sub(fh_d4_splat(0.0), low));
+    const double excess =
+        (radius - kept_radius) * (1.0 + (double)FLT_EPSILON) + 2.0 * (double)FLT_MIN;
+    const fh_d4 inner_margin =
+        fh_d4_add(fh_d4_mul(magnitude, fh_d4_splat((double)FLT_EPSILON)), fh_d4_splat(excess));
+    const double padded_radius = kept_radius * (1.0 + (double)FH_CULL_ERROR);
+    const fh_d4 outer_margin = fh_d4_add(inner_margin, fh_d4_splat(padded_radius));
+    fh_store_bounds_corner(box->bounds.min, fh_d4_sub(low, outer_margin));
+    fh_store_bounds_corner(box->bounds.max, fh_d4_add(high, outer_margin));
+    fh_store_within(box->min, fh_d4_sub(low, inner_margin), FH_LARGEST_CULL_COORDINATE);
+    fh_store_within(box->max, fh_d4_add(high, inner_margin), FH_LARGEST_CULL_COORDINATE);
+    box->squared_radius = (float)(padded_radius * padded_radius + (double)FH_CULL_TINY);
 }
 
-/* Adds the square of the gap along an axis between the zone's box and some ranges. */
-FH_INLINE fh_f8 fh_add_gap(fh_f8 squared, const fh_zone *zone, uint32_t axis, fh_f8 low,
-                           fh_f8 high) {
-    const fh_f8 before = fh_f8_sub(low, fh_f8_splat(zone->max[axis]));
-    const fh_f8 after = fh_f8_sub(fh_f8_splat(zone->min[axis]), high);
-    const fh_f8 gap = fh_f8_max(fh_f8_max(before, after), fh_f8_splat(0.0f));
-    return fh_f8_mul_add(gap, gap, squared);
+/* Adds to a sum the squared distance, along one axis, from the inner box to eight ranges. */
+FH_INLINE fh_f8 fh_add_squared_distance(fh_f8 sum, const fh_rounded_aabb *box, uint32_t axis,
+                                        fh_f8 low, fh_f8 high) {
+    const fh_f8 above = fh_f8_sub(low, fh_f8_splat(box->max[axis]));
+    const fh_f8 below = fh_f8_sub(fh_f8_splat(box->min[axis]), high);
+    const fh_f8 distance = fh_f8_max(fh_f8_max(above, below), fh_f8_splat(0.0f));
+    return fh_f8_mul_add(distance, distance, sum);
 }
 
-/* An fh_node_test whose query starts with an fh_zone. Its distances are squared. */
-static inline uint32_t fh_lanes_in_zone(const void *query, const fh_bvh_node *node,
-                                        float *distances) {
-    const fh_zone *zone = query;
+/* Returns the mask of the children that touch the rounded AABB, and stores the squared distance of
+ * each from the inner box. */
+static inline uint32_t fh_node_in_rounded_aabb(const fh_rounded_aabb *box, const fh_bvh_node *node,
+                                               float squared_distances[FH_NODE_WIDTH]) {
     fh_f8 squared = fh_f8_splat(0.0f);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        squared = fh_add_gap(squared, zone, axis, fh_f8_load(node->bounds[0][axis]),
-                             fh_f8_load(node->bounds[1][axis]));
+        squared = fh_add_squared_distance(squared, box, axis, fh_f8_load(node->bounds[0][axis]),
+                                          fh_f8_load(node->bounds[1][axis]));
     }
-    fh_f8_store(distances, squared);
-    return fh_f8_less_equal(squared, fh_f8_splat(zone->squared_radius));
+    fh_f8_store(squared_distances, squared);
+    return fh_f8_less_equal(squared, fh_f8_splat(box->squared_radius));
 }
 
-/* A moving box against a node's eight boxes: the slab test, with every rounding erring toward a hit
- * (Ize, Robust BVH Ray Traversal, 2013). A ray is a box of no size. */
+/* ---- A moving box ----
+ *
+ * The slab test, with every rounding erring toward a hit (Ize, Robust BVH Ray Traversal, 2013). A
+ * ray is a box of no size. Along each axis the moving box enters a child's slab at one plane and
+ * exits at the other, and it hits the child if the last entry comes before the first exit. */
 
-/* A direction's part is taken as at least this, so that 1 / it times any coordinate is a float. */
+/* A component of the direction is taken to be at least this, so that its inverse times any
+ * coordinate is still a float. */
 #define FH_LEAST_SLOPE 0x1p-80
 
-/* Where the values for the three axes begin. */
-enum { FH_ENTRY = 0, FH_EXIT = 4 };
+/* Where the values for the three entry planes and the three exit planes begin in an fh_slabs. */
+enum { FH_SLAB_ENTRY = 0, FH_SLAB_EXIT = 4 };
 
-/* The box reaches a side at the distance side * rate - offset. */
+/* The box meets the plane at a coordinate after the distance coordinate * rate - offset. */
 typedef struct fh_slabs {
     float rate[8], offset[8];
-    size_t side[8]; /* in bytes from the start of a node */
-    float limit;    /* no further than this */
+    size_t plane[8]; /* where the children's coordinates are, in bytes from the start of a node */
+    float limit;     /* the box moves no further than this */
 } fh_slabs;
 
 FH_INLINE void fh_limit_slabs(fh_slabs *slabs, double limit) {
@@ -148,78 +158,79 @@ FH_INLINE void fh_limit_slabs(fh_slabs *slabs, double limit) {
 }
 
 FH_INLINE fh_f8 fh_entry_and_exit(float entry, float exit) {
-    const float lanes[8] = {entry, entry, entry, entry, exit, exit, exit, exit};
-    return fh_f8_load(lanes);
+    const float values[8] = {entry, entry, entry, entry, exit, exit, exit, exit};
+    return fh_f8_load(values);
 }
 
-/* Not waiting for a unit direction saves a ray a division. */
-FH_INLINE fh_f8 fh_rates_along(fh_d4 direction, double length) {
-    const fh_d4 size =
-        fh_d4_max(fh_d4_times_sign(direction, direction), fh_d4_splat(FH_NEARLY_ZERO));
-    const fh_d4 pace = fh_d4_mul(fh_d4_div(fh_d4_splat(1.0), size), fh_d4_splat(length));
-    const fh_d4 rate =
-        fh_d4_times_sign(fh_d4_min(pace, fh_d4_splat(1.0 / FH_LEAST_SLOPE)), direction);
-    return fh_f8_narrow(rate, rate);
-}
+/* Sets all but the limit. The direction has the given length: a ray saves a division by not making
+ * it unit first. Nothing that will be tested is further from the centre than greatest_extent. */
+FH_INLINE void fh_set_slabs(fh_slabs *slabs, fh_dvec centre, fh_d4 half_size, fh_dvec direction,
+                            double length, double greatest_extent) {
+    const fh_d4 along = fh_axes_of(direction);
+    const fh_d4 middle = fh_axes_of(centre);
 
-FH_INLINE void fh_choose_sides(fh_slabs *slabs, uint32_t falling) {
+    /* Pad the box for the errors that grow with the coordinates, and for the least slope. Its
+     * leading corner then enters each slab, and its trailing corner exits. */
+    const fh_d4 slope_error =
+        fh_d4_splat(4.0 * FH_LEAST_SLOPE * greatest_extent + (double)FH_CULL_TINY);
+    const fh_d4 rounding = fh_d4_mul(fh_d4_add(fh_d4_times_sign(middle, middle), half_size),
+                                     fh_d4_splat((double)FH_CULL_ERROR));
+    const fh_d4 to_leading =
+        fh_d4_times_sign(fh_d4_add(fh_d4_add(half_size, rounding), slope_error), along);
+    const fh_f8 corners =
+        fh_f8_narrow(fh_d4_add(middle, to_leading), fh_d4_sub(middle, to_leading));
+
+    /* Invert the direction. A later exit covers the errors that grow with the distance. */
+    const fh_f8 later_exit = fh_entry_and_exit(1.0f, 1.0f + FH_CULL_ERROR);
+    const fh_d4 slope = fh_d4_max(fh_d4_times_sign(along, along), fh_d4_splat(FH_NEARLY_ZERO));
+    const fh_d4 inverse = fh_d4_mul(fh_d4_div(fh_d4_splat(1.0), slope), fh_d4_splat(length));
+    const fh_d4 signed_inverse =
+        fh_d4_times_sign(fh_d4_min(inverse, fh_d4_splat(1.0 / FH_LEAST_SLOPE)), along);
+    const fh_f8 rate = fh_f8_mul(fh_f8_narrow(signed_inverse, signed_inverse), later_exit);
+
+    /* Clamp the offsets so that an entry that is out of range stays before any such exit. */
+    const fh_f8 largest = fh_entry_and_exit(0.25f * FLT_MAX, 0.5f * FLT_MAX);
+    const fh_f8 offset = fh_f8_min(fh_f8_mul(corners, rate), largest);
+    fh_f8_store(slabs->rate, rate);
+    fh_f8_store(slabs->offset, fh_f8_max(offset, fh_f8_sub(fh_f8_splat(0.0f), largest)));
+
+    /* Along an axis where the direction is negative, the box enters by a child's maximum. */
+    const uint32_t negative = fh_d4_less(to_leading, fh_d4_splat(0.0));
     const size_t axis_bytes = FH_NODE_WIDTH * sizeof(float);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const size_t enters_by_max = falling >> axis & 1u;
-        slabs->side[FH_ENTRY + axis] = (axis + 3 * enters_by_max) * axis_bytes;
-        slabs->side[FH_EXIT + axis] = (axis + 3 - 3 * enters_by_max) * axis_bytes;
+        const size_t enters_by_max = negative >> axis & 1u;
+        slabs->plane[FH_SLAB_ENTRY + axis] = (axis + 3 * enters_by_max) * axis_bytes;
+        slabs->plane[FH_SLAB_EXIT + axis] = (axis + 3 - 3 * enters_by_max) * axis_bytes;
     }
 }
 
-/* The box has the given centre and reach, and nothing is beyond span.
- * Padding covers the errors that grow with the coordinates, and a later exit those that grow with
- * the distance. An entry that is out of range stays before any such exit. */
-FH_INLINE void fh_set_slabs(fh_slabs *slabs, fh_dvec centre, fh_d4 reach, fh_dvec direction,
-                            double length, double span) {
-    const fh_d4 along = fh_axes_of(direction);
-    const fh_d4 middle = fh_axes_of(centre);
-    const fh_d4 drift = fh_d4_splat(4.0 * FH_LEAST_SLOPE * span + (double)FH_CULL_TINY);
-    const fh_d4 error = fh_d4_mul(fh_d4_add(fh_d4_times_sign(middle, middle), reach),
-                                  fh_d4_splat((double)FH_CULL_ERROR));
-    const fh_d4 ahead = fh_d4_times_sign(fh_d4_add(fh_d4_add(reach, error), drift), along);
-    const fh_f8 ends = fh_f8_narrow(fh_d4_add(middle, ahead), fh_d4_sub(middle, ahead));
-    const fh_f8 later = fh_entry_and_exit(1.0f, 1.0f + FH_CULL_ERROR);
-    const fh_f8 rate = fh_f8_mul(fh_rates_along(along, length), later);
-    const fh_f8 largest = fh_entry_and_exit(0.25f * FLT_MAX, 0.5f * FLT_MAX);
-    const fh_f8 offset = fh_f8_min(fh_f8_mul(ends, rate), largest);
-    fh_f8_store(slabs->rate, rate);
-    fh_f8_store(slabs->offset, fh_f8_max(offset, fh_f8_sub(fh_f8_splat(0.0f), largest)));
-    fh_choose_sides(slabs, fh_d4_less(ahead, fh_d4_splat(0.0)));
-}
-
-/* The same for the box of a capsule and a unit direction, with its limit. */
+/* Sets the slabs and their limit for the box of a capsule that moves in a unit direction. */
 FH_INLINE void fh_aim_slabs(fh_slabs *slabs, const fh_dcapsule *capsule, fh_dvec direction,
-                            double span, double limit) {
-    const fh_dvec half = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
-    const fh_d4 reach = fh_d4_add(fh_axes_of(fh_abs3(half)), fh_d4_splat(capsule->radius));
-    fh_set_slabs(slabs, fh_add(capsule->a, half), reach, direction, 1.0, span);
+                            double greatest_extent, double limit) {
+    const fh_dvec half_axis = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
+    const fh_d4 half_size = fh_d4_add(fh_axes_of(fh_abs3(half_axis)), fh_d4_splat(capsule->radius));
+    fh_set_slabs(slabs, fh_add(capsule->a, half_axis), half_size, direction, 1.0, greatest_extent);
     fh_limit_slabs(slabs, limit);
 }
 
-FH_INLINE fh_f8 fh_distance_to_side(const fh_slabs *slabs, const fh_bvh_node *node,
-                                    uint32_t which) {
-    const float *side = (const float *)((const char *)node->bounds + slabs->side[which]);
-    return fh_f8_mul_sub(fh_f8_load(side), fh_f8_splat(slabs->rate[which]),
-                         fh_f8_splat(slabs->offset[which]));
+FH_INLINE fh_f8 fh_slab_distance(const fh_slabs *slabs, const fh_bvh_node *node, uint32_t plane) {
+    const float *coordinates = (const float *)((const char *)node->bounds + slabs->plane[plane]);
+    return fh_f8_mul_sub(fh_f8_load(coordinates), fh_f8_splat(slabs->rate[plane]),
+                         fh_f8_splat(slabs->offset[plane]));
 }
 
-/* An fh_node_test whose query starts with an fh_slabs. */
-static inline uint32_t fh_node_in_slabs(const void *query, const fh_bvh_node *node,
-                                        float *distances) {
-    const fh_slabs *slabs = query;
-    const fh_f8 entry =
-        fh_f8_max(fh_f8_max(fh_distance_to_side(slabs, node, FH_ENTRY + 0),
-                            fh_distance_to_side(slabs, node, FH_ENTRY + 1)),
-                  fh_f8_max(fh_distance_to_side(slabs, node, FH_ENTRY + 2), fh_f8_splat(FLT_MIN)));
+/* Returns the mask of the children that the moving box hits within its limit, and stores the
+ * distance at which it enters each, which is positive. */
+static inline uint32_t fh_node_in_slabs(const fh_slabs *slabs, const fh_bvh_node *node,
+                                        float distances[FH_NODE_WIDTH]) {
+    const fh_f8 entry = fh_f8_max(
+        fh_f8_max(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 0),
+                  fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 1)),
+        fh_f8_max(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 2), fh_f8_splat(FLT_MIN)));
     const fh_f8 exit = fh_f8_min(
-        fh_f8_min(fh_distance_to_side(slabs, node, FH_EXIT + 0),
-                  fh_distance_to_side(slabs, node, FH_EXIT + 1)),
-        fh_f8_min(fh_distance_to_side(slabs, node, FH_EXIT + 2), fh_f8_splat(slabs->limit)));
+        fh_f8_min(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 0),
+                  fh_slab_distance(slabs, node, FH_SLAB_EXIT + 1)),
+        fh_f8_min(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 2), fh_f8_splat(slabs->limit)));
     fh_f8_store(distances, entry);
     return fh_f8_less_equal(entry, exit);
 }

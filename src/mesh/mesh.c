@@ -1,7 +1,15 @@
-/* What soups and grids share: their life, and what they tell of themselves. */
+/* What soups and grids share: a mesh's lifetime, and its public rays, sweeps and overlaps.
+ *
+ * Each public query checks its input, widens it to doubles, calls a kernel of mesh.h, and rounds
+ * the result. Bad input gets a miss. The builds are in soup/ and grid/, and heights in
+ * mesh_ground.c. */
 #include "mesh/mesh.h"
 
 #include "base/core.h"
+#include "geometry/hit.h"
+#include "geometry/triangle.h"
+
+/* ---- Lifetime ---- */
 
 fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator,
                        fh_error *error) {
@@ -34,14 +42,19 @@ void fh_mesh_destroy(fh_mesh *mesh) {
     if (mesh == NULL) {
         return;
     }
-    if (mesh->kind == FH_MESH_GRID) {
-        fh_grid_release(mesh);
-    } else {
+    switch (mesh->kind) {
+    case FH_MESH_SOUP:
         fh_soup_release(mesh);
+        break;
+    case FH_MESH_GRID:
+        fh_grid_release(mesh);
+        break;
     }
     fh_heap heap = mesh->heap;
     fh_release(&heap, mesh, 1, sizeof *mesh);
 }
+
+/* ---- Reading a mesh back ---- */
 
 fh_mesh_info fh_mesh_describe(const fh_mesh *mesh) {
     if (mesh == NULL) {
@@ -55,13 +68,14 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
     if (mesh == NULL || index >= mesh->triangle_count) {
         return false;
     }
-    fh_quad cell;
-    const fh_quad *quad = &cell;
+    fh_quad decoded;
+    const fh_quad *quad = &decoded;
     if (mesh->kind == FH_MESH_GRID) {
         const fh_grid *grid = &mesh->as.grid;
+        const uint32_t cell = index / 2;
         const uint32_t columns = grid->axes[0].cells;
-        if (!fh_grid_quad(grid, index / 2 % columns, index / 2 / columns, &cell)) {
-            return false;
+        if (!fh_grid_quad(grid, cell % columns, cell / columns, &decoded)) {
+            return false; /* a hole */
         }
     } else {
         quad = &mesh->as.soup.quads[mesh->as.soup.quad_of[index]];
@@ -72,10 +86,140 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
     return true;
 }
 
-fh_up fh_mesh_up(const fh_mesh *mesh) {
-    return mesh->up_axis == 2 ? FH_UP_Z : FH_UP_Y;
+/* ---- Queries that give one hit ---- */
+
+bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, float max_distance,
+                     fh_hit *hit) {
+    fh_ray ray;
+    if (mesh == NULL || !fh_make_ray(origin, direction, max_distance, &ray)) {
+        return false;
+    }
+    ray.any = hit == NULL;
+    fh_dhit found;
+    return FH_DISPATCH(fh_mesh_cast_ray)(mesh, &ray, ray.any ? NULL : &found) &&
+           fh_report_hit(&found, 0, hit);
 }
 
-bool fh_mesh_has_materials(const fh_mesh *mesh) {
-    return mesh->has_materials;
+/* The two questions that fh_sweep_over_seams asks of a scene, for a scene that is one mesh. */
+static bool mesh_scene_cast(const void *mesh, const fh_sweep *sweep, fh_dhit *hit) {
+    return FH_DISPATCH(fh_mesh_cast_capsule)(mesh, sweep, hit);
+}
+
+static bool stop_at_first_face(void *context, const fh_face *face, const fh_closest *closest) {
+    (void)context;
+    (void)face;
+    (void)closest;
+    return false;
+}
+
+static bool mesh_scene_touches(const void *mesh, const fh_dcapsule *capsule) {
+    return !FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, stop_at_first_face, NULL);
+}
+
+bool fh_mesh_sweep(const fh_mesh *mesh, fh_capsule capsule, fh_vec3 direction, float max_distance,
+                   fh_hit *hit) {
+    fh_sweep sweep;
+    if (mesh == NULL || !fh_make_sweep(capsule, direction, max_distance, &sweep)) {
+        return false;
+    }
+    sweep.any = hit == NULL;
+    const fh_sweep_scene scene = {mesh, mesh_scene_cast, mesh_scene_touches};
+    fh_dhit found;
+    return fh_sweep_over_seams(&scene, &sweep, &found) && fh_report_hit(&found, 0, hit);
+}
+
+bool fh_mesh_closest(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    if (mesh == NULL || !fh_is_finite3(point) || !(max_distance >= 0.0f)) {
+        return false;
+    }
+    const double limit = fh_rounding_limit(max_distance);
+    fh_dhit found;
+    return FH_DISPATCH(fh_mesh_find_closest)(mesh, fh_widen(point), limit, &found) &&
+           fh_report_hit(&found, 0, hit);
+}
+
+/* ---- Queries that list what a shape touches ---- */
+
+size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_contact *contacts,
+                               size_t capacity) {
+    if (mesh == NULL || !fh_capsule_is_usable(capsule)) {
+        return 0;
+    }
+    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    fh_contact_list list = fh_contact_list_in(contacts, capacity);
+    FH_DISPATCH(fh_mesh_list_contacts)(mesh, &wide, &list);
+    return fh_contact_list_finish(&list);
+}
+
+size_t fh_mesh_overlap_sphere(const fh_mesh *mesh, fh_sphere sphere, fh_contact *contacts,
+                              size_t capacity) {
+    return fh_mesh_overlap_capsule(mesh, fh_sphere_as_capsule(sphere), contacts, capacity);
+}
+
+typedef struct two_spheres_query {
+    fh_contact_list list;
+    fh_dcapsule spheres; /* their centres are its ends */
+} two_spheres_query;
+
+/* A triangle gives at most one contact: that of the sphere that is deeper in it. */
+static bool add_contact_of_deeper_sphere(void *context, const fh_face *face) {
+    two_spheres_query *query = context;
+    const fh_dcapsule *spheres = &query->spheres;
+    const fh_closest lower =
+        FH_DISPATCH(fh_triangle_distance)(&face->corners, &spheres->a, &spheres->a);
+    const fh_closest upper =
+        FH_DISPATCH(fh_triangle_distance)(&face->corners, &spheres->b, &spheres->b);
+    const fh_closest *deeper = upper.distance < lower.distance ? &upper : &lower;
+    if (fh_is_touching(deeper, spheres->radius)) {
+        fh_contact contact = fh_contact_from(deeper, spheres->radius);
+        contact.triangle = face->triangle;
+        contact.material = face->material;
+        fh_contact_list_add(&query->list, &contact);
+    }
+    return true;
+}
+
+size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_contact *contacts,
+                                   size_t capacity) {
+    const fh_capsule spheres = fh_capsule_around(body);
+    if (mesh == NULL || !fh_capsule_is_usable(spheres)) {
+        return 0;
+    }
+    two_spheres_query query = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(spheres)};
+    const fh_bounds bounds = fh_capsule_bounds(&query.spheres);
+    FH_DISPATCH(fh_mesh_visit_faces)(mesh, &bounds, add_contact_of_deeper_sphere, &query);
+    return fh_contact_list_finish(&query.list);
+}
+
+typedef struct mesh_aabb_query {
+    fh_dbox box;
+    uint32_t *triangles;
+    size_t capacity, count;
+} mesh_aabb_query;
+
+static bool add_triangle_if_in_aabb(void *context, const fh_face *face) {
+    mesh_aabb_query *query = context;
+    if (fh_triangle_touches_box(&face->corners, query->box.min, query->box.max)) {
+        if (query->count < query->capacity) {
+            query->triangles[query->count] = face->triangle;
+        }
+        query->count++;
+    }
+    return true;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): triangles is written through the query
+size_t fh_mesh_overlap_aabb(const fh_mesh *mesh, fh_aabb box, uint32_t *triangles,
+                            size_t capacity) {
+    if (mesh == NULL || !fh_aabb_is_usable(box)) {
+        return 0;
+    }
+    /* Clipped to the mesh's bounds, the box is finite and touches the same triangles. */
+    const fh_bounds bounds = fh_bounds_from_aabb(box);
+    const fh_aabb clipped = fh_bounds_to_aabb(fh_bounds_intersect(bounds, mesh->bounds));
+    mesh_aabb_query query = {.box = {fh_widen(clipped.min), fh_widen(clipped.max)},
+                             .triangles = triangles,
+                             .capacity = triangles == NULL ? 0 : capacity};
+    FH_DISPATCH(fh_mesh_visit_faces)(mesh, &bounds, add_triangle_if_in_aabb, &query);
+    return query.count;
 }

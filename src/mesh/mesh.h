@@ -1,33 +1,105 @@
-/* A mesh's queries in its own frame and in double precision, for the layers that place meshes.
- * No mesh here is NULL, input is finite, and a miss leaves the result untouched. */
+/* A mesh, and all that the layers above may ask of one, but for heights: those are in
+ * mesh_ground.h.
+ *
+ * A mesh is a soup (any triangles) or a grid (a height field). Only code under mesh/ reads the
+ * fields of the struct; the layers above call the functions here. These work in the mesh's own
+ * space and in doubles. Unlike the public ones they check nothing: the mesh is not NULL and the
+ * input is finite. A miss leaves the result untouched. */
 #ifndef FH_MESH_MESH_H
 #define FH_MESH_MESH_H
 
 #include "base/core.h"
 #include "geometry/convex.h"
+#include "geometry/hit.h"
 #include "geometry/triangle.h"
 #include "mesh/grid/grid.h"
+#include "mesh/quad.h"
 #include "mesh/soup/soup.h"
 
 #include <foothold/mesh.h>
 
-fh_up fh_mesh_up(const fh_mesh *mesh);
-bool fh_mesh_has_materials(const fh_mesh *mesh);
+/* ---- What a mesh holds ---- */
 
-/* hit may be NULL. */
+typedef enum fh_mesh_kind { FH_MESH_SOUP, FH_MESH_GRID } fh_mesh_kind;
+
+/* mesh_ground.h defines these. */
+typedef struct fh_vertical_ray fh_vertical_ray;
+typedef struct fh_ground_hit fh_ground_hit;
+typedef struct fh_point_batch fh_point_batch;
+
+/* The height queries, for one layout of mesh and one instruction set. They are so short that
+ * choosing among them at each call would show. */
+typedef struct fh_ground_kernels {
+    bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
+    bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
+    bool (*cast_down)(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_ground_hit *hit);
+    size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
+} fh_ground_kernels;
+
+/* What a build stores is plain numbers, and counted arrays that refer to each other by index.
+ * Whatever holds only in this process, such as the kernels, is derived from that by one last step,
+ * called binding. */
+struct fh_mesh {
+    fh_ground_kernels kernels; /* set by binding */
+    fh_mesh_kind kind;
+    bool has_materials;
+    uint32_t up_axis;   /* 1 or 2 */
+    uint32_t side_axis; /* the other of the two, which is horizontal like x */
+    uint32_t root;      /* of the BVH or the pyramid, written as a node's child is */
+    uint32_t triangle_count, degenerate_count;
+    fh_bounds bounds;
+    union {
+        fh_soup soup;
+        fh_grid grid;
+    } as;
+    fh_heap heap;
+};
+
+/* Starts a build with a zeroed mesh, which fh_mesh_destroy accepts at any stage of its making.
+ * Returns NULL, with the error set, if it cannot. */
+fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator, fh_error *error);
+
+/* Ends a build. If the mesh was built, this binds and returns it. Otherwise it destroys the mesh,
+ * which may be NULL, and returns NULL. */
+fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error);
+
+/* ---- What the layers above may call ---- */
+
+FH_INLINE fh_up fh_mesh_up(const fh_mesh *mesh) {
+    return mesh->up_axis == 2 ? FH_UP_Z : FH_UP_Y;
+}
+
+FH_INLINE bool fh_mesh_has_materials(const fh_mesh *mesh) {
+    return mesh->has_materials;
+}
+
+/* Finds the first hit of a ray. hit may be NULL. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
 
-/* One pass, for the cast of an fh_sweep_scene. */
+/* Finds the first hit of a sweep. This is one pass: fh_sweep_over_seams may make two. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,
                   fh_dhit *hit);
 
-/* A visitor returns false to stop, and then so does the visit. The order is fixed for a mesh. */
-typedef bool fh_face_visitor(void *context, const fh_face *face);
-typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_closest *gap);
+/* Finds the point of the mesh that is nearest to the given one. */
+FH_DECLARE_KERNEL(bool, fh_mesh_find_closest, const fh_mesh *mesh, fh_dvec point,
+                  double max_distance, fh_dhit *hit);
 
-/* Each triangle whose own bounds touch the box. */
+/* Adds a contact for each triangle that the capsule touches. */
+FH_DECLARE_KERNEL(void, fh_mesh_list_contacts, const fh_mesh *mesh, const fh_dcapsule *capsule,
+                  fh_contact_list *contacts);
+
+/* A visitor returns false to stop, and then the query returns false too. The order of the visits is
+ * fixed for a mesh. */
+typedef bool fh_face_visitor(void *context, const fh_face *face);
+typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_closest *closest);
+
+/* Visits each triangle whose own bounds touch the box, which may be infinite. */
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
                   fh_face_visitor *visit, void *context);
+
+/* Visits each triangle that the capsule touches. */
+FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
+                  fh_touch_visitor *visit, void *context);
 
 enum {
     FH_LIST_QUADS = 200,      /* as many as the stack's budget allows */
@@ -39,13 +111,13 @@ enum {
 typedef struct fh_quad_list {
     fh_quad quads[FH_LIST_QUADS]; /* each in its own mesh's space */
     const void *owners[FH_LIST_QUADS];
-    uint16_t triangles[2 * FH_LIST_QUADS + 8]; /* those that are wanted, and room to pad to eight */
+    uint16_t triangles[2 * FH_LIST_QUADS + 8]; /* those that are wanted, and padding to eight */
     uint32_t quad_count, triangle_count;
     void (*drain)(void *context);
     void *context;
 } fh_quad_list;
 
-/* Leaves room for two more quads. */
+/* Makes sure that two more quads fit. */
 FH_INLINE void fh_quad_list_reserve(fh_quad_list *list) {
     if (FH_UNLIKELY(list->quad_count > FH_LIST_QUADS - 2)) {
         list->drain(list->context);
@@ -71,49 +143,5 @@ FH_INLINE void fh_quad_list_add(fh_quad_list *list, const void *owner, const fh_
 /* Adds each triangle whose own bounds touch the given ones. */
 FH_DECLARE_KERNEL(void, fh_mesh_gather, const fh_mesh *mesh, const fh_bounds *bounds,
                   const void *owner, fh_quad_list *list);
-
-/* Each triangle that the capsule touches. */
-FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
-                  fh_touch_visitor *visit, void *context);
-
-/* What an fh_mesh holds. */
-
-/* mesh_ground.h defines these. */
-typedef struct fh_vertical_ray fh_vertical_ray;
-typedef struct fh_ground_hit fh_ground_hit;
-typedef struct fh_point_batch fh_point_batch;
-
-/* fh_mesh_height and its kin, for one layout of mesh and one instruction set. They are so short
- * that choosing among them at each call would show. */
-typedef struct fh_ground_kernels {
-    bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
-    bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
-    bool (*cast_down)(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor);
-    size_t (*heights)(const fh_mesh *mesh, const fh_point_batch *batch);
-} fh_ground_kernels;
-
-typedef enum fh_mesh_kind { FH_MESH_SOUP, FH_MESH_GRID } fh_mesh_kind;
-
-struct fh_mesh {
-    fh_ground_kernels kernels;
-    fh_mesh_kind kind;
-    bool has_materials;
-    uint32_t up_axis;   /* 1 or 2 */
-    uint32_t side_axis; /* the other of the two: with x, it spans the ground */
-    uint32_t root;      /* of the tree, as a node's child */
-    uint32_t triangle_count, degenerate_count;
-    fh_bounds bounds;
-    union {
-        fh_soup soup;
-        fh_grid grid;
-    } as;
-    fh_heap heap;
-};
-
-/* A zeroed mesh, which fh_mesh_destroy accepts at any stage of its making. */
-fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocator, fh_error *error);
-
-/* Returns the mesh if it was built, and otherwise destroys it. */
-fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error);
 
 #endif

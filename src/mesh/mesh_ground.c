@@ -1,7 +1,190 @@
-/* The public height queries, each passed to the kernel that suits the mesh. */
+/* A mesh's public height queries, and the exact height that their kernels fall back on.
+ *
+ * The public functions, at the end of the file, call the kernels that the mesh was bound to:
+ *
+ *   a soup's are in soup/soup_ground_simd.c, and for a batch in soup/soup_batch_simd.c;
+ *   a grid's are in grid/grid_ground_simd.c, and for a batch in grid/grid_batch_simd.c.
+ *
+ * Those work in floats, and turn to doubles where floats are uncertain. The two ways round
+ * differently, so neither can replace the other without changing the last bit of some heights.
+ * mesh_ground.h defines the terms. */
 #include "mesh/mesh_ground.h"
+
 #include "base/sort.h"
 #include "geometry/triangle.h"
+
+/* ---- The exact height ---- */
+
+/* The test is watertight, and a vertical triangle is never ground. */
+bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *ray, const fh_face *face,
+                       fh_ground_hit *hit) {
+    const fh_dtriangle y_up = {fh_swap_up(mesh, face->corners.a), fh_swap_up(mesh, face->corners.b),
+                               fh_swap_up(mesh, face->corners.c)};
+    fh_vertical_hit local;
+    if (!fh_vertical_line_hits(&y_up, ray->x, ray->z, &local)) {
+        return false;
+    }
+    const float height = fh_world_height(ray, fh_narrow(local.height));
+    if (!(height <= ray->top)) {
+        return false;
+    }
+    const fh_dvec normal = fh_upward_normal(mesh, fh_area_normal(&face->corners));
+    fh_set_ground_hit(hit, fh_normal_lanes(normal), fh_narrow_fraction(local.u),
+                      fh_narrow_fraction(local.v), height, face->triangle, face->material);
+    return true;
+}
+
+/* Visits each triangle whose bounds the ray passes through. */
+static void visit_faces_on_vertical_ray(const fh_mesh *mesh, const fh_vertical_ray *ray,
+                                        fh_face_visitor *visit, void *context) {
+    if (fh_vertical_ray_is_in_range(ray) && ray->top >= -FLT_MAX) {
+        const fh_dvec bottom = {ray->x, -FLT_MAX, ray->z};
+        const fh_dvec top = {ray->x, fh_min(fh_local_top(ray), FLT_MAX), ray->z};
+        const fh_bounds bounds =
+            fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), 0.0);
+        FH_DISPATCH(fh_mesh_visit_faces)(mesh, &bounds, visit, context);
+    }
+}
+
+typedef struct highest_face_query {
+    const fh_mesh *mesh;
+    const fh_vertical_ray *ray;
+    fh_ground_hit best;
+} highest_face_query;
+
+static bool keep_highest_face(void *context, const fh_face *face) {
+    highest_face_query *query = context;
+    fh_ground_hit hit;
+    if (fh_ground_of_face(query->mesh, query->ray, face, &hit) &&
+        fh_is_above(hit.height, hit.triangle, query->best.height, query->best.triangle)) {
+        query->best = hit;
+    }
+    return true;
+}
+
+bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_ground_hit *hit) {
+    highest_face_query query = {mesh, ray, {.height = FH_NO_HEIGHT}};
+    visit_faces_on_vertical_ray(mesh, ray, keep_highest_face, &query);
+    if (query.best.height == FH_NO_HEIGHT) {
+        return false;
+    }
+    *hit = query.best;
+    return true;
+}
+
+/* ---- The kernels that any mesh can use ---- */
+
+static fh_vertical_ray vertical_ray_from_point(const fh_mesh *mesh, fh_vec3 point) {
+    return mesh->up_axis == 1 ? fh_vertical_ray_at(point.x, point.z, point.y)
+                              : fh_vertical_ray_at(point.x, point.y, point.z);
+}
+
+bool fh_generic_height(const fh_mesh *mesh, float x, float z, float *height) {
+    const fh_vertical_ray ray = fh_vertical_ray_at(x, z, FLT_MAX);
+    fh_ground_hit ground;
+    const bool found = fh_mesh_cast_down(mesh, &ray, &ground);
+    if (found && height != NULL) {
+        *height = ground.height;
+    }
+    return found;
+}
+
+bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
+    const fh_vertical_ray ray = vertical_ray_from_point(mesh, point);
+    fh_ground_hit ground;
+    float distance = 0.0f;
+    if (!fh_mesh_cast_down(mesh, &ray, &ground) ||
+        !fh_is_within_distance(ray.top, ground.height, max_distance, &distance)) {
+        return false;
+    }
+    if (hit != NULL) {
+        fh_write_ground_hit(point, mesh->up_axis, &ground, distance, hit);
+    }
+    return true;
+}
+
+bool fh_answer_batch_point(const fh_mesh *mesh, fh_vertical_ray ray, const fh_point_batch *batch,
+                           size_t index) {
+    fh_ground_hit ground;
+    if (!fh_mesh_cast_down(mesh, &ray, &ground)) {
+        fh_write_miss(batch, index);
+        return false;
+    }
+    const fh_vec3 normal = {ground.normal[0], ground.normal[1], ground.normal[2]};
+    fh_write_in_batch(batch, index, ground.height, normal, ground.material);
+    return true;
+}
+
+size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch) {
+    size_t hits = 0;
+    for (size_t index = 0; index < batch->count; index++) {
+        const fh_vec3 point = fh_point_at(batch->points, batch->stride, index);
+        hits += fh_answer_batch_point(mesh, vertical_ray_from_point(mesh, point), batch, index);
+    }
+    return hits;
+}
+
+/* ---- Listing every triangle on a vertical line ---- */
+
+typedef struct locate_query {
+    const fh_mesh *mesh;
+    fh_vertical_ray ray;
+    uint32_t *triangles;
+    size_t capacity, count;
+} locate_query;
+
+/* The height that the mesh's other queries give for a triangle, so that the orders agree. A grid's
+ * triangles all meet where they share a line, so their heights need not be found. */
+static float located_height(const locate_query *query, uint32_t triangle) {
+    const fh_mesh *mesh = query->mesh;
+    if (mesh->kind == FH_MESH_GRID) {
+        return 0.0f;
+    }
+    if (mesh->as.soup.xz_index.cells != NULL) {
+        return FH_DISPATCH(fh_indexed_height)(mesh, &query->ray, triangle);
+    }
+    const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
+    fh_ground_hit hit;
+    return fh_ground_of_face(mesh, &query->ray, &face, &hit) ? hit.height : FH_NO_HEIGHT;
+}
+
+/* The caller's array holds only indices, so each comparison finds the heights again. */
+static bool is_located_higher(const void *a, const void *b, const void *context) {
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return fh_is_above(located_height(context, first), first, located_height(context, second),
+                       second);
+}
+
+static fh_order located_order(const locate_query *query) {
+    return (fh_order){sizeof *query->triangles, is_located_higher, query};
+}
+
+static bool offer_located_face(void *context, const fh_face *face) {
+    locate_query *query = context;
+    fh_ground_hit hit;
+    uint32_t scratch = 0;
+    if (fh_ground_of_face(query->mesh, &query->ray, face, &hit)) {
+        fh_top_k_offer(located_order(query), query->triangles, query->capacity, query->count++,
+                       &face->triangle, &scratch);
+    }
+    return true;
+}
+
+/* ---- The public queries ---- */
+
+size_t fh_mesh_locate(const fh_mesh *mesh, float x, float z, uint32_t *triangles, size_t capacity) {
+    if (mesh == NULL) {
+        return 0;
+    }
+    locate_query query = {mesh, fh_vertical_ray_at(x, z, FLT_MAX), triangles,
+                          triangles == NULL ? 0 : capacity, 0};
+    visit_faces_on_vertical_ray(mesh, &query.ray, offer_located_face, &query);
+    const size_t kept = query.count < query.capacity ? query.count : query.capacity;
+    uint32_t scratch = 0;
+    fh_sort(located_order(&query), triangles, kept, &scratch);
+    return query.count;
+}
 
 bool fh_mesh_height(const fh_mesh *mesh, float x, float z, float *height) {
     return mesh != NULL && mesh->kernels.height(mesh, x, z, height);
@@ -28,169 +211,4 @@ size_t fh_mesh_heights(const fh_mesh *mesh, const void *points, size_t count, si
     // NOLINTEND(readability-non-const-parameter)
     fh_point_batch batch = {points, count, stride, heights, normals, materials};
     return fh_open_batch(mesh, &batch) ? mesh->kernels.heights(mesh, &batch) : 0;
-}
-
-bool fh_generic_height(const fh_mesh *mesh, float x, float z, float *height) {
-    const fh_vertical_ray plumb = fh_vertical_ray_at(x, z, FLT_MAX);
-    fh_ground_hit floor;
-    const bool found = fh_mesh_cast_down(mesh, &plumb, &floor);
-    if (found && height != NULL) {
-        *height = floor.height;
-    }
-    return found;
-}
-
-static fh_vertical_ray plumb_from(const fh_mesh *mesh, fh_vec3 p) {
-    return mesh->up_axis == 1 ? fh_vertical_ray_at(p.x, p.z, p.y)
-                              : fh_vertical_ray_at(p.x, p.y, p.z);
-}
-
-bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
-    const fh_vertical_ray plumb = plumb_from(mesh, point);
-    fh_ground_hit floor;
-    float distance = 0.0f;
-    if (!fh_mesh_cast_down(mesh, &plumb, &floor) ||
-        !fh_is_within_distance(plumb.top, floor.height, max_distance, &distance)) {
-        return false;
-    }
-    if (hit != NULL) {
-        fh_write_ground_hit(point, mesh->up_axis, &floor, distance, hit);
-    }
-    return true;
-}
-
-bool fh_answer_batch_point(const fh_mesh *mesh, fh_vertical_ray plumb, const fh_point_batch *batch,
-                           size_t index) {
-    fh_ground_hit floor;
-    if (!fh_mesh_cast_down(mesh, &plumb, &floor)) {
-        fh_write_miss(batch, index);
-        return false;
-    }
-    fh_write_in_batch(batch, index, floor.height,
-                      (fh_vec3){floor.normal[0], floor.normal[1], floor.normal[2]}, floor.material);
-    return true;
-}
-
-size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch) {
-    size_t hits = 0;
-    for (size_t index = 0; index < batch->count; index++) {
-        const fh_vec3 point = fh_point_at(batch->points, batch->stride, index);
-        hits += fh_answer_batch_point(mesh, plumb_from(mesh, point), batch, index);
-    }
-    return hits;
-}
-
-/* The floors on a plumb line, found through the tree and decided in doubles. */
-
-bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *plumb, const fh_face *face,
-                       fh_ground_hit *floor) {
-    const fh_dtriangle t = {fh_swap_up(mesh, face->corners.a), fh_swap_up(mesh, face->corners.b),
-                            fh_swap_up(mesh, face->corners.c)};
-    fh_vertical_hit hit;
-    if (!fh_vertical_line_hits(&t, plumb->x, plumb->z, &hit)) {
-        return false;
-    }
-    const float height = fh_world_height(plumb, fh_narrow(hit.height));
-    if (!(height <= plumb->top)) {
-        return false;
-    }
-    fh_set_ground_hit(floor,
-                      fh_normal_lanes(fh_upward_normal(mesh, fh_area_normal(&face->corners))),
-                      fh_narrow_fraction(hit.u), fh_narrow_fraction(hit.v), height, face->triangle,
-                      face->material);
-    return true;
-}
-
-static void visit_line(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_face_visitor *visit,
-                       void *context) {
-    if (fh_vertical_ray_is_in_range(plumb) && plumb->top >= -FLT_MAX) {
-        const fh_dvec bottom = {plumb->x, -FLT_MAX, plumb->z};
-        const fh_dvec top = {plumb->x, fh_min(fh_local_top(plumb), FLT_MAX), plumb->z};
-        const fh_bounds line =
-            fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), 0.0);
-        FH_DISPATCH(fh_mesh_visit_faces)(mesh, &line, visit, context);
-    }
-}
-
-typedef struct highest {
-    const fh_mesh *mesh;
-    const fh_vertical_ray *plumb;
-    fh_ground_hit floor;
-} highest;
-
-static bool keep_highest(void *context, const fh_face *face) {
-    highest *best = context;
-    fh_ground_hit floor;
-    if (fh_ground_of_face(best->mesh, best->plumb, face, &floor) &&
-        fh_is_above(floor.height, floor.triangle, best->floor.height, best->floor.triangle)) {
-        best->floor = floor;
-    }
-    return true;
-}
-
-bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *plumb, fh_ground_hit *floor) {
-    highest best = {mesh, plumb, {.height = FH_NO_HEIGHT}};
-    visit_line(mesh, plumb, keep_highest, &best);
-    if (best.floor.height == FH_NO_HEIGHT) {
-        return false;
-    }
-    *floor = best.floor;
-    return true;
-}
-
-typedef struct listing {
-    const fh_mesh *mesh;
-    fh_vertical_ray plumb;
-    uint32_t *triangles;
-    size_t capacity, count;
-} listing;
-
-/* As the mesh's own queries give it. A grid's triangles all meet where they share a line, so their
- * heights need not be found. */
-static float height_of(const listing *list, uint32_t triangle) {
-    const fh_mesh *mesh = list->mesh;
-    if (mesh->kind == FH_MESH_GRID) {
-        return 0.0f;
-    }
-    if (mesh->as.soup.xz_index.cells != NULL) {
-        return FH_DISPATCH(fh_indexed_height)(mesh, &list->plumb, triangle);
-    }
-    const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
-    fh_ground_hit floor;
-    return fh_ground_of_face(mesh, &list->plumb, &face, &floor) ? floor.height : FH_NO_HEIGHT;
-}
-
-/* The caller's array has no room for heights, so each comparison finds them again. */
-static bool is_higher(const void *a, const void *b, const void *context) {
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return fh_is_above(height_of(context, first), first, height_of(context, second), second);
-}
-
-static fh_order highest_first(const listing *list) {
-    return (fh_order){sizeof *list->triangles, is_higher, list};
-}
-
-static bool list_floor(void *context, const fh_face *face) {
-    listing *list = context;
-    fh_ground_hit floor;
-    uint32_t spare = 0;
-    if (fh_ground_of_face(list->mesh, &list->plumb, face, &floor)) {
-        fh_top_k_offer(highest_first(list), list->triangles, list->capacity, list->count++,
-                       &face->triangle, &spare);
-    }
-    return true;
-}
-
-size_t fh_mesh_locate(const fh_mesh *mesh, float x, float z, uint32_t *triangles, size_t capacity) {
-    if (mesh == NULL) {
-        return 0;
-    }
-    listing list = {mesh, fh_vertical_ray_at(x, z, FLT_MAX), triangles,
-                    triangles == NULL ? 0 : capacity, 0};
-    uint32_t spare = 0;
-    visit_line(mesh, &list.plumb, list_floor, &list);
-    fh_sort(highest_first(&list), triangles,
-            list.count < list.capacity ? list.count : list.capacity, &spare);
-    return list.count;
 }

@@ -1,193 +1,245 @@
-/* Rays. Floats shear the corners as geometry/ray.h does, and bound the distance to each triangle
- * that the ray may cross. The exact test is put off for as long as it can be: it is slow, and a
- * nearer triangle often makes it needless. */
-#include "geometry/bvh_node.h"
-#include "mesh/kernels.h"
-#include "mesh/rough_weights.h"
+/* A ray against a mesh.
+ *
+ * The exact test is the watertight one of geometry/triangle.h (Woop, Benthin and Wald, Watertight
+ * Ray/Triangle Intersection, 2013). It shears the corners so that the ray becomes an axis; a
+ * corner's depth is its coordinate along the axis that the ray runs most along.
+ *
+ * That test is slow, so a floating-point filter goes first. It makes the same shear in floats, on
+ * four triangles at once, with error bounds. It finds a triangle certainly missed, certainly hit or
+ * uncertain, and bounds the distance of the hit. A triangle that is not missed becomes the pending
+ * one, and its exact test is put off until another replaces it. By then a nearer triangle,
+ * certainly hit, has often made the test needless. */
+#include "geometry/triangle.h"
+#include "mesh/mesh.h"
 #include "mesh/traverse.h"
 
-/* The pair is a copy, since a grid's do not last. */
-typedef struct candidate {
-    fh_quad quad;
-    uint32_t half;
-} candidate;
+typedef struct ray_candidate {
+    fh_quad quad; /* a copy, since a grid's quads do not last */
+    uint32_t which;
+} ray_candidate;
 
-typedef struct ray_search {
-    fh_slabs slabs;
+typedef struct ray_query {
+    fh_slabs slabs; /* its limit shrinks as hits are found */
     const fh_ray *ray;
-    const uint8_t *axes; /* the last is the one that the ray runs most along: its depth */
+    const uint8_t *axes; /* the permutation: the last is the axis of depth */
     double origin[4], direction[4];
-    float rounded_origin[4];
-    float per_depth[4]; /* the direction's parts, and then its length */
-    float min_distance;
-    float blur;       /* of a sheared corner */
-    bool surely_hits; /* something, though it may be untested */
-    bool has_untested, has_best;
-    candidate untested, best;
-    float untested_from; /* the least that its distance can be */
-    double rank;         /* the distance by which the best is compared */
-    fh_triangle_hit crossing;
-} ray_search;
 
-FH_INLINE void aim(ray_search *s, const fh_mesh *mesh, const fh_ray *ray) {
-    const double span = fh_greatest_extent(&mesh->bounds, ray->origin);
-    fh_set_slabs(&s->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, span);
-    fh_limit_slabs(&s->slabs, ray->max_distance);
+    /* For the filter. */
+    float rounded_origin[4];
+    float per_depth[4]; /* the direction's components, then its length, over its depth */
+    float min_distance;
+    float corner_error; /* bounds the error of a sheared corner */
+
+    bool hit_is_certain; /* the ray hits something, which may not have had the exact test */
+    bool has_pending, has_best;
+    ray_candidate pending, best;
+    float pending_distance; /* the least that it can be */
+    double best_distance;   /* as the caller will see it, which decides ties */
+    fh_triangle_hit best_hit;
+} ray_query;
+
+FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_ray *ray) {
+    const double extent = fh_greatest_extent(&mesh->bounds, ray->origin);
+    fh_set_slabs(&query->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, extent);
+    fh_limit_slabs(&query->slabs, ray->max_distance);
+
     const fh_d4 origin = fh_axes_of(ray->origin);
     const fh_d4 direction = fh_d4_set(ray->direction.x, fh_read_alone(ray->direction.y),
                                       ray->direction.z, fh_read_alone(ray->length));
-    s->ray = ray;
-    s->axes = fh_permutation_for(ray->direction);
-    fh_d4_store(s->origin, origin);
-    fh_d4_store(s->direction, direction);
-    fh_store_within(s->rounded_origin, origin, FLT_MAX);
-    const fh_d4 depth = fh_d4_splat(fh_component(ray->direction, s->axes[2]));
-    fh_d4_store_floats(s->per_depth, fh_d4_div(direction, depth));
-    s->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
-    s->blur = fh_float_above((double)FH_CULL_ERROR * (span + 0.25 * fh_magnitude(ray->origin)));
-    s->surely_hits = s->has_untested = s->has_best = false;
+    query->ray = ray;
+    query->axes = fh_permutation_for(ray->direction);
+    fh_d4_store(query->origin, origin);
+    fh_d4_store(query->direction, direction);
+
+    fh_store_within(query->rounded_origin, origin, FLT_MAX);
+    const fh_d4 depth = fh_d4_splat(fh_component(ray->direction, query->axes[2]));
+    fh_d4_store_floats(query->per_depth, fh_d4_div(direction, depth));
+    query->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
+    query->corner_error =
+        fh_float_above((double)FH_CULL_ERROR * (extent + 0.25 * fh_magnitude(ray->origin)));
+    query->hit_is_certain = query->has_pending = query->has_best = false;
 }
 
-FH_INLINE fh_dvec turned_corner(const ray_search *s, uint32_t letter) {
-    const fh_quad *quad = &s->untested.quad;
-    const uint32_t corner = fh_corner_of(quad, s->untested.half, letter);
-    return (fh_dvec){quad->corners[s->axes[0]][corner], quad->corners[s->axes[1]][corner],
-                     quad->corners[s->axes[2]][corner]};
+/* ---- The exact test ---- */
+
+FH_INLINE fh_dvec permuted_pending_vertex(const ray_query *query, uint32_t vertex) {
+    const fh_quad *quad = &query->pending.quad;
+    const uint32_t corner = fh_corner_of(quad, query->pending.which, vertex);
+    return (fh_dvec){quad->corners[query->axes[0]][corner], quad->corners[query->axes[1]][corner],
+                     quad->corners[query->axes[2]][corner]};
 }
 
-FH_INLINE uint32_t index_of(const candidate *c) {
-    return c->quad.infos[c->half].triangle;
+FH_INLINE uint32_t ray_candidate_index(const ray_candidate *candidate) {
+    return candidate->quad.infos[candidate->which].triangle;
 }
 
-FH_INLINE double rank_of(const fh_ray *ray, double distance) {
-    return ray->scale > 0.0 ? (double)fh_narrow(ray->scale * distance) : distance;
-}
-
-static FH_NOINLINE void test_exactly(ray_search *s) {
-    const fh_ray *ray = s->ray;
-    const fh_permuted_ray turned = {fh_permute(s->origin, s->axes),
-                                    fh_permute(s->direction, s->axes), ray->length};
-    const fh_dtriangle corners = {turned_corner(s, 0), turned_corner(s, 1), turned_corner(s, 2)};
-    fh_triangle_hit crossing;
-    if (!fh_permuted_ray_hits(&turned, corners, &crossing) ||
-        crossing.distance < ray->min_distance || crossing.distance > ray->max_distance) {
+/* Makes the pending triangle the best if the ray hits it first. The lower index breaks a tie. */
+static FH_NOINLINE void test_pending_exactly(ray_query *query) {
+    const fh_ray *ray = query->ray;
+    const fh_permuted_ray permuted = {fh_permute(query->origin, query->axes),
+                                      fh_permute(query->direction, query->axes), ray->length};
+    const fh_dtriangle triangle = {permuted_pending_vertex(query, 0),
+                                   permuted_pending_vertex(query, 1),
+                                   permuted_pending_vertex(query, 2)};
+    fh_triangle_hit hit;
+    if (!fh_permuted_ray_hits(&permuted, triangle, &hit) || hit.distance < ray->min_distance ||
+        hit.distance > ray->max_distance) {
         return;
     }
-    const double rank = rank_of(ray, crossing.distance);
-    if (!s->has_best || rank < s->rank ||
-        (rank == s->rank && index_of(&s->untested) < index_of(&s->best))) {
-        s->rank = rank;
-        s->crossing = crossing;
-        s->best = s->untested;
-        s->surely_hits = s->has_best = true;
-        fh_limit_slabs(&s->slabs, fh_tie_limit(crossing.distance));
+    const double distance =
+        ray->scale > 0.0 ? (double)fh_narrow(ray->scale * hit.distance) : hit.distance;
+    if (!query->has_best || distance < query->best_distance ||
+        (distance == query->best_distance &&
+         ray_candidate_index(&query->pending) < ray_candidate_index(&query->best))) {
+        query->best_distance = distance;
+        query->best_hit = hit;
+        query->best = query->pending;
+        query->hit_is_certain = query->has_best = true;
+        fh_limit_slabs(&query->slabs, fh_tie_limit(hit.distance));
     }
 }
 
-/* A NaN is in reach. */
-FH_INLINE void test_if_in_reach(ray_search *s) {
-    if (s->has_untested && !(s->untested_from > s->slabs.limit)) {
-        test_exactly(s);
+/* Tests the pending triangle unless the limit has passed it. A NaN distance is tested. */
+FH_INLINE void resolve_pending_triangle(ray_query *query) {
+    if (query->has_pending && !(query->pending_distance > query->slabs.limit)) {
+        test_pending_exactly(query);
     }
 }
 
-/* Where the ray crosses each half, if it does. From an origin so far away that floats overflow, the
- * bounds are NaN, which is neither culled nor sure. */
-typedef struct bounds {
-    fh_f8 from, to;
-} bounds;
+/* ---- The filter ---- */
 
-/* A barycentric is off by at most 4 errors of a weight over the weights' total, and by 6 if that
- * total is itself lost in the error. The blur covers every rounding of a depth or a limit. */
-FH_INLINE bounds bound_distances(const ray_search *s, const fh_rough_weights *w, fh_f8 depth) {
-    const fh_f8 total = fh_f8_add(fh_f8_add(w->opposite, w->next), w->own);
-    const fh_f8 per_total = fh_f8_div(fh_f8_splat(s->per_depth[3]),
-                                      fh_f8_if_less(fh_f8_abs(total), w->error, w->error, total));
+/* The edge functions of the ray in each triangle of a packet. A triangle's first lane has those of
+ * its own corner, the next corner and the opposite one (see quad.h). */
+typedef struct ray_edge_functions {
+    fh_f8 own, next, opposite;
+    fh_f8 error; /* bounds the error of each */
+} ray_edge_functions;
+
+/* x and z are the sheared corners, which may be off by corner_error and by one more rounding. */
+FH_INLINE ray_edge_functions ray_edge_functions_of(fh_f8 x, fh_f8 z, float corner_error) {
+    fh_f8 magnitude = fh_f8_max(fh_f8_abs(x), fh_f8_abs(z));
+    magnitude = fh_f8_max(magnitude, fh_f8_next(magnitude));
+    magnitude = fh_f8_max(magnitude, fh_f8_opposite(magnitude));
+    const fh_f8 growth =
+        fh_f8_mul_add(magnitude, fh_f8_splat(FH_CULL_ERROR), fh_f8_splat(4.0f * corner_error));
+    const fh_f8 error = fh_f8_mul_add(
+        magnitude, growth, fh_f8_splat(2.0f * corner_error * corner_error + FH_CULL_TINY));
+    const fh_f8 outer_edge = fh_f8_mul_sub(x, fh_f8_next(z), fh_f8_mul(z, fh_f8_next(x)));
+    const fh_f8 shared_edge = fh_f8_mul_sub(z, fh_f8_opposite(x), fh_f8_mul(x, fh_f8_opposite(z)));
+    return (ray_edge_functions){fh_f8_next(outer_edge), shared_edge, outer_edge, error};
+}
+
+/* How far all three edge functions are on one side of 0. It is negative where their signs differ.
+ */
+FH_INLINE fh_f8 ray_margin_inside(const ray_edge_functions *edges) {
+    const fh_f8 least = fh_f8_min(fh_f8_min(edges->opposite, edges->next), edges->own);
+    const fh_f8 most = fh_f8_max(fh_f8_max(edges->opposite, edges->next), edges->own);
+    return fh_f8_max(least, fh_f8_sub(fh_f8_splat(0.0f), most));
+}
+
+/* Bounds on the distance at which the ray hits each triangle, if it does. From an origin so far
+ * away that floats overflow they are NaN, which is neither culled nor certain. */
+typedef struct ray_distance_bounds {
+    fh_f8 low, high;
+} ray_distance_bounds;
+
+/* A barycentric is off by at most 4 errors of an edge function over the total of the three, and by
+ * 6 if that total is itself lost in the error. The term in corner_error covers every rounding of a
+ * depth or a limit. */
+FH_INLINE ray_distance_bounds bound_ray_distances(const ray_query *query,
+                                                  const ray_edge_functions *edges, fh_f8 depth) {
+    const fh_f8 total = fh_f8_add(fh_f8_add(edges->opposite, edges->next), edges->own);
+    const fh_f8 per_total =
+        fh_f8_div(fh_f8_splat(query->per_depth[3]),
+                  fh_f8_if_less(fh_f8_abs(total), edges->error, edges->error, total));
     const fh_f8 to_next = fh_f8_sub(fh_f8_next(depth), depth);
     const fh_f8 to_opposite = fh_f8_sub(fh_f8_opposite(depth), depth);
-    const fh_f8 range = fh_f8_add(fh_f8_abs(to_next), fh_f8_abs(to_opposite));
-    const fh_f8 doubt = fh_f8_abs(fh_f8_mul(fh_f8_mul(w->error, fh_f8_splat(7.0f)), per_total));
-    const fh_f8 spread = fh_f8_mul_add(doubt, range, fh_f8_splat(16.0f * s->blur));
-    fh_f8 middle = fh_f8_mul(depth, fh_f8_splat(s->per_depth[3]));
-    middle = fh_f8_mul_add(fh_f8_mul(w->next, per_total), to_next, middle);
-    middle = fh_f8_mul_add(fh_f8_mul(w->opposite, per_total), to_opposite, middle);
-    return (bounds){fh_f8_sub(middle, spread), fh_f8_add(middle, spread)};
+
+    const fh_f8 depth_range = fh_f8_add(fh_f8_abs(to_next), fh_f8_abs(to_opposite));
+    const fh_f8 barycentric_error =
+        fh_f8_abs(fh_f8_mul(fh_f8_mul(edges->error, fh_f8_splat(7.0f)), per_total));
+    const fh_f8 error =
+        fh_f8_mul_add(barycentric_error, depth_range, fh_f8_splat(16.0f * query->corner_error));
+
+    fh_f8 distance = fh_f8_mul(depth, fh_f8_splat(query->per_depth[3]));
+    distance = fh_f8_mul_add(fh_f8_mul(edges->next, per_total), to_next, distance);
+    distance = fh_f8_mul_add(fh_f8_mul(edges->opposite, per_total), to_opposite, distance);
+    return (ray_distance_bounds){fh_f8_sub(distance, error), fh_f8_add(distance, error)};
 }
 
-/* Each half within reach becomes the untested one in turn. One that the ray crosses well inside its
- * edges and its range would pass the exact test, and so limits the search without it. */
-FH_INLINE bool take_halves(ray_search *s, const fh_quad_packet *couple, uint32_t halves,
-                           uint32_t inside, bounds distances) {
-    const fh_f8 least = fh_f8_splat(s->min_distance);
-    const fh_f8 limit = fh_f8_splat(s->slabs.limit);
-    const uint32_t sure =
-        inside & fh_f8_less(least, distances.from) & fh_f8_less(distances.to, limit);
-    float from[8];
-    float to[8];
-    fh_f8_store(from, distances.from);
-    fh_f8_store(to, distances.to);
-    halves &= ~(fh_f8_less(distances.to, least) | fh_f8_less(limit, distances.from));
-    for (; halves != 0; halves &= halves - 1) {
-        const uint32_t bit = fh_lowest_bit(halves);
-        if ((sure >> bit & 1u) != 0 && to[bit] < s->slabs.limit) {
-            s->slabs.limit = to[bit];
-            s->surely_hits = true;
+FH_INLINE fh_f8 corners_from_ray_origin(const ray_query *query, const fh_quad_packet *packet,
+                                        uint32_t axis) {
+    return fh_f8_sub(fh_packet_axis(packet, axis), fh_f8_splat(query->rounded_origin[axis]));
+}
+
+FH_INLINE fh_f8 corners_sheared_to_ray(const ray_query *query, const fh_quad_packet *packet,
+                                       uint32_t axis, fh_f8 depth) {
+    return fh_f8_mul_sub(depth, fh_f8_splat(query->per_depth[axis]),
+                         corners_from_ray_origin(query, packet, axis));
+}
+
+FH_INLINE bool cast_ray_at_packet(void *context, const fh_quad_packet *packet) {
+    ray_query *query = context;
+
+    /* Cull the triangles that the ray certainly passes by. */
+    const fh_f8 depth = corners_from_ray_origin(query, packet, query->axes[2]);
+    const ray_edge_functions edges = ray_edge_functions_of(
+        corners_sheared_to_ray(query, packet, query->axes[0], depth),
+        corners_sheared_to_ray(query, packet, query->axes[1], depth), query->corner_error);
+    const fh_f8 margin = ray_margin_inside(&edges);
+    uint32_t mask = packet->mask & ~fh_f8_less(margin, fh_f8_sub(fh_f8_splat(0.0f), edges.error));
+    if (mask == 0) {
+        return true;
+    }
+
+    /* Cull those that are out of range. One that is hit well inside its edges and well within range
+     * would pass the exact test, so it is certain. */
+    const ray_distance_bounds bounds = bound_ray_distances(query, &edges, depth);
+    const fh_f8 least = fh_f8_splat(query->min_distance);
+    const fh_f8 limit = fh_f8_splat(query->slabs.limit);
+    const uint32_t certain = fh_f8_less(edges.error, margin) & fh_f8_less(least, bounds.low) &
+                             fh_f8_less(bounds.high, limit);
+    float low[8];
+    float high[8];
+    fh_f8_store(low, bounds.low);
+    fh_f8_store(high, bounds.high);
+    mask &= ~(fh_f8_less(bounds.high, least) | fh_f8_less(limit, bounds.low));
+
+    /* Each of the rest becomes the pending triangle in turn. A certain hit lowers the limit first,
+     * which may spare the one before it its exact test. */
+    for (; mask != 0; mask &= mask - 1) {
+        const uint32_t bit = fh_lowest_bit(mask);
+        if ((certain >> bit & 1u) != 0 && high[bit] < query->slabs.limit) {
+            query->slabs.limit = high[bit];
+            query->hit_is_certain = true;
         }
-        test_if_in_reach(s);
-        s->untested.quad = *fh_quad_of_bit(couple, bit);
-        s->untested.half = fh_half_of_bit(bit);
-        s->untested_from = from[bit];
-        s->has_untested = true;
+        resolve_pending_triangle(query);
+        query->pending.quad = *fh_quad_of_bit(packet, bit);
+        query->pending.which = fh_triangle_of_bit(bit);
+        query->pending_distance = low[bit];
+        query->has_pending = true;
     }
-    return !(s->ray->any && s->surely_hits);
-}
-
-FH_INLINE fh_f8 from_origin(const ray_search *s, const fh_quad_packet *couple, uint32_t axis) {
-    return fh_f8_sub(fh_couple_axis(couple, axis), fh_f8_splat(s->rounded_origin[axis]));
-}
-
-FH_INLINE fh_f8 sheared(const ray_search *s, const fh_quad_packet *couple, uint32_t axis,
-                        fh_f8 depth) {
-    return fh_f8_mul_sub(depth, fh_f8_splat(s->per_depth[axis]), from_origin(s, couple, axis));
-}
-
-FH_INLINE bool visit(void *query, const fh_quad_packet *couple) {
-    ray_search *s = query;
-    const fh_f8 depth = from_origin(s, couple, s->axes[2]);
-    const fh_rough_weights w = fh_weigh_halves(sheared(s, couple, s->axes[0], depth),
-                                               sheared(s, couple, s->axes[1], depth), s->blur);
-    const uint32_t halves = couple->halves & ~fh_surely_outside(&w);
-    return halves == 0 ||
-           take_halves(s, couple, halves, fh_surely_inside(&w), bound_distances(s, &w, depth));
-}
-
-FH_INLINE bool describe_best(const ray_search *s, fh_dhit *hit) {
-    if (s->has_best && hit != NULL) {
-        const fh_face face = fh_quad_face(&s->best.quad, s->best.half);
-        fh_describe_ray_hit(s->ray, &face.corners, s->crossing, hit);
-        hit->triangle = face.triangle;
-        hit->material = face.material;
-    }
-    return s->has_best;
+    return !(query->ray->any && query->hit_is_certain);
 }
 
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
-    ray_search s;
-    aim(&s, mesh, ray);
-    fh_descent d = {.mesh = mesh,
-                    .query = &s,
-                    .test = fh_node_in_slabs,
-                    .visit = visit,
-                    .limit = &s.slabs.limit};
-    if (ray->any && mesh->kind == FH_MESH_SOUP) { /* the order costs a soup more than it saves */
-        fh_descend_soup(d);
-    } else {
-        d.by_distance = true;
-        fh_search_from(d, ray->origin);
-    }
-    if (hit == NULL && s.surely_hits) {
+    FH_ASSERT(mesh != NULL && ray->length > 0.0);
+    ray_query query;
+    start_ray_query(&query, mesh, ray);
+    fh_traverse_nearest(mesh, fh_slab_test(&query.slabs), ray->origin, ray->any,
+                        (fh_quad_visitor){cast_ray_at_packet, NULL, &query});
+
+    /* The last pending triangle still needs its test, unless a yes is all that was asked for. */
+    if (hit == NULL && query.hit_is_certain) {
         return true;
     }
-    test_if_in_reach(&s);
-    return describe_best(&s, hit);
+    resolve_pending_triangle(&query);
+
+    if (query.has_best && hit != NULL) {
+        const fh_face face = fh_quad_face(&query.best.quad, query.best.which);
+        fh_describe_ray_hit(query.ray, &face.corners, query.best_hit, hit);
+        hit->triangle = face.triangle;
+        hit->material = face.material;
+    }
+    return query.has_best;
 }
