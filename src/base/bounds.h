@@ -1,4 +1,6 @@
-/* Bounding boxes in floats, over cglm. They rule candidates out and decide nothing. */
+/* Axis-aligned boxes. An fh_bounds is in floats, over cglm: it only culls candidates, and is
+ * rounded outward so that it never culls a true one. An fh_dbox is in doubles, and may decide an
+ * answer. The public fh_aabb converts to either. */
 #ifndef FH_BASE_BOUNDS_H
 #define FH_BASE_BOUNDS_H
 
@@ -6,12 +8,14 @@
 
 #include <cglm/vec3.h>
 
-/* Indexed by axis, as cglm's own vectors are. */
+/* ---- In floats ---- */
+
+/* The corners are indexed by axis, as cglm's own vectors are. */
 typedef struct fh_bounds {
     vec3 min, max;
 } fh_bounds;
 
-/* Inverted: it overlaps nothing, and merging it changes nothing. */
+/* Empty bounds are inverted, so that they overlap nothing and merging them changes nothing. */
 FH_INLINE fh_bounds fh_bounds_empty(void) {
     return (fh_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 }
@@ -43,7 +47,7 @@ FH_INLINE bool fh_bounds_overlap(const fh_bounds *a, const fh_bounds *b) {
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
 
-/* A float that is at least value, by an ulp or two; FLT_MAX if none is. */
+/* A float that is above the value by an ulp or two, or FLT_MAX if there is none. */
 FH_INLINE float fh_float_above(double value) {
     const double raised = value + (fabs(value) * (double)FLT_EPSILON + 2.0 * (double)FLT_MIN);
     return (float)fh_clamp(raised, -FLT_MAX, FLT_MAX);
@@ -53,7 +57,7 @@ FH_INLINE float fh_float_below(double value) {
     return -fh_float_above(-value);
 }
 
-/* A box that holds every point within margin of the box that a and b span. */
+/* Bounds that hold every point within margin of the box whose opposite corners are a and b. */
 FH_INLINE fh_bounds fh_bounds_around(fh_dvec a, fh_dvec b, double margin) {
     const fh_dvec low = fh_min3(a, b);
     const fh_dvec high = fh_max3(a, b);
@@ -62,6 +66,8 @@ FH_INLINE fh_bounds fh_bounds_around(fh_dvec a, fh_dvec b, double margin) {
                        {fh_float_above(high.x + margin), fh_float_above(high.y + margin),
                         fh_float_above(high.z + margin)}};
 }
+
+/* ---- In doubles ---- */
 
 typedef struct fh_dbox {
     fh_dvec min, max;

@@ -1,4 +1,6 @@
-/* Everything that depends on the compiler, the processor or the operating system. */
+/* Everything that depends on the compiler, the processor or the operating system: assertions,
+ * attributes, bit scans, atomics, and a few ways to steer the compiler's code. No other file uses a
+ * compiler's extensions, but for the intrinsics in base/simd/. */
 #ifndef FH_BASE_PLATFORM_H
 #define FH_BASE_PLATFORM_H
 
@@ -16,6 +18,8 @@
 #define FH_ARM64
 #endif
 
+/* ---- Assertions ---- */
+
 /* States what the library promises itself; a caller's bad input gets an error or a miss instead.
  * Only foothold's own test builds define FH_ASSERTIONS, so no host's build can abort. Without it
  * the condition is still compiled, but never evaluated. */
@@ -26,6 +30,8 @@ _Noreturn void fh_assertion_failed(const char *condition, const char *file, int3
 #else
 #define FH_ASSERT(condition) ((void)(false && (condition)))
 #endif
+
+/* ---- Attributes and intrinsics, first for GCC and clang and then for MSVC ---- */
 
 #if defined(__GNUC__) || defined(__clang__)
 
@@ -50,12 +56,14 @@ FH_INLINE void fh_prefetch(const void *address) {
     __builtin_prefetch(address);
 }
 
-/* bits must not be 0. */
+/* The index of the lowest bit that is set. */
 FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
+    FH_ASSERT(bits != 0);
     return (uint32_t)__builtin_ctz(bits);
 }
 
 FH_INLINE uint32_t fh_lowest_bit64(uint64_t bits) {
+    FH_ASSERT(bits != 0);
     return (uint32_t)__builtin_ctzll(bits);
 }
 
@@ -84,6 +92,7 @@ FH_INLINE void fh_prefetch(const void *address) {
 }
 
 FH_INLINE uint32_t fh_lowest_bit(uint32_t bits) {
+    FH_ASSERT(bits != 0);
     unsigned long index;
     _BitScanForward(&index, bits);
     return (uint32_t)index;
@@ -105,8 +114,11 @@ FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
 
 #endif
 
-/* a < b ? a : b, and a > b ? a : b. x86 has these very instructions, but GCC often turns the C into
- * branches, which geometry makes unpredictable. */
+/* ---- Steering the compiler ---- */
+
+/* fh_min is a < b ? a : b, and fh_max is a > b ? a : b, so both give b if either is NaN. x86 has
+ * these very instructions, but GCC often turns the C into branches, which geometry makes
+ * unpredictable. */
 #if defined(FH_X86_64) && defined(__GNUC__) && !defined(__clang__)
 #if defined(__AVX__)
 #define FH_PICK(name, test, a, b) \
@@ -129,7 +141,7 @@ FH_INLINE double fh_max(double a, double b) {
 }
 
 /* Keeps a value from being read in one load with its neighbour. If the two were stored one by one
- * a moment ago, such a load waits until all earlier work is done. */
+ * just before, such a load waits until all earlier work is done. */
 FH_INLINE double fh_read_alone(double value) {
 #if defined(FH_X86_64) && (defined(__GNUC__) || defined(__clang__))
     __asm__("" : "+x"(value));
@@ -150,6 +162,8 @@ FH_INLINE void *fh_forget_alignment(void *address) {
 #endif
     return address;
 }
+
+/* ---- The processor and the system. Only base/core.c asks for these. ---- */
 
 #if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -188,7 +202,7 @@ static inline uint32_t fh_registers_saved_by_system(void) {
 #endif
 
 /* Asks for huge pages inside a large block, since random queries on a large mesh otherwise spend
- * much of their time on page-table walks. Only a hint: a refusal changes nothing. */
+ * much of their time on page-table walks. It is only a hint, and a refusal changes nothing. */
 static inline void fh_advise_huge_pages(void *memory, size_t size) {
 #if defined(MADV_HUGEPAGE)
     const size_t page = (size_t)2 << 20;

@@ -1,53 +1,57 @@
-/* SIMD lanes: one set of operations over AVX2, SSE2, NEON and plain C.
+/* One set of SIMD operations over AVX2, SSE2, NEON and plain C. This comment is their reference;
+ * the files in base/simd/ only implement it.
+ *
+ * A lane is one element of a vector. A mask is an integer whose bit i stands for lane i. A word has
+ * 32 bits and a short has 16. No load or store needs any alignment.
  *
  * fh_f8 is eight floats, in two halves of four. Its operations give the same bits everywhere, but
  * for the two that may fuse, and for min and max: the sign of their zero may differ, and so may
  * their answer when the first operand is NaN. A comparison with NaN is false.
  *
- *   splat, load, store, load_halves, store_half   no alignment is needed
- *   load_shorts(low, high)                        four 16-bit integers from each
- *   narrow(low, high)                             two fh_d4, rounded
- *   add, sub, mul, div, sqrt, min, max, abs
- *   mul_add(a, b, c), mul_sub(a, b, c)            a * b + c and a * b - c, fused or not
- *   less, less_equal                              bit i is set where lane i compares true
- *   greatest_odd(a, &lanes)                       the largest odd lane, and those that have it
- *   if_less(a, b, then, otherwise)
- *   next, opposite                                each half's lanes (1, 2, 3, 0) and (2, 3, 0, 1)
- *   swap                                          and (1, 0, 3, 2)
- *   unzip_shorts                                  the evens and the odds of sixteen 16-bit integers
- *   store_indices(to, rows, width, columns)       rows * width + columns, of whole numbers, in 32
- *                                                 bits; a NaN that min or max passed on counts as 0
- *   transpose(rows)                               each half of four vectors, as a 4 x 4 matrix
- *
- * fh_d4 is four doubles. But for mul_add, every operation gives the same bits everywhere.
- *   splat, set, load, store, load_floats, store_floats
- *   widen(floats, half)
- *   add, sub, mul, div, sqrt, mul_add
- *   min, max                                      exactly fh_min and fh_max in each lane
- *   if_less(a, b, then, otherwise)
- *   times_sign(a, b)                              a, negated where b's sign bit is set
- *   less                                          bit i is set where lane i compares true
+ *   splat, load, store
+ *   load_halves(low, high), store_half(to, a, half)
+ *   load_shorts(low, high)            four shorts from each
+ *   unzip_shorts                      the evens and the odds of sixteen shorts
+ *   narrow(low, high)                 two fh_d4, rounded
+ *   store_indices(to, rows, width, columns)
+ *                                     rows * width + columns, of whole numbers, as words; a NaN
+ * that min or max passed on counts as 0 add, sub, mul, div, sqrt, min, max, abs mul_add(a, b, c),
+ * mul_sub         a * b + c and a * b - c, fused or not less, less_equal                  the mask
+ * of the lanes that compare true if_less(a, b, then, otherwise)    a < b ? then : otherwise, in
+ * each lane greatest_odd(a, &mask)            the largest odd lane, and the mask of those that
+ * equal it next, opposite, swap              each half's lanes (1, 2, 3, 0), (2, 3, 0, 1) and (1,
+ * 0, 3, 2) transpose(rows)                   each half of four vectors, as a 4 x 4 matrix
  *
  * fh_f4 is one half of an fh_f8, with the same operations, and these:
+ *
  *   set(a, b, c, d), first
- *   load_two                                      and two zeros
- *   zip(a, b)                                     (a0, b0, a1, b1)
- *   permute(a, order)                             lane i is a's lane order[i]
- *   load_picked(from, picks)                      lane i is from[picks >> 2 i & 3]
- *   load_twos, load_short_twos(low, high)         two values from each; the second may read four
+ *   load_two                          two floats, and two zeros
+ *   load_twos(low, high)              two floats from each
+ *   load_short_twos(low, high)        two shorts from each, though it may read four
+ *   load_picked(from, picks)          lane i is from[picks >> 2 i & 3]
+ *   permute(a, order)                 lane i is a's lane order[i]
+ *   zip(a, b)                         (a0, b0, a1, b1)
  *
- * fh_bytes_within(words, limit) reads eight words of four bytes, and sets bit i where no byte of
- * word i exceeds the same byte of limit.
+ * fh_d4 is four doubles. But for mul_add, every operation gives the same bits everywhere.
  *
- * fh_words_without(words, bits) reads eight words, and sets bit i where word i has none of the
- * bits.
+ *   splat, set, load, store, load_floats, store_floats
+ *   widen(floats, half)               one half of an fh_f8
+ *   add, sub, mul, div, sqrt, mul_add
+ *   min, max                          exactly fh_min and fh_max in each lane
+ *   times_sign(a, b)                  a, negated where b's sign bit is set
+ *   less, if_less                     as for fh_f8
  *
- * fh_pack_words(to, words, lanes) copies those of eight words that lanes names, and returns the end
- * of the copies. It may write to all eight places.
+ * Four operations read eight words from each array that they are given:
  *
- * fh_cull_quantised(lows, widths, bytes, caps, shorts) reads eight words from each array. It sets
- * bit i where each of the four bytes lies from that byte of lows[i] to that of widths[i] above it,
- * and neither of the two shorts exceeds that of caps[i]. */
+ *   fh_bytes_within(words, limit)     the mask of the words in which no byte exceeds the same byte
+ *                                     of limit
+ *   fh_words_without(words, bits)     the mask of the words that have none of the bits
+ *   fh_pack_words(to, words, mask)    copies the words of the mask, and returns the end of the
+ *                                     copies; it may write all eight elements of `to`
+ *   fh_cull_quantised(lows, widths, bytes, caps, shorts)
+ *                                     a mask with bit i set if each of the four bytes lies from
+ * that byte of lows[i] to that of widths[i] above it, and neither of the two shorts exceeds that of
+ * caps[i] */
 #ifndef FH_BASE_SIMD_H
 #define FH_BASE_SIMD_H
 
@@ -69,7 +73,7 @@
 
 #endif
 
-/* Each operation on these rounds as that on an fh_dvec does. */
+/* Four 3D vectors of doubles, one in each lane. Each operation rounds as it does on an fh_dvec. */
 typedef struct fh_d4x3 {
     fh_d4 x, y, z;
 } fh_d4x3;
@@ -106,10 +110,12 @@ FH_INLINE fh_d4x3 fh_d4x3_cross(fh_d4x3 a, fh_d4x3 b) {
                      fh_d4_sub(fh_d4_mul(a.x, b.y), fh_d4_mul(a.y, b.x))};
 }
 
+/* Eight 3D vectors of floats, one in each lane. Their products may fuse, so they only cull. */
 typedef struct fh_f8x3 {
     fh_f8 x, y, z;
 } fh_f8x3;
 
+/* The vector of three floats at `axes`, in every lane. */
 FH_INLINE fh_f8x3 fh_f8x3_at(const float *axes) {
     return (fh_f8x3){fh_f8_splat(axes[0]), fh_f8_splat(axes[1]), fh_f8_splat(axes[2])};
 }

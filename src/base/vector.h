@@ -1,7 +1,8 @@
-/* Vectors in double precision, which decide answers.
+/* Vectors in double precision, and the conversions between them and the caller's floats.
  *
- * Floats go in and come out, and between the two they only rule candidates out; mesh/soup/probe.h
- * and mesh/grid/cells.h make the main exception. The difference of two floats is nearly always
+ * Floats cull, and doubles decide. Input is widened to doubles, and an answer is narrowed, that is
+ * rounded to a float, once at the end. Between the two, floats only rule candidates out; the main
+ * exception is the float height of a soup or a grid. The difference of two floats is nearly always
  * exact in a double, and products of up to six of them neither overflow nor vanish. So an answer
  * needs no epsilon in the caller's unit, and is the same with any index, instruction set or
  * handling of denormals. */
@@ -18,6 +19,8 @@
 typedef struct fh_dvec {
     double x, y, z;
 } fh_dvec;
+
+/* ---- Scalars ---- */
 
 FH_INLINE uint32_t fh_float_bits(float value) {
     uint32_t bits = 0;
@@ -47,6 +50,8 @@ FH_INLINE double fh_double_from_bits(uint64_t bits) {
 FH_INLINE double fh_clamp(double value, double low, double high) {
     return fh_min(fh_max(value, low), high);
 }
+
+/* ---- From the caller's floats, and back ---- */
 
 FH_INLINE bool fh_is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
@@ -85,7 +90,8 @@ FH_INLINE fh_vec3 fh_narrow3(fh_dvec v) {
  * Only values under 2^-100 lose digits that a float would keep. */
 #define FH_DENORMAL_BIAS 0x1p-73
 
-/* fh_narrow without a branch, for values that are often 0: parts of unit vectors, barycentrics. */
+/* Does what fh_narrow does without a branch. It is for values that are often 0, such as
+ * barycentrics and the components of unit vectors. */
 FH_INLINE float fh_narrow_fraction(double value) {
     return (float)((value + FH_DENORMAL_BIAS) - FH_DENORMAL_BIAS);
 }
@@ -98,7 +104,10 @@ FH_INLINE fh_vec3 fh_narrow_unit(fh_dvec v) {
  * it stays clear of denormals. It leaves any value over 1e-15 as it is. */
 #define FH_FLOAT_DENORMAL_BIAS 0x1p-76f
 
-/* Part by part. A plain copy reads two parts at once, which stalls if they were just stored. */
+/* ---- Vector arithmetic ---- */
+
+/* Copies one component at a time. A plain copy reads two at once, which stalls if they were just
+ * stored one by one. */
 FH_INLINE fh_dvec fh_copy(const fh_dvec *v) {
     return (fh_dvec){v->x, v->y, v->z};
 }
@@ -153,15 +162,16 @@ FH_INLINE double fh_magnitude(fh_dvec v) {
     return fh_max(fh_max(fabs(v.x), fabs(v.y)), fabs(v.z));
 }
 
-/* v at unit length, or fallback if it has no length. */
+/* Returns v at unit length, or the fallback if v has no length. */
 FH_INLINE fh_dvec fh_unit_or(fh_dvec v, fh_dvec fallback) {
     const double squared = fh_dot(v, v);
     return squared >= DBL_MIN ? fh_scale(v, 1.0 / sqrt(squared)) : fallback;
 }
 
 FH_INLINE double fh_component(fh_dvec v, uint32_t axis) {
-    const double parts[3] = {v.x, v.y, v.z};
-    return parts[axis];
+    FH_ASSERT(axis < 3);
+    const double components[3] = {v.x, v.y, v.z};
+    return components[axis];
 }
 
 /* The axis of the largest magnitude; Y wins a tie, then Z. */

@@ -1,35 +1,36 @@
-/* Making a frame from a pose, and taking boxes through it. */
+/* Making a transform from a pose, taking bounds through it, and finding the rotation between two
+ * poses. A quaternion with no vector part, all zeros included, is the identity. */
 #include "geometry/transform.h"
+
+/* ---- From a pose ---- */
 
 /* Floats cannot state a half turn or most quarter turns: a quaternion made by sinf and cosf, or by
  * a product of two, is off by up to this angle. Taking it for the turn that was meant keeps turned
- * tiles watertight and a turned mesh upright. Every query sees the same frame, so all agree. */
+ * tiles watertight and a turned mesh upright. Every query sees the same transform, so all agree. */
 #define QUATERNION_ROUNDING (4.0 * (double)FLT_EPSILON)
 
-/* Far more than the error of mapping a point, as a part of the largest number involved. */
-#define MAPPING_ERROR 0x1p-36
-
-/* Each entry is divided by the squared length, which normalises without a square root. */
-static void fill_rotation(fh_quat rotation, double axes[3][3]) {
+/* Each term is divided by the quaternion's squared length, which normalises it without a root. */
+static void axes_of_quaternion(fh_quat rotation, double axes[3][3]) {
     const double x = rotation.x;
     const double y = rotation.y;
     const double z = rotation.z;
     const double w = x == 0.0 && y == 0.0 && z == 0.0 ? 1.0 : (double)rotation.w;
     const double twice = 2.0 / (x * x + y * y + z * z + w * w);
-    const double turned[3][3] = {
+    const double rotated[3][3] = {
         {1.0 - twice * (y * y + z * z), twice * (x * y + w * z), twice * (x * z - w * y)},
         {twice * (x * y - w * z), 1.0 - twice * (x * x + z * z), twice * (y * z + w * x)},
         {twice * (x * z + w * y), twice * (y * z - w * x), 1.0 - twice * (x * x + y * y)}};
-    memcpy(axes, turned, sizeof turned);
+    memcpy(axes, rotated, sizeof rotated);
 }
 
-static bool all_but_follows(const double axis[3], uint32_t along) {
+/* Does a unit axis lie along one of the world's, to within the rounding of a quaternion? */
+static bool is_nearly_world_axis(const double axis[3], uint32_t along) {
     return fh_max(fabs(axis[(along + 1) % 3]), fabs(axis[(along + 2) % 3])) <= QUATERNION_ROUNDING;
 }
 
 /* Puts a local axis on one of the world's. The other two stay unit and at right angles to within
  * the square of the rounding. */
-static void straighten(double axes[3][3], uint32_t local, uint32_t along) {
+static void snap_to_world_axis(double axes[3][3], uint32_t local, uint32_t along) {
     const double sign = axes[local][along] > 0.0 ? 1.0 : -1.0;
     for (uint32_t i = 0; i < 3; i++) {
         axes[local][i] = 0.0;
@@ -40,11 +41,11 @@ static void straighten(double axes[3][3], uint32_t local, uint32_t along) {
 
 fh_transform fh_transform_of(fh_pose pose, double scale) {
     double axes[3][3];
-    fill_rotation(pose.rotation, axes);
+    axes_of_quaternion(pose.rotation, axes);
     for (uint32_t local = 0; local < 3; local++) {
         for (uint32_t along = 0; along < 3; along++) {
-            if (all_but_follows(axes[local], along)) {
-                straighten(axes, local, along);
+            if (is_nearly_world_axis(axes[local], along)) {
+                snap_to_world_axis(axes, local, along);
             }
         }
     }
@@ -55,62 +56,70 @@ fh_transform fh_transform_of(fh_pose pose, double scale) {
                            {axes[2][0], axes[2][1], axes[2][2]}}};
 }
 
+/* ---- Bounds ---- */
+
+/* Far more than the error of transforming a point, as a fraction of the largest number involved. */
+#define TRANSFORM_ERROR 0x1p-36
+
 typedef struct centred_box {
-    fh_dvec center, half;
+    fh_dvec center, half_size;
 } centred_box;
 
-FH_INLINE centred_box centred(const fh_bounds *box) {
+FH_INLINE centred_box centred_box_of(const fh_bounds *box) {
     const fh_aabb corners = fh_bounds_to_aabb(*box);
     const fh_dvec low = fh_widen(corners.min);
     const fh_dvec high = fh_widen(corners.max);
     return (centred_box){fh_scale(fh_add(low, high), 0.5), fh_scale(fh_sub(high, low), 0.5)};
 }
 
-FH_INLINE fh_bounds with_margin(centred_box box, double offset) {
-    const double largest = fh_magnitude(box.center) + fh_magnitude(box.half) + offset;
-    return fh_bounds_around(fh_sub(box.center, box.half), fh_add(box.center, box.half),
-                            MAPPING_ERROR * largest);
+/* Adds a margin for the rounding of a transform whose translation has the magnitude `offset`. */
+FH_INLINE fh_bounds bounds_of_transformed_box(centred_box box, double offset) {
+    const double largest = fh_magnitude(box.center) + fh_magnitude(box.half_size) + offset;
+    return fh_bounds_around(fh_sub(box.center, box.half_size), fh_add(box.center, box.half_size),
+                            TRANSFORM_ERROR * largest);
 }
 
-/* Maps the half sizes of a box as the frame maps a direction. */
-FH_INLINE fh_transform without_signs(const fh_transform *transform) {
+/* With the signs taken off its axes, a transform maps a box's half size as it would a direction. */
+FH_INLINE fh_transform transform_without_signs(const fh_transform *transform) {
     return (fh_transform){.axes = {fh_abs3(transform->axes[0]), fh_abs3(transform->axes[1]),
                                    fh_abs3(transform->axes[2])}};
 }
 
 fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local) {
-    const centred_box given = centred(local);
-    const fh_transform sizes = without_signs(transform);
+    const centred_box given = centred_box_of(local);
+    const fh_transform sizes = transform_without_signs(transform);
     const centred_box mapped = {
         fh_point_to_world(transform, given.center),
-        fh_scale(fh_direction_to_world(&sizes, given.half), transform->scale)};
-    return with_margin(mapped, fh_magnitude(transform->position));
+        fh_scale(fh_direction_to_world(&sizes, given.half_size), transform->scale)};
+    return bounds_of_transformed_box(mapped, fh_magnitude(transform->position));
 }
 
 fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box) {
-    const centred_box given = centred(box);
-    const fh_transform sizes = without_signs(transform);
+    const centred_box given = centred_box_of(box);
+    const fh_transform sizes = transform_without_signs(transform);
     const double shrink = 1.0 / transform->scale;
     const centred_box mapped = {fh_point_to_local(transform, given.center),
-                                fh_scale(fh_direction_to_local(&sizes, given.half), shrink)};
-    return with_margin(mapped, fh_magnitude(transform->position) * shrink);
+                                fh_scale(fh_direction_to_local(&sizes, given.half_size), shrink)};
+    return bounds_of_transformed_box(mapped, fh_magnitude(transform->position) * shrink);
 }
 
-/* A quaternion in doubles. */
-typedef struct turn {
+/* ---- Between two rotations ---- */
+
+/* A quaternion in doubles: its vector part and its scalar part. */
+typedef struct wide_quaternion {
     fh_dvec v;
     double w;
-} turn;
+} wide_quaternion;
 
-static turn turn_of(fh_quat rotation) {
+static wide_quaternion widen_quaternion(fh_quat rotation) {
     const fh_dvec v = {rotation.x, rotation.y, rotation.z};
-    return (turn){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
+    return (wide_quaternion){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
 }
 
-/* to * conjugate(from), at unit length and by the shorter way round. */
+/* This is to * conjugate(from), scaled to unit length and signed to go the shorter way round. */
 fh_quat fh_rotation_between(fh_quat from, fh_quat to) {
-    const turn a = turn_of(from);
-    const turn b = turn_of(to);
+    const wide_quaternion a = widen_quaternion(from);
+    const wide_quaternion b = widen_quaternion(to);
     const fh_dvec v = fh_add(fh_advance(fh_scale(b.v, a.w), a.v, -b.w), fh_cross(a.v, b.v));
     const double w = a.w * b.w + fh_dot(a.v, b.v);
     const double to_unit = (w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(v, v) + w * w);

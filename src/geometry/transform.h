@@ -1,4 +1,6 @@
-/* A pose and a scale in double precision: the map from a collider's own space to the world. */
+/* A transform is a pose and a uniform scale in double precision. It maps a collider's local space
+ * to world space: scale first, then rotation, then position. A direction is only rotated, and so
+ * keeps its length. */
 #ifndef FH_GEOMETRY_TRANSFORM_H
 #define FH_GEOMETRY_TRANSFORM_H
 
@@ -10,22 +12,23 @@ typedef struct fh_transform {
     fh_dvec axes[3]; /* unit: where the local X, Y and Z point in the world */
 } fh_transform;
 
-/* The pose is finite, and its rotation of any length. An axis that it leaves within float rounding
- * of one of the world's is put exactly on it. */
+/* The pose is finite, and its quaternion may have any length. An axis that the rotation leaves
+ * within float rounding of one of the world's is put exactly on it. */
 fh_transform fh_transform_of(fh_pose pose, double scale);
 
 /* The unit rotation that takes one orientation to another, the shorter way round. */
 fh_quat fh_rotation_between(fh_quat from, fh_quat to);
 
-/* Boxes that hold the given one, on the other side of the map. */
+/* Each returns bounds in the other space that hold all of the given ones. */
 fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local);
 fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box);
 
-/* The axis that is up, and the one that is level besides X. */
+/* The index of the axis that is up. */
 FH_INLINE uint32_t fh_up_axis(fh_up up) {
     return 1u + (uint32_t)up;
 }
 
+/* The index of the horizontal axis that is not X. */
 FH_INLINE uint32_t fh_side_axis(fh_up up) {
     return 2u - (uint32_t)up;
 }
@@ -46,11 +49,12 @@ FH_INLINE fh_dvec fh_point_to_world(const fh_transform *transform, fh_dvec local
                       transform->scale);
 }
 
-/* Divides, so that a point exactly on the border of a scaled tile stays on it. */
+/* This divides by the scale, and does not multiply by its inverse, so that a point which is exactly
+ * on the border of a scaled tile stays on it. */
 FH_INLINE fh_dvec fh_point_to_local(const fh_transform *transform, fh_dvec point) {
-    const fh_dvec turned = fh_direction_to_local(transform, fh_sub(point, transform->position));
-    return (fh_dvec){turned.x / transform->scale, turned.y / transform->scale,
-                     turned.z / transform->scale};
+    const fh_dvec rotated = fh_direction_to_local(transform, fh_sub(point, transform->position));
+    return (fh_dvec){rotated.x / transform->scale, rotated.y / transform->scale,
+                     rotated.z / transform->scale};
 }
 
 #endif
