@@ -1,9 +1,9 @@
-/* The probe of soup/probe.h, to the bit, with a pair and a plumb line in each lane. */
+/* The probe of soup/soup_ground.h, to the bit, with a pair and a plumb line in each lane. */
 #ifndef FH_MESH_SOUP_EIGHT_QUADS_H
 #define FH_MESH_SOUP_EIGHT_QUADS_H
 
 #include "mesh/soup/candidates.h"
-#include "mesh/soup/probe.h"
+#include "mesh/soup/soup_ground.h"
 
 typedef struct fh_eight_lines {
     fh_f8 x, z, top;

@@ -1,7 +1,7 @@
 /* Building a plan: whether a soup gets one, and how a point is measured in it. */
-#include "mesh/soup/plan_build.h"
+#include "mesh/soup/soup_build.h"
 
-#include "mesh/soup/probe.h"
+#include "mesh/soup/soup_ground.h"
 
 /* The plan gets what the rest of the mesh leaves of this many bytes a triangle. */
 #define MESH_BYTES_PER_TRIANGLE 95.0

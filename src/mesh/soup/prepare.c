@@ -1,6 +1,6 @@
 /* What a pair needs before it can be probed: each half's normal, and a bound on the error of its
  * weights. */
-#include "mesh/soup/probe.h"
+#include "mesh/soup/soup_ground.h"
 
 /* For a point in the triangle's box, an edge function is off by at most 7 roundings of the box's
  * area, and the third, which follows from the others, by 28. Further out the error grows, but the

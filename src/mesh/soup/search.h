@@ -4,7 +4,7 @@
 #define FH_MESH_SOUP_SEARCH_H
 
 #include "mesh/soup/candidates.h"
-#include "mesh/soup/probe.h"
+#include "mesh/soup/soup_ground.h"
 
 /* Two candidates, by their scaled slots. */
 typedef struct fh_slot_couple {

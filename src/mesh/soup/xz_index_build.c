@@ -1,6 +1,6 @@
 /* Growing a plan's cells and lists: divide the ground, and divide again wherever a list is long,
  * for as long as a budget of memory lasts. */
-#include "mesh/soup/plan_build.h"
+#include "mesh/soup/soup_build.h"
 
 /* Each level makes a query slower, and each pair is visited on each level. */
 #define MAX_DEPTH 12u

@@ -3,7 +3,7 @@
  * A pair w wide, h deep and a in area, as parts of the patch, reaches into about
  * 1 + w columns + h rows + a columns rows cells. Summed over the pairs, that prices any grid before
  * it is made, so long slivers get a coarse one and never a quadratic cost. */
-#include "mesh/soup/plan_build.h"
+#include "mesh/soup/soup_build.h"
 
 /* The mean length of a list to aim for, beyond the floors that lie over each other. Terrain has one
  * floor, and can afford short lists, which take fewer cache lines. A building's would only be many.

@@ -1,8 +1,8 @@
 /* What a list of the plan keeps of a pair: an octagon round the part of its floors that is in the
  * cell, and their heights there. */
 #include "mesh/soup/clip.h"
-#include "mesh/soup/plan_build.h"
-#include "mesh/soup/probe.h"
+#include "mesh/soup/soup_build.h"
+#include "mesh/soup/soup_ground.h"
 
 #include "base/sort.h"
 
