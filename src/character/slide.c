@@ -1,87 +1,162 @@
-/* Moving along whatever is in the way, and reporting it. */
-#include "character/mover.h"
+/* Collide and slide: sweep, stop at the first hit, and go on along every surface met there.
+ *
+ * A fall slides in three dimensions. A walk is a problem in two: the floor gives the height for any
+ * horizontal displacement, so speed on a slope is the speed asked for. A wall, a steep slope or a
+ * ceiling limits the walk by the line where it cuts that floor, so none of them can lift the
+ * character. */
+#include "character/controller.h"
 
-/* After a move longer than this part of the slack, the planes met before it may be out of date.
+/* After a move longer than this part of the tolerance, the planes met before it may be out of date.
  * One that still matters is met again at once. */
-#define SAME_PLACE 0x1p-6
-/* A surface that overhangs by more than 30 degrees is a ceiling. */
-#define CEILING (-0.5)
+#define SAME_POSITION 0x1p-6
+/* The vertical part of the normal of a surface that overhangs by 30 degrees. More is a ceiling. */
+#define CEILING_NORMAL (-0.5)
 
-static bool cast_body(fh_mover *m, fh_dvec move, fh_touch *touch) {
-    const bool foreseen = m->ahead.fresh && fh_magnitude(fh_sub(move, m->ahead.move)) == 0.0;
-    m->ahead.fresh = false;
-    if (!foreseen) {
-        const fh_dcapsule body = fh_body_at(m, m->now.centre);
-        return fh_first_touch(&m->around, &body, &move, touch);
+/* ---- The report ------------------------------------------------------------------------------ */
+
+void fh_record_contact(const fh_step_config *config, fh_step_state *state,
+                       const fh_obstacle_hit *hit) {
+    if (config->contacts == NULL || state->contact_count == FH_MAX_CONTACTS) {
+        return;
     }
-    if (m->ahead.blocked) {
-        *touch = m->ahead.touch;
+    const fh_obstacle *obstacle = &hit->obstacle;
+    for (uint32_t i = 0; i < state->contact_count; i++) {
+        if (config->contacts[i].collider == obstacle->collider->handle &&
+            config->contacts[i].triangle == obstacle->face.triangle) {
+            return;
+        }
     }
-    return m->ahead.blocked;
+    const double depth = hit->depth - (double)config->def->skin;
+    FH_ASSERT(state->contact_count < FH_MAX_CONTACTS);
+    config->contacts[state->contact_count++] =
+        (fh_contact){.point = fh_narrow3(hit->point),
+                     .normal = fh_narrow_unit(hit->normal),
+                     .depth = fh_narrow(fh_clamp(depth, 0.0, FLT_MAX)),
+                     .triangle = obstacle->face.triangle,
+                     .material = obstacle->face.material,
+                     .collider = obstacle->collider->handle};
 }
 
-bool fh_move_to_touch(fh_mover *m, fh_dvec move, fh_touch *touch) {
-    const bool stopped = cast_body(m, move, touch);
-    m->now.centre = fh_advance(m->now.centre, move, stopped ? touch->fraction : 1.0);
+void fh_record_obstacle(const fh_step_config *config, fh_step_state *state,
+                        const fh_obstacle_hit *hit) {
+    if (fh_vertical(config, hit->normal) < CEILING_NORMAL) {
+        state->hit_ceiling = true;
+    } else if (!fh_is_walkable(config, hit->normal)) {
+        state->hit_wall = true;
+    }
+    fh_record_contact(config, state, hit);
+}
+
+/* ---- Sliding --------------------------------------------------------------------------------- */
+
+FH_INLINE bool advance_to_hit(const fh_step_config *config, fh_step_state *state,
+                              const fh_collider_data *platform, fh_dvec displacement,
+                              fh_obstacle_hit *hit) {
+    fh_obstacle_query query = fh_capsule_query(state, state->centre);
+    query.platform = platform;
+    const bool stopped = fh_sweep_obstacles(config, &query, displacement, hit);
+    state->centre = fh_advance(state->centre, displacement, stopped ? hit->fraction : 1.0);
     return stopped;
 }
 
-/* No pass is longer than what is left of the move, so neither is the whole path. */
-bool fh_slide_by(fh_mover *m, fh_slide *slide, fh_dvec move) {
-    if (slide->passes == FH_MAX_PASSES || !fh_move_to_touch(m, move, &slide->touch)) {
+bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
+                       fh_obstacle_hit *hit) {
+    return advance_to_hit(config, state, NULL, displacement, hit);
+}
+
+/* One pass, by the given displacement. True if it met something, which is not yet among the planes.
+ * No pass is longer than what remains of the slide, so neither is the whole path. */
+static bool slide_by(const fh_step_config *config, fh_step_state *state, fh_slide *slide,
+                     fh_dvec displacement) {
+    if (slide->passes == FH_MAX_PASSES ||
+        !advance_to_hit(config, state, slide->platform, displacement, &slide->hit)) {
         return false;
     }
     slide->passes++;
-    slide->wanted = fh_scale(slide->wanted, 1.0 - slide->touch.fraction);
-    if (fh_magnitude(move) * slide->touch.fraction > SAME_PLACE * m->around.slack) {
-        slide->touching.count = 0;
+    slide->remaining = fh_scale(slide->remaining, 1.0 - slide->hit.fraction);
+    if (fh_magnitude(displacement) * slide->hit.fraction > SAME_POSITION * config->tolerance) {
+        slide->planes.count = 0;
     }
     return true;
 }
 
-bool fh_slide_on(fh_mover *m, fh_slide *slide) {
-    if (!fh_slide_by(m, slide, fh_clip(&slide->touching, slide->wanted, m->around.slop))) {
+bool fh_slide_once(const fh_step_config *config, fh_step_state *state, fh_slide *slide) {
+    const fh_dvec allowed = fh_clip_to_planes(&slide->planes, slide->remaining, config->slop);
+    if (!slide_by(config, state, slide, allowed)) {
         return false;
     }
-    fh_add_plane(&slide->touching, slide->touch.normal, 0.0);
+    fh_add_plane(&slide->planes, slide->hit.normal, 0.0);
     return true;
 }
 
-void fh_clip_momentum(fh_mover *m, const fh_planes *planes) {
-    const double noise = FH_FLOAT_NOISE * fh_magnitude(m->now.momentum);
-    m->now.momentum = fh_clip(planes, m->now.momentum, noise);
+void fh_clip_momentum(fh_step_state *state, const fh_planes *planes) {
+    const double rounding = FH_FLOAT_ROUNDING * fh_magnitude(state->momentum);
+    state->momentum = fh_clip_to_planes(planes, state->momentum, rounding);
 }
 
-static bool is_reported(const fh_mover *m, const fh_touch *touch) {
-    for (uint32_t i = 0; i < m->now.contact_count; i++) {
-        const fh_contact *contact = &m->report->contacts[i];
-        if (contact->collider == touch->on.owner->handle &&
-            contact->triangle == touch->on.face.triangle) {
-            return true;
+/* ---- Walking --------------------------------------------------------------------------------- */
+
+/* The vertical planes through the lines where the walls cut the floor. */
+static void cut_with_floor(const fh_step_config *config, const fh_planes *walls, fh_dvec floor,
+                           fh_planes *lines) {
+    lines->count = 0;
+    for (uint32_t i = 0; i < walls->count; i++) {
+        const fh_dvec wall = walls->planes[i].normal;
+        const double lean = fh_vertical(config, wall) / fh_vertical(config, floor);
+        fh_add_plane(lines, fh_advance(wall, floor, -lean), 0.0);
+    }
+}
+
+/* A wide foot meets a low kerb at a walkable angle, even one that is higher than step_height. */
+static bool is_floor_ahead(const fh_step_config *config, const fh_step_state *state, fh_dvec base,
+                           const fh_obstacle_hit *hit) {
+    return fh_is_walkable(config, hit->normal) &&
+           (!state->grounded || fh_step_height_left(config, state, base, hit->point) >= 0.0 ||
+            !fh_is_ledge(config, hit->point, hit->normal, config->def->step_height));
+}
+
+/* In a trench, the floor is the crease between the last two walls. One that rises is not entered
+ * from other ground: that would be walking up two steep slopes. */
+static fh_dvec follow_crease(const fh_step_config *config, const fh_step_state *state,
+                             const fh_slide *walk, fh_dvec floor) {
+    const fh_planes *walls = &walk->planes;
+    if (!state->grounded || walls->count < 2) {
+        return floor;
+    }
+    const fh_planes last_two = {2,
+                                {walls->planes[walls->count - 2], walls->planes[walls->count - 1]}};
+    fh_dvec crease;
+    const bool holds = fh_planes_hold(config, &last_two, &crease);
+    return holds && (state->contact.wedged || fh_dot(crease, walk->remaining) >= 0.0) ? crease
+                                                                                      : floor;
+}
+
+bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
+             bool may_climb) {
+    const fh_dvec base = fh_support_point(state);
+    fh_dvec floor = fh_walking_plane(config, state);
+    fh_dvec allowed = displacement;
+    bool climbed = false;
+    fh_slide walk;
+    fh_start_slide(&walk, displacement);
+    while (slide_by(config, state, &walk, fh_along_plane(config, floor, allowed))) {
+        /* What was hit is a new floor, a step or a wall. */
+        if (is_floor_ahead(config, state, base, &walk.hit)) {
+            floor = walk.hit.normal;
+            fh_record_contact(config, state, &walk.hit);
+        } else if (may_climb && fh_step_up(config, state, base, &walk)) {
+            floor = config->up;
+            walk.planes.count = 0;
+            climbed = true;
+        } else {
+            fh_add_plane(&walk.planes, walk.hit.normal, 0.0);
+            floor = follow_crease(config, state, &walk, floor);
+            fh_record_obstacle(config, state, &walk.hit);
         }
+        fh_planes lines;
+        cut_with_floor(config, &walk.planes, floor, &lines);
+        fh_clip_momentum(state, state->grounded ? &lines : &walk.planes);
+        allowed = fh_clip_to_planes(&lines, walk.remaining, config->slop);
     }
-    return false;
-}
-
-void fh_report_touch(fh_mover *m, const fh_touch *touch) {
-    if (m->report == NULL || m->now.contact_count == FH_MAX_CONTACTS || is_reported(m, touch)) {
-        return;
-    }
-    const double depth = touch->depth - (double)m->character->def.skin;
-    m->report->contacts[m->now.contact_count++] =
-        (fh_contact){.point = fh_narrow3(touch->point),
-                     .normal = fh_narrow_unit(touch->normal),
-                     .depth = fh_narrow(fh_clamp(depth, 0.0, FLT_MAX)),
-                     .triangle = touch->on.face.triangle,
-                     .material = touch->on.face.material,
-                     .collider = touch->on.owner->handle};
-}
-
-void fh_report_obstacle(fh_mover *m, const fh_touch *touch) {
-    if (fh_rise(m, touch->normal) < CEILING) {
-        m->now.hit_ceiling = true;
-    } else if (!fh_is_walkable(&m->around, touch->normal)) {
-        m->now.hit_wall = true;
-    }
-    fh_report_touch(m, touch);
+    return climbed;
 }

@@ -1,0 +1,214 @@
+/* The calls that need no world: defs, starting a character, its shapes and its hash. */
+#include "character/controller.h"
+
+/* ---- Defs ------------------------------------------------------------------------------------ */
+
+static float from_metres(double metres, float units_per_metre) {
+    return fh_narrow(metres * (double)units_per_metre);
+}
+
+fh_character_def fh_character_scaled_def(float units_per_metre, fh_up up) {
+    const float gravity = from_metres(-9.81, units_per_metre);
+    return (fh_character_def){
+        .radius = from_metres(0.3, units_per_metre),
+        .height = from_metres(1.8, units_per_metre),
+        .crouch_height = from_metres(1.0, units_per_metre),
+        .step_height = from_metres(0.35, units_per_metre),
+        .snap_distance = from_metres(0.35, units_per_metre),
+        .max_slope_degrees = 45.0f,
+        .skin = from_metres(0.01, units_per_metre),
+        .braking = 8.0f,
+        .gravity = {0.0f, up == FH_UP_Z ? 0.0f : gravity, up == FH_UP_Z ? gravity : 0.0f}};
+}
+
+fh_character_def fh_character_default_def(void) {
+    return fh_character_scaled_def(1.0f, FH_UP_Y);
+}
+
+FH_INLINE bool check_def_range(const char *name, float value, double least, double most,
+                               fh_error *error) {
+    return ((double)value >= least && (double)value <= most) ||
+           FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name,
+                   (double)value, least, most);
+}
+
+FH_INLINE bool check_finite_vector(const char *name, fh_vec3 v, fh_error *error) {
+    return fh_is_finite3(v) || FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is not finite", name);
+}
+
+bool fh_check_character_def(const fh_character_def *def, fh_error *error) {
+    const double longest = FH_MAX_COORDINATE;
+    const double diameter = 2.0 * (double)def->radius * (1.0 - FH_FLOAT_ROUNDING);
+    const double tallest = (double)def->height * (1.0 + FH_FLOAT_ROUNDING);
+    return check_def_range("radius", def->radius, FLT_MIN, longest, error) &&
+           check_def_range("height", def->height, diameter, longest, error) &&
+           check_def_range("crouch_height", def->crouch_height, diameter, tallest, error) &&
+           check_def_range("step_height", def->step_height, 0.0, longest, error) &&
+           check_def_range("snap_distance", def->snap_distance, 0.0, longest, error) &&
+           check_def_range("max_slope_degrees", def->max_slope_degrees, 0.0, 90.0, error) &&
+           check_def_range("skin", def->skin, 0.0, longest, error) &&
+           check_def_range("braking", def->braking, 0.0, FLT_MAX, error) &&
+           check_finite_vector("gravity", def->gravity, error) &&
+           check_finite_vector("up", def->up, error);
+}
+
+/* ---- Starting -------------------------------------------------------------------------------- */
+
+static bool check_start_position(fh_vec3 position, fh_error *error) {
+    return check_finite_vector("position", position, error) &&
+           (fh_magnitude(fh_widen(position)) <= (double)FH_MAX_COORDINATE ||
+            FH_FAIL(error, FH_ERROR_LIMIT, "position is past the limit of %g",
+                    (double)FH_MAX_COORDINATE));
+}
+
+/* Clears the padding too, so that equal characters have equal bytes. */
+static void start_character(fh_character *character, fh_character_def def, fh_vec3 position,
+                            fh_vec3 up, bool crouched) {
+    memset(character, 0, sizeof *character);
+    character->def = def;
+    character->position = position;
+    character->up = up;
+    character->ground.triangle = FH_NO_TRIANGLE;
+    character->crouched = crouched;
+    character->internal.just_placed = true;
+}
+
+bool fh_character_init(fh_character *character, const fh_character_def *def, fh_vec3 position,
+                       fh_error *error) {
+    if (character == NULL) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "character is NULL");
+    }
+    const fh_character_def chosen = def != NULL ? *def : fh_character_default_def();
+    if (!fh_check_character_def(&chosen, error) || !check_start_position(position, error)) {
+        return false;
+    }
+    const fh_dvec up = fh_up_of(&chosen, (fh_vec3){0.0f, 1.0f, 0.0f});
+    start_character(character, chosen, position, fh_narrow_unit(up), false);
+    return fh_succeed(error);
+}
+
+bool fh_character_teleport(fh_character *character, fh_vec3 position) {
+    if (character == NULL || !check_start_position(position, NULL)) {
+        return false;
+    }
+    start_character(character, character->def, position, character->up, character->crouched);
+    return true;
+}
+
+/* ---- Shapes ---------------------------------------------------------------------------------- */
+
+fh_capsule fh_character_capsule(const fh_character *character) {
+    if (character == NULL) {
+        return (fh_capsule){.radius = 0.0f};
+    }
+    const fh_character_def *def = &character->def;
+    const fh_dvec up = fh_widen(character->up);
+    const fh_dvec lower = fh_advance(fh_exact_position(character), up, def->radius);
+    const fh_dvec upper = fh_advance(lower, up, fh_axis_length(def, character->crouched));
+    return (fh_capsule){fh_narrow3(lower), fh_narrow3(upper), def->radius};
+}
+
+fh_two_spheres fh_character_two_spheres(const fh_character *character) {
+    const fh_capsule capsule = fh_character_capsule(character);
+    const bool coincide = fh_magnitude(fh_sub(fh_widen(capsule.b), fh_widen(capsule.a))) == 0.0;
+    return (fh_two_spheres){capsule.a, capsule.b, capsule.radius, coincide};
+}
+
+size_t fh_character_size(void) {
+    return sizeof(fh_character);
+}
+
+/* ---- The hash -------------------------------------------------------------------------------- */
+
+/* A member of fh_character, which is one or more numbers of one width. Padding and byte order vary
+ * between platforms, so whatever must be the same on all of them goes number by number. */
+typedef struct character_field {
+    uint16_t offset, size, width;
+} character_field;
+
+#define MEMBER_SIZE(member) sizeof(((const fh_character *)NULL)->member)
+#define FLOATS_FIELD(member) \
+    { offsetof(fh_character, member), MEMBER_SIZE(member), sizeof(float) }
+#define INTEGER_FIELD(member) \
+    { offsetof(fh_character, member), MEMBER_SIZE(member), MEMBER_SIZE(member) }
+
+static const character_field character_fields[] = {
+    FLOATS_FIELD(def.radius),
+    FLOATS_FIELD(def.height),
+    FLOATS_FIELD(def.crouch_height),
+    FLOATS_FIELD(def.step_height),
+    FLOATS_FIELD(def.snap_distance),
+    FLOATS_FIELD(def.max_slope_degrees),
+    FLOATS_FIELD(def.skin),
+    FLOATS_FIELD(def.braking),
+    FLOATS_FIELD(def.gravity),
+    FLOATS_FIELD(def.up),
+    INTEGER_FIELD(def.filter.only_layers),
+    INTEGER_FIELD(def.filter.skip_layers),
+    INTEGER_FIELD(def.filter.skip),
+    INTEGER_FIELD(def.body),
+    FLOATS_FIELD(position),
+    FLOATS_FIELD(velocity),
+    FLOATS_FIELD(momentum),
+    FLOATS_FIELD(up),
+    FLOATS_FIELD(ground.point),
+    FLOATS_FIELD(ground.normal),
+    FLOATS_FIELD(ground.face_normal),
+    FLOATS_FIELD(ground.distance),
+    FLOATS_FIELD(ground.u),
+    FLOATS_FIELD(ground.v),
+    INTEGER_FIELD(ground.triangle),
+    INTEGER_FIELD(ground.material),
+    INTEGER_FIELD(ground.started_inside),
+    INTEGER_FIELD(ground.collider),
+    FLOATS_FIELD(ground_velocity),
+    INTEGER_FIELD(grounded),
+    INTEGER_FIELD(sliding),
+    INTEGER_FIELD(hit_wall),
+    INTEGER_FIELD(hit_ceiling),
+    INTEGER_FIELD(crouched),
+    INTEGER_FIELD(stuck),
+    FLOATS_FIELD(internal.remainder),
+    FLOATS_FIELD(internal.support),
+    FLOATS_FIELD(internal.ground_pose),
+    INTEGER_FIELD(internal.searched_shells),
+    INTEGER_FIELD(internal.glanced_direction),
+    INTEGER_FIELD(internal.wedged),
+    INTEGER_FIELD(internal.passing),
+    INTEGER_FIELD(internal.just_landed),
+    INTEGER_FIELD(internal.just_placed),
+};
+
+/* The bits of a number that is width bytes wide. */
+static uint64_t read_number(const uint8_t *bytes, size_t width) {
+    union {
+        uint8_t byte;
+        uint16_t half;
+        uint32_t word;
+        uint64_t whole;
+    } number = {.whole = 0};
+    FH_ASSERT(width == 1 || width == 2 || width == 4 || width == 8);
+    memcpy(&number, bytes, width);
+    if (width <= 2) {
+        return width == 1 ? number.byte : number.half;
+    }
+    return width == 4 ? number.word : number.whole;
+}
+
+uint64_t fh_character_hash(const fh_character *character) {
+    if (character == NULL) {
+        return 0;
+    }
+    /* Each round is reversible, so a change to any one number changes the result. */
+    uint64_t hash = 1;
+    for (size_t i = 0; i < sizeof character_fields / sizeof *character_fields; i++) {
+        const character_field field = character_fields[i];
+        for (size_t at = 0; at < field.size; at += field.width) {
+            const uint64_t number =
+                read_number((const uint8_t *)character + field.offset + at, field.width);
+            const uint64_t product = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+            hash = product ^ (product >> 32);
+        }
+    }
+    return hash;
+}

@@ -1,0 +1,315 @@
+/* One step of a character: its data, in double precision, and its phases.
+ *
+ * The capsule, grown by its skin, only ever moves by sweeps, so it never enters what stands still.
+ * On the ground it moves along the ground's plane, up over any step, and down to the ground again.
+ * In the air it collides and slides. From the top down:
+ *
+ *   controller.c      the phases in order, with load, integrate and store
+ *   carry.c           moving with the ground's collider
+ *   depenetrate.c     getting out of overlaps
+ *   move.c            substeps, on the ground and in the air
+ *   slide.c           collide and slide, walking along floors and walls, and the report
+ *   step_up.c         telling a step from a wall, and climbing it
+ *   ground_contact.c  what counts as ground, and snapping down to it
+ *   plane_solver.c    the displacement that several surfaces all allow
+ *
+ * They see the world only through obstacles.h. "Vertical" and "horizontal" always refer to the
+ * character's up. */
+#ifndef FH_CHARACTER_CONTROLLER_H
+#define FH_CHARACTER_CONTROLLER_H
+
+#include "character/obstacles.h"
+
+#include <foothold/character.h>
+
+/* A part this small of a length is the rounding of the caller's floats. */
+#define FH_FLOAT_ROUNDING 0x1p-18
+
+/* The radius of step_up.c's probe sphere, as a part of the character's. It is also the narrowest
+ * tread. */
+#define FH_PROBE_RADIUS 0.25
+
+/* What stays the same throughout a step. */
+struct fh_step_config {
+    const fh_character *character; /* as the step found it */
+    const fh_character_def *def;
+    const fh_world *world;
+    fh_obstacle_cache *cache;
+    fh_contact *contacts; /* the report's, or NULL; the state counts them */
+    fh_dvec up;
+    fh_dvec floor_hint;  /* the last ground's normal, or up; it only speeds up the queries */
+    double slope_cosine; /* the least vertical part of a walkable normal */
+    double slop;         /* an overlap this shallow is rounding, or a seam between flush surfaces */
+    double tolerance;    /* the allowance on the def's limits */
+    bool up_turned;      /* since the last step */
+    bool up_turned_far;  /* by enough to swing the capsule deep into a wall beside it */
+};
+
+/* How a grounded character stands. */
+typedef struct fh_ground_contact {
+    fh_dvec face;    /* the normal of the ground's face */
+    fh_dvec support; /* the direction in which the ground holds it: steep on the edge of a step */
+    bool wedged;     /* between steep surfaces */
+    bool is_new;     /* found in this step, and not remembered from the last */
+} fh_ground_contact;
+
+/* All that moving changes. Copying an earlier state back undoes the move, its report included. */
+typedef struct fh_step_state {
+    fh_dvec centre; /* of the lower sphere */
+    fh_dvec axis;   /* from there to the upper sphere's */
+    double radius;  /* with the skin, or as much of it as fits */
+    fh_dvec momentum;
+    fh_ground_contact contact;
+    fh_obstacle_hit ground; /* while grounded or sliding */
+    bool crouched, grounded, sliding, hit_wall, hit_ceiling;
+    uint32_t contact_count;
+    double stepped;
+} fh_step_state;
+
+/* How a step is to move, as equal substeps. The vectors are those of one substep. */
+typedef struct fh_motion {
+    fh_dvec walk;        /* horizontal: it never lifts the character up steep ground */
+    fh_dvec by_momentum; /* slides along whatever it meets */
+    fh_dvec heading;     /* the horizontal part of both together */
+    uint32_t substeps;
+    bool rising;   /* so the character cannot land */
+    bool may_snap; /* or else it neither climbs steps nor snaps down, even after landing */
+} fh_motion;
+
+/* What the ground's collider did to the character. */
+typedef struct fh_carry {
+    fh_vec3 ground_velocity;
+    fh_pose ground_pose; /* which the character has now caught up with */
+    fh_quat turned;
+    bool just_landed; /* and so has yet to learn the ground's speed */
+} fh_carry;
+
+/* How far the character has got with leaving an overlap. It can take several steps. */
+typedef struct fh_recovery {
+    bool stuck;
+    bool just_spawned; /* put here and not pushed, so it may leave through a surface */
+    uint16_t searched_shells, retry_direction; /* of the search for a free position */
+} fh_recovery;
+
+/* ---- Directions and shapes ------------------------------------------------------------------- */
+
+FH_INLINE double fh_vertical(const fh_step_config *config, fh_dvec v) {
+    return fh_dot(v, config->up);
+}
+
+FH_INLINE fh_dvec fh_horizontal(const fh_step_config *config, fh_dvec v) {
+    return fh_advance(v, config->up, -fh_vertical(config, v));
+}
+
+/* Has v more than rounding along a unit direction? */
+FH_INLINE bool fh_points_along(const fh_step_config *config, fh_dvec v, fh_dvec direction) {
+    return fh_dot(v, direction) > FH_FLOAT_ROUNDING * fh_magnitude(v) + config->slop;
+}
+
+FH_INLINE bool fh_is_walkable(const fh_step_config *config, fh_dvec normal) {
+    return fh_vertical(config, normal) >= config->slope_cosine;
+}
+
+FH_INLINE fh_dvec fh_walkable_or_up(const fh_step_config *config, fh_dvec normal) {
+    return fh_is_walkable(config, normal) ? normal : config->up;
+}
+
+/* How much height a walkable plane gains over the horizontal part of v. */
+FH_INLINE double fh_plane_gain(const fh_step_config *config, fh_dvec normal, fh_dvec v) {
+    return fh_vertical(config, v) - fh_dot(normal, v) / fh_vertical(config, normal);
+}
+
+/* The displacement in a walkable plane that has the given horizontal part. */
+FH_INLINE fh_dvec fh_along_plane(const fh_step_config *config, fh_dvec normal, fh_dvec horizontal) {
+    return fh_advance(horizontal, config->up, fh_plane_gain(config, normal, horizontal));
+}
+
+/* The normal of the plane that a walk sets out along. */
+FH_INLINE fh_dvec fh_walking_plane(const fh_step_config *config, const fh_step_state *state) {
+    return state->grounded ? fh_walkable_or_up(config, state->contact.support) : config->up;
+}
+
+/* The point that holds a grounded character, from which steps and drops are measured. */
+FH_INLINE fh_dvec fh_support_point(const fh_step_state *state) {
+    return fh_advance(state->centre, state->contact.support, -state->radius);
+}
+
+FH_INLINE fh_obstacle_query fh_capsule_query(const fh_step_state *state, fh_dvec centre) {
+    return (fh_obstacle_query){.capsule = {centre, fh_add(centre, state->axis), state->radius}};
+}
+
+FH_INLINE fh_obstacle_query fh_sphere_query(fh_dvec centre, double radius) {
+    return (fh_obstacle_query){.capsule = {centre, centre, radius}};
+}
+
+/* Sweeps up by a height, or down if that is negative. */
+FH_INLINE bool fh_sweep_vertically(const fh_step_config *config, const fh_obstacle_query *query,
+                                   double height, fh_obstacle_hit *hit) {
+    return fh_sweep_obstacles(config, query, fh_scale(config->up, height), hit);
+}
+
+/* ---- The phases, in their order -------------------------------------------------------------- */
+
+/* Keeps a grounded character's position on its ground's collider. */
+fh_carry fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt);
+
+/* Divides a step's whole displacements into substeps. */
+fh_motion fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_dvec walk,
+                           fh_dvec by_momentum, bool may_snap);
+
+/* Sweeps along the line that the first substep sets out on. */
+fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state *state,
+                               const fh_motion *motion);
+
+/* Moves out of overlaps, or else gives up some of the skin, and corrects the motion for that. */
+fh_recovery fh_depenetrate(const fh_step_config *config, fh_step_state *state,
+                           const fh_carry *carry, fh_motion *motion);
+
+void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
+                      fh_sweep_status first_sweep);
+
+/* ---- character.c ----------------------------------------------------------------------------- */
+
+bool fh_check_character_def(const fh_character_def *def, fh_error *error);
+
+/* The unit up that a def asks for, or the former one if it asks for none. */
+FH_INLINE fh_dvec fh_up_of(const fh_character_def *def, fh_vec3 former) {
+    fh_dvec up = fh_widen(def->up);
+    if (fh_magnitude(up) == 0.0) {
+        up = fh_sub(up, fh_widen(def->gravity));
+    }
+    return fh_unit_or(fh_magnitude(up) == 0.0 ? fh_widen(former) : up, (fh_dvec){0.0, 1.0, 0.0});
+}
+
+FH_INLINE fh_dvec fh_exact_position(const fh_character *character) {
+    return fh_add(fh_widen(character->position), fh_widen(character->internal.remainder));
+}
+
+/* The distance between the two spheres' centres. */
+FH_INLINE double fh_axis_length(const fh_character_def *def, bool crouched) {
+    const double height = crouched ? def->crouch_height : def->height;
+    const double length = height - 2.0 * (double)def->radius;
+    return length > FH_FLOAT_ROUNDING * height ? length : 0.0;
+}
+
+FH_INLINE fh_dvec fh_clamp_parts(fh_dvec v, double limit) {
+    return fh_min3(fh_max3(v, (fh_dvec){-limit, -limit, -limit}), (fh_dvec){limit, limit, limit});
+}
+
+/* Rounds, within the range of a float. */
+FH_INLINE fh_vec3 fh_narrow_velocity(fh_dvec v) {
+    return fh_narrow3(fh_clamp_parts(v, FLT_MAX));
+}
+
+/* ---- plane_solver.c -------------------------------------------------------------------------- */
+
+/* Every loop that meets obstacles gives up after this many passes, and each adds at most one plane.
+ */
+enum { FH_MAX_PASSES = 12 };
+
+/* Allows the vectors v with dot(normal, v) >= least. The normal need not be unit. */
+typedef struct fh_plane {
+    fh_dvec normal;
+    double least;
+} fh_plane;
+
+typedef struct fh_planes {
+    uint32_t count;
+    fh_plane planes[FH_MAX_PASSES];
+} fh_planes;
+
+FH_INLINE void fh_add_plane(fh_planes *set, fh_dvec normal, double least) {
+    FH_ASSERT(set->count < FH_MAX_PASSES);
+    set->planes[set->count++] = (fh_plane){normal, least};
+}
+
+/* The allowed vector that is nearest the wanted one. False if there is none. Each plane may be
+ * missed by tolerance. */
+bool fh_solve_planes(const fh_planes *set, fh_dvec wanted, double tolerance, fh_dvec *nearest);
+
+/* The same for planes that allow standing still. The result is never longer than wanted. */
+fh_dvec fh_clip_to_planes(const fh_planes *set, fh_dvec wanted, double tolerance);
+
+/* ---- slide.c --------------------------------------------------------------------------------- */
+
+/* A move that goes on along whatever it meets, one sweep to a pass. */
+typedef struct fh_slide {
+    fh_dvec remaining;                /* what is left of it, in its first direction */
+    fh_planes planes;                 /* all that it has met at its present position */
+    fh_obstacle_hit hit;              /* the last of those */
+    fh_obstacle_hit flattest;         /* in a fall, the one of those that faces most upward */
+    const fh_collider_data *platform; /* as in fh_obstacle_query */
+    uint32_t passes;
+} fh_slide;
+
+FH_INLINE void fh_start_slide(fh_slide *slide, fh_dvec displacement) {
+    slide->remaining = displacement;
+    slide->planes.count = 0;
+    slide->platform = NULL;
+    slide->passes = 0;
+}
+
+/* Moves straight as far as is free. True if something stopped the character. */
+bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
+                       fh_obstacle_hit *hit);
+
+/* One pass, as near to the slide's direction as its planes allow. True if it met another. */
+bool fh_slide_once(const fh_step_config *config, fh_step_state *state, fh_slide *slide);
+
+/* Moves by a horizontal displacement: over floors, along walls and, if it may climb, up steps.
+ * Returns whether it climbed one. */
+bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
+             bool may_climb);
+
+void fh_clip_momentum(fh_step_state *state, const fh_planes *planes);
+
+/* Adds a hit to the report's contacts. */
+void fh_record_contact(const fh_step_config *config, fh_step_state *state,
+                       const fh_obstacle_hit *hit);
+
+/* The same, and sets hit_wall or hit_ceiling unless the surface is walkable. */
+void fh_record_obstacle(const fh_step_config *config, fh_step_state *state,
+                        const fh_obstacle_hit *hit);
+
+/* ---- step_up.c ------------------------------------------------------------------------------- */
+
+/* How much higher than a point the character could step there: negative if it is too high. base is
+ * the support point that the substep began on. */
+double fh_step_height_left(const fh_step_config *config, const fh_step_state *state, fh_dvec base,
+                           fh_dvec point);
+
+/* The walkable top of what a steep hit is on, if that is at most height above the hit. */
+bool fh_find_tread(const fh_step_config *config, const fh_step_state *state,
+                   const fh_obstacle_hit *hit, double height, fh_obstacle_hit *tread);
+
+/* Is there a floor within snap_distance under a steep hit, on the character's side? */
+bool fh_has_floor_below(const fh_step_config *config, const fh_step_state *state,
+                        const fh_obstacle_hit *hit);
+
+/* Does the surface drop at once by more than depth, beside a point that is touched along normal? */
+bool fh_is_ledge(const fh_step_config *config, fh_dvec point, fh_dvec normal, double depth);
+
+/* If a walk has just met a step, lifts the character to the height of its tread. */
+bool fh_step_up(const fh_step_config *config, fh_step_state *state, fh_dvec base, fh_slide *walk);
+
+/* ---- ground_contact.c ------------------------------------------------------------------------ */
+
+/* The normal of the face that was hit. Of faces that share the edge that was hit, it is the one
+ * nearest up. */
+fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit);
+
+/* The one normal by which several planes hold up a weight. False unless it is walkable. */
+bool fh_planes_hold(const fh_step_config *config, const fh_planes *planes, fh_dvec *normal);
+
+/* If the character still rests on what it began the step on, makes that its ground again. */
+bool fh_keep_ground(const fh_step_config *config, fh_step_state *state);
+
+/* If what a falling character's slide has just met is ground, stands the character on it. */
+bool fh_land(const fh_step_config *config, fh_step_state *state, fh_dvec heading, fh_slide *fall);
+
+/* After a walk from start, slides down to the ground. False if there is none within
+ * snap_distance, and the state is then to be rolled back. */
+bool fh_snap_down(const fh_step_config *config, fh_step_state *state, const fh_step_state *start,
+                  fh_dvec heading, bool climbed);
+
+#endif
