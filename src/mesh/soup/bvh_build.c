@@ -1,71 +1,125 @@
-/* Splits spans in two down to couples of pairs, and then gathers that binary tree into wide nodes
- * at the least cost, by dynamic programming (Ylitie, Karras and Laine, Efficient Incoherent Ray
- * Traversal on GPUs Through Compressed Wide BVHs, 2017). */
-#include "mesh/soup/bvh.h"
+/* Building a soup's eight-wide BVH (stage 3 of the build), and checking one.
+ *
+ * Ylitie, Karras and Laine, Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
+ * BVHs, 2017.
+ *
+ * An item is the bounds of one quad. The items are first split into a binary tree, down to packets
+ * of one or two quads; bvh_split_simd.c chooses the splits. An inner node of that tree is a branch.
+ * On the way back up, dynamic programming finds the cheapest way for each branch to fill any number
+ * of a wide node's lanes. The binary tree is then collapsed into wide nodes by those choices. */
+#include "mesh/soup/soup_build.h"
 
-/* Below this depth spans are halved, which takes the most pairs to couples in 26 more levels. */
-#define MAX_HEURISTIC_DEPTH (FH_MAX_TREE_DEPTH - 27u)
+/* Below this depth ranges are split in the middle, which takes the most quads that a mesh can have
+ * to packets in 26 more levels. */
+#define BVH_MAX_SAH_DEPTH (FH_MAX_TREE_DEPTH - 27u)
 
-/* The time of a visit to each, and the time that saving a node's memory is worth. */
-#define NODE_COST 4u
-#define COUPLE_COST 4u
-#define FULL_LEAF_COST 6u
-#define NODE_MEMORY_COST 64u
+/* The time of a visit to a node, to a leaf of one packet and to a leaf of two. The last is the time
+ * that saving a node's memory is worth. */
+#define BVH_NODE_COST 4u
+#define BVH_PACKET_COST 4u
+#define BVH_FULL_LEAF_COST 6u
+#define BVH_NODE_MEMORY_COST 64u
 
-/* A span that was split. */
-typedef struct branch {
+/* The root's only child when there are no items. No query enters it: its bounds are inverted. */
+#define BVH_EMPTY_LEAF 1u
+
+/* A subtree of the binary tree is an fh_bvh_item whose index is encoded as a node's child is: it
+ * names a leaf, or with kind 0 a branch. */
+typedef struct bvh_branch {
     fh_bvh_item parts[2];
-    uint32_t leaf; /* the leaf that it is in one lane, or 0 if it is a node there */
-    /* Of so many lanes, how many go to the first part; 0 if the branch is better left whole. */
-    uint8_t for_first[FH_NODE_WIDTH + 1];
-} branch;
+    uint32_t leaf; /* the leaf that the branch becomes in one lane, or 0 if it becomes a node */
+    /* Given so many lanes, how many go to the first part; 0 if the branch is better left whole. */
+    uint8_t lanes_for_first[FH_NODE_WIDTH + 1];
+} bvh_branch;
 
-/* The least cost of a span that may fill up to so many lanes of its parent, from 1 on. */
-typedef struct costs {
+/* The least cost of a subtree that may fill up to so many lanes of its parent, from 1 on. */
+typedef struct bvh_costs {
     uint64_t in_lanes[FH_NODE_WIDTH];
-} costs;
+} bvh_costs;
 
-typedef struct builder {
+typedef struct bvh_builder {
     fh_bvh_item *items;
-    branch *branches;
-    fh_bvh_node *nodes;
-    uint32_t branch_count, node_count;
+    bvh_branch *branches;
+    fh_bvh_node *nodes; /* NULL while the nodes are only being counted */
+    uint32_t item_count, branch_count, node_count;
     double quads_per_area;
-} builder;
+} bvh_builder;
 
-fh_bvh_span fh_bvh_span_of(const fh_bvh_item *items, uint32_t first, uint32_t count) {
-    fh_bounds box = fh_bounds_empty();
+/* Items. */
+
+FH_INLINE fh_bounds bvh_item_bounds(const fh_bvh_item *item) {
+    return (fh_bounds){{item->min[0], item->min[1], item->min[2]},
+                       {-item->negated_max[0], -item->negated_max[1], -item->negated_max[2]}};
+}
+
+FH_INLINE fh_f4 input_vertex_lanes(const fh_input_triangle *triangle, uint32_t vertex) {
+    const fh_vec3 point = fh_input_vertex(triangle, vertex);
+    return fh_f4_set(point.x, point.y, point.z, 0.0f);
+}
+
+FH_INLINE void set_bvh_item(const fh_soup_input *input, uint32_t first, uint32_t second,
+                            fh_bvh_item *item) {
+    const fh_input_triangle triangles[2] = {fh_input_triangle_at(input, first),
+                                            fh_input_triangle_at(input, second)};
+    fh_f4 min = input_vertex_lanes(&triangles[0], 0);
+    fh_f4 max = min;
+    for (uint32_t i = 1; i < 6; i++) {
+        min = fh_f4_min(min, input_vertex_lanes(&triangles[i / 3], i % 3));
+        max = fh_f4_max(max, input_vertex_lanes(&triangles[i / 3], i % 3));
+    }
+    /* Adding to 0 leaves no -0, which instruction sets order differently. */
+    const fh_f4 zero = fh_f4_splat(0.0f);
+    const fh_f4 lanes[2] = {fh_f4_add(zero, min), fh_f4_sub(zero, max)};
+    memcpy(item, lanes, sizeof *item);
+    item->index = first;
+}
+
+/* Makes an item for each quad that is not degenerate, and returns the bounds of all the quads. */
+static fh_bounds make_bvh_items(const fh_soup_input *input, const fh_quad_pairing *pairing,
+                                fh_bvh_item *items) {
+    fh_bounds bounds = fh_bounds_empty();
+    for (uint32_t triangle = 0; triangle < input->triangle_count; triangle++) {
+        const uint32_t partner = pairing->partners[triangle];
+        if (partner < triangle) {
+            continue;
+        }
+        fh_bvh_item degenerate;
+        fh_bvh_item *item = partner == FH_PARTNER_DEGENERATE ? &degenerate : items++;
+        set_bvh_item(input, triangle, partner < FH_PARTNER_DEGENERATE ? partner : triangle, item);
+        bounds = fh_bounds_merge(bounds, bvh_item_bounds(item));
+    }
+    return bounds;
+}
+
+static fh_bvh_range bvh_range_of(const fh_bvh_item *items, uint32_t first, uint32_t count) {
+    fh_bounds all = fh_bounds_empty();
     for (uint32_t i = first; i < first + count; i++) {
-        box = fh_bounds_merge(box, fh_bvh_box_of(&items[i]));
+        all = fh_bounds_merge(all, bvh_item_bounds(&items[i]));
     }
-    return (fh_bvh_span){fh_bvh_item_of(box, 0), first, count};
+    const fh_bvh_item bounds = {.min = {all.min[0], all.min[1], all.min[2]},
+                                .negated_max = {-all.max[0], -all.max[1], -all.max[2]}};
+    return (fh_bvh_range){bounds, first, count};
 }
 
-void fh_bvh_halve(const fh_bvh_item *items, const fh_bvh_span *span, fh_bvh_span parts[2]) {
-    const uint32_t half = span->count / 2;
-    parts[0] = fh_bvh_span_of(items, span->first, half);
-    parts[1] = fh_bvh_span_of(items, span->first + half, span->count - half);
+void fh_bvh_split_middle(const fh_bvh_item *items, const fh_bvh_range *range,
+                         fh_bvh_range parts[2]) {
+    const uint32_t middle = range->count / 2;
+    parts[0] = bvh_range_of(items, range->first, middle);
+    parts[1] = bvh_range_of(items, range->first + middle, range->count - middle);
 }
 
-static void split(const builder *b, const fh_bvh_span *span, uint32_t depth, fh_bvh_span parts[2]) {
-    if (span->count <= FH_LEAF_QUADS) {
-        FH_DISPATCH(fh_bvh_split_few)(b->items, span, parts);
-    } else if (depth < MAX_HEURISTIC_DEPTH) {
-        FH_DISPATCH(fh_bvh_split)(b->items, span, parts);
-    } else {
-        fh_bvh_halve(b->items, span, parts);
-    }
+/* The binary tree, and its costs. */
+
+/* How often a range's bounds are entered: by long rays as their area says, and by queries that
+ * start near a triangle as the count does. */
+static uint64_t expected_bvh_visits(const bvh_builder *builder, const fh_bvh_range *range) {
+    return (uint64_t)(int64_t)(fh_bvh_area(&range->bounds) * builder->quads_per_area) +
+           range->count;
 }
 
-/* How often a box is entered: by long rays as its area says, and by queries that start near a
- * triangle as its count does. */
-static uint64_t visits(const builder *b, const fh_bvh_span *span) {
-    return (uint64_t)(int64_t)(fh_bvh_area(&span->box) * b->quads_per_area) + span->count;
-}
-
-/* The cheapest way to share some lanes between two parts. It is noted in the cost's low bits, so
- * that a minimum keeps it. */
-FH_INLINE uint64_t share_lanes(const costs parts[2], uint32_t lanes, uint8_t *for_first) {
+/* Returns the cost of the cheapest way to share some lanes between two parts. Each way is noted in
+ * its cost's low bits, so that a minimum keeps it. */
+FH_INLINE uint64_t share_node_lanes(const bvh_costs parts[2], uint32_t lanes, uint8_t *for_first) {
     uint64_t least = UINT64_MAX;
     for (uint32_t first = 1; first < lanes; first++) {
         const uint64_t cost =
@@ -76,143 +130,247 @@ FH_INLINE uint64_t share_lanes(const costs parts[2], uint32_t lanes, uint8_t *fo
     return least / FH_NODE_WIDTH;
 }
 
-static void weigh_branch(const builder *b, const fh_bvh_span *span, const costs parts[2],
-                         branch *forked, costs *own) {
-    const uint64_t as_node = NODE_COST * visits(b, span) + NODE_MEMORY_COST +
-                             share_lanes(parts, FH_NODE_WIDTH, &forked->for_first[FH_NODE_WIDTH]);
-    const uint64_t whole = forked->leaf != 0 ? FULL_LEAF_COST * visits(b, span) : as_node;
-    own->in_lanes[1] = whole;
-    forked->for_first[1] = 0;
+/* For each number of lanes, chooses between keeping the branch whole and opening it. */
+static void choose_branch_lanes(uint64_t visits, const bvh_costs parts[2], bvh_branch *branch,
+                                bvh_costs *costs) {
+    uint8_t *for_first = branch->lanes_for_first;
+    const uint64_t as_node = BVH_NODE_COST * visits + BVH_NODE_MEMORY_COST +
+                             share_node_lanes(parts, FH_NODE_WIDTH, &for_first[FH_NODE_WIDTH]);
+    const uint64_t whole = branch->leaf != 0 ? BVH_FULL_LEAF_COST * visits : as_node;
+    costs->in_lanes[1] = whole;
+    for_first[1] = 0;
     for (uint32_t lanes = 2; lanes < FH_NODE_WIDTH; lanes++) {
-        const uint64_t shared = share_lanes(parts, lanes, &forked->for_first[lanes]);
-        own->in_lanes[lanes] = shared < whole ? shared : whole;
-        forked->for_first[lanes] = (uint8_t)(forked->for_first[lanes] * (shared < whole));
+        const uint64_t opened = share_node_lanes(parts, lanes, &for_first[lanes]);
+        costs->in_lanes[lanes] = opened < whole ? opened : whole;
+        for_first[lanes] = (uint8_t)(for_first[lanes] * (opened < whole));
     }
 }
 
-/* Splits a span down to couples. Returns its box, whose index names a leaf or a branch. */
+/* Splits a range down to packets. Returns its subtree, and fills in that subtree's costs. */
 // NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
-static fh_bvh_item xz_index(builder *b, const fh_bvh_span *span, uint32_t depth, costs *own) {
-    fh_bvh_item box = span->box;
-    const uint32_t leaf = span->first << FH_CHILD_SHIFT | span->count;
-    if (span->count <= 2) {
+static fh_bvh_item build_binary_tree(bvh_builder *builder, const fh_bvh_range *range,
+                                     uint32_t depth, bvh_costs *costs) {
+    FH_ASSERT(range->count > 0 && depth <= FH_MAX_TREE_DEPTH);
+    fh_bvh_item subtree = range->bounds;
+    const uint32_t leaf = range->first << FH_CHILD_SHIFT | range->count;
+    if (range->count <= 2) {
         for (uint32_t lanes = 1; lanes < FH_NODE_WIDTH; lanes++) {
-            own->in_lanes[lanes] = COUPLE_COST * visits(b, span);
+            costs->in_lanes[lanes] = BVH_PACKET_COST * expected_bvh_visits(builder, range);
         }
-        box.index = leaf;
-        return box;
+        subtree.index = leaf;
+        return subtree;
     }
-    box.index = b->branch_count << FH_CHILD_SHIFT;
-    branch *forked = &b->branches[b->branch_count++];
-    fh_bvh_span parts[2];
-    costs of_parts[2];
-    split(b, span, depth, parts);
-    forked->parts[0] = xz_index(b, &parts[0], depth + 1, &of_parts[0]);
-    forked->parts[1] = xz_index(b, &parts[1], depth + 1, &of_parts[1]);
-    forked->leaf = span->count <= FH_LEAF_QUADS ? leaf : 0;
-    weigh_branch(b, span, of_parts, forked, own);
-    return box;
+
+    fh_bvh_range parts[2];
+    if (range->count <= FH_LEAF_QUADS) {
+        FH_DISPATCH(fh_bvh_split_few)(builder->items, range, parts);
+    } else if (depth < BVH_MAX_SAH_DEPTH) {
+        FH_DISPATCH(fh_bvh_split)(builder->items, range, parts);
+    } else {
+        fh_bvh_split_middle(builder->items, range, parts);
+    }
+
+    FH_ASSERT(builder->branch_count < builder->item_count);
+    subtree.index = builder->branch_count << FH_CHILD_SHIFT;
+    bvh_branch *branch = &builder->branches[builder->branch_count++];
+    bvh_costs part_costs[2];
+    branch->parts[0] = build_binary_tree(builder, &parts[0], depth + 1, &part_costs[0]);
+    branch->parts[1] = build_binary_tree(builder, &parts[1], depth + 1, &part_costs[1]);
+    branch->leaf = range->count <= FH_LEAF_QUADS ? leaf : 0;
+    choose_branch_lanes(expected_bvh_visits(builder, range), part_costs, branch, costs);
+    return subtree;
 }
 
-static const branch *branch_of(const builder *b, const fh_bvh_item *box) {
-    return (box->index & FH_CHILD_KIND) == 0 ? &b->branches[box->index >> FH_CHILD_SHIFT] : NULL;
+/* Collapsing it into wide nodes. */
+
+/* Returns NULL for a leaf. */
+static const bvh_branch *branch_of_subtree(const bvh_builder *builder, const fh_bvh_item *subtree) {
+    return (subtree->index & FH_CHILD_KIND) == 0
+               ? &builder->branches[subtree->index >> FH_CHILD_SHIFT]
+               : NULL;
 }
 
-/* Lists the parts of a box that are to fill some lanes, and returns the list's new end. */
+/* Appends the parts of a subtree that are to fill some lanes, and returns the list's new end. */
 // NOLINTNEXTLINE(misc-no-recursion): at most FH_NODE_WIDTH deep
-static const fh_bvh_item **spread(const builder *b, const fh_bvh_item *box, uint32_t lanes,
-                                  const fh_bvh_item **end) {
-    const branch *forked = branch_of(b, box);
-    if (forked == NULL || forked->for_first[lanes] == 0) {
-        *end = box;
+static const fh_bvh_item **list_node_children(const bvh_builder *builder,
+                                              const fh_bvh_item *subtree, uint32_t lanes,
+                                              const fh_bvh_item **end) {
+    FH_ASSERT(lanes >= 1 && lanes <= FH_NODE_WIDTH); /* each child uses up at least one */
+    const bvh_branch *branch = branch_of_subtree(builder, subtree);
+    if (branch == NULL || branch->lanes_for_first[lanes] == 0) {
+        *end = subtree;
         return end + 1;
     }
-    end = spread(b, &forked->parts[0], forked->for_first[lanes], end);
-    return spread(b, &forked->parts[1], lanes - forked->for_first[lanes], end);
+    const uint32_t for_first = branch->lanes_for_first[lanes];
+    end = list_node_children(builder, &branch->parts[0], for_first, end);
+    return list_node_children(builder, &branch->parts[1], lanes - for_first, end);
 }
 
-/* A search for any hit enters the first lane first, and the largest box is likeliest to hold one.
- */
-static void put_largest_first(const fh_bvh_item **parts, uint32_t count) {
-    for (uint32_t lane = 1; lane < count; lane++) {
-        const fh_bvh_item *part = parts[lane];
-        if (fh_bvh_area(part) > fh_bvh_area(parts[0])) {
-            parts[lane] = parts[0];
-            parts[0] = part;
-        }
-    }
-}
-
-static void set_lane(fh_bvh_node *node, uint32_t lane, fh_bounds box, uint32_t child) {
+static void set_bvh_lane(fh_bvh_node *node, uint32_t lane, fh_bounds bounds, uint32_t child) {
+    FH_ASSERT(lane < FH_NODE_WIDTH);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        node->bounds[0][axis][lane] = box.min[axis];
-        node->bounds[1][axis][lane] = box.max[axis];
+        node->bounds[0][axis][lane] = bounds.min[axis];
+        node->bounds[1][axis][lane] = bounds.max[axis];
     }
     node->children[lane] = child;
 }
 
-/* Makes a box's node and those below it, and returns the child that names it. Until there is room
- * for the nodes, it only counts them. */
+/* Makes a subtree's node and those below it, and returns the child that names it. Until the nodes
+ * are allocated, it only counts them. */
 // NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
-static uint32_t make_node(builder *b, const fh_bvh_item *box) {
-    const fh_bvh_item *parts[FH_NODE_WIDTH];
-    const uint32_t used = (uint32_t)(spread(b, box, FH_NODE_WIDTH, parts) - parts);
-    const uint32_t index = b->node_count++;
-    put_largest_first(parts, used);
-    for (uint32_t lane = 0; lane < used; lane++) {
-        const branch *forked = branch_of(b, parts[lane]);
-        uint32_t child = forked == NULL ? parts[lane]->index : forked->leaf;
-        child = child != 0 ? child : make_node(b, parts[lane]);
-        if (b->nodes != NULL) {
-            set_lane(&b->nodes[index], lane, fh_bvh_box_of(parts[lane]), child);
+static uint32_t collapse_to_node(bvh_builder *builder, const fh_bvh_item *subtree) {
+    const fh_bvh_item *children[FH_NODE_WIDTH];
+    const uint32_t used =
+        (uint32_t)(list_node_children(builder, subtree, FH_NODE_WIDTH, children) - children);
+    const uint32_t index = builder->node_count++;
+
+    /* A search for any hit enters lane 0 first, and the largest child is likeliest to have one. */
+    for (uint32_t lane = 1; lane < used; lane++) {
+        const fh_bvh_item *child = children[lane];
+        if (fh_bvh_area(child) > fh_bvh_area(children[0])) {
+            children[lane] = children[0];
+            children[0] = child;
         }
     }
-    for (uint32_t lane = used; lane < FH_NODE_WIDTH && b->nodes != NULL; lane++) {
-        set_lane(&b->nodes[index], lane, fh_bounds_empty(), 0);
+
+    for (uint32_t lane = 0; lane < used; lane++) {
+        const bvh_branch *branch = branch_of_subtree(builder, children[lane]);
+        const uint32_t leaf = branch == NULL ? children[lane]->index : branch->leaf;
+        const uint32_t child = leaf != 0 ? leaf : collapse_to_node(builder, children[lane]);
+        if (builder->nodes != NULL) {
+            set_bvh_lane(&builder->nodes[index], lane, bvh_item_bounds(children[lane]), child);
+        }
+    }
+    for (uint32_t lane = used; lane < FH_NODE_WIDTH && builder->nodes != NULL; lane++) {
+        set_bvh_lane(&builder->nodes[index], lane, fh_bounds_empty(), 0);
     }
     return index << FH_CHILD_SHIFT;
 }
 
-/* Measured against the pairs' own boxes where those overlap, so that the costs of visits add up to
- * a few for each pair in any mesh, and the cost of memory always counts. */
-static double quads_per_area(const fh_bvh_item *items, const fh_bvh_span *all) {
-    double sum = 0.0;
-    for (uint32_t i = 0; i < all->count; i++) {
-        sum += fh_bvh_area(&items[i]);
-    }
-    return all->count / fh_max(sum, fh_bvh_area(&all->box));
-}
-
-static bool make_nodes(builder *b, fh_mesh *mesh, const fh_bvh_item *top, fh_error *error) {
-    fh_soup *soup = &mesh->as.soup;
-    make_node(b, top);
-    soup->node_count = b->node_count;
-    soup->nodes = fh_allocate(&mesh->heap, soup->node_count, sizeof(fh_bvh_node), error);
-    if (soup->nodes == NULL) {
+bool fh_build_bvh(const fh_soup_input *input, const fh_quad_pairing *pairing, fh_heap *heap,
+                  fh_built_bvh *bvh, fh_error *error) {
+    /* Make the items. */
+    const uint32_t count = pairing->quad_count - pairing->degenerate_count;
+    bvh->item_count = count;
+    bvh->items = fh_allocate(heap, count, sizeof *bvh->items, error);
+    if (bvh->items == NULL) {
         return false;
     }
-    b->nodes = soup->nodes;
-    b->node_count = 0;
-    mesh->root = make_node(b, top);
+    bvh->bounds = make_bvh_items(input, pairing, bvh->items);
+
+    /* Split them into a binary tree. */
+    bvh_builder builder = {.items = bvh->items, .item_count = count};
+    builder.branches = fh_allocate(heap, count, sizeof *builder.branches, error);
+    if (builder.branches == NULL) {
+        return false;
+    }
+    const fh_bvh_range all = bvh_range_of(bvh->items, 0, count);
+    fh_bvh_item tree = all.bounds;
+    tree.index = BVH_EMPTY_LEAF;
+    if (count > 0) {
+        /* Where the items overlap, areas are measured against the items' own. The costs of visits
+         * then add up to a few for each quad in any mesh, and the cost of memory always counts. */
+        double items_area = 0.0;
+        for (uint32_t i = 0; i < count; i++) {
+            items_area += fh_bvh_area(&bvh->items[i]);
+        }
+        builder.quads_per_area = count / fh_max(items_area, fh_bvh_area(&all.bounds));
+        bvh_costs costs;
+        tree = build_binary_tree(&builder, &all, 0, &costs);
+    }
+
+    /* Collapse it twice: to count the nodes, and to write them. */
+    collapse_to_node(&builder, &tree);
+    bvh->node_count = builder.node_count;
+    bvh->nodes = fh_allocate(heap, bvh->node_count, sizeof *bvh->nodes, error);
+    if (bvh->nodes != NULL) {
+        builder.nodes = bvh->nodes;
+        builder.node_count = 0;
+        bvh->root = collapse_to_node(&builder, &tree);
+        FH_ASSERT(builder.node_count == bvh->node_count);
+    }
+    fh_release(heap, builder.branches, count, sizeof *builder.branches);
+    return bvh->nodes != NULL;
+}
+
+/* Checking a BVH that may have come from anywhere. */
+
+typedef struct bvh_check {
+    const fh_soup *soup;
+    uint32_t leaf_quad_count; /* the slots that leaves may name */
+    uint32_t nodes_seen;
+    uint64_t quads_seen;
+} bvh_check;
+
+/* False for inverted bounds or a NaN. A denormal may stick out, since a host that flushes them
+ * builds bounds without them, and the node tests allow for that. */
+static bool bvh_bounds_enclose(const fh_bounds *outer, const fh_bounds *inner) {
+    bool encloses = true;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        encloses = encloses && outer->min[axis] - FLT_MIN <= inner->min[axis] &&
+                   inner->min[axis] <= inner->max[axis] &&
+                   inner->max[axis] <= outer->max[axis] + FLT_MIN;
+    }
+    return encloses;
+}
+
+static bool bvh_leaf_is_valid(bvh_check *check, uint32_t leaf, const fh_bounds *bounds) {
+    const uint32_t first = leaf >> FH_CHILD_SHIFT;
+    const uint32_t count = leaf & FH_CHILD_KIND;
+    if (count > FH_LEAF_QUADS || first + count > check->leaf_quad_count) {
+        return false;
+    }
+    for (uint32_t slot = first; slot < first + count; slot++) {
+        const fh_bounds quad_bounds = fh_quad_bounds(&check->soup->quads[slot]);
+        if (!bvh_bounds_enclose(bounds, &quad_bounds)) {
+            return false;
+        }
+    }
+    check->quads_seen += count;
     return true;
 }
 
-bool fh_build_bvh(fh_mesh *mesh, fh_bvh_item *items, uint32_t count, fh_error *error) {
-    builder b = {.items = items,
-                 .branches = fh_allocate(&mesh->heap, count, sizeof(branch), error)};
-    if (b.branches == NULL) {
+/* Nodes must be numbered in the order in which this walk meets them. That rules out cycles and
+ * shared nodes, and so keeps the walk linear. */
+// NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
+static bool bvh_node_is_valid(bvh_check *check, uint32_t index, const fh_bounds *bounds,
+                              uint32_t depth) {
+    if (depth >= FH_MAX_TREE_DEPTH || index != check->nodes_seen ||
+        index >= check->soup->node_count) {
         return false;
     }
-    const fh_bvh_span all = fh_bvh_span_of(items, 0, count);
-    fh_bvh_item top = all.box;
-    if (count > 0) {
-        costs of_all;
-        b.quads_per_area = quads_per_area(items, &all);
-        top = xz_index(&b, &all, 0, &of_all);
-    } else {
-        top.index = 1; /* a leaf that nothing reaches, since its box is inverted */
+    check->nodes_seen++;
+    const fh_bvh_node *node = &check->soup->nodes[index];
+    const fh_bounds unused = fh_bounds_empty();
+    for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
+        const uint32_t child = node->children[lane];
+        fh_bounds own;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            own.min[axis] = node->bounds[0][axis][lane];
+            own.max[axis] = node->bounds[1][axis][lane];
+        }
+        bool valid = false;
+        if (memcmp(&own, &unused, sizeof own) == 0) {
+            valid = child == 0 || child == BVH_EMPTY_LEAF;
+        } else if (bvh_bounds_enclose(bounds, &own)) {
+            valid = (child & FH_CHILD_KIND) != 0
+                        ? bvh_leaf_is_valid(check, child, &own)
+                        : bvh_node_is_valid(check, child >> FH_CHILD_SHIFT, &own, depth + 1);
+        }
+        if (!valid) {
+            return false;
+        }
     }
-    const bool made = make_nodes(&b, mesh, &top, error);
-    fh_release(&mesh->heap, b.branches, count, sizeof(branch));
-    return made;
+    return true;
+}
+
+bool fh_bvh_is_valid(const fh_mesh *mesh) {
+    const fh_soup *soup = &mesh->as.soup;
+    const fh_bounds limits = {{-FH_MAX_COORDINATE, -FH_MAX_COORDINATE, -FH_MAX_COORDINATE},
+                              {FH_MAX_COORDINATE, FH_MAX_COORDINATE, FH_MAX_COORDINATE}};
+    bvh_check check = {soup, soup->quad_count - mesh->degenerate_count, 0, 0};
+    return mesh->root == 0 &&
+           (soup->quad_count == 0 || bvh_bounds_enclose(&limits, &mesh->bounds)) &&
+           bvh_node_is_valid(&check, 0, &mesh->bounds, 0) && check.nodes_seen == soup->node_count &&
+           check.quads_seen == check.leaf_quad_count;
 }

@@ -1,191 +1,236 @@
-/* Most meshes list the two halves of a quad together, so neighbours in the list are tried first.
- * What is left meets through a table of edges. */
-#include "mesh/soup/pairing.h"
+/* Pairing a soup's triangles into quads (stage 2 of the build), and storing those (stage 4).
+ *
+ * Two triangles can be partners if they have a shared edge. The vertex of each that is off that
+ * edge is its opposite vertex. Vertices are matched by their bits and not by their indices, so
+ * unwelded meshes pair as well as welded ones.
+ *
+ * Most meshes list the two triangles of a quad together, so neighbours in the list are tried first.
+ * The triangles that are left meet through a hash table of edges. */
+#include "mesh/soup/soup_build.h"
 
-/* The corners of two triangles that are off their shared edge, and which of the second's starts
- * that edge as the first one runs it. */
-typedef struct hinge {
-    uint32_t first_tip, second_tip, second_start;
-} hinge;
+/* A quad's stretch is the distance between its opposite vertices, in lengths of the shared edge. A
+ * rectangle's is 1. Triangles from two neighbouring squares, which a list that is out of step
+ * offers, have 2.2, and may pair only once all else has failed. */
+#define MAX_STRETCH_IN_LIST 1.6
+#define MAX_STRETCH_BY_EDGE 4.0
 
-static const uint32_t following[3] = {1, 2, 0};
-static const uint32_t preceding[3] = {2, 0, 1};
+/* The size of the table of edges, for each triangle that has no partner yet. */
+#define EDGE_BUCKETS_PER_TRIANGLE 6u
 
-FH_INLINE fh_dtriangle widen(const fh_corners *t) {
-    return fh_widen_triangle(
-        (fh_triangle){fh_corner_point(t, 0), fh_corner_point(t, 1), fh_corner_point(t, 2)});
+static const uint32_t vertex_after[3] = {1, 2, 0};
+static const uint32_t vertex_before[3] = {2, 0, 1};
+
+/* How two triangles meet, in vertex indices from 0 to 2. */
+typedef struct shared_edge {
+    uint32_t first_opposite, second_opposite;
+    uint32_t second_start; /* the second's vertex at which the first enters the edge */
+} shared_edge;
+
+FH_INLINE bool vertices_match(fh_vec3 a, fh_vec3 b) {
+    return ((fh_float_bits(a.x) ^ fh_float_bits(b.x)) | (fh_float_bits(a.y) ^ fh_float_bits(b.y)) |
+            (fh_float_bits(a.z) ^ fh_float_bits(b.z))) == 0;
 }
 
-static uint32_t bits_of(float value) {
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-FH_INLINE bool same_bits(fh_vec3 a, fh_vec3 b) {
-    return ((bits_of(a.x) ^ bits_of(b.x)) | (bits_of(a.y) ^ bits_of(b.y)) |
-            (bits_of(a.z) ^ bits_of(b.z))) == 0;
-}
-
-/* 3 if the point is no corner. */
-FH_INLINE uint32_t corner_at(const fh_corners *t, fh_vec3 point) {
-    const uint32_t matches = (uint32_t)same_bits(fh_corner_point(t, 0), point) |
-                             (uint32_t)same_bits(fh_corner_point(t, 1), point) << 1 |
-                             (uint32_t)same_bits(fh_corner_point(t, 2), point) << 2;
+/* Returns 3 if the point is none of the triangle's vertices. */
+FH_INLINE uint32_t matching_vertex(const fh_input_triangle *triangle, fh_vec3 point) {
+    const uint32_t matches = (uint32_t)vertices_match(fh_input_vertex(triangle, 0), point) |
+                             (uint32_t)vertices_match(fh_input_vertex(triangle, 1), point) << 1 |
+                             (uint32_t)vertices_match(fh_input_vertex(triangle, 2), point) << 2;
     return fh_lowest_bit(matches | 8u);
 }
 
-FH_INLINE bool find_hinge(const fh_corners *first, const fh_corners *second, hinge *found) {
-    const uint32_t twins[3] = {corner_at(second, fh_corner_point(first, 0)),
-                               corner_at(second, fh_corner_point(first, 1)),
-                               corner_at(second, fh_corner_point(first, 2))};
-    for (uint32_t tip = 0; tip < 3; tip++) {
-        const uint32_t start = twins[following[tip]];
-        const uint32_t end = twins[preceding[tip]];
+FH_INLINE bool find_shared_edge(const fh_input_triangle *first, const fh_input_triangle *second,
+                                shared_edge *edge) {
+    const uint32_t in_second[3] = {matching_vertex(second, fh_input_vertex(first, 0)),
+                                   matching_vertex(second, fh_input_vertex(first, 1)),
+                                   matching_vertex(second, fh_input_vertex(first, 2))};
+    for (uint32_t opposite = 0; opposite < 3; opposite++) {
+        const uint32_t start = in_second[vertex_after[opposite]];
+        const uint32_t end = in_second[vertex_before[opposite]];
         if (start < 3 && end < 3) {
-            *found = (hinge){tip, 3 - start - end, start};
+            *edge = (shared_edge){opposite, 3 - start - end, start};
             return true;
         }
     }
     return false;
 }
 
-FH_INLINE double squared_distance(fh_vec3 a, fh_vec3 b) {
+FH_INLINE double squared_vertex_distance(fh_vec3 a, fh_vec3 b) {
     const fh_dvec offset = fh_sub(fh_widen(a), fh_widen(b));
     return fh_dot(offset, offset);
 }
 
-/* Would the two make a compact quad? Its tips are no further apart than `stretch` hinges. */
-static bool quads_well(const fh_corners *first, const fh_corners *second, double stretch) {
-    hinge h;
-    if (!find_hinge(first, second, &h)) {
+static bool would_be_compact_quad(const fh_input_triangle *first, const fh_input_triangle *second,
+                                  double max_stretch) {
+    shared_edge edge;
+    if (!find_shared_edge(first, second, &edge)) {
         return false;
     }
-    const double hinge_squared = squared_distance(fh_corner_point(first, following[h.first_tip]),
-                                                  fh_corner_point(first, preceding[h.first_tip]));
-    return squared_distance(fh_corner_point(first, h.first_tip),
-                            fh_corner_point(second, h.second_tip)) <=
-           stretch * stretch * hinge_squared;
+    const double squared_length =
+        squared_vertex_distance(fh_input_vertex(first, vertex_after[edge.first_opposite]),
+                                fh_input_vertex(first, vertex_before[edge.first_opposite]));
+    return squared_vertex_distance(fh_input_vertex(first, edge.first_opposite),
+                                   fh_input_vertex(second, edge.second_opposite)) <=
+           max_stretch * max_stretch * squared_length;
 }
 
-/* A rectangle's tips are 1 hinge apart. The halves of two neighbouring squares, which a list that
- * is out of step offers, are 2.2 apart: they may pair only once all else has failed. */
-#define STRETCH_IN_LIST 1.6
-#define STRETCH_AT_LAST 4.0
-
-static void join(uint32_t *partners, uint32_t first, uint32_t second) {
-    partners[first] = second;
-    partners[second] = first;
-}
-
-/* Returns how many are left alone. */
-static uint32_t quad_neighbours(const fh_source *source, uint32_t *partners) {
-    uint32_t alone = 0;
-    fh_corners previous = {0};
-    for (uint32_t index = 0; index < source->triangle_count; index++) {
-        const fh_corners current = fh_source_corners(source, index);
-        const fh_dtriangle wide = widen(&current);
+/* Sets every triangle's partner, and returns how many triangles have none. */
+static uint32_t pair_list_neighbours(const fh_soup_input *input, uint32_t *partners) {
+    uint32_t lone_count = 0;
+    fh_input_triangle previous = {0};
+    for (uint32_t triangle = 0; triangle < input->triangle_count; triangle++) {
+        const fh_input_triangle current = fh_input_triangle_at(input, triangle);
+        const fh_dtriangle wide = fh_widen_triangle((fh_triangle){fh_input_vertex(&current, 0),
+                                                                  fh_input_vertex(&current, 1),
+                                                                  fh_input_vertex(&current, 2)});
         if (!fh_has_area(&wide)) {
-            partners[index] = FH_DEGENERATE;
-        } else if (index > 0 && partners[index - 1] == FH_ALONE &&
-                   quads_well(&previous, &current, STRETCH_IN_LIST)) {
-            join(partners, index - 1, index);
-            alone--;
+            partners[triangle] = FH_PARTNER_DEGENERATE;
+        } else if (triangle > 0 && partners[triangle - 1] == FH_PARTNER_NONE &&
+                   would_be_compact_quad(&previous, &current, MAX_STRETCH_IN_LIST)) {
+            partners[triangle - 1] = triangle;
+            partners[triangle] = triangle - 1;
+            lone_count--;
         } else {
-            partners[index] = FH_ALONE;
-            alone++;
+            partners[triangle] = FH_PARTNER_NONE;
+            lone_count++;
         }
         previous = current;
     }
-    return alone;
+    return lone_count;
 }
 
-FH_INLINE uint32_t hash_point(fh_vec3 point) {
-    const uint64_t mixed = bits_of(point.x) * 0x9e3779b97f4a7c15u ^
-                           bits_of(point.y) * 0xc2b2ae3d27d4eb4fu ^
-                           bits_of(point.z) * 0x165667b19e3779f9u;
+FH_INLINE uint32_t hash_vertex(fh_vec3 vertex) {
+    const uint64_t mixed = fh_float_bits(vertex.x) * 0x9e3779b97f4a7c15u ^
+                           fh_float_bits(vertex.y) * 0xc2b2ae3d27d4eb4fu ^
+                           fh_float_bits(vertex.z) * 0x165667b19e3779f9u;
     return (uint32_t)((mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15u >> 32);
 }
 
-/* Each slot holds the latest lone triangle with an edge that hashes there. A collision only loses a
- * chance to pair, so no input makes this slow. */
-typedef struct edge_table {
-    uint32_t *slots;
-    uint32_t size;
-} edge_table;
-
-static void quad_by_edge(const fh_source *source, uint32_t *partners, const edge_table *table,
-                         uint32_t index) {
-    const fh_corners current = fh_source_corners(source, index);
-    const uint32_t hashes[3] = {hash_point(fh_corner_point(&current, 0)),
-                                hash_point(fh_corner_point(&current, 1)),
-                                hash_point(fh_corner_point(&current, 2))};
-    uint32_t *slots[3];
+/* Pairs a lone triangle with an earlier one, or else enters its edges in the table. Each bucket
+ * holds the latest lone triangle with an edge that hashes there. A collision only loses a chance to
+ * pair, so no input makes this slow. */
+static void pair_by_edge(const fh_soup_input *input, uint32_t triangle, uint32_t *buckets,
+                         uint32_t bucket_count, uint32_t *partners) {
+    const fh_input_triangle current = fh_input_triangle_at(input, triangle);
+    const uint32_t hashes[3] = {hash_vertex(fh_input_vertex(&current, 0)),
+                                hash_vertex(fh_input_vertex(&current, 1)),
+                                hash_vertex(fh_input_vertex(&current, 2))};
+    uint32_t *own_buckets[3];
     for (uint32_t edge = 0; edge < 3; edge++) {
-        const uint32_t hash = hashes[edge] + hashes[following[edge]];
-        slots[edge] = &table->slots[(uint64_t)hash * table->size >> 32];
-        const uint32_t other = *slots[edge];
-        if (other != FH_ALONE && partners[other] == FH_ALONE) {
-            const fh_corners earlier = fh_source_corners(source, other);
-            if (quads_well(&earlier, &current, STRETCH_AT_LAST)) {
-                join(partners, other, index);
+        const uint32_t hash = hashes[edge] + hashes[vertex_after[edge]];
+        own_buckets[edge] = &buckets[(uint64_t)hash * bucket_count >> 32];
+        const uint32_t other = *own_buckets[edge];
+        if (other != FH_NO_TRIANGLE && partners[other] == FH_PARTNER_NONE) {
+            const fh_input_triangle earlier = fh_input_triangle_at(input, other);
+            if (would_be_compact_quad(&earlier, &current, MAX_STRETCH_BY_EDGE)) {
+                partners[other] = triangle;
+                partners[triangle] = other;
                 return;
             }
         }
     }
-    *slots[0] = *slots[1] = *slots[2] = index;
+    *own_buckets[0] = *own_buckets[1] = *own_buckets[2] = triangle;
 }
 
-bool fh_find_partners(const fh_source *source, uint32_t *partners, fh_heap *heap, fh_error *error) {
-    const uint32_t slots_per_triangle = 6;
-    edge_table table = {NULL, slots_per_triangle * quad_neighbours(source, partners)};
-    table.slots = fh_allocate(heap, table.size, sizeof *table.slots, error);
-    if (table.slots == NULL) {
+bool fh_pair_triangles(const fh_soup_input *input, fh_heap *heap, fh_quad_pairing *pairing,
+                       fh_error *error) {
+    uint32_t *partners = fh_allocate(heap, input->triangle_count, sizeof *partners, error);
+    pairing->partners = partners;
+    if (partners == NULL) {
         return false;
     }
-    memset(table.slots, 0xff, table.size * sizeof *table.slots);
-    for (uint32_t index = 0; index < source->triangle_count; index++) {
-        if (partners[index] == FH_ALONE) {
-            quad_by_edge(source, partners, &table, index);
+
+    /* Pair neighbours in the list. */
+    const uint32_t lone_count = pair_list_neighbours(input, partners);
+
+    /* Pair the rest through their edges. */
+    const uint32_t bucket_count = EDGE_BUCKETS_PER_TRIANGLE * lone_count;
+    uint32_t *buckets = fh_allocate(heap, bucket_count, sizeof *buckets, error);
+    if (buckets == NULL) {
+        return false;
+    }
+    memset(buckets, 0xff, bucket_count * sizeof *buckets); /* FH_NO_TRIANGLE in each */
+    for (uint32_t triangle = 0; triangle < input->triangle_count; triangle++) {
+        if (partners[triangle] == FH_PARTNER_NONE) {
+            pair_by_edge(input, triangle, buckets, bucket_count, partners);
         }
     }
-    fh_release(heap, table.slots, table.size, sizeof *table.slots);
+    fh_release(heap, buckets, bucket_count, sizeof *buckets);
+
+    /* Count each quad at its lower triangle. */
+    uint32_t quad_count = 0;
+    uint32_t degenerate_count = 0;
+    for (uint32_t triangle = 0; triangle < input->triangle_count; triangle++) {
+        quad_count += partners[triangle] > triangle;
+        degenerate_count += partners[triangle] == FH_PARTNER_DEGENERATE;
+    }
+    *pairing = (fh_quad_pairing){partners, quad_count, degenerate_count};
     return true;
 }
 
-/* Stores the triangle's corner `letter` as the pair's corner. */
-FH_INLINE void put_corner(fh_quad *quad, uint32_t half, const fh_corners *t, uint32_t letter,
-                          uint32_t corner) {
-    quad->corners[0][corner] = fh_corner_point(t, letter).x;
-    quad->corners[1][corner] = fh_corner_point(t, letter).y;
-    quad->corners[2][corner] = fh_corner_point(t, letter).z;
-    quad->infos[half].attributes |= corner << (FH_ORDER_SHIFT + 2 * (letter & 3u));
+/* Storing the quads. */
+
+/* Stores a vertex of the quad's first or second triangle as one of its corners, and notes which
+ * corner that is, so that the caller's order of vertices can be recovered. */
+FH_INLINE void store_quad_corner(fh_quad *quad, uint32_t corner, uint32_t which,
+                                 const fh_input_triangle *triangle, uint32_t vertex) {
+    quad->corners[0][corner] = fh_input_vertex(triangle, vertex).x;
+    quad->corners[1][corner] = fh_input_vertex(triangle, vertex).y;
+    quad->corners[2][corner] = fh_input_vertex(triangle, vertex).z;
+    quad->infos[which].attributes |= corner << (FH_ORDER_SHIFT + 2 * (vertex & 3u));
 }
 
-static void label_half(fh_quad *quad, uint32_t half, const fh_source *source, uint32_t triangle) {
-    const fh_mesh_def *def = source->def;
-    quad->infos[half].triangle = triangle;
-    quad->infos[half].attributes |= def->materials != NULL ? def->materials[triangle] : 0u;
+static fh_triangle_info input_triangle_info(const fh_soup_input *input, uint32_t triangle) {
+    const uint16_t *materials = input->def->materials;
+    return (fh_triangle_info){triangle, materials != NULL ? materials[triangle] : 0u};
 }
 
-void fh_make_quad(const fh_source *source, uint32_t triangle, uint32_t partner, fh_quad *quad) {
-    *quad = (fh_quad){.infos = {{FH_NO_TRIANGLE, 0}, {FH_NO_TRIANGLE, 0}}};
-    const fh_corners first = fh_source_corners(source, triangle);
-    hinge h = {0, 0, 0};
-    if (partner < FH_DEGENERATE) {
-        const fh_corners second = fh_source_corners(source, partner);
-        find_hinge(&first, &second, &h);
-        put_corner(quad, 1, &second, h.second_start, 2);
-        put_corner(quad, 1, &second, h.second_tip, 3);
-        put_corner(quad, 1, &second, 3 - h.second_start - h.second_tip, 0);
+/* The shared edge runs from corner 2 to corner 0, and the opposite vertices are corners 1 and 3. */
+static void store_one_quad(const fh_soup_input *input, const fh_quad_pairing *pairing,
+                           uint32_t triangle, uint32_t slot, fh_soup *soup) {
+    FH_ASSERT(slot < soup->quad_count);
+    const uint32_t partner = pairing->partners[triangle];
+    const fh_input_triangle first = fh_input_triangle_at(input, triangle);
+    fh_quad *quad = &soup->quads[slot];
+    *quad = (fh_quad){.infos = {input_triangle_info(input, triangle), {FH_NO_TRIANGLE, 0}}};
+    shared_edge edge = {0, 0, 0};
+    if (partner < FH_PARTNER_DEGENERATE) {
+        const fh_input_triangle second = fh_input_triangle_at(input, partner);
+        const bool shares_edge = find_shared_edge(&first, &second, &edge);
+        FH_ASSERT(shares_edge);
+        quad->infos[1] = input_triangle_info(input, partner);
+        store_quad_corner(quad, 2, 1, &second, edge.second_start);
+        store_quad_corner(quad, 3, 1, &second, edge.second_opposite);
+        store_quad_corner(quad, 0, 1, &second, 3 - edge.second_start - edge.second_opposite);
+        soup->quad_of[partner] = slot;
     } else {
-        put_corner(quad, 1, &first, following[0], 3);
+        store_quad_corner(quad, 3, 1, &first, vertex_after[0]); /* a copy of corner 2 */
     }
-    put_corner(quad, 0, &first, preceding[h.first_tip], 0);
-    put_corner(quad, 0, &first, h.first_tip, 1);
-    put_corner(quad, 0, &first, following[h.first_tip], 2);
-    label_half(quad, 0, source, triangle);
-    if (partner < FH_DEGENERATE) {
-        label_half(quad, 1, source, partner);
+    store_quad_corner(quad, 0, 0, &first, vertex_before[edge.first_opposite]);
+    store_quad_corner(quad, 1, 0, &first, edge.first_opposite);
+    store_quad_corner(quad, 2, 0, &first, vertex_after[edge.first_opposite]);
+    soup->quad_of[triangle] = slot;
+}
+
+bool fh_store_quads(const fh_soup_input *input, const fh_quad_pairing *pairing,
+                    const fh_built_bvh *bvh, fh_heap *heap, fh_soup *soup, fh_error *error) {
+    soup->quad_count = pairing->quad_count;
+    soup->quad_of = fh_allocate(heap, input->triangle_count, sizeof *soup->quad_of, error);
+    if (soup->quad_of == NULL) {
+        return false;
     }
+    soup->quads = fh_allocate(heap, soup->quad_count + 1, sizeof *soup->quads, error);
+    if (soup->quads == NULL) {
+        return false;
+    }
+    uint32_t slot = 0;
+    for (; slot < bvh->item_count; slot++) {
+        store_one_quad(input, pairing, bvh->items[slot].index, slot, soup);
+    }
+    for (uint32_t triangle = 0; slot < soup->quad_count; triangle++) {
+        if (pairing->partners[triangle] == FH_PARTNER_DEGENERATE) {
+            store_one_quad(input, pairing, triangle, slot++, soup);
+        }
+    }
+    return true;
 }

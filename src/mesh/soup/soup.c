@@ -1,119 +1,271 @@
-/* Making a soup: pair the triangles, build the tree, store the pairs in its order, and index them
- * from above. */
-#include "base/simd.h"
-#include "mesh/soup/bvh.h"
-#include "mesh/soup/pairing.h"
+/* A soup's life: checking the caller's input, running the stages of the build that soup_build.h
+ * lists, and binding, validating and releasing the result. fh_mesh_create is at the end.
+ *
+ * This file also shares out the memory. A mesh is held to a number of bytes for each triangle, and
+ * the normals and the XZ index get what the quads and the BVH leave. */
+#include "mesh/soup/soup_build.h"
+#include "mesh/soup/soup_ground.h"
 
-/* A pair is counted and listed under its lower triangle. */
-static void count_quads(fh_mesh *mesh, const uint32_t *partners) {
-    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        mesh->as.soup.quad_count += partners[triangle] > triangle;
-        mesh->degenerate_count += partners[triangle] == FH_DEGENERATE;
+#define SOUP_MAX_VERTICES (3 * (size_t)FH_MAX_TRIANGLES)
+
+#define SOUP_BYTES_PER_TRIANGLE 95.0
+#define QUAD_NORMALS_BYTES (2 * sizeof(fh_vec3))
+
+/* What any XZ index spends: the empty list, the padding, and the rounding of its allocations. */
+#define XZ_FIXED_BYTES 256.0
+
+/* With a smaller budget than this, the BVH serves better than the few long lists that would fit. */
+#define XZ_MIN_ENTRIES_PER_QUAD 2.0
+
+/* The memory of a mesh with fewer triangles is mostly a fixed cost, and is held to no budget. */
+#define SOUP_FEW_TRIANGLES 100u
+
+/* Checking the input. */
+
+static bool soup_def_is_indexed(const fh_mesh_def *def) {
+    return def->indices != NULL || def->indices16 != NULL;
+}
+
+/* Checks all that can be checked without reading the arrays. */
+static bool check_soup_counts(const fh_mesh_def *def, size_t corners, size_t stride,
+                              fh_error *error) {
+    if (def->indices != NULL && def->indices16 != NULL) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "give indices or indices16, not both");
     }
-}
-
-FH_INLINE fh_f4 corner_in_lanes(const fh_corners *corners, uint32_t letter) {
-    const fh_vec3 point = fh_corner_point(corners, letter);
-    return fh_f4_set(point.x, point.y, point.z, 0.0f);
-}
-
-/* Adding to 0 leaves no -0, in whose order instruction sets differ. */
-FH_INLINE void set_item(fh_bvh_item *item, const fh_source *source, uint32_t first,
-                        uint32_t second) {
-    const fh_corners halves[2] = {fh_source_corners(source, first),
-                                  fh_source_corners(source, second)};
-    const fh_f4 zero = fh_f4_splat(0.0f);
-    fh_f4 min = corner_in_lanes(&halves[0], 0);
-    fh_f4 max = min;
-    for (uint32_t i = 1; i < 6; i++) {
-        min = fh_f4_min(min, corner_in_lanes(&halves[i / 3], i % 3));
-        max = fh_f4_max(max, corner_in_lanes(&halves[i / 3], i % 3));
+    if (!soup_def_is_indexed(def) && def->index_count > 0) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                       "index_count is %zu, but indices and indices16 are NULL", def->index_count);
     }
-    const fh_f4 sides[2] = {fh_f4_add(zero, min), fh_f4_sub(zero, max)};
-    memcpy(item, sides, sizeof *item);
-    item->index = first;
+    if (def->positions == NULL && def->vertex_count > 0) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "vertex_count is %zu, but positions is NULL",
+                       def->vertex_count);
+    }
+    if (corners > SOUP_MAX_VERTICES) {
+        return FH_FAIL(error, FH_ERROR_LIMIT, "%zu triangles are past the limit of %u", corners / 3,
+                       FH_MAX_TRIANGLES);
+    }
+    if (def->vertex_count > SOUP_MAX_VERTICES) {
+        return FH_FAIL(error, FH_ERROR_LIMIT, "%zu vertices are past the limit of %zu",
+                       def->vertex_count, SOUP_MAX_VERTICES);
+    }
+    if (corners % 3 != 0) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is %zu, which is not a multiple of 3",
+                       soup_def_is_indexed(def) ? "index_count" : "with no indices, vertex_count",
+                       corners);
+    }
+    if (stride < sizeof(fh_vec3)) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                       "stride %zu is shorter than the 12 bytes of a position", stride);
+    }
+    if (def->vertex_count > 1 && stride > SIZE_MAX / 2 / def->vertex_count) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "stride %zu puts the vertices past all memory",
+                       stride);
+    }
+    return true;
 }
 
-/* Also finds the bounds, which take in degenerate triangles too. */
-static fh_bounds list_items(const fh_source *source, const uint32_t *partners, fh_bvh_item *items) {
-    fh_bounds bounds = fh_bounds_empty();
-    for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
-        const uint32_t partner = partners[triangle];
-        if (partner < triangle) {
-            continue;
+static bool check_soup_arrays(const fh_mesh_def *def, size_t stride, fh_error *error) {
+    for (size_t corner = 0; corner < def->index_count; corner++) {
+        const size_t index = fh_input_index(def, corner);
+        if (index >= def->vertex_count) {
+            return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                           "triangle %zu: index %zu is past the %zu vertices", corner / 3, index,
+                           def->vertex_count);
         }
-        fh_bvh_item unlisted;
-        fh_bvh_item *item = partner == FH_DEGENERATE ? &unlisted : items++;
-        set_item(item, source, triangle, partner < FH_DEGENERATE ? partner : triangle);
-        bounds = fh_bounds_merge(bounds, fh_bvh_box_of(item));
     }
-    return bounds;
-}
-
-/* Until now pair_of has held the triangle's partner. */
-static void store_quad(fh_mesh *mesh, const fh_source *source, uint32_t triangle, uint32_t slot) {
-    fh_soup *soup = &mesh->as.soup;
-    const uint32_t partner = soup->quad_of[triangle];
-    fh_make_quad(source, triangle, partner, &soup->quads[slot]);
-    soup->quad_of[triangle] = slot;
-    if (partner < FH_DEGENERATE) {
-        soup->quad_of[partner] = slot;
-    }
-}
-
-static bool store_quads(fh_mesh *mesh, const fh_source *source, const fh_bvh_item *items,
-                        uint32_t count, fh_error *error) {
-    fh_soup *soup = &mesh->as.soup;
-    soup->quads = fh_allocate(&mesh->heap, soup->quad_count + 1, sizeof *soup->quads, error);
-    if (soup->quads == NULL) {
-        return false;
-    }
-    for (uint32_t slot = 0; slot < count; slot++) {
-        store_quad(mesh, source, items[slot].index, slot);
-    }
-    for (uint32_t triangle = 0, slot = count; slot < soup->quad_count; triangle++) {
-        if (soup->quad_of[triangle] == FH_DEGENERATE) {
-            store_quad(mesh, source, triangle, slot++);
+    for (size_t index = 0; index < def->vertex_count; index++) {
+        const fh_vec3 vertex = fh_point_at(def->positions, stride, index);
+        if (!fh_is_finite3(vertex)) {
+            return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                           "vertex %zu is not finite: a coordinate is NaN or infinite", index);
+        }
+        const double magnitude = fh_magnitude(fh_widen(vertex));
+        if (magnitude > (double)FH_MAX_COORDINATE) {
+            return FH_FAIL(error, FH_ERROR_LIMIT,
+                           "vertex %zu: a coordinate of size %g is past the limit of %g", index,
+                           magnitude, (double)FH_MAX_COORDINATE);
         }
     }
     return true;
 }
 
-static bool build_tree_and_quads(fh_mesh *mesh, const fh_source *source, fh_error *error) {
-    const uint32_t *partners = mesh->as.soup.quad_of;
-    count_quads(mesh, partners);
-    const uint32_t count = mesh->as.soup.quad_count - mesh->degenerate_count;
-    fh_bvh_item *items = fh_allocate(&mesh->heap, count, sizeof *items, error);
-    if (items == NULL) {
-        return false;
+static bool check_soup_input(const fh_mesh_def *def, fh_soup_input *input, fh_error *error) {
+    if (def == NULL) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "def is NULL");
     }
-    mesh->bounds = list_items(source, partners, items);
-    const bool built =
-        fh_build_bvh(mesh, items, count, error) && store_quads(mesh, source, items, count, error);
-    fh_release(&mesh->heap, items, count, sizeof *items);
+    const size_t corners = soup_def_is_indexed(def) ? def->index_count : def->vertex_count;
+    const size_t stride = def->stride == 0 ? sizeof(fh_vec3) : def->stride;
+    *input = (fh_soup_input){def, stride, (uint32_t)(corners / 3)};
+    return check_soup_counts(def, corners, stride, error) && check_soup_arrays(def, stride, error);
+}
+
+/* Building. */
+
+/* A square so far away that, with an error bound of 1, the float test is certain that it misses
+ * every point within FH_MAX_COORDINATE. */
+static fh_quad sentinel_quad(void) {
+    const float start = 16.0f * FH_MAX_COORDINATE;
+    const float end = start + FH_MAX_COORDINATE;
+    const fh_triangle_info info = {FH_NO_TRIANGLE, fh_float_bits(1.0f)};
+    return (fh_quad){{{start, end, end, start}, {start, start, end, end}, {start, start, end, end}},
+                     {info, info}};
+}
+
+/* Stages 2 to 4. */
+static bool build_quads_and_bvh(const fh_soup_input *input, fh_mesh *mesh, fh_error *error) {
+    fh_soup *soup = &mesh->as.soup;
+    fh_heap *heap = &mesh->heap;
+    fh_quad_pairing pairing = {.partners = NULL};
+    fh_built_bvh bvh = {.nodes = NULL};
+    const bool built = fh_pair_triangles(input, heap, &pairing, error) &&
+                       fh_build_bvh(input, &pairing, heap, &bvh, error) &&
+                       fh_store_quads(input, &pairing, &bvh, heap, soup, error);
+    fh_release(heap, bvh.items, bvh.item_count, sizeof *bvh.items);
+    fh_release(heap, pairing.partners, input->triangle_count, sizeof *pairing.partners);
+
+    /* The mesh takes the nodes even after a failure, since destroying it will release them. */
+    soup->nodes = bvh.nodes;
+    soup->node_count = bvh.node_count;
+    mesh->root = bvh.root;
+    mesh->bounds = bvh.bounds;
+    mesh->degenerate_count = pairing.degenerate_count;
+    if (built) {
+        FH_DISPATCH(fh_set_error_bounds)(soup->quads, soup->quad_count, mesh->up_axis);
+        soup->quads[soup->quad_count] = sentinel_quad();
+    }
     return built;
 }
 
-static bool build(fh_mesh *mesh, const fh_source *source, fh_error *error) {
-    fh_soup *soup = &mesh->as.soup;
-    mesh->triangle_count = source->triangle_count;
-    mesh->has_materials = source->def->materials != NULL;
-    soup->quad_of = fh_allocate(&mesh->heap, mesh->triangle_count, sizeof *soup->quad_of, error);
-    if (soup->quad_of == NULL || !fh_find_partners(source, soup->quad_of, &mesh->heap, error) ||
-        !build_tree_and_quads(mesh, source, error) || !fh_build_plan(mesh, error)) {
-        return false;
+/* Stage 5. Fills the normals, the sentinel's too, and lists the quads that are ground in `slots`.
+ */
+static fh_ground_quads find_ground_quads(const fh_mesh *mesh, fh_vec3 *normals, uint32_t *slots) {
+    const fh_soup *soup = &mesh->as.soup;
+    fh_ground_quads ground = {.quads = soup->quads,
+                              .normals = normals,
+                              .slots = slots,
+                              .sentinel_slot = soup->quad_count,
+                              .up_axis = mesh->up_axis,
+                              .side_axis = mesh->side_axis,
+                              .bounds = fh_bounds_empty()};
+    for (uint32_t slot = 0; slot <= soup->quad_count; slot++) {
+        bool has_ground = false;
+        for (uint32_t which = 0; which < 2; which++) {
+            const fh_face face = fh_quad_face(&soup->quads[slot], which);
+            const fh_dvec area = fh_area_normal(&face.corners);
+            const bool is_ground =
+                face.triangle != FH_NO_TRIANGLE && fh_swap_up(mesh, area).y != 0.0;
+            normals[2 * (size_t)slot + which] = is_ground
+                                                    ? fh_narrow_unit(fh_upward_normal(mesh, area))
+                                                    : (fh_vec3){0.0f, 0.0f, 0.0f};
+            has_ground |= is_ground;
+        }
+        if (has_ground) {
+            FH_ASSERT(ground.count < soup->quad_count);
+            slots[ground.count++] = slot;
+            ground.bounds = fh_bounds_merge(ground.bounds, fh_quad_bounds(&soup->quads[slot]));
+        }
     }
-    FH_DISPATCH(fh_soup_choose_kernels)(mesh);
-    return true;
+    return ground;
 }
 
-fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
-    fh_source source;
-    if (!fh_open_source(def, &source, error)) {
-        return NULL;
+static bool xz_index_is_affordable(const fh_mesh *mesh, uint32_t ground_count, double budget) {
+    return (mesh->triangle_count < SOUP_FEW_TRIANGLES && ground_count <= FH_XZ_BLOCK) ||
+           budget >= XZ_MIN_ENTRIES_PER_QUAD * FH_XZ_ENTRY_BYTES * ground_count;
+}
+
+static void release_soup_normals(fh_mesh *mesh) {
+    fh_soup *soup = &mesh->as.soup;
+    if (soup->has_normals) {
+        fh_release(&mesh->heap, soup->normals, soup->quad_count + 1, QUAD_NORMALS_BYTES);
     }
-    fh_mesh *mesh = fh_mesh_begin(FH_MESH_SOUP, def->up, &def->allocator, error);
-    return fh_mesh_finish(mesh, mesh != NULL && build(mesh, &source, error), error);
+    soup->has_normals = false;
+    soup->normals = NULL;
+}
+
+/* Stages 5 and 6. A soup whose triangles share few edges spends its memory on quads. The normals
+ * are then the first to go, and the XZ index the next. */
+static bool build_normals_and_xz_index(fh_mesh *mesh, fh_error *error) {
+    fh_soup *soup = &mesh->as.soup;
+    fh_heap *heap = &mesh->heap;
+    soup->normals = fh_allocate(heap, soup->quad_count + 1, QUAD_NORMALS_BYTES, error);
+    soup->has_normals = soup->normals != NULL;
+    if (!soup->has_normals) {
+        return false;
+    }
+    double budget =
+        SOUP_BYTES_PER_TRIANGLE * mesh->triangle_count - (double)heap->bytes - XZ_FIXED_BYTES;
+    uint32_t *slots = fh_allocate(heap, soup->quad_count, sizeof *slots, error);
+    if (slots == NULL) {
+        return false;
+    }
+    const fh_ground_quads ground = find_ground_quads(mesh, soup->normals, slots);
+
+    const bool keeps_normals =
+        ground.count > 0 && xz_index_is_affordable(mesh, ground.count, budget);
+    if (!keeps_normals) {
+        budget += (double)QUAD_NORMALS_BYTES * soup->quad_count;
+    }
+    bool built = true;
+    if (ground.count > 0 && xz_index_is_affordable(mesh, ground.count, budget)) {
+        built = fh_build_xz_index(&ground, budget, heap, &soup->xz_index, error);
+    }
+    if (!keeps_normals) {
+        release_soup_normals(mesh); /* only now, since the index's build reads them */
+    }
+    fh_release(heap, slots, soup->quad_count, sizeof *slots);
+    return built;
+}
+
+/* Checking, binding and releasing a finished soup. */
+
+/* The quads and quad_of must name each other, and every coordinate must be within the limit. */
+static bool soup_quads_are_valid(const fh_mesh *mesh) {
+    const fh_soup *soup = &mesh->as.soup;
+    uint32_t triangles_seen = 0;
+    for (uint32_t slot = 0; slot < soup->quad_count; slot++) {
+        const fh_quad *quad = &soup->quads[slot];
+        const uint32_t count = quad->infos[1].triangle == FH_NO_TRIANGLE ? 1 : 2;
+        for (uint32_t which = 0; which < count; which++) {
+            const uint32_t triangle = quad->infos[which].triangle;
+            if (triangle >= mesh->triangle_count || soup->quad_of[triangle] != slot) {
+                return false;
+            }
+        }
+        /* Ties between a quad's triangles rely on the first being the lower. */
+        if (quad->infos[0].triangle >= quad->infos[1].triangle) {
+            return false;
+        }
+        for (uint32_t i = 0; i < 12; i++) {
+            if (!(fabsf(quad->corners[i / 4][i % 4]) <= FH_MAX_COORDINATE)) {
+                return false;
+            }
+        }
+        triangles_seen += count;
+    }
+    /* No triangle can have been seen twice, so this shows that all of quad_of has been checked. */
+    const fh_quad sentinel = sentinel_quad();
+    return triangles_seen == mesh->triangle_count &&
+           memcmp(&soup->quads[soup->quad_count], &sentinel, sizeof sentinel) == 0;
+}
+
+bool fh_soup_is_valid(const fh_mesh *mesh) {
+    const fh_soup *soup = &mesh->as.soup;
+    const bool axes_are_valid =
+        (mesh->up_axis == 1 || mesh->up_axis == 2) && mesh->side_axis == 3 - mesh->up_axis;
+    const bool counts_are_valid = mesh->triangle_count <= FH_MAX_TRIANGLES &&
+                                  soup->quad_count <= mesh->triangle_count &&
+                                  mesh->degenerate_count <= soup->quad_count;
+    return axes_are_valid && counts_are_valid && soup_quads_are_valid(mesh) &&
+           fh_bvh_is_valid(mesh) && fh_xz_index_is_valid(mesh);
+}
+
+void fh_soup_bind(fh_mesh *mesh) {
+    fh_soup *soup = &mesh->as.soup;
+    _Static_assert(sizeof(fh_quad) >= QUAD_NORMALS_BYTES, "the alias must be long enough");
+    if (!soup->has_normals) {
+        soup->normals = (fh_vec3 *)soup->quads;
+    }
+    FH_DISPATCH(fh_soup_choose_kernels)(mesh);
 }
 
 void fh_soup_release(fh_mesh *mesh) {
@@ -122,5 +274,27 @@ void fh_soup_release(fh_mesh *mesh) {
     fh_release(heap, soup->quads, soup->quad_count + 1, sizeof *soup->quads);
     fh_release(heap, soup->nodes, soup->node_count, sizeof *soup->nodes);
     fh_release(heap, soup->quad_of, mesh->triangle_count, sizeof *soup->quad_of);
-    fh_release_plan(mesh);
+    release_soup_normals(mesh);
+    fh_release_xz_index(heap, &soup->xz_index);
+}
+
+fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
+    fh_soup_input input;
+    if (!check_soup_input(def, &input, error)) {
+        return NULL;
+    }
+    fh_mesh *mesh = fh_mesh_begin(FH_MESH_SOUP, def->up, &def->allocator, error);
+    if (mesh == NULL) {
+        return NULL;
+    }
+    mesh->triangle_count = input.triangle_count;
+    mesh->has_materials = def->materials != NULL;
+
+    const bool built =
+        build_quads_and_bvh(&input, mesh, error) && build_normals_and_xz_index(mesh, error);
+    if (built) {
+        fh_soup_bind(mesh);
+        FH_ASSERT(fh_soup_is_valid(mesh));
+    }
+    return fh_mesh_finish(mesh, built, error);
 }
