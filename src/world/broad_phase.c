@@ -1,143 +1,220 @@
-/* Keeping the tree and the columns in step as colliders come, go and move. */
+/* Keeping the R-tree and the spatial hash in step as proxies come, go and move. This file owns the
+ * memory of both, chooses each fat AABB, and decides when the hash is rebuilt. broad_phase.h
+ * defines the terms. */
 #include "world/broad_phase.h"
 
 #include "geometry/transform.h"
 
-/* A moved item's reach is wider on every side by this part of its size, and reaches ahead for this
- * many more such moves, though never by more than its size. */
-#define SLACK 0.125f
-#define MOVES_AHEAD 8.0f
+/* A moved proxy's fat AABB is wider on every side by this part of its size. It also extends ahead
+ * for this many more such moves, though never by more than its size. */
+#define FAT_AABB_MARGIN 0.125f
+#define FAT_AABB_MOVES_AHEAD 8.0f
 
-/* A reach that is this many times its item's size was made for a larger shape. */
-#define LOOSEST 4.0f
+/* A fat AABB that is this many times the size of its collider was made for a larger shape. */
+#define FAT_AABB_LOOSEST 4.0f
 
-/* The columns are built again when the cells that would suit differ by more than this factor. */
-#define STALE_CELLS 1.3
+/* The hash is rebuilt when the cell size that would suit it differs by more than this factor. */
+#define HASH_STALE_FACTOR 1.3
 
-/* With one listing left out for this many items, under 1% of their area is left to the tree. */
-#define ITEMS_PER_LEFT_OUT 32u
+/* With one overflowed entry for this many proxies, under 1% of their area is left to the R-tree. */
+#define PROXIES_PER_HASH_OVERFLOW 32u
 
-fh_broad_phase fh_broad_phase_start(fh_up up) {
-    return (fh_broad_phase){.columns = {.side_axis = fh_side_axis(up), .steps_per_unit = 1.0}};
-}
+/* Up to this capacity, assertions validate the broad phase after every change. */
+#define ALWAYS_VALIDATED_CAPACITY 64u
 
-/* Reviews come a fixed share of the capacity apart, so their cost an insert is constant. */
-static void review_columns(fh_broad_phase *index, bool must_build) {
-    fh_spatial_hash *columns = &index->columns;
-    const double steps = fh_spatial_hash_choose_steps(columns, index->reaches, index->items_seen);
-    if (must_build || steps > STALE_CELLS * columns->steps_per_unit ||
-        STALE_CELLS * steps < columns->steps_per_unit) {
-        columns->steps_per_unit = steps;
-        fh_spatial_hash_build(columns, index->reaches, index->items_seen);
-    }
-    index->inserts_to_review = index->capacity / 4;
-}
-
-/* The columns start in half of their buckets, which is enough for scattered items and spares the
- * cache. Items that abut soon need the rest. */
-static void spread_if_cramped(fh_broad_phase *index) {
-    fh_spatial_hash *columns = &index->columns;
-    if (columns->left_out > index->items_seen / ITEMS_PER_LEFT_OUT &&
-        columns->bucket_count < fh_buckets_for(index->capacity)) {
-        columns->bucket_count = fh_buckets_for(index->capacity);
-        fh_spatial_hash_build(columns, index->reaches, index->items_seen);
-    }
-}
-
-void fh_broad_phase_release(const fh_broad_phase *index, fh_heap *heap) {
-    fh_release(heap, index->tree.nodes, fh_rtree_nodes_for(index->capacity), sizeof(fh_rtree_node));
-    fh_release(heap, index->tree.leaves, index->capacity, sizeof(uint32_t));
-    fh_release(heap, index->columns.buckets, fh_buckets_for(index->capacity), sizeof(fh_bucket));
-    fh_release(heap, index->reaches, index->capacity, sizeof(fh_bounds));
-}
-
-static bool allocate_arrays(fh_broad_phase *index, fh_heap *heap, fh_error *error) {
-    const uint32_t capacity = index->capacity;
-    index->tree.nodes =
-        fh_allocate(heap, fh_rtree_nodes_for(capacity), sizeof(fh_rtree_node), error);
-    index->tree.leaves = fh_allocate(heap, capacity, sizeof(uint32_t), error);
-    index->columns.buckets = fh_allocate(heap, fh_buckets_for(capacity), sizeof(fh_bucket), error);
-    index->reaches = fh_allocate(heap, capacity, sizeof(fh_bounds), error);
-    return index->tree.nodes != NULL && index->tree.leaves != NULL &&
-           index->columns.buckets != NULL && index->reaches != NULL;
-}
-
-bool fh_broad_phase_grow(fh_broad_phase *index, uint32_t capacity, fh_heap *heap, fh_error *error) {
-    fh_broad_phase grown = *index;
-    grown.capacity = capacity;
-    if (!allocate_arrays(&grown, heap, error)) {
-        fh_broad_phase_release(&grown, heap);
-        return false;
-    }
-    if (index->capacity == 0) {
-        fh_rtree_clear(&grown.tree);
-    } else {
-        memcpy(grown.tree.nodes, index->tree.nodes, index->tree.used * sizeof(fh_rtree_node));
-        memcpy(grown.tree.leaves, index->tree.leaves, index->items_seen * sizeof(uint32_t));
-        memcpy(grown.reaches, index->reaches, index->items_seen * sizeof(fh_bounds));
-    }
-    fh_broad_phase_release(index, heap);
-    *index = grown;
-    index->columns.bucket_count = fh_buckets_for(capacity) / 2;
-    review_columns(index, true);
-    return true;
-}
-
-static void list(fh_broad_phase *index, uint32_t item, const fh_bounds *reach) {
-    index->reaches[item] = *reach;
-    fh_rtree_insert(&index->tree, item, reach);
-    fh_spatial_hash_insert(&index->columns, item, reach);
-}
-
-void fh_broad_phase_insert(fh_broad_phase *index, uint32_t item, const fh_bounds *bounds) {
-    index->items_seen += item == index->items_seen;
-    list(index, item, bounds);
-    if (--index->inserts_to_review == 0) {
-        review_columns(index, false);
-    }
-    spread_if_cramped(index);
-}
-
-void fh_broad_phase_remove(fh_broad_phase *index, uint32_t item) {
-    fh_rtree_remove(&index->tree, item);
-    fh_spatial_hash_remove(&index->columns, item, &index->reaches[item]);
-    index->reaches[item] = fh_bounds_empty();
-}
-
-static float longest_side(const fh_bounds *box) {
-    return glm_max(glm_max(box->max[0] - box->min[0], box->max[1] - box->min[1]),
-                   box->max[2] - box->min[2]);
-}
-
-/* A jump of more than the item's size is a teleport, which says nothing of any move to come. */
-static fh_bounds reach_after(const fh_bounds *from, const fh_bounds *to) {
-    const float size = longest_side(to);
-    fh_bounds reach;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const float moved = to->min[axis] - from->min[axis];
-        if (fabsf(moved) > size) {
-            return *to;
-        }
-        const float ahead = glm_clamp(MOVES_AHEAD * moved, -size, size);
-        reach.min[axis] = to->min[axis] - SLACK * size + glm_min(ahead, 0.0f);
-        reach.max[axis] = to->max[axis] + SLACK * size + glm_max(ahead, 0.0f);
-    }
-    return reach;
-}
-
-static bool holds(const fh_bounds *outer, const fh_bounds *inner) {
+FH_INLINE bool fat_aabb_contains(const fh_bounds *outer, const fh_bounds *inner) {
     return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
            outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
            outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
 }
 
-void fh_broad_phase_move(fh_broad_phase *index, uint32_t item, const fh_bounds *from,
-                         const fh_bounds *to) {
-    const fh_bounds *reach = &index->reaches[item];
-    const bool has_shrunk = longest_side(reach) > LOOSEST * longest_side(to);
-    if (!holds(reach, to) || has_shrunk) {
-        const fh_bounds wider = reach_after(from, to);
-        fh_broad_phase_remove(index, item);
-        list(index, item, &wider);
+FH_INLINE bool proxy_is_inserted(const fh_broad_phase *broad_phase, uint32_t proxy) {
+    return proxy < broad_phase->proxies_seen &&
+           !fh_fat_aabb_is_empty(&broad_phase->fat_aabbs[proxy]);
+}
+
+/* ---- Validation ---- */
+
+bool fh_broad_phase_is_valid(const fh_broad_phase *broad_phase) {
+    const uint32_t capacity = broad_phase->capacity;
+    const uint32_t count = broad_phase->proxies_seen;
+    if (count > capacity || broad_phase->inserts_until_review == 0 ||
+        broad_phase->tree.node_capacity != fh_rtree_nodes_for(capacity) ||
+        broad_phase->hash.bucket_count > fh_spatial_hash_buckets_for(capacity)) {
+        return false;
+    }
+    const float limit = FH_BROAD_PHASE_LIMIT;
+    const fh_bounds range = {{-limit, -limit, -limit}, {limit, limit, limit}};
+    for (uint32_t proxy = 0; proxy < count; proxy++) {
+        if (!fat_aabb_contains(&range, &broad_phase->fat_aabbs[proxy])) {
+            return false;
+        }
+    }
+    return fh_rtree_is_valid(&broad_phase->tree, broad_phase->fat_aabbs, count) &&
+           fh_spatial_hash_is_valid(&broad_phase->hash, broad_phase->fat_aabbs, count);
+}
+
+/* Validation costs in proportion to the capacity. In a large world it therefore runs a fixed share
+ * of the capacity apart, which makes its cost for each change constant. */
+FH_INLINE bool broad_phase_validation_is_due(const fh_broad_phase *broad_phase) {
+    return broad_phase->capacity <= ALWAYS_VALIDATED_CAPACITY ||
+           broad_phase->change_count % (broad_phase->capacity / 4) == 0;
+}
+
+FH_INLINE void finish_broad_phase_change(fh_broad_phase *broad_phase) {
+    broad_phase->change_count++;
+    FH_ASSERT(!broad_phase_validation_is_due(broad_phase) || fh_broad_phase_is_valid(broad_phase));
+}
+
+/* ---- Rebuilding the spatial hash ---- */
+
+/* Chooses the hash's cell size again, and rebuilds the hash if the present one is stale. Reviews
+ * come a fixed share of the capacity apart, so their cost for each insert is constant. */
+static void review_hash_cell_size(fh_broad_phase *broad_phase, bool must_rebuild) {
+    fh_spatial_hash *hash = &broad_phase->hash;
+    const double resolution =
+        fh_spatial_hash_choose_resolution(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+    if (must_rebuild || resolution > HASH_STALE_FACTOR * hash->resolution ||
+        HASH_STALE_FACTOR * resolution < hash->resolution) {
+        hash->resolution = resolution;
+        fh_spatial_hash_rebuild(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+    }
+    broad_phase->inserts_until_review = broad_phase->capacity / 4;
+}
+
+/* The hash starts in half of its buckets, which is enough for scattered proxies and spares the
+ * cache. Proxies that abut soon need the rest. */
+static void spread_hash_if_crowded(fh_broad_phase *broad_phase) {
+    fh_spatial_hash *hash = &broad_phase->hash;
+    if (hash->overflow_count > broad_phase->proxies_seen / PROXIES_PER_HASH_OVERFLOW &&
+        hash->bucket_count < fh_spatial_hash_buckets_for(broad_phase->capacity)) {
+        hash->bucket_count = fh_spatial_hash_buckets_for(broad_phase->capacity);
+        fh_spatial_hash_rebuild(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+    }
+}
+
+/* ---- Memory ---- */
+
+fh_broad_phase fh_broad_phase_empty(fh_up up) {
+    return (fh_broad_phase){.hash = {.side_axis = fh_side_axis(up), .resolution = 1.0}};
+}
+
+void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap) {
+    const uint32_t capacity = broad_phase->capacity;
+    const uint32_t bucket_capacity = fh_spatial_hash_buckets_for(capacity);
+    fh_release(heap, broad_phase->tree.nodes, fh_rtree_nodes_for(capacity), sizeof(fh_rtree_node));
+    fh_release(heap, broad_phase->tree.leaf_of_proxy, capacity, sizeof(uint32_t));
+    fh_release(heap, broad_phase->hash.buckets, bucket_capacity, sizeof(fh_hash_bucket));
+    fh_release(heap, broad_phase->fat_aabbs, capacity, sizeof(fh_bounds));
+}
+
+bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap *heap,
+                         fh_error *error) {
+    FH_ASSERT(capacity > broad_phase->capacity && capacity >= 4);
+
+    /* Allocate all four arrays, or none. */
+    const uint32_t bucket_capacity = fh_spatial_hash_buckets_for(capacity);
+    fh_broad_phase grown = *broad_phase;
+    grown.capacity = capacity;
+    grown.tree.node_capacity = fh_rtree_nodes_for(capacity);
+    grown.tree.nodes = fh_allocate(heap, grown.tree.node_capacity, sizeof(fh_rtree_node), error);
+    grown.tree.leaf_of_proxy = fh_allocate(heap, capacity, sizeof(uint32_t), error);
+    grown.hash.buckets = fh_allocate(heap, bucket_capacity, sizeof(fh_hash_bucket), error);
+    grown.fat_aabbs = fh_allocate(heap, capacity, sizeof(fh_bounds), error);
+    if (grown.tree.nodes == NULL || grown.tree.leaf_of_proxy == NULL ||
+        grown.hash.buckets == NULL || grown.fat_aabbs == NULL) {
+        fh_broad_phase_release(&grown, heap);
+        return false;
+    }
+
+    /* The R-tree and the fat AABBs refer to each other by index, so they are simply copied. */
+    if (broad_phase->capacity == 0) {
+        fh_rtree_clear(&grown.tree);
+    } else {
+        const fh_rtree *tree = &broad_phase->tree;
+        const uint32_t count = broad_phase->proxies_seen;
+        memcpy(grown.tree.nodes, tree->nodes, tree->used_nodes * sizeof(fh_rtree_node));
+        memcpy(grown.tree.leaf_of_proxy, tree->leaf_of_proxy, count * sizeof(uint32_t));
+        memcpy(grown.fat_aabbs, broad_phase->fat_aabbs, count * sizeof(fh_bounds));
+    }
+    fh_broad_phase_release(broad_phase, heap);
+    *broad_phase = grown;
+
+    /* A cell's bucket depends on the number of buckets, so the hash is rebuilt. */
+    broad_phase->hash.bucket_count = bucket_capacity / 2;
+    review_hash_cell_size(broad_phase, true);
+    FH_ASSERT(fh_broad_phase_is_valid(broad_phase));
+    return true;
+}
+
+/* ---- Inserting, removing and moving ---- */
+
+static void add_proxy_to_indexes(fh_broad_phase *broad_phase, uint32_t proxy,
+                                 const fh_bounds *fat_aabb) {
+    FH_ASSERT(proxy < broad_phase->capacity && !fh_fat_aabb_is_empty(fat_aabb));
+    broad_phase->fat_aabbs[proxy] = *fat_aabb;
+    fh_rtree_insert(&broad_phase->tree, proxy, fat_aabb);
+    fh_spatial_hash_insert(&broad_phase->hash, proxy, fat_aabb);
+}
+
+static void remove_proxy_from_indexes(fh_broad_phase *broad_phase, uint32_t proxy) {
+    FH_ASSERT(proxy_is_inserted(broad_phase, proxy));
+    fh_rtree_remove(&broad_phase->tree, proxy);
+    fh_spatial_hash_remove(&broad_phase->hash, proxy, &broad_phase->fat_aabbs[proxy]);
+    broad_phase->fat_aabbs[proxy] = fh_bounds_empty();
+}
+
+/* Most colliders never move, so a new proxy's fat AABB is just its bounds. */
+void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *bounds) {
+    FH_ASSERT(proxy <= broad_phase->proxies_seen && !proxy_is_inserted(broad_phase, proxy));
+    broad_phase->proxies_seen += proxy == broad_phase->proxies_seen;
+    add_proxy_to_indexes(broad_phase, proxy, bounds);
+    if (--broad_phase->inserts_until_review == 0) {
+        review_hash_cell_size(broad_phase, false);
+    }
+    spread_hash_if_crowded(broad_phase);
+    finish_broad_phase_change(broad_phase);
+}
+
+void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy) {
+    remove_proxy_from_indexes(broad_phase, proxy);
+    finish_broad_phase_change(broad_phase);
+}
+
+/* The size of a proxy or a collider, wherever this file speaks of one. */
+static float longest_aabb_side(const fh_bounds *box) {
+    return glm_max(glm_max(box->max[0] - box->min[0], box->max[1] - box->min[1]),
+                   box->max[2] - box->min[2]);
+}
+
+static fh_bounds fat_aabb_after_move(const fh_bounds *old_bounds, const fh_bounds *new_bounds) {
+    const float size = longest_aabb_side(new_bounds);
+    const float margin = FAT_AABB_MARGIN * size;
+    fh_bounds fat_aabb;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float displacement = new_bounds->min[axis] - old_bounds->min[axis];
+        if (fabsf(displacement) > size) {
+            /* So long a jump is a teleport, which says nothing of any move to come. */
+            return *new_bounds;
+        }
+        const float ahead = glm_clamp(FAT_AABB_MOVES_AHEAD * displacement, -size, size);
+        fat_aabb.min[axis] = new_bounds->min[axis] - margin + glm_min(ahead, 0.0f);
+        fat_aabb.max[axis] = new_bounds->max[axis] + margin + glm_max(ahead, 0.0f);
+    }
+    return fat_aabb;
+}
+
+void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *old_bounds,
+                         const fh_bounds *new_bounds) {
+    const fh_bounds *fat_aabb = &broad_phase->fat_aabbs[proxy];
+    FH_ASSERT(proxy_is_inserted(broad_phase, proxy) && fat_aabb_contains(fat_aabb, old_bounds));
+    const bool has_shrunk =
+        longest_aabb_side(fat_aabb) > FAT_AABB_LOOSEST * longest_aabb_side(new_bounds);
+    if (!fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk) {
+        const fh_bounds new_fat_aabb = fat_aabb_after_move(old_bounds, new_bounds);
+        FH_ASSERT(fat_aabb_contains(&new_fat_aabb, new_bounds));
+        remove_proxy_from_indexes(broad_phase, proxy);
+        add_proxy_to_indexes(broad_phase, proxy, &new_fat_aabb);
+        finish_broad_phase_change(broad_phase);
     }
 }

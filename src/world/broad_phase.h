@@ -1,8 +1,12 @@
-/* Where the enabled colliders are: a tree and columns over the same boxes. An item's box, its
- * reach, holds its bounds. Once it has moved, its reach is wider, so that most moves change nothing
- * here. The index only rules colliders out: no answer depends on its shape. */
-#ifndef FH_WORLD_INDEX_H
-#define FH_WORLD_INDEX_H
+/* The broad phase knows roughly where the enabled colliders are. It only rules colliders out, so no
+ * answer depends on its shape or its history.
+ *
+ * It stands for each collider by a proxy: a small number with a fat AABB, which holds the
+ * collider's bounds. Once a collider has moved, its fat AABB is wider than its bounds, so that most
+ * further moves change nothing here. The same fat AABBs are kept in two indexes. The R-tree serves
+ * rays, sweeps and overlaps, and the spatial hash serves ground queries. */
+#ifndef FH_WORLD_BROAD_PHASE_H
+#define FH_WORLD_BROAD_PHASE_H
 
 #include "base/core.h"
 #include "world/rtree.h"
@@ -10,24 +14,30 @@
 
 typedef struct fh_broad_phase {
     fh_rtree tree;
-    fh_spatial_hash columns;
-    fh_bounds *reaches; /* empty for an item that is not in the index */
-    uint32_t capacity;
-    uint32_t items_seen;        /* no item is as high as this */
-    uint32_t inserts_to_review; /* until the size of the columns' cells is judged again */
+    fh_spatial_hash hash;
+    fh_bounds *fat_aabbs;          /* by proxy; empty for one that is not inserted now */
+    uint32_t capacity;             /* every proxy is below this */
+    uint32_t proxies_seen;         /* one more than the highest that was ever inserted */
+    uint32_t inserts_until_review; /* of the hash's cell size */
+    uint32_t change_count;         /* paces the validator; it may wrap */
 } fh_broad_phase;
 
-/* An index with no room yet. */
-fh_broad_phase fh_broad_phase_start(fh_up up);
+/* A broad phase with a capacity of 0, which must grow before any other use but release. */
+fh_broad_phase fh_broad_phase_empty(fh_up up);
 
-/* Makes room for the items below capacity. Nothing else allocates. A failure changes nothing. */
-bool fh_broad_phase_grow(fh_broad_phase *index, uint32_t capacity, fh_heap *heap, fh_error *error);
-void fh_broad_phase_release(const fh_broad_phase *index, fh_heap *heap);
+/* Raises the capacity. Nothing else here allocates, and a failure changes nothing. */
+bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap *heap,
+                         fh_error *error);
+void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap);
 
-/* A new item is the lowest that the index has not seen. */
-void fh_broad_phase_insert(fh_broad_phase *index, uint32_t item, const fh_bounds *bounds);
-void fh_broad_phase_remove(fh_broad_phase *index, uint32_t item);
-void fh_broad_phase_move(fh_broad_phase *index, uint32_t item, const fh_bounds *from,
-                         const fh_bounds *to);
+/* The proxy is either one that was removed, or the lowest that was never inserted. */
+void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *bounds);
+void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy);
+void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *old_bounds,
+                         const fh_bounds *new_bounds);
+
+/* Whether both indexes are well formed and hold just the fat AABBs. It is meant for assertions, and
+ * takes time in proportion to the capacity. */
+bool fh_broad_phase_is_valid(const fh_broad_phase *broad_phase);
 
 #endif

@@ -1,217 +1,404 @@
-/* Queries of one collider. A query goes into the shape's own frame and its answer comes back. */
+/* The queries of one collider. Each has one switch, which picks the routine for the kind of shape.
+ * Queries arrive in world space, and each kind is measured in the space that suits it:
+ *
+ * - A mesh stays in its local space. The query goes there, and the result comes back.
+ * - A box is measured in box space, which has the collider's position and rotation but the world's
+ *   unit. Scaling the box is exact, whereas dividing the query by the scale is not.
+ * - A capsule is brought into world space, where it is still a capsule. */
 #include "world/collider.h"
 
-static fh_dcapsule capsule_to_local(const fh_transform *transform, const fh_dcapsule *capsule) {
+/* ---- Meshes: into local space and back ---- */
+
+static fh_dcapsule capsule_to_mesh_space(const fh_transform *transform,
+                                         const fh_dcapsule *capsule) {
     return (fh_dcapsule){fh_point_to_local(transform, capsule->a),
                          fh_point_to_local(transform, capsule->b),
                          capsule->radius / transform->scale};
 }
 
-static void hit_to_world(const fh_collider_data *placed, fh_dhit *hit) {
-    const fh_transform *transform = &placed->transform;
+static void mesh_hit_to_world(const fh_collider_data *collider, fh_dhit *hit) {
+    const fh_transform *transform = &collider->transform;
     hit->point = fh_point_to_world(transform, hit->point);
     hit->normal = fh_direction_to_world(transform, hit->normal);
     hit->face_normal = fh_direction_to_world(transform, hit->face_normal);
     hit->distance *= transform->scale;
     hit->depth *= transform->scale;
-    hit->material = fh_collider_material(placed, hit->material);
+    hit->material = fh_collider_material(collider, hit->material);
 }
 
-static fh_closest gap_to_world(const fh_transform *transform, const fh_closest *gap) {
-    return (fh_closest){fh_point_to_world(transform, gap->point),
-                        fh_direction_to_world(transform, gap->normal),
-                        gap->distance * transform->scale};
+/* ---- Boxes: into box space and back ---- */
+
+FH_INLINE fh_dbox box_in_box_space(const fh_collider_data *collider) {
+    FH_ASSERT(collider->kind == FH_COLLIDER_BOX);
+    return (fh_dbox){fh_scale(fh_widen(collider->shape.box.min), collider->transform.scale),
+                     fh_scale(fh_widen(collider->shape.box.max), collider->transform.scale)};
 }
 
-fh_dcapsule fh_collider_capsule(const fh_collider_data *placed) {
-    const fh_transform *transform = &placed->transform;
-    const fh_dcapsule local = fh_widen_capsule(placed->shape.capsule);
+FH_INLINE fh_dvec point_to_box_space(const fh_transform *transform, fh_dvec point) {
+    return fh_direction_to_local(transform, fh_sub(point, transform->position));
+}
+
+FH_INLINE fh_dvec point_from_box_space(const fh_transform *transform, fh_dvec point) {
+    return fh_add(transform->position, fh_direction_to_world(transform, point));
+}
+
+FH_INLINE fh_closest box_collider_distance(const fh_collider_data *collider, const fh_dvec *a,
+                                           const fh_dvec *b) {
+    const fh_transform *transform = &collider->transform;
+    const fh_dbox box = box_in_box_space(collider);
+    const fh_dvec ends[2] = {point_to_box_space(transform, *a), point_to_box_space(transform, *b)};
+    const fh_closest closest = fh_box_distance(&box, &ends[0], &ends[1]);
+    return (fh_closest){point_from_box_space(transform, closest.point),
+                        fh_direction_to_world(transform, closest.normal), closest.distance};
+}
+
+static bool box_collider_interval(const fh_collider_data *collider, fh_dvec origin,
+                                  fh_dvec direction, fh_ray_interval *interval) {
+    const fh_transform *transform = &collider->transform;
+    const fh_dbox box = box_in_box_space(collider);
+    if (!fh_box_interval(&box, point_to_box_space(transform, origin),
+                         fh_direction_to_local(transform, direction), interval)) {
+        return false;
+    }
+    interval->point = point_from_box_space(transform, interval->point);
+    interval->normal = fh_direction_to_world(transform, interval->normal);
+    return true;
+}
+
+/* ---- Capsules: into world space ---- */
+
+fh_dcapsule fh_collider_capsule(const fh_collider_data *collider) {
+    FH_ASSERT(fh_collider_is_capsule(collider));
+    const fh_transform *transform = &collider->transform;
+    const fh_dcapsule local = fh_widen_capsule(collider->shape.capsule);
     return (fh_dcapsule){fh_point_to_world(transform, local.a),
                          fh_point_to_world(transform, local.b), local.radius * transform->scale};
 }
 
-/* A box is scaled, which is exact, in place of the query, which is not. */
-FH_INLINE fh_dbox scaled_box(const fh_collider_data *placed) {
-    return (fh_dbox){fh_scale(fh_widen(placed->shape.box.min), placed->transform.scale),
-                     fh_scale(fh_widen(placed->shape.box.max), placed->transform.scale)};
+static bool capsule_collider_interval(const fh_collider_data *collider, fh_dvec origin,
+                                      fh_dvec direction, fh_ray_interval *interval) {
+    const fh_dcapsule capsule = fh_collider_capsule(collider);
+    return fh_capsule_interval(&capsule, origin, direction, interval);
 }
 
-FH_INLINE fh_dvec to_scaled_box(const fh_transform *transform, fh_dvec point) {
-    return fh_direction_to_local(transform, fh_sub(point, transform->position));
-}
+/* Finds the part of a line that lies within a convex collider, as the two functions above do. */
+typedef bool collider_interval_function(const fh_collider_data *collider, fh_dvec origin,
+                                        fh_dvec direction, fh_ray_interval *interval);
 
-FH_INLINE fh_dvec from_scaled_box(const fh_transform *transform, fh_dvec point) {
-    return fh_add(transform->position, fh_direction_to_world(transform, point));
-}
+/* ---- Distance ---- */
 
 fh_closest fh_collider_distance(const void *shape, const fh_dvec *a, const fh_dvec *b) {
-    const fh_collider_data *placed = shape;
-    if (placed->kind == FH_COLLIDER_CAPSULE) {
-        const fh_dcapsule capsule = fh_collider_capsule(placed);
+    const fh_collider_data *collider = shape;
+    FH_ASSERT(fh_collider_is_convex(collider));
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH:
+        break;
+    case FH_COLLIDER_BOX:
+        return box_collider_distance(collider, a, b);
+    case FH_COLLIDER_CAPSULE: {
+        const fh_dcapsule capsule = fh_collider_capsule(collider);
         return fh_capsule_distance(&capsule, a, b);
     }
-    const fh_transform *transform = &placed->transform;
-    const fh_dbox box = scaled_box(placed);
-    const fh_dvec ends[2] = {to_scaled_box(transform, *a), to_scaled_box(transform, *b)};
-    const fh_closest gap = fh_box_distance(&box, &ends[0], &ends[1]);
-    return (fh_closest){from_scaled_box(transform, gap.point),
-                        fh_direction_to_world(transform, gap.normal), gap.distance};
-}
-
-bool fh_placed_span(const fh_collider_data *placed, fh_dvec origin, fh_dvec direction,
-                    fh_ray_interval *span) {
-    if (placed->kind == FH_COLLIDER_CAPSULE) {
-        const fh_dcapsule capsule = fh_collider_capsule(placed);
-        return fh_capsule_interval(&capsule, origin, direction, span);
     }
-    const fh_transform *transform = &placed->transform;
-    const fh_dbox box = scaled_box(placed);
-    if (!fh_box_interval(&box, to_scaled_box(transform, origin),
-                         fh_direction_to_local(transform, direction), span)) {
-        return false;
+    return (fh_closest){.distance = DBL_MAX};
+}
+
+/* ---- The face to stand on ---- */
+
+/* A normal that leans less than this toward an axis, 0.004 degrees, does so by rounding. */
+#define LEAST_LEAN_TO_BOX_FACE 0x1p-14
+
+/* Two or three faces meet at a contact on a box's edge or corner. A character asks what it could
+ * stand on, so it takes the one that points most upward. On the edge of a step that is the tread,
+ * even where the normal is nearly horizontal and fh_box_face, which a sweep uses, would give the
+ * riser. A face shares the contact if the normal leans its way at all. */
+static fh_dvec box_face_most_upward(const fh_collider_data *collider, fh_dvec normal, fh_dvec up) {
+    fh_dvec best_face = normal;
+    double best_alignment = -DBL_MAX;
+    for (uint32_t i = 0; i < 3; i++) {
+        const fh_dvec axis = collider->transform.axes[i];
+        const double lean = fh_dot(axis, normal);
+        const fh_dvec face = lean < 0.0 ? fh_negate(axis) : axis;
+        if (lean * lean > LEAST_LEAN_TO_BOX_FACE * LEAST_LEAN_TO_BOX_FACE &&
+            fh_dot(face, up) > best_alignment) {
+            best_face = face;
+            best_alignment = fh_dot(face, up);
+        }
     }
-    span->point = from_scaled_box(transform, span->point);
-    span->normal = fh_direction_to_world(transform, span->normal);
-    return true;
+    return best_face;
 }
 
-fh_dvec fh_placed_box_face(const fh_collider_data *placed, fh_dvec direction) {
-    const fh_transform *transform = &placed->transform;
-    const fh_dvec axis =
-        transform->axes[fh_longest_axis(fh_direction_to_local(transform, direction))];
-    return fh_dot(axis, direction) < 0.0 ? fh_negate(axis) : axis;
+fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up) {
+    switch (collider->kind) {
+    case FH_COLLIDER_BOX:
+        return box_face_most_upward(collider, normal, up);
+    case FH_COLLIDER_MESH:
+    case FH_COLLIDER_CAPSULE:
+        break;
+    }
+    return normal;
 }
 
-static bool cast_ray_at_mesh(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
-    const fh_transform *transform = &placed->transform;
+/* ---- Ray ---- */
+
+static bool cast_ray_at_mesh_collider(const fh_collider_data *collider, const fh_ray *ray,
+                                      fh_dhit *hit) {
+    const fh_transform *transform = &collider->transform;
     fh_ray local = *ray;
     local.origin = fh_point_to_local(transform, ray->origin);
     local.direction = fh_direction_to_local(transform, ray->direction);
     local.min_distance /= transform->scale;
     local.max_distance /= transform->scale;
     local.scale *= transform->scale;
-    if (!FH_DISPATCH(fh_mesh_cast_ray)(placed->shape.mesh, &local, hit)) {
+    if (!FH_DISPATCH(fh_mesh_cast_ray)(collider->shape.mesh, &local, hit)) {
         return false;
     }
-    hit_to_world(placed, hit);
+    mesh_hit_to_world(collider, hit);
     return true;
 }
 
-bool fh_collider_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit) {
-    if (placed->kind == FH_COLLIDER_MESH) {
-        return cast_ray_at_mesh(placed, ray, hit);
-    }
-    fh_ray_interval span;
-    if (!fh_placed_span(placed, ray->origin, ray->direction, &span) ||
-        !fh_interval_hit(ray, &span, hit)) {
+FH_INLINE bool cast_ray_at_convex_collider(const fh_collider_data *collider,
+                                           collider_interval_function *find_interval,
+                                           const fh_ray *ray, fh_dhit *hit) {
+    fh_ray_interval interval;
+    if (!find_interval(collider, ray->origin, ray->direction, &interval) ||
+        !fh_interval_hit(ray, &interval, hit)) {
         return false;
     }
-    hit->material = placed->material;
+    hit->material = collider->material;
     return true;
 }
 
-static bool cast_capsule_at_mesh(const fh_collider_data *placed, const fh_sweep *sweep,
-                                 fh_dhit *hit) {
-    const fh_transform *transform = &placed->transform;
+bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit) {
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH:
+        return cast_ray_at_mesh_collider(collider, ray, hit);
+    case FH_COLLIDER_BOX:
+        return cast_ray_at_convex_collider(collider, box_collider_interval, ray, hit);
+    case FH_COLLIDER_CAPSULE:
+        return cast_ray_at_convex_collider(collider, capsule_collider_interval, ray, hit);
+    }
+    return false;
+}
+
+/* ---- Ground ---- */
+
+FH_INLINE double world_height_of(fh_dvec point, fh_up up) {
+    return up == FH_UP_Z ? point.z : point.y;
+}
+
+/* The ray is vertical in the mesh's local space too, so the mesh's own height query answers. */
+FH_INLINE bool ground_of_up_aligned_mesh(const fh_collider_data *collider,
+                                         const fh_world_vertical_ray *ray, fh_ground_hit *hit) {
+    const fh_transform *transform = &collider->transform;
+    const double height_offset = world_height_of(transform->position, ray->up);
+    const fh_dvec point = fh_point_at_height(ray, height_offset);
+    const fh_dvec local = collider->is_translated_only ? fh_sub(point, transform->position)
+                                                       : fh_point_to_local(transform, point);
+    const fh_vertical_ray local_ray = {local.x, collider->mesh_up == FH_UP_Z ? local.y : local.z,
+                                       transform->scale, height_offset, ray->top};
+    if (!fh_mesh_cast_down(collider->shape.mesh, &local_ray, hit)) {
+        return false;
+    }
+    if (!collider->is_translated_only) {
+        const fh_dvec normal = {hit->normal[0], hit->normal[1], hit->normal[2]};
+        fh_f4_store(hit->normal, fh_normal_lanes(fh_direction_to_world(transform, normal)));
+    }
+    hit->material = fh_collider_material(collider, hit->material);
+    return true;
+}
+
+/* Far more than the error of a distance along a ray, as a part of the heights that it covers. */
+#define TILTED_MESH_RAY_ERROR 0x1p-36
+
+/* A tilted mesh needs an ordinary ray. It starts above the whole mesh, so that the heights that it
+ * finds do not depend on top, and passes over the surfaces that are too high. Its scale is 0, so
+ * the mesh compares exact distances and the highest surface wins. */
+static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
+                                              const fh_world_vertical_ray *ray,
+                                              fh_ground_hit *hit) {
+    const uint32_t up_axis = fh_up_axis(ray->up);
+    const double start = collider->bounds.max[up_axis];
+    const double error = TILTED_MESH_RAY_ERROR * (start - (double)collider->bounds.min[up_axis] +
+                                                  fh_magnitude(collider->transform.position));
+    const double distance_to_top = start - (double)fh_float_above(ray->top);
+    fh_ray downward = {.origin = fh_point_at_height(ray, start),
+                       .direction = fh_down_direction(ray->up),
+                       .length = 1.0,
+                       .min_distance = fh_max(distance_to_top - error, 0.0),
+                       .max_distance = FLT_MAX};
+    fh_dhit found;
+    while (fh_collider_cast_ray(collider, &downward, &found)) {
+        const float height = fh_narrow(world_height_of(found.point, ray->up));
+        if (height <= ray->top) {
+            fh_set_ground_hit(hit, fh_normal_lanes(found.normal), fh_narrow_fraction(found.u),
+                              fh_narrow_fraction(found.v), height, found.triangle, found.material);
+            return true;
+        }
+        downward.min_distance = found.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
+    }
+    return false;
+}
+
+/* The line is measured from the collider's own height, so that its interval does not depend on
+ * top. */
+static FH_NOINLINE bool ground_of_convex_collider(const fh_collider_data *collider,
+                                                  collider_interval_function *find_interval,
+                                                  const fh_world_vertical_ray *ray,
+                                                  fh_collider_ground_hit *hit) {
+    const double start = world_height_of(collider->transform.position, ray->up);
+    const fh_dvec down = fh_down_direction(ray->up);
+    fh_ray_interval interval;
+    if (!find_interval(collider, fh_point_at_height(ray, start), down, &interval) ||
+        fh_narrow(start - interval.exit) > ray->top) {
+        return false;
+    }
+    const float height = fh_narrow(start - interval.enter);
+    const bool inside = height > ray->top;
+    hit->started_inside = inside;
+    fh_set_ground_hit(&hit->surface, fh_normal_lanes(inside ? fh_negate(down) : interval.normal),
+                      0.0f, 0.0f, inside ? ray->top : height, FH_NO_TRIANGLE, collider->material);
+    return true;
+}
+
+/* The routines that cast a ray are kept out of line, so that the common case, an up-aligned mesh,
+ * does not pay for their stack and registers. */
+bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertical_ray *ray,
+                        fh_collider_ground_hit *hit) {
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH:
+        hit->started_inside = false;
+        return collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, &hit->surface)
+                                       : ground_of_tilted_mesh(collider, ray, &hit->surface);
+    case FH_COLLIDER_BOX:
+        return ground_of_convex_collider(collider, box_collider_interval, ray, hit);
+    case FH_COLLIDER_CAPSULE:
+        return ground_of_convex_collider(collider, capsule_collider_interval, ray, hit);
+    }
+    return false;
+}
+
+/* ---- Sweep ---- */
+
+static bool sweep_at_mesh_collider(const fh_collider_data *collider, const fh_sweep *sweep,
+                                   fh_dhit *hit) {
+    const fh_transform *transform = &collider->transform;
     fh_sweep local = *sweep;
-    local.capsule = capsule_to_local(transform, &sweep->capsule);
+    local.capsule = capsule_to_mesh_space(transform, &sweep->capsule);
     local.direction = fh_direction_to_local(transform, sweep->direction);
     local.max_distance /= transform->scale;
     local.scale *= transform->scale;
     local.slop /= transform->scale;
-    if (!FH_DISPATCH(fh_mesh_cast_capsule)(placed->shape.mesh, &local, hit)) {
+    if (!FH_DISPATCH(fh_mesh_cast_capsule)(collider->shape.mesh, &local, hit)) {
         return false;
     }
-    hit_to_world(placed, hit);
+    mesh_hit_to_world(collider, hit);
     return true;
 }
 
-bool fh_collider_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit) {
-    if (placed->kind == FH_COLLIDER_MESH) {
-        return cast_capsule_at_mesh(placed, sweep, hit);
-    }
-    if (!fh_sweep_shape(sweep, fh_collider_distance, placed, hit)) {
+static bool sweep_at_convex_collider(const fh_collider_data *collider, const fh_sweep *sweep,
+                                     fh_dhit *hit) {
+    if (!fh_sweep_shape(sweep, fh_collider_distance, collider, hit)) {
         return false;
     }
-    if (placed->kind == FH_COLLIDER_BOX) {
-        hit->face_normal = fh_placed_box_face(placed, hit->normal);
-    }
-    hit->material = placed->material;
+    hit->material = collider->material;
     return true;
 }
 
-typedef struct overlap {
-    const fh_collider_data *placed;
-    double radius;
-    fh_contact_list *list;
+bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *sweep,
+                              fh_dhit *hit) {
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH:
+        return sweep_at_mesh_collider(collider, sweep, hit);
+    case FH_COLLIDER_BOX:
+        if (!sweep_at_convex_collider(collider, sweep, hit)) {
+            return false;
+        }
+        /* A sweep reports the face that it struck most squarely. Unlike box_face_most_upward, it
+         * favours no direction, so the two can differ at an edge. */
+        hit->face_normal = fh_box_face(&collider->transform, hit->normal);
+        return true;
+    case FH_COLLIDER_CAPSULE:
+        return sweep_at_convex_collider(collider, sweep, hit);
+    }
+    return false;
+}
+
+/* ---- Overlap ---- */
+
+typedef struct collider_overlap {
+    const fh_collider_data *collider;
+    double radius;             /* of the query's capsule */
+    fh_contact_list *contacts; /* NULL if the first contact ends the query */
     bool touched;
-} overlap;
+} collider_overlap;
 
-static void add_contact(overlap *found, const fh_closest *gap, uint32_t triangle,
-                        uint16_t material) {
-    found->touched = true;
-    if (found->list != NULL) {
-        fh_contact contact = fh_contact_from(gap, found->radius);
+static void add_collider_contact(collider_overlap *overlap, const fh_closest *closest,
+                                 uint32_t triangle, uint16_t material) {
+    overlap->touched = true;
+    if (overlap->contacts != NULL) {
+        fh_contact contact = fh_contact_from(closest, overlap->radius);
         contact.triangle = triangle;
         contact.material = material;
-        contact.collider = found->placed->handle;
-        fh_contact_list_add(found->list, &contact);
+        contact.collider = overlap->collider->handle;
+        fh_contact_list_add(overlap->contacts, &contact);
     }
 }
 
-static bool add_face(void *context, const fh_face *face, const fh_closest *local) {
-    overlap *found = context;
-    const fh_closest gap = gap_to_world(&found->placed->transform, local);
-    add_contact(found, &gap, face->triangle, fh_collider_material(found->placed, face->material));
-    return found->list != NULL;
+static bool add_mesh_collider_contact(void *context, const fh_face *face, const fh_closest *local) {
+    collider_overlap *overlap = context;
+    const fh_transform *transform = &overlap->collider->transform;
+    const fh_closest closest = {fh_point_to_world(transform, local->point),
+                                fh_direction_to_world(transform, local->normal),
+                                local->distance * transform->scale};
+    add_collider_contact(overlap, &closest, face->triangle,
+                         fh_collider_material(overlap->collider, face->material));
+    return overlap->contacts != NULL;
 }
 
-bool fh_collider_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
-                         fh_contact_list *list) {
-    overlap found = {placed, capsule->radius, list, false};
-    if (placed->kind == FH_COLLIDER_MESH) {
-        const fh_dcapsule local = capsule_to_local(&placed->transform, capsule);
-        FH_DISPATCH(fh_mesh_visit_touched)(placed->shape.mesh, &local, add_face, &found);
-        return found.touched;
+bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *capsule,
+                         fh_contact_list *contacts) {
+    collider_overlap overlap = {collider, capsule->radius, contacts, false};
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH: {
+        const fh_dcapsule local = capsule_to_mesh_space(&collider->transform, capsule);
+        FH_DISPATCH(fh_mesh_visit_touched)
+        (collider->shape.mesh, &local, add_mesh_collider_contact, &overlap);
+        break;
     }
-    const fh_closest gap = fh_collider_distance(placed, &capsule->a, &capsule->b);
-    if (fh_is_touching(&gap, capsule->radius)) {
-        add_contact(&found, &gap, FH_NO_TRIANGLE, placed->material);
+    case FH_COLLIDER_BOX:
+    case FH_COLLIDER_CAPSULE: {
+        const fh_closest closest = fh_collider_distance(collider, &capsule->a, &capsule->b);
+        if (fh_is_touching(&closest, capsule->radius)) {
+            add_collider_contact(&overlap, &closest, FH_NO_TRIANGLE, collider->material);
+        }
+        break;
     }
-    return found.touched;
+    }
+    return overlap.touched;
 }
+
+/* ---- Gather ---- */
 
 void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bounds,
                         fh_quad_list *list) {
     static const fh_quad sentinel = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
-    if (fh_collider_is_convex(collider)) {
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH: {
+        const fh_bounds local =
+            collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);
+        FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, collider, list);
+        break;
+    }
+    case FH_COLLIDER_BOX:
+    case FH_COLLIDER_CAPSULE:
         fh_quad_list_reserve(list);
         fh_quad_list_add(list, collider, &sentinel, 1);
-        return;
+        break;
     }
-    const fh_bounds local =
-        collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);
-    FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, collider, list);
 }
 
-/* A normal that leans less toward an axis, 0.004 degrees, does so by rounding. */
-#define LEAST_LEAN 0x1p-14
-
-/* A face of a box owns the touched point if the normal leans its way. */
-fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up) {
-    fh_dvec best = normal;
-    double best_rise = -DBL_MAX;
-    for (uint32_t i = 0; i < 3 && collider->kind == FH_COLLIDER_BOX; i++) {
-        const fh_dvec axis = collider->transform.axes[i];
-        const double lean = fh_dot(axis, normal);
-        const fh_dvec face = lean < 0.0 ? fh_negate(axis) : axis;
-        if (lean * lean > LEAST_LEAN * LEAST_LEAN && fh_dot(face, up) > best_rise) {
-            best = face;
-            best_rise = fh_dot(face, up);
-        }
-    }
-    return best;
-}
+/* ---- Motion ---- */
 
 fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point) {
     const fh_transform before = fh_transform_of(former, collider->transform.scale);

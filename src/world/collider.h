@@ -1,4 +1,10 @@
-/* One collider: a shape with its place in the world, and the queries of it in world space. */
+/* A collider is a shape with a transform, which maps the shape's local space to world space. This
+ * header declares every question that can be asked of one collider, all in world space.
+ *
+ * Only collider.c and collider_setup.c tell the kinds of shape apart, with one switch for each
+ * operation. The switches have no default, so the compiler lists those that a new kind must join.
+ * Other code asks for a property, such as fh_collider_is_convex. Nor does other code read the
+ * transform's scale. */
 #ifndef FH_WORLD_COLLIDER_H
 #define FH_WORLD_COLLIDER_H
 
@@ -6,6 +12,7 @@
 #include "geometry/hit.h"
 #include "geometry/transform.h"
 #include "mesh/mesh.h"
+#include "mesh/mesh_ground.h"
 
 #include <foothold/world.h>
 
@@ -15,50 +22,113 @@ typedef enum fh_collider_kind {
     FH_COLLIDER_CAPSULE
 } fh_collider_kind;
 
-/* As the caller gave it, before scale and pose. */
+/* The shape as the caller gave it, in local space. */
 typedef union fh_collider_shape {
     const fh_mesh *mesh;
     fh_aabb box;
     fh_capsule capsule;
 } fh_collider_shape;
 
-/* What queries read comes first. */
+/* Queries read the fields before pose, and only those are prefetched. */
 typedef struct fh_collider_data {
-    fh_collider handle; /* ascends in the order of adding */
+    fh_collider handle;
     uint32_t layers;
     fh_collider_kind kind;
     uint16_t material;
     bool sensor, one_way, enabled;
-    bool is_up_aligned;      /* a mesh whose up is the world's */
-    bool is_translated_only; /* a mesh that is neither turned nor scaled */
-    bool is_identity; /* one that is not moved either, and takes no material from the collider */
+
+    /* These let a query skip work on a mesh. They are false for any other shape. */
+    bool is_up_aligned;      /* the transform takes the mesh's up to the world's */
+    bool is_translated_only; /* it neither rotates nor scales */
+    bool is_identity;        /* it does not translate either, and the collider has no material */
     fh_up mesh_up;
+
     fh_collider_shape shape;
     fh_transform transform;
-    fh_bounds bounds;
-    fh_pose pose; /* as given */
+    fh_bounds bounds; /* in world space */
+    fh_pose pose;     /* as the caller gave it */
     void *user;
 } fh_collider_data;
 
-/* Checks the shape, the pose and frame.scale, and works out the rest of the frame, the bounds and
- * the flags that follow from them. On failure those are unspecified. */
-bool fh_place(fh_collider_data *placed, fh_up up, fh_error *error);
+/* ---- Setting up (collider_setup.c) ---- */
 
-/* The material of a triangle of a placed mesh. */
-FH_INLINE uint16_t fh_collider_material(const fh_collider_data *placed, uint16_t of_triangle) {
-    const bool own = placed->material == 0 || fh_mesh_has_materials(placed->shape.mesh);
-    return own ? of_triangle : placed->material;
+/* A collider with the def's values and defaults, ready for fh_collider_prepare. def may be NULL. */
+fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape shape,
+                                      const fh_collider_def *def);
+fh_collider_def fh_collider_to_def(const fh_collider_data *collider);
+
+/* Checks the shape, the pose and the scale, and derives the transform, the bounds and the mesh's
+ * flags from them. After a failure the derived fields are unspecified. */
+bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error);
+
+/* A collider that is given no layers is in the first. */
+FH_INLINE uint32_t fh_layers_or_default(uint32_t layers) {
+    return layers == 0 ? 1 : layers;
 }
 
-/* A box or a capsule: one solid, and not a set of triangles. */
+/* ---- Properties ---- */
+
+/* Whether the shape is one convex solid, and not a set of triangles. */
 FH_INLINE bool fh_collider_is_convex(const fh_collider_data *collider) {
     return collider->kind != FH_COLLIDER_MESH;
 }
 
-/* The shape that a character's body has. */
+/* Whether the shape is a capsule, as a character's body is. */
 FH_INLINE bool fh_collider_is_capsule(const fh_collider_data *collider) {
     return collider->kind == FH_COLLIDER_CAPSULE;
 }
+
+/* The material to report for a triangle of a mesh. The collider's stands in if the mesh has no
+ * materials of its own. */
+FH_INLINE uint16_t fh_collider_material(const fh_collider_data *collider,
+                                        uint16_t triangle_material) {
+    FH_ASSERT(!fh_collider_is_convex(collider));
+    const bool keeps_own = collider->material == 0 || fh_mesh_has_materials(collider->shape.mesh);
+    return keeps_own ? triangle_material : collider->material;
+}
+
+/* ---- The ray of a ground query ---- */
+
+/* A ray straight down in world space. It starts at the height top, over the point (x, z) of the
+ * horizontal plane. Where Z is up, the field z holds the world's y. */
+typedef struct fh_world_vertical_ray {
+    float x, z;
+    float top;
+    fh_up up;
+} fh_world_vertical_ray;
+
+/* The point of the ray's line that has the given height. */
+FH_INLINE fh_dvec fh_point_at_height(const fh_world_vertical_ray *ray, double height) {
+    return ray->up == FH_UP_Z ? (fh_dvec){ray->x, ray->z, height}
+                              : (fh_dvec){ray->x, height, ray->z};
+}
+
+FH_INLINE fh_dvec fh_down_direction(fh_up up) {
+    return up == FH_UP_Z ? (fh_dvec){0.0, 0.0, -1.0} : (fh_dvec){0.0, -1.0, 0.0};
+}
+
+typedef struct fh_collider_ground_hit {
+    fh_ground_hit surface; /* in world space, with the material to report */
+    bool started_inside;   /* the ray starts within a solid, and that point is its own ground */
+} fh_collider_ground_hit;
+
+/* ---- Queries of any collider (collider.c) ---- */
+
+/* Finds the highest surface whose rounded height is at most the ray's top. Which surfaces lie on
+ * the ray's line, and at what heights, never depends on top, so asking again from a hit finds the
+ * same hit. */
+bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertical_ray *ray,
+                        fh_collider_ground_hit *hit);
+
+/* A miss leaves the hit untouched. */
+bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit);
+bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *sweep,
+                              fh_dhit *hit);
+
+/* Whether the capsule touches the collider. Adds every contact to contacts, or stops at the first
+ * if that is NULL. */
+bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *capsule,
+                         fh_contact_list *contacts);
 
 /* Adds the triangles that may touch bounds, with the collider as their owner. A convex collider
  * goes in whole, as one sentinel triangle: its index is FH_NO_TRIANGLE, and its first corner lies
@@ -81,32 +151,19 @@ FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_qu
     return face;
 }
 
-/* Of the faces of a convex collider that meet at a contact with this normal, the normal of the one
- * that faces most along up. */
-fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up);
-
-/* Where the point of a collider that was at point, in a former pose, is now. */
+/* Takes a point that was fixed to the collider in a former pose, and gives where it is now. */
 fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point);
 
-/* A capsule collider, in world space. */
-fh_dcapsule fh_collider_capsule(const fh_collider_data *placed);
+/* ---- Queries of a convex collider (collider.c) ---- */
 
-/* An fh_distance_function whose shape is an fh_collider_data box or capsule. */
+/* An fh_distance_function whose shape is the fh_collider_data of a convex collider. */
 fh_closest fh_collider_distance(const void *shape, const fh_dvec *a, const fh_dvec *b);
 
-/* As fh_box_interval, for a box or a capsule. */
-bool fh_placed_span(const fh_collider_data *placed, fh_dvec origin, fh_dvec direction,
-                    fh_ray_interval *span);
+/* Of the faces that meet at a contact with this normal, gives the normal of the one that faces
+ * most along up. A shape with no edges gives the contact's normal back. */
+fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, fh_dvec up);
 
-/* Of a box, the outward normal of the face that is turned most toward direction. */
-fh_dvec fh_placed_box_face(const fh_collider_data *placed, fh_dvec direction);
-
-/* The rest take a collider of any kind. A miss leaves the hit untouched. */
-bool fh_collider_cast_ray(const fh_collider_data *placed, const fh_ray *ray, fh_dhit *hit);
-bool fh_collider_cast_capsule(const fh_collider_data *placed, const fh_sweep *sweep, fh_dhit *hit);
-
-/* Does the capsule touch it? Adds every contact to the list, or with none stops at the first. */
-bool fh_collider_overlap(const fh_collider_data *placed, const fh_dcapsule *capsule,
-                         fh_contact_list *list);
+/* The shape of a capsule collider, in world space. */
+fh_dcapsule fh_collider_capsule(const fh_collider_data *collider);
 
 #endif

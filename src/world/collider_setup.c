@@ -1,15 +1,49 @@
-/* Checking a collider's shape and pose, and working out what follows from them. */
-#include "base/core.h"
+/* Setting up a collider: reading its def, checking what the caller gave, and deriving the
+ * transform, the bounds and the flags that its queries in collider.c rely on. The same steps run
+ * when a collider is added and whenever its pose or shape changes. */
 #include "world/collider.h"
 
+#include "base/core.h"
+
 /* Bounds are rounded outward by a few ulps, which must not refuse a shape that is at the limit. */
-#define MAX_BOUND ((double)FH_MAX_COORDINATE * (1.0 + 4.0 * (double)FLT_EPSILON))
+#define MAX_COLLIDER_BOUND ((double)FH_MAX_COORDINATE * (1.0 + 4.0 * (double)FLT_EPSILON))
 
 /* A query divided by a scale in this range is still far from the ends of the range of floats. */
-#define MIN_SCALE (1.0f / FH_MAX_COORDINATE)
-#define MAX_SCALE FH_MAX_COORDINATE
+#define MIN_COLLIDER_SCALE (1.0f / FH_MAX_COORDINATE)
+#define MAX_COLLIDER_SCALE FH_MAX_COORDINATE
 
-FH_INLINE bool check_point(fh_vec3 point, const char *name, fh_error *error) {
+/* ---- Defs ---- */
+
+fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape shape,
+                                      const fh_collider_def *def) {
+    static const fh_collider_def defaults = {.user = NULL};
+    const fh_collider_def *given = def != NULL ? def : &defaults;
+    const double scale = given->scale == 0.0f ? 1.0 : (double)given->scale;
+    return (fh_collider_data){.layers = fh_layers_or_default(given->layers),
+                              .kind = kind,
+                              .material = given->material,
+                              .sensor = given->sensor,
+                              .one_way = given->one_way,
+                              .enabled = true,
+                              .shape = shape,
+                              .transform = {.scale = scale},
+                              .pose = given->pose,
+                              .user = given->user};
+}
+
+fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
+    return (fh_collider_def){.pose = collider->pose,
+                             .scale = (float)collider->transform.scale,
+                             .layers = collider->layers,
+                             .material = collider->material,
+                             .one_way = collider->one_way,
+                             .sensor = collider->sensor,
+                             .user = collider->user};
+}
+
+/* ---- Checks ---- */
+
+FH_INLINE bool check_collider_point(fh_vec3 point, const char *name, fh_error *error) {
     if (!fh_is_finite3(point)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is not finite", name);
     }
@@ -17,86 +51,99 @@ FH_INLINE bool check_point(fh_vec3 point, const char *name, fh_error *error) {
            FH_FAIL(error, FH_ERROR_LIMIT, "%s lies past FH_MAX_COORDINATE", name);
 }
 
-static bool check_box(fh_aabb box, fh_error *error) {
-    return check_point(box.min, "box: min", error) && check_point(box.max, "box: max", error) &&
-           (fh_aabb_is_usable(box) ||
-            FH_FAIL(error, FH_ERROR_ARGUMENT, "box is inverted: min exceeds max"));
-}
-
-static bool check_capsule(fh_capsule capsule, fh_error *error) {
-    return check_point(capsule.a, "capsule: a", error) &&
-           check_point(capsule.b, "capsule: b", error) &&
-           (fh_capsule_is_usable(capsule) ||
-            FH_FAIL(error, FH_ERROR_ARGUMENT,
-                    "capsule: radius is %g: it must be finite and not negative",
-                    (double)capsule.radius));
-}
-
-static bool check_shape(const fh_collider_data *placed, fh_error *error) {
-    if (placed->kind == FH_COLLIDER_MESH) {
-        return placed->shape.mesh != NULL || FH_FAIL(error, FH_ERROR_ARGUMENT, "mesh is NULL");
+static bool check_collider_shape(const fh_collider_data *collider, fh_error *error) {
+    const fh_collider_shape *shape = &collider->shape;
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH:
+        return shape->mesh != NULL || FH_FAIL(error, FH_ERROR_ARGUMENT, "mesh is NULL");
+    case FH_COLLIDER_BOX:
+        return check_collider_point(shape->box.min, "box: min", error) &&
+               check_collider_point(shape->box.max, "box: max", error) &&
+               (fh_aabb_is_usable(shape->box) ||
+                FH_FAIL(error, FH_ERROR_ARGUMENT, "box is inverted: min exceeds max"));
+    case FH_COLLIDER_CAPSULE:
+        return check_collider_point(shape->capsule.a, "capsule: a", error) &&
+               check_collider_point(shape->capsule.b, "capsule: b", error) &&
+               (fh_capsule_is_usable(shape->capsule) ||
+                FH_FAIL(error, FH_ERROR_ARGUMENT,
+                        "capsule: radius is %g: it must be finite and not negative",
+                        (double)shape->capsule.radius));
     }
-    return placed->kind == FH_COLLIDER_BOX ? check_box(placed->shape.box, error)
-                                           : check_capsule(placed->shape.capsule, error);
+    return false;
 }
 
-static bool check_pose(fh_pose pose, fh_error *error) {
-    const fh_quat q = pose.rotation;
-    return check_point(pose.position, "pose: position", error) &&
-           ((fh_is_finite3((fh_vec3){q.x, q.y, q.z}) && fh_is_finite(q.w)) ||
+static bool check_collider_pose(fh_pose pose, fh_error *error) {
+    const fh_quat rotation = pose.rotation;
+    const bool rotation_is_finite =
+        fh_is_finite3((fh_vec3){rotation.x, rotation.y, rotation.z}) && fh_is_finite(rotation.w);
+    return check_collider_point(pose.position, "pose: position", error) &&
+           (rotation_is_finite ||
             FH_FAIL(error, FH_ERROR_ARGUMENT, "pose: rotation is not finite"));
 }
 
-static bool check_scale(double scale, fh_error *error) {
+static bool check_collider_scale(double scale, fh_error *error) {
     if (!(scale > 0.0 && scale <= (double)FLT_MAX)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "scale is %g: it must be finite and positive",
                        scale);
     }
-    return (scale >= (double)MIN_SCALE && scale <= (double)MAX_SCALE) ||
+    return (scale >= (double)MIN_COLLIDER_SCALE && scale <= (double)MAX_COLLIDER_SCALE) ||
            FH_FAIL(error, FH_ERROR_LIMIT, "scale is %g: it must lie between %g and %g", scale,
-                   (double)MIN_SCALE, (double)MAX_SCALE);
+                   (double)MIN_COLLIDER_SCALE, (double)MAX_COLLIDER_SCALE);
 }
 
-static bool check_bounds(fh_aabb bounds, fh_error *error) {
-    return fh_max(fh_magnitude(fh_widen(bounds.min)), fh_magnitude(fh_widen(bounds.max))) <=
-               MAX_BOUND ||
+static bool check_collider_bounds(fh_aabb bounds, fh_error *error) {
+    const double largest =
+        fh_max(fh_magnitude(fh_widen(bounds.min)), fh_magnitude(fh_widen(bounds.max)));
+    return largest <= MAX_COLLIDER_BOUND ||
            FH_FAIL(error, FH_ERROR_LIMIT, "the placed shape reaches past FH_MAX_COORDINATE");
 }
 
-static fh_bounds bounds_of(const fh_collider_data *placed) {
-    if (placed->kind == FH_COLLIDER_CAPSULE) {
-        const fh_dcapsule capsule = fh_collider_capsule(placed);
+/* ---- Derived fields ---- */
+
+static fh_bounds collider_world_bounds(const fh_collider_data *collider) {
+    fh_bounds local = {{0}, {0}};
+    switch (collider->kind) {
+    case FH_COLLIDER_MESH: {
+        /* An empty mesh has inverted bounds, and stands in the world as a point. */
+        const fh_aabb mesh_bounds = fh_mesh_describe(collider->shape.mesh).bounds;
+        if (fh_aabb_is_usable(mesh_bounds)) {
+            local = fh_bounds_from_aabb(mesh_bounds);
+        }
+        break;
+    }
+    case FH_COLLIDER_BOX:
+        local = fh_bounds_from_aabb(collider->shape.box);
+        break;
+    case FH_COLLIDER_CAPSULE: {
+        const fh_dcapsule capsule = fh_collider_capsule(collider);
         return fh_capsule_bounds(&capsule);
     }
-    const fh_aabb given = placed->kind == FH_COLLIDER_BOX
-                              ? placed->shape.box
-                              : fh_mesh_describe(placed->shape.mesh).bounds;
-    /* An empty mesh stands in the world as a point. */
-    const fh_bounds local =
-        fh_aabb_is_usable(given) ? fh_bounds_from_aabb(given) : (fh_bounds){{0}, {0}};
-    return fh_bounds_to_world(&placed->transform, &local);
+    }
+    return fh_bounds_to_world(&collider->transform, &local);
 }
 
-static void choose_mesh_paths(fh_collider_data *placed, fh_up up) {
-    const fh_transform *transform = &placed->transform;
-    placed->mesh_up = fh_mesh_up(placed->shape.mesh);
-    placed->is_up_aligned =
-        fh_component(transform->axes[fh_up_axis(placed->mesh_up)], fh_up_axis(up)) == 1.0;
-    placed->is_translated_only =
+/* The comparisons can be exact, since fh_transform_of puts an axis that is within rounding of one
+ * of the world's exactly on it. */
+static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) {
+    const fh_transform *transform = &collider->transform;
+    collider->mesh_up = fh_mesh_up(collider->shape.mesh);
+    const fh_dvec mesh_up_in_world = transform->axes[fh_up_axis(collider->mesh_up)];
+    collider->is_up_aligned = fh_component(mesh_up_in_world, fh_up_axis(world_up)) == 1.0;
+    collider->is_translated_only =
         transform->axes[0].x == 1.0 && transform->axes[1].y == 1.0 && transform->scale == 1.0;
-    placed->is_identity = placed->is_translated_only && fh_magnitude(transform->position) == 0.0 &&
-                          placed->material == 0;
+    collider->is_identity = collider->is_translated_only &&
+                            fh_magnitude(transform->position) == 0.0 && collider->material == 0;
 }
 
-bool fh_place(fh_collider_data *placed, fh_up up, fh_error *error) {
-    if (!check_shape(placed, error) || !check_pose(placed->pose, error) ||
-        !check_scale(placed->transform.scale, error)) {
+bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error) {
+    if (!check_collider_shape(collider, error) || !check_collider_pose(collider->pose, error) ||
+        !check_collider_scale(collider->transform.scale, error)) {
         return false;
     }
-    placed->transform = fh_transform_of(placed->pose, placed->transform.scale);
-    placed->bounds = bounds_of(placed);
-    if (placed->kind == FH_COLLIDER_MESH) {
-        choose_mesh_paths(placed, up);
+    collider->transform = fh_transform_of(collider->pose, collider->transform.scale);
+    collider->bounds = collider_world_bounds(collider);
+    if (!fh_collider_is_convex(collider)) {
+        classify_mesh_transform(collider, world_up);
     }
-    return check_bounds(fh_bounds_to_aabb(placed->bounds), error);
+    return check_collider_bounds(fh_bounds_to_aabb(collider->bounds), error);
 }

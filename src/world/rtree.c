@@ -1,271 +1,371 @@
-/* Changing the tree. A node that overflows splits in two, and one that falls below its least fill
- * is dissolved and its entries inserted again. The floats here only shape the tree. */
+/* Changing the R-tree, whose terms rtree.h defines. The method is that of Guttman, R-Trees: A
+ * Dynamic Index Structure for Spatial Searching, 1984.
+ *
+ * A new entry goes down the tree by way of the children that it enlarges least, and a node that
+ * overflows splits in two. A node that falls below the least fill is dissolved, and its entries are
+ * inserted again. The float arithmetic here only shapes the tree, and decides no answer. */
 #include "world/rtree.h"
 
-#define NO_NODE UINT32_MAX
+#define NO_RTREE_NODE UINT32_MAX
 
-/* A new entry goes to the child that grows least. This share of a child's size counts too, so that
- * of those that need not grow the smallest takes it. */
-#define SHARE_OF_SIZE 0.02f
+/* In choosing a child for a new entry, this share of the child's own cost counts beside its growth.
+ * Of the children that need not grow, the smallest then takes the entry. */
+#define RTREE_SHARE_OF_OWN_COST 0.02f
 
-/* One lane of a node. */
-typedef struct entry {
+/* A node that splits has this many entries to share out. */
+enum { RTREE_OVERFULL = FH_NODE_WIDTH + 1 };
+
+typedef struct rtree_entry {
     fh_bounds box;
     uint32_t child;
-} entry;
+} rtree_entry;
 
-enum { OVERFULL = FH_NODE_WIDTH + 1 };
-
-/* Half the area, which follows the chance that a query touches the box, and a little for length,
- * which ranks boxes that lie on one line. */
-FH_INLINE float size_of(fh_bounds box) {
+/* Half the surface area, which follows the chance that a query touches the box. A little is added
+ * for length, which ranks boxes that lie on one line. */
+FH_INLINE float rtree_box_cost(fh_bounds box) {
     const float x = box.max[0] - box.min[0];
     const float y = box.max[1] - box.min[1];
     const float z = box.max[2] - box.min[2];
     return x * y + y * z + z * x + (x + y + z) * (x + y + z) * 0x1p-6f;
 }
 
-FH_INLINE fh_bounds box_at(const fh_rtree_node *node, uint32_t lane) {
-    const float(*min)[FH_NODE_WIDTH] = node->lanes.bounds[0];
-    const float(*max)[FH_NODE_WIDTH] = node->lanes.bounds[1];
+/* ---- A node's entries ---- */
+
+FH_INLINE fh_bounds rtree_box_at(const fh_rtree_node *node, uint32_t lane) {
+    const float(*min)[FH_NODE_WIDTH] = node->entries.bounds[0];
+    const float(*max)[FH_NODE_WIDTH] = node->entries.bounds[1];
     return (fh_bounds){{min[0][lane], min[1][lane], min[2][lane]},
                        {max[0][lane], max[1][lane], max[2][lane]}};
 }
 
-FH_INLINE void set_box(fh_rtree_node *node, uint32_t lane, fh_bounds box) {
+FH_INLINE void rtree_set_box(fh_rtree_node *node, uint32_t lane, fh_bounds box) {
+    FH_ASSERT(lane < FH_NODE_WIDTH);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        node->lanes.bounds[0][axis][lane] = box.min[axis];
-        node->lanes.bounds[1][axis][lane] = box.max[axis];
+        node->entries.bounds[0][axis][lane] = box.min[axis];
+        node->entries.bounds[1][axis][lane] = box.max[axis];
     }
 }
 
-static entry entry_at(const fh_rtree_node *node, uint32_t lane) {
-    return (entry){box_at(node, lane), node->lanes.children[lane]};
+static rtree_entry rtree_entry_at(const fh_rtree_node *node, uint32_t lane) {
+    FH_ASSERT(lane < node->count);
+    return (rtree_entry){rtree_box_at(node, lane), node->entries.children[lane]};
 }
 
-static fh_bounds bounds_of(const fh_rtree_node *node) {
-    fh_bounds bounds = box_at(node, 0);
+/* The unused lanes are empty, so merging them changes nothing. */
+static fh_bounds rtree_node_bounds(const fh_rtree_node *node) {
+    fh_bounds bounds = rtree_box_at(node, 0);
     for (uint32_t lane = 1; lane < FH_NODE_WIDTH; lane++) {
-        bounds = fh_bounds_merge(bounds, box_at(node, lane));
+        bounds = fh_bounds_merge(bounds, rtree_box_at(node, lane));
     }
     return bounds;
 }
 
-fh_bounds fh_rtree_bounds(const fh_rtree *tree) {
-    return bounds_of(&tree->nodes[tree->root]);
+/* The entry that stands for a node in its parent. */
+static rtree_entry rtree_entry_for_node(const fh_rtree *tree, uint32_t index) {
+    return (rtree_entry){rtree_node_bounds(&tree->nodes[index]), index};
 }
 
-static uint32_t lane_of(const fh_rtree_node *node, uint32_t child) {
+static uint32_t rtree_lane_of_child(const fh_rtree_node *node, uint32_t child) {
     uint32_t lane = 0;
-    while (node->lanes.children[lane] != child) {
+    while (node->entries.children[lane] != child) {
         lane++;
+        FH_ASSERT(lane < node->count);
     }
     return lane;
 }
 
-static void empty_node(fh_rtree_node *node) {
+static void rtree_clear_entries(fh_rtree_node *node) {
     node->count = 0;
     for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
-        set_box(node, lane, fh_bounds_empty());
+        rtree_set_box(node, lane, fh_bounds_empty());
     }
 }
 
-static uint32_t take_node(fh_rtree *tree, uint32_t level) {
-    uint32_t index = tree->free;
-    if (index == NO_NODE) {
-        index = tree->used++;
+/* Adds an entry to a node that is not full, and points the entry's child back at the node. */
+static void rtree_append_entry(fh_rtree *tree, uint32_t index, const rtree_entry *entry) {
+    fh_rtree_node *node = &tree->nodes[index];
+    FH_ASSERT(node->count < FH_NODE_WIDTH);
+    rtree_set_box(node, node->count, entry->box);
+    node->entries.children[node->count++] = entry->child;
+    if (node->level == 0) {
+        tree->leaf_of_proxy[entry->child] = index;
     } else {
-        tree->free = tree->nodes[index].parent;
+        tree->nodes[entry->child].parent = index;
     }
-    tree->nodes[index] = (fh_rtree_node){.level = level, .parent = NO_NODE};
-    empty_node(&tree->nodes[index]);
+}
+
+/* Fits a node's box in its parent to the node's entries. Returns whether the box changed. */
+static bool rtree_refit(fh_rtree *tree, uint32_t index) {
+    FH_ASSERT(index != tree->root);
+    fh_rtree_node *parent = &tree->nodes[tree->nodes[index].parent];
+    const uint32_t lane = rtree_lane_of_child(parent, index);
+    const fh_bounds old_box = rtree_box_at(parent, lane);
+    const fh_bounds new_box = rtree_node_bounds(&tree->nodes[index]);
+    rtree_set_box(parent, lane, new_box);
+    return memcmp(&old_box, &new_box, sizeof new_box) != 0;
+}
+
+/* ---- The pool of nodes ---- */
+
+static uint32_t rtree_take_node(fh_rtree *tree, uint32_t level) {
+    uint32_t index = tree->first_free;
+    if (index == NO_RTREE_NODE) {
+        index = tree->used_nodes++;
+    } else {
+        tree->first_free = tree->nodes[index].parent;
+    }
+    FH_ASSERT(index < tree->node_capacity && level < FH_RTREE_MAX_LEVELS);
+    tree->nodes[index] = (fh_rtree_node){.level = level, .parent = NO_RTREE_NODE};
+    rtree_clear_entries(&tree->nodes[index]);
     return index;
 }
 
-static void free_node(fh_rtree *tree, uint32_t index) {
-    tree->nodes[index].parent = tree->free;
-    tree->free = index;
+static void rtree_free_node(fh_rtree *tree, uint32_t index) {
+    tree->nodes[index].parent = tree->first_free;
+    tree->first_free = index;
 }
 
 void fh_rtree_clear(fh_rtree *tree) {
-    tree->used = 0;
-    tree->free = NO_NODE;
-    tree->root = take_node(tree, 0);
+    tree->used_nodes = 0;
+    tree->first_free = NO_RTREE_NODE;
+    tree->root = rtree_take_node(tree, 0);
 }
 
-/* The node has room. */
-static void append(fh_rtree *tree, uint32_t index, const entry *added) {
-    fh_rtree_node *node = &tree->nodes[index];
-    set_box(node, node->count, added->box);
-    node->lanes.children[node->count++] = added->child;
-    if (node->level == 0) {
-        tree->leaves[added->child] = index;
-    } else {
-        tree->nodes[added->child].parent = index;
-    }
+fh_bounds fh_rtree_bounds(const fh_rtree *tree) {
+    return rtree_node_bounds(&tree->nodes[tree->root]);
 }
 
-/* By their centres on an axis. */
-static void sort_entries(const entry from[OVERFULL], uint32_t axis, entry sorted[OVERFULL]) {
-    float keys[OVERFULL];
-    for (uint32_t i = 0; i < OVERFULL; i++) {
-        keys[i] = from[i].box.min[axis] + from[i].box.max[axis];
+/* ---- Splitting a node ---- */
+
+/* One way to share out the entries: those before kept stay, and the rest go to a new node. */
+typedef struct rtree_partition {
+    rtree_entry entries[RTREE_OVERFULL];
+    uint32_t kept;
+    float cost;
+} rtree_partition;
+
+/* Finds the cheapest partition along one axis. Each side costs as much as its box, times the number
+ * of its entries. */
+static void rtree_partition_on_axis(const rtree_entry entries[RTREE_OVERFULL], uint32_t axis,
+                                    rtree_partition *partition) {
+    /* Sort the entries by their centres. Each one's rank is the number that come before it. */
+    float keys[RTREE_OVERFULL];
+    for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
+        keys[i] = entries[i].box.min[axis] + entries[i].box.max[axis];
     }
-    for (uint32_t i = 0; i < OVERFULL; i++) {
+    for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
         uint32_t rank = 0;
-        for (uint32_t other = 0; other < OVERFULL; other++) {
+        for (uint32_t other = 0; other < RTREE_OVERFULL; other++) {
             rank += other < i ? keys[other] <= keys[i] : keys[other] < keys[i];
         }
-        sorted[rank] = from[i];
+        FH_ASSERT(rank < RTREE_OVERFULL);
+        partition->entries[rank] = entries[i];
     }
-}
 
-typedef struct partition {
-    entry entries[OVERFULL];
-    uint32_t kept; /* this many stay, and the rest go to the new node */
-    float cost;
-} partition;
-
-/* Finds the cheapest place to cut entries that are in order. */
-static void choose_cut(partition *cut) {
-    float before[OVERFULL];
-    fh_bounds bounds = fh_bounds_empty();
-    for (uint32_t i = 0; i < OVERFULL; i++) {
-        bounds = fh_bounds_merge(bounds, cut->entries[i].box);
-        before[i] = size_of(bounds) * (float)(i + 1);
+    /* Price every prefix. */
+    float prefix_costs[RTREE_OVERFULL];
+    fh_bounds prefix = fh_bounds_empty();
+    for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
+        prefix = fh_bounds_merge(prefix, partition->entries[i].box);
+        prefix_costs[i] = rtree_box_cost(prefix) * (float)(i + 1);
     }
-    cut->cost = FLT_MAX;
-    bounds = fh_bounds_empty();
-    for (uint32_t moved = 1; moved <= OVERFULL - FH_RTREE_MIN_FILL; moved++) {
-        const uint32_t kept = OVERFULL - moved;
-        bounds = fh_bounds_merge(bounds, cut->entries[kept].box);
-        const float cost = before[kept - 1] + size_of(bounds) * (float)moved;
-        if (moved >= FH_RTREE_MIN_FILL && cost < cut->cost) {
-            cut->cost = cost;
-            cut->kept = kept;
+
+    /* Price every suffix, and keep the cheapest cut that leaves both sides full enough. */
+    partition->cost = FLT_MAX;
+    fh_bounds suffix = fh_bounds_empty();
+    for (uint32_t moved = 1; moved <= RTREE_OVERFULL - FH_RTREE_MIN_FILL; moved++) {
+        const uint32_t kept = RTREE_OVERFULL - moved;
+        suffix = fh_bounds_merge(suffix, partition->entries[kept].box);
+        const float cost = prefix_costs[kept - 1] + rtree_box_cost(suffix) * (float)moved;
+        if (moved >= FH_RTREE_MIN_FILL && cost < partition->cost) {
+            partition->cost = cost;
+            partition->kept = kept;
         }
     }
+    FH_ASSERT(partition->cost < FLT_MAX);
 }
 
-/* Shares a full node's entries and one more with a new node, and returns that. */
-static uint32_t split(fh_rtree *tree, uint32_t index, const entry *added) {
+/* Shares a full node's entries, and one more, with a new sibling. Returns the sibling, which has no
+ * parent yet. */
+static uint32_t rtree_split_node(fh_rtree *tree, uint32_t index, const rtree_entry *added) {
     fh_rtree_node *node = &tree->nodes[index];
-    entry entries[OVERFULL];
+    rtree_entry entries[RTREE_OVERFULL];
     for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
-        entries[lane] = entry_at(node, lane);
+        entries[lane] = rtree_entry_at(node, lane);
     }
     entries[FH_NODE_WIDTH] = *added;
 
-    partition cuts[3];
-    const partition *best = &cuts[0];
+    rtree_partition partitions[3];
+    const rtree_partition *best = &partitions[0];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        sort_entries(entries, axis, cuts[axis].entries);
-        choose_cut(&cuts[axis]);
-        best = cuts[axis].cost < best->cost ? &cuts[axis] : best;
+        rtree_partition_on_axis(entries, axis, &partitions[axis]);
+        best = partitions[axis].cost < best->cost ? &partitions[axis] : best;
     }
-    const uint32_t sibling = take_node(tree, node->level);
-    empty_node(node);
-    for (uint32_t i = 0; i < OVERFULL; i++) {
-        append(tree, i < best->kept ? index : sibling, &best->entries[i]);
+
+    const uint32_t sibling = rtree_take_node(tree, node->level);
+    rtree_clear_entries(node);
+    for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
+        rtree_append_entry(tree, i < best->kept ? index : sibling, &best->entries[i]);
     }
     return sibling;
 }
 
-static entry entry_for(const fh_rtree *tree, uint32_t index) {
-    return (entry){bounds_of(&tree->nodes[index]), index};
-}
+/* ---- Inserting ---- */
 
-/* Fits the node's box in its parent to its entries. False if that changes nothing. */
-static bool refit(fh_rtree *tree, uint32_t index) {
-    fh_rtree_node *parent = &tree->nodes[tree->nodes[index].parent];
-    const uint32_t lane = lane_of(parent, index);
-    const fh_bounds old = box_at(parent, lane);
-    const fh_bounds bounds = bounds_of(&tree->nodes[index]);
-    set_box(parent, lane, bounds);
-    return memcmp(&old, &bounds, sizeof bounds) != 0;
-}
-
-static void add_root(fh_rtree *tree) {
-    const entry old = entry_for(tree, tree->root);
-    tree->root = take_node(tree, tree->nodes[old.child].level + 1);
-    append(tree, tree->root, &old);
-}
-
-static uint32_t cheapest_lane(const fh_rtree_node *node, fh_bounds box) {
-    uint32_t best = 0;
-    float least = FLT_MAX;
+static uint32_t rtree_cheapest_lane(const fh_rtree_node *node, fh_bounds added) {
+    uint32_t best_lane = 0;
+    float least_cost = FLT_MAX;
     for (uint32_t lane = 0; lane < node->count; lane++) {
-        const fh_bounds child = box_at(node, lane);
-        const float cost =
-            size_of(fh_bounds_merge(child, box)) - (1.0f - SHARE_OF_SIZE) * size_of(child);
-        best = cost < least ? lane : best;
-        least = cost < least ? cost : least;
+        const fh_bounds box = rtree_box_at(node, lane);
+        const float cost = rtree_box_cost(fh_bounds_merge(box, added)) -
+                           (1.0f - RTREE_SHARE_OF_OWN_COST) * rtree_box_cost(box);
+        best_lane = cost < least_cost ? lane : best_lane;
+        least_cost = cost < least_cost ? cost : least_cost;
     }
-    return best;
+    return best_lane;
 }
 
-/* Puts an entry in a node of the given level, growing the boxes on the way down. */
-static void insert(fh_rtree *tree, entry added, uint32_t level) {
+/* Puts an entry in some node of the given level. */
+static void rtree_insert_entry(fh_rtree *tree, rtree_entry entry, uint32_t level) {
+    /* Go down to that level, and grow each box on the way to hold the entry. */
     uint32_t index = tree->root;
+    FH_ASSERT(tree->nodes[index].level >= level);
     while (tree->nodes[index].level > level) {
         fh_rtree_node *node = &tree->nodes[index];
-        const uint32_t lane = cheapest_lane(node, added.box);
-        set_box(node, lane, fh_bounds_merge(box_at(node, lane), added.box));
-        index = node->lanes.children[lane];
+        const uint32_t lane = rtree_cheapest_lane(node, entry.box);
+        rtree_set_box(node, lane, fh_bounds_merge(rtree_box_at(node, lane), entry.box));
+        index = node->entries.children[lane];
     }
+
+    /* A full node splits, and its new sibling is then the entry to add one level up. If the root
+     * splits, the tree first gains a level. */
     while (tree->nodes[index].count == FH_NODE_WIDTH) {
-        added = entry_for(tree, split(tree, index, &added));
+        entry = rtree_entry_for_node(tree, rtree_split_node(tree, index, &entry));
         if (index == tree->root) {
-            add_root(tree);
+            const rtree_entry old_root = rtree_entry_for_node(tree, index);
+            tree->root = rtree_take_node(tree, tree->nodes[index].level + 1);
+            rtree_append_entry(tree, tree->root, &old_root);
         } else {
-            refit(tree, index);
+            rtree_refit(tree, index);
         }
         index = tree->nodes[index].parent;
     }
-    append(tree, index, &added);
+    rtree_append_entry(tree, index, &entry);
 }
 
-void fh_rtree_insert(fh_rtree *tree, uint32_t item, const fh_bounds *box) {
-    insert(tree, (entry){*box, item}, 0);
+void fh_rtree_insert(fh_rtree *tree, uint32_t proxy, const fh_bounds *fat_aabb) {
+    rtree_insert_entry(tree, (rtree_entry){*fat_aabb, proxy}, 0);
 }
 
-static void remove_child(fh_rtree *tree, uint32_t index, uint32_t child);
+/* ---- Removing ---- */
 
-static void dissolve(fh_rtree *tree, uint32_t index) {
-    const fh_rtree_node *node = &tree->nodes[index];
-    const uint32_t level = node->level;
-    const uint32_t parent = node->parent;
-    entry orphans[FH_RTREE_MIN_FILL - 1];
-    for (uint32_t lane = 0; lane < FH_RTREE_MIN_FILL - 1; lane++) {
-        orphans[lane] = entry_at(node, lane);
-    }
-    free_node(tree, index);
-    remove_child(tree, parent, index);
-    for (uint32_t lane = 0; lane < FH_RTREE_MIN_FILL - 1; lane++) {
-        insert(tree, orphans[lane], level);
-    }
-}
-
-static void remove_child(fh_rtree *tree, uint32_t index, uint32_t child) {
+static void rtree_remove_child(fh_rtree *tree, uint32_t index, uint32_t child) {
+    /* The node's last entry fills the hole. */
     fh_rtree_node *node = &tree->nodes[index];
-    const uint32_t lane = lane_of(node, child);
+    const uint32_t lane = rtree_lane_of_child(node, child);
+    FH_ASSERT(lane < node->count);
     const uint32_t last = --node->count;
-    set_box(node, lane, box_at(node, last));
-    set_box(node, last, fh_bounds_empty());
-    node->lanes.children[lane] = node->lanes.children[last];
+    rtree_set_box(node, lane, rtree_box_at(node, last));
+    rtree_set_box(node, last, fh_bounds_empty());
+    node->entries.children[lane] = node->entries.children[last];
 
     if (index == tree->root && node->level > 0 && node->count == 1) {
-        tree->root = node->lanes.children[0];
-        free_node(tree, index);
+        /* The root's only child takes over, and the tree loses a level. */
+        tree->root = node->entries.children[0];
+        rtree_free_node(tree, index);
     } else if (index != tree->root && node->count < FH_RTREE_MIN_FILL) {
-        dissolve(tree, index);
+        /* Dissolve the node, and insert its entries again at their own level. */
+        const uint32_t level = node->level;
+        const uint32_t parent = node->parent;
+        rtree_entry orphans[FH_RTREE_MIN_FILL - 1];
+        FH_ASSERT(node->count == FH_RTREE_MIN_FILL - 1);
+        for (uint32_t i = 0; i < FH_RTREE_MIN_FILL - 1; i++) {
+            orphans[i] = rtree_entry_at(node, i);
+        }
+        rtree_free_node(tree, index);
+        rtree_remove_child(tree, parent, index);
+        for (uint32_t i = 0; i < FH_RTREE_MIN_FILL - 1; i++) {
+            rtree_insert_entry(tree, orphans[i], level);
+        }
     } else {
-        while (index != tree->root && refit(tree, index)) {
+        /* Shrink the boxes above the node, until one stays as it was. */
+        while (index != tree->root && rtree_refit(tree, index)) {
             index = tree->nodes[index].parent;
         }
     }
 }
 
-void fh_rtree_remove(fh_rtree *tree, uint32_t item) {
-    remove_child(tree, tree->leaves[item], item);
+void fh_rtree_remove(fh_rtree *tree, uint32_t proxy) {
+    rtree_remove_child(tree, tree->leaf_of_proxy[proxy], proxy);
+}
+
+/* ---- Validation ---- */
+
+typedef struct rtree_audit {
+    const fh_rtree *tree;
+    const fh_bounds *fat_aabbs;
+    uint32_t proxy_count;
+    uint32_t nodes_found, proxies_found;
+} rtree_audit;
+
+/* Compares values and not bits, since the order of merging decides the sign of a zero. */
+static bool rtree_boxes_are_equal(fh_bounds a, fh_bounds b) {
+    return a.min[0] == b.min[0] && a.min[1] == b.min[1] && a.min[2] == b.min[2] &&
+           a.max[0] == b.max[0] && a.max[1] == b.max[1] && a.max[2] == b.max[2];
+}
+
+/* Checks a node and everything below it, and counts the nodes and proxies that it finds. */
+static bool rtree_subtree_is_valid(rtree_audit *audit, uint32_t index, uint32_t least_fill) {
+    const fh_rtree *tree = audit->tree;
+    const fh_rtree_node *node = &tree->nodes[index];
+    audit->nodes_found++;
+    bool valid = node->count >= least_fill && node->count <= FH_NODE_WIDTH;
+    for (uint32_t lane = 0; valid && lane < FH_NODE_WIDTH; lane++) {
+        const fh_bounds box = rtree_box_at(node, lane);
+        const uint32_t child = node->entries.children[lane];
+        if (lane >= node->count) {
+            valid = rtree_boxes_are_equal(box, fh_bounds_empty());
+        } else if (node->level == 0) {
+            audit->proxies_found++;
+            valid = child < audit->proxy_count && !fh_fat_aabb_is_empty(&box) &&
+                    rtree_boxes_are_equal(box, audit->fat_aabbs[child]) &&
+                    tree->leaf_of_proxy[child] == index && rtree_lane_of_child(node, child) == lane;
+        } else {
+            valid = child < tree->used_nodes && tree->nodes[child].parent == index &&
+                    tree->nodes[child].level == node->level - 1 &&
+                    rtree_boxes_are_equal(box, rtree_node_bounds(&tree->nodes[child])) &&
+                    rtree_subtree_is_valid(audit, child, FH_RTREE_MIN_FILL);
+        }
+    }
+    return valid;
+}
+
+bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count) {
+    if (tree->used_nodes > tree->node_capacity || tree->root >= tree->used_nodes) {
+        return false;
+    }
+
+    /* Walk the tree. A root that is not a leaf has at least two children. */
+    const uint32_t root_level = tree->nodes[tree->root].level;
+    rtree_audit audit = {tree, fat_aabbs, proxy_count, 0, 0};
+    if (root_level >= FH_RTREE_MAX_LEVELS ||
+        !rtree_subtree_is_valid(&audit, tree->root, root_level == 0 ? 0 : 2)) {
+        return false;
+    }
+
+    /* Every other node is on the free list. */
+    for (uint32_t index = tree->first_free; index != NO_RTREE_NODE;
+         index = tree->nodes[index].parent) {
+        audit.nodes_found++;
+        if (index >= tree->used_nodes || audit.nodes_found > tree->used_nodes) {
+            return false;
+        }
+    }
+
+    /* No proxy is missing. */
+    uint32_t inserted_count = 0;
+    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
+        inserted_count += !fh_fat_aabb_is_empty(&fat_aabbs[proxy]);
+    }
+    return audit.nodes_found == tree->used_nodes && audit.proxies_found == inserted_count;
 }

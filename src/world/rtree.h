@@ -1,69 +1,92 @@
-/* A balanced tree of boxes, eight to a node: an R-tree (Guttman, R-Trees: A Dynamic Index Structure
- * for Spatial Searching, 1984). Every item is at the same depth, whatever the boxes and their
- * order, so a change costs log n and a search needs a small fixed stack. */
-#ifndef FH_WORLD_TREE_H
-#define FH_WORLD_TREE_H
+/* An R-tree over the broad phase's proxies, with up to eight entries in a node (Guttman, R-Trees: A
+ * Dynamic Index Structure for Spatial Searching, 1984).
+ *
+ * An entry is a box and a child. In a leaf, which is a node at level 0, the child is a proxy and
+ * the box is its fat AABB. At any higher level the child is a node one level down, and the box is
+ * the bounds of that node's entries. Every leaf is at the same depth, whatever the boxes and their
+ * order, so a change costs log n and a search needs only a small fixed stack. */
+#ifndef FH_WORLD_RTREE_H
+#define FH_WORLD_RTREE_H
 
 #include "base/core.h"
 #include "geometry/bvh_node.h"
 #include "geometry/shapes.h"
 
-/* No box in the tree or in the columns has a larger coordinate. */
+#include <foothold/world.h>
+
+/* No fat AABB has a larger coordinate, in this index or in the spatial hash. */
 #define FH_BROAD_PHASE_LIMIT (4.0f * FH_MAX_COORDINATE)
 
-/* Of every node but the root. */
+/* A proxy that is not inserted has the inverted box of fh_bounds_empty. */
+FH_INLINE bool fh_fat_aabb_is_empty(const fh_bounds *fat_aabb) {
+    return fat_aabb->min[0] > fat_aabb->max[0];
+}
+
+/* Every node but the root has at least this many entries. */
 #define FH_RTREE_MIN_FILL 3u
 
-/* One more level would need 2 * 3^15 items, and a world holds fewer. */
 #define FH_RTREE_MAX_LEVELS 15u
+_Static_assert(FH_RTREE_MIN_FILL >= 3 && FH_MAX_COLLIDERS < 2 * 14348907u,
+               "one more level would need 2 * 3^15 proxies, and a world holds fewer");
 
 typedef struct fh_rtree_node {
-    fh_bvh_node lanes; /* the children are items at level 0, and otherwise nodes */
-    uint32_t count;    /* of the lanes in use, which come first */
+    fh_bvh_node entries; /* one in each lane; those in use come first, and the rest are empty */
+    uint32_t count;      /* of the entries in use */
     uint32_t level;
-    uint32_t parent;     /* of a free node, the next free one */
-    uint32_t padding[5]; /* to whole cache lines */
+    uint32_t parent; /* in a free node, the next free one */
+    uint32_t padding[5];
 } fh_rtree_node;
 
-/* Items are small numbers. The arrays are the owner's, who may move them to larger ones. */
+_Static_assert(sizeof(fh_rtree_node) % FH_ALIGNMENT == 0, "a node fills whole cache lines");
+
+/* The arrays belong to the broad phase, which may move them to larger ones. */
 typedef struct fh_rtree {
-    fh_rtree_node *nodes; /* room for fh_rtree_nodes_for(items) */
-    uint32_t *leaves;     /* the node that holds each item */
+    fh_rtree_node *nodes;
+    uint32_t *leaf_of_proxy; /* the node that holds each proxy */
     uint32_t root;
-    uint32_t used; /* nodes that were ever in use */
-    uint32_t free;
+    uint32_t used_nodes; /* how many have ever been in the tree */
+    uint32_t first_free; /* of those that are not in it now */
+    uint32_t node_capacity;
 } fh_rtree;
 
-/* A third of the items, a ninth, and so on, and the root. With these no change can fail. */
-FH_INLINE size_t fh_rtree_nodes_for(size_t items) {
-    return items / (FH_RTREE_MIN_FILL - 1) + 1;
+/* The leaves are at most a third as many as the proxies, their parents a ninth, and so on up to the
+ * root. With this many nodes no change can fail. */
+FH_INLINE uint32_t fh_rtree_nodes_for(uint32_t proxy_count) {
+    return proxy_count / (FH_RTREE_MIN_FILL - 1) + 1;
 }
+
+/* ---- Changing the tree (rtree.c) ---- */
 
 /* Makes the tree empty, once it has its arrays. */
 void fh_rtree_clear(fh_rtree *tree);
-void fh_rtree_insert(fh_rtree *tree, uint32_t item, const fh_bounds *box);
-void fh_rtree_remove(fh_rtree *tree, uint32_t item);
+void fh_rtree_insert(fh_rtree *tree, uint32_t proxy, const fh_bounds *fat_aabb);
+void fh_rtree_remove(fh_rtree *tree, uint32_t proxy);
 
-/* Of all items; empty if there are none. */
+/* The bounds of all the proxies, which are empty if there are none. */
 fh_bounds fh_rtree_bounds(const fh_rtree *tree);
 
-/* A visitor returns false to stop, and then so does the search. The order of a search follows the
- * tree's history, so no answer may depend on it. */
-typedef bool fh_item_visitor(void *context, uint32_t item);
+/* Whether the tree is well formed, and holds just those of the fat AABBs that are not empty. */
+bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count);
 
-/* Each item whose box touches the given one. */
-FH_DECLARE_KERNEL(bool, fh_rtree_overlap, const fh_rtree *tree, const fh_bounds *box,
-                  fh_item_visitor *visit, void *context);
+/* ---- Searching the tree (rtree_simd.c) ---- */
 
-/* A capsule on a straight move. A ray is one of no size. */
-typedef struct fh_rtree_path {
+/* A visitor returns false to stop the search, which then returns false too. The order of a search
+ * follows the tree's history, so no answer may depend on it. */
+typedef bool fh_proxy_visitor(void *context, uint32_t proxy);
+
+/* Visits each proxy whose fat AABB touches the bounds. */
+FH_DECLARE_KERNEL(bool, fh_rtree_overlap, const fh_rtree *tree, const fh_bounds *bounds,
+                  fh_proxy_visitor *visit, void *context);
+
+/* A capsule that moves in a straight line. A ray is a capsule of no size. */
+typedef struct fh_rtree_sweep {
     fh_dcapsule capsule;
     fh_dvec direction;          /* unit */
     const double *max_distance; /* which the visitor may shorten */
-} fh_rtree_path;
+} fh_rtree_sweep;
 
-/* At least each item whose box the capsule touches, the nearer ones first as a rule. */
-FH_DECLARE_KERNEL(bool, fh_rtree_cast, const fh_rtree *tree, const fh_rtree_path *path,
-                  fh_item_visitor *visit, void *context);
+/* Visits at least each proxy whose fat AABB the sweep touches, the nearer ones first as a rule. */
+FH_DECLARE_KERNEL(bool, fh_rtree_cast, const fh_rtree *tree, const fh_rtree_sweep *sweep,
+                  fh_proxy_visitor *visit, void *context);
 
 #endif

@@ -1,183 +1,281 @@
-/* Listing items in the columns, and choosing the size of a cell. */
+/* Changing the spatial hash, and choosing the size of its cells. spatial_hash.h defines the terms
+ * and holds the look-up. A proxy's footprint is the range of quantised coordinates that its fat
+ * AABB covers, on the level that it belongs to. */
 #include "world/spatial_hash.h"
 
-#define NO_AREA UINT32_MAX /* no place's own area has all its bytes at 255 */
+/* The rectangle of an unused lane. It contains no point, since no point's own rectangle has all its
+ * bytes at 255. */
+#define NO_HASH_RECTANGLE UINT32_MAX
 
-#define CELL_STEPS (1u << FH_CELL_BITS)
+#define HASH_CELL_WIDTH (1u << FH_HASH_CELL_BITS)
 
-/* An item is at most this wide on its level, and so covers at most 81 cells. Above level 0 it is
- * also at least one cell wide, so that tiles side by side fit a bucket. */
-#define MAX_ITEM_STEPS (CELL_STEPS << FH_LEVEL_BITS)
+/* A footprint is at most this wide, and so covers at most 81 cells. Above level 0 it is also at
+ * least one cell wide, so that tiles side by side fit a bucket. */
+#define MAX_HASH_FOOTPRINT_WIDTH (HASH_CELL_WIDTH << FH_HASH_LEVEL_BITS)
 
-/* Keeps the steps within FH_BROAD_PHASE_LIMIT below 2^62, and their level below FH_COLUMN_LEVELS.
- */
-#define MAX_STEPS_PER_UNIT 0x1p18
+/* This keeps the quantised coordinates within FH_BROAD_PHASE_LIMIT below 2^62, and every level
+ * below FH_HASH_LEVELS. */
+#define MAX_HASH_RESOLUTION 0x1p18
 
-/* Cells are made as small as this many listings an item allow, which makes them about as wide as a
- * typical item. All the buckets are then half empty even under a floor of abutting boxes. A small
- * world has spare listings, for cells that are finer still. */
-#define LISTINGS_PER_ITEM 4u
-#define SPARE_LISTINGS 512u
-#define MAX_LISTINGS_PER_ITEM 16.0
+/* Cells are made as small as this many entries for each proxy allow, which makes them about as wide
+ * as a typical proxy. The full set of buckets is then half empty, even under a layer of abutting
+ * boxes. A small world has spare entries, for cells that are finer still. */
+#define HASH_ENTRIES_PER_PROXY 4u
+#define SPARE_HASH_ENTRIES 512u
+#define MAX_HASH_ENTRIES_PER_PROXY 16.0
 
-/* The size of a cell is judged on about this many items. */
-#define SAMPLES 128u
+/* The size of a cell is judged on about this many proxies. */
+#define HASH_SAMPLE_SIZE 128u
 
-uint32_t fh_buckets_for(uint32_t items) {
-    return (LISTINGS_PER_ITEM * items + SPARE_LISTINGS) / 2;
+/* ---- Choosing sizes ---- */
+
+uint32_t fh_spatial_hash_buckets_for(uint32_t proxy_count) {
+    return (HASH_ENTRIES_PER_PROXY * proxy_count + SPARE_HASH_ENTRIES) / 2;
 }
 
-static bool is_empty(const fh_bounds *box) {
-    return box->min[0] > box->max[0];
-}
-
-/* About how many cells a box covers. One that is wide enough to go up a level counts as typical
- * of those. */
-static double listings_of(const fh_spatial_hash *columns, const fh_bounds *box,
-                          double cells_per_unit) {
-    const uint32_t z = columns->side_axis;
-    const double along_x = ((double)box->max[0] - (double)box->min[0]) * cells_per_unit;
-    const double along_z = ((double)box->max[z] - (double)box->min[z]) * cells_per_unit;
-    return fh_min((1.0 + along_x) * (1.0 + along_z), 2.0 * MAX_LISTINGS_PER_ITEM);
-}
-
-static bool is_affordable(const fh_spatial_hash *columns, const fh_bounds *boxes, uint32_t count,
-                          double steps_per_unit) {
-    const double allowed =
-        fh_min(LISTINGS_PER_ITEM + SPARE_LISTINGS / (count + 1.0), MAX_LISTINGS_PER_ITEM);
+/* Estimates from a sample whether the proxies' entries would stay within the budget. */
+static bool hash_resolution_is_affordable(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                                          uint32_t proxy_count, double resolution) {
+    const double budget_per_proxy =
+        fh_min(HASH_ENTRIES_PER_PROXY + SPARE_HASH_ENTRIES / (proxy_count + 1.0),
+               MAX_HASH_ENTRIES_PER_PROXY);
+    const double cells_per_unit = resolution / HASH_CELL_WIDTH;
+    const uint32_t z = hash->side_axis;
     double excess = 0.0;
-    for (uint32_t item = 0; item < count; item += (count / SAMPLES) | 1u) {
-        if (!is_empty(&boxes[item])) {
-            excess += listings_of(columns, &boxes[item], steps_per_unit / CELL_STEPS) - allowed;
+    for (uint32_t proxy = 0; proxy < proxy_count; proxy += (proxy_count / HASH_SAMPLE_SIZE) | 1u) {
+        const fh_bounds *box = &fat_aabbs[proxy];
+        if (fh_fat_aabb_is_empty(box)) {
+            continue;
         }
+        const double cells_x = ((double)box->max[0] - (double)box->min[0]) * cells_per_unit;
+        const double cells_z = ((double)box->max[z] - (double)box->min[z]) * cells_per_unit;
+        /* A box that is wide enough to go up a level counts as typical of those. */
+        const double entries =
+            fh_min((1.0 + cells_x) * (1.0 + cells_z), 2.0 * MAX_HASH_ENTRIES_PER_PROXY);
+        excess += entries - budget_per_proxy;
     }
     return excess <= 0.0;
 }
 
 /* Bisects the exponent, from cells as wide as any world down to the finest, to within a tenth. */
-double fh_spatial_hash_choose_steps(const fh_spatial_hash *columns, const fh_bounds *boxes,
-                                    uint32_t count) {
+double fh_spatial_hash_choose_resolution(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                                         uint32_t proxy_count) {
     double coarse = 1.0 / (double)FH_MAX_COORDINATE;
-    double fine = MAX_STEPS_PER_UNIT;
+    double fine = MAX_HASH_RESOLUTION;
     while (fine > 1.1 * coarse) {
         const double middle = sqrt(coarse * fine);
-        *(is_affordable(columns, boxes, count, middle) ? &coarse : &fine) = middle;
+        if (hash_resolution_is_affordable(hash, fat_aabbs, proxy_count, middle)) {
+            coarse = middle;
+        } else {
+            fine = middle;
+        }
     }
     return coarse;
 }
 
-/* An area that holds both. NO_AREA adds nothing. */
-static uint32_t area_around(uint32_t one, uint32_t other) {
-    uint32_t both = 0;
-    for (uint32_t byte = 0xffu; byte != 0; byte <<= 8) {
-        both |= (one & byte) < (other & byte) ? one & byte : other & byte;
-    }
-    return both;
-}
+/* ---- The entries of a proxy ---- */
 
-static void list(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
-    uint32_t lane = 0;
-    while (lane < FH_CROWDED_LANE && bucket->areas[lane] != NO_AREA) {
-        lane++;
-    }
-    if (lane < FH_CROWDED_LANE) {
-        bucket->areas[lane] = area;
-        bucket->items[lane] = item;
-    } else {
-        bucket->areas[lane] = area_around(bucket->areas[lane], area);
-        bucket->items[lane]++;
-        columns->left_out++;
-    }
-}
-
-static void unlist(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item, uint32_t area) {
-    uint32_t lane = 0;
-    while (lane < FH_CROWDED_LANE && (bucket->items[lane] != item || bucket->areas[lane] != area)) {
-        lane++;
-    }
-    columns->left_out -= lane == FH_CROWDED_LANE;
-    if (lane < FH_CROWDED_LANE || --bucket->items[lane] == 0) {
-        bucket->areas[lane] = NO_AREA;
-    }
-}
-
-/* The steps that a box covers, on the level where it is listed. */
-typedef struct footprint {
-    fh_steps low, high;
+typedef struct hash_footprint {
+    fh_hash_point min, max;
     uint32_t level;
-} footprint;
+} hash_footprint;
 
-static footprint footprint_of(const fh_spatial_hash *columns, const fh_bounds *box) {
-    const uint32_t z = columns->side_axis;
-    footprint on = {fh_steps_at(columns, box->min[0], box->min[z]),
-                    fh_steps_at(columns, box->max[0], box->max[z]), 0};
-    while (on.high.x - on.low.x > MAX_ITEM_STEPS || on.high.z - on.low.z > MAX_ITEM_STEPS) {
-        on = (footprint){fh_steps_on_level(on.low, 1), fh_steps_on_level(on.high, 1), on.level + 1};
+static hash_footprint hash_footprint_of(const fh_spatial_hash *hash, const fh_bounds *fat_aabb) {
+    FH_ASSERT(!fh_fat_aabb_is_empty(fat_aabb));
+    const uint32_t z = hash->side_axis;
+    fh_hash_point min = fh_hash_quantise(hash, fat_aabb->min[0], fat_aabb->min[z]);
+    fh_hash_point max = fh_hash_quantise(hash, fat_aabb->max[0], fat_aabb->max[z]);
+    uint32_t level = 0;
+    while (max.x - min.x > MAX_HASH_FOOTPRINT_WIDTH || max.z - min.z > MAX_HASH_FOOTPRINT_WIDTH) {
+        min = fh_hash_coarsen(min, 1);
+        max = fh_hash_coarsen(max, 1);
+        level++;
     }
-    return on;
+    FH_ASSERT(level < FH_HASH_LEVELS);
+    return (hash_footprint){min, max, level};
 }
 
-/* The last step of the cell that holds step, or last if that comes first. */
-static uint64_t end_in_cell(uint64_t step, uint64_t last) {
-    const uint64_t end = step | (CELL_STEPS - 1);
-    return end < last ? end : last;
+/* The last coordinate of the cell that holds first, or limit if that comes sooner. */
+static uint64_t last_in_hash_cell(uint64_t first, uint64_t limit) {
+    const uint64_t last = first | (HASH_CELL_WIDTH - 1);
+    return last < limit ? last : limit;
 }
 
-typedef void bucket_change(fh_spatial_hash *columns, fh_bucket *bucket, uint32_t item,
-                           uint32_t area);
+typedef void hash_entry_visitor(void *context, fh_hash_bucket *bucket, uint32_t proxy,
+                                uint32_t rectangle);
 
-FH_INLINE void change_cells(fh_spatial_hash *columns, const footprint *on, uint32_t item,
-                            bucket_change *change) {
-    fh_steps end = on->low;
-    for (uint64_t z = on->low.z; z <= on->high.z; z = end.z + 1) {
-        for (uint64_t x = on->low.x; x <= on->high.x; x = end.x + 1) {
-            const fh_steps start = {x, z};
-            end = (fh_steps){end_in_cell(x, on->high.x), end_in_cell(z, on->high.z)};
-            change(columns, fh_bucket_at(columns, start, on->level), item,
-                   fh_area_between(start, end));
+/* Visits the bucket and the rectangle of each cell that a proxy's footprint covers. */
+FH_INLINE void visit_hash_entries(const fh_spatial_hash *hash, const hash_footprint *footprint,
+                                  uint32_t proxy, hash_entry_visitor *visit, void *context) {
+    fh_hash_point last = footprint->min;
+    for (uint64_t z = footprint->min.z; z <= footprint->max.z; z = last.z + 1) {
+        for (uint64_t x = footprint->min.x; x <= footprint->max.x; x = last.x + 1) {
+            const fh_hash_point first = {x, z};
+            last = (fh_hash_point){last_in_hash_cell(x, footprint->max.x),
+                                   last_in_hash_cell(z, footprint->max.z)};
+            visit(context, fh_hash_bucket_at(hash, first, footprint->level), proxy,
+                  fh_hash_rectangle(first, last));
         }
     }
 }
 
-static void find_levels(fh_spatial_hash *columns) {
-    columns->level_count = 0;
-    for (uint8_t level = FH_COLUMN_LEVELS; level-- > 0;) {
-        if (columns->item_counts[level] > 0) {
-            columns->levels[columns->level_count++] = level;
+/* ---- The entries of a bucket ---- */
+
+/* A rectangle that contains both, which has the lesser of each byte. NO_HASH_RECTANGLE adds
+ * nothing. */
+static uint32_t merge_hash_rectangles(uint32_t a, uint32_t b) {
+    uint32_t merged = 0;
+    for (uint32_t byte = 0xffu; byte != 0; byte <<= 8) {
+        merged |= (a & byte) < (b & byte) ? a & byte : b & byte;
+    }
+    return merged;
+}
+
+/* The lane that holds an entry, or the overflow lane if none does. */
+static uint32_t lane_of_hash_entry(const fh_hash_bucket *bucket, uint32_t proxy,
+                                   uint32_t rectangle) {
+    uint32_t lane = 0;
+    while (lane < FH_HASH_OVERFLOW_LANE &&
+           (bucket->proxies[lane] != proxy || bucket->rectangles[lane] != rectangle)) {
+        lane++;
+    }
+    return lane;
+}
+
+static void add_hash_entry(void *context, fh_hash_bucket *bucket, uint32_t proxy,
+                           uint32_t rectangle) {
+    fh_spatial_hash *hash = context;
+    uint32_t lane = 0;
+    while (lane < FH_HASH_OVERFLOW_LANE && bucket->rectangles[lane] != NO_HASH_RECTANGLE) {
+        lane++;
+    }
+    if (lane < FH_HASH_OVERFLOW_LANE) {
+        bucket->rectangles[lane] = rectangle;
+        bucket->proxies[lane] = proxy;
+    } else {
+        bucket->rectangles[lane] = merge_hash_rectangles(bucket->rectangles[lane], rectangle);
+        bucket->proxies[lane]++;
+        hash->overflow_count++;
+    }
+}
+
+/* The overflow rectangle cannot shrink, so it stays until the last overflowed entry goes. */
+static void remove_hash_entry(void *context, fh_hash_bucket *bucket, uint32_t proxy,
+                              uint32_t rectangle) {
+    fh_spatial_hash *hash = context;
+    const uint32_t lane = lane_of_hash_entry(bucket, proxy, rectangle);
+    FH_ASSERT(lane < FH_HASH_OVERFLOW_LANE || bucket->proxies[lane] > 0);
+    hash->overflow_count -= lane == FH_HASH_OVERFLOW_LANE;
+    if (lane < FH_HASH_OVERFLOW_LANE || --bucket->proxies[lane] == 0) {
+        bucket->rectangles[lane] = NO_HASH_RECTANGLE;
+    }
+}
+
+/* ---- Inserting, removing and rebuilding ---- */
+
+static void list_hash_levels_in_use(fh_spatial_hash *hash) {
+    hash->level_count = 0;
+    for (uint8_t level = FH_HASH_LEVELS; level-- > 0;) {
+        if (hash->proxy_counts[level] > 0) {
+            FH_ASSERT(hash->level_count < FH_HASH_LEVELS);
+            hash->levels[hash->level_count++] = level;
         }
     }
 }
 
-void fh_spatial_hash_insert(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box) {
-    const footprint on = footprint_of(columns, box);
-    change_cells(columns, &on, item, list);
-    if (columns->item_counts[on.level]++ == 0) {
-        find_levels(columns);
+void fh_spatial_hash_insert(fh_spatial_hash *hash, uint32_t proxy, const fh_bounds *fat_aabb) {
+    const hash_footprint footprint = hash_footprint_of(hash, fat_aabb);
+    visit_hash_entries(hash, &footprint, proxy, add_hash_entry, hash);
+    if (hash->proxy_counts[footprint.level]++ == 0) {
+        list_hash_levels_in_use(hash);
     }
 }
 
-void fh_spatial_hash_remove(fh_spatial_hash *columns, uint32_t item, const fh_bounds *box) {
-    const footprint on = footprint_of(columns, box);
-    change_cells(columns, &on, item, unlist);
-    if (--columns->item_counts[on.level] == 0) {
-        find_levels(columns);
+void fh_spatial_hash_remove(fh_spatial_hash *hash, uint32_t proxy, const fh_bounds *fat_aabb) {
+    const hash_footprint footprint = hash_footprint_of(hash, fat_aabb);
+    FH_ASSERT(hash->proxy_counts[footprint.level] > 0);
+    visit_hash_entries(hash, &footprint, proxy, remove_hash_entry, hash);
+    if (--hash->proxy_counts[footprint.level] == 0) {
+        list_hash_levels_in_use(hash);
     }
 }
 
-void fh_spatial_hash_build(fh_spatial_hash *columns, const fh_bounds *boxes, uint32_t count) {
-    fh_bucket vacant = {{0}, {0}};
-    for (uint32_t lane = 0; lane < FH_BUCKET_LANES; lane++) {
-        vacant.areas[lane] = NO_AREA;
+void fh_spatial_hash_rebuild(fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                             uint32_t proxy_count) {
+    fh_hash_bucket empty_bucket = {{0}, {0}};
+    for (uint32_t lane = 0; lane < FH_HASH_BUCKET_LANES; lane++) {
+        empty_bucket.rectangles[lane] = NO_HASH_RECTANGLE;
     }
-    for (uint32_t i = 0; i < columns->bucket_count; i++) {
-        columns->buckets[i] = vacant;
+    for (uint32_t i = 0; i < hash->bucket_count; i++) {
+        hash->buckets[i] = empty_bucket;
     }
-    columns->level_count = 0;
-    columns->left_out = 0;
-    memset(columns->item_counts, 0, sizeof columns->item_counts);
-    for (uint32_t item = 0; item < count; item++) {
-        if (!is_empty(&boxes[item])) {
-            fh_spatial_hash_insert(columns, item, &boxes[item]);
+    hash->level_count = 0;
+    hash->overflow_count = 0;
+    memset(hash->proxy_counts, 0, sizeof hash->proxy_counts);
+
+    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
+        if (!fh_fat_aabb_is_empty(&fat_aabbs[proxy])) {
+            fh_spatial_hash_insert(hash, proxy, &fat_aabbs[proxy]);
         }
     }
+}
+
+/* ---- Validation ---- */
+
+/* Counts the entries that the proxies should have, by where each one is. */
+typedef struct hash_audit {
+    uint64_t in_lanes, overflowed, missing;
+} hash_audit;
+
+static void audit_hash_entry(void *context, fh_hash_bucket *bucket, uint32_t proxy,
+                             uint32_t rectangle) {
+    hash_audit *audit = context;
+    const uint32_t overflow = bucket->rectangles[FH_HASH_OVERFLOW_LANE];
+    if (lane_of_hash_entry(bucket, proxy, rectangle) < FH_HASH_OVERFLOW_LANE) {
+        audit->in_lanes++;
+    } else if (merge_hash_rectangles(overflow, rectangle) == overflow) {
+        audit->overflowed++;
+    } else {
+        audit->missing++;
+    }
+}
+
+bool fh_spatial_hash_is_valid(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                              uint32_t proxy_count) {
+    /* Look for each entry of each proxy, and count the levels afresh. */
+    hash_audit audit = {0, 0, 0};
+    fh_spatial_hash recounted = {.level_count = 0};
+    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
+        if (!fh_fat_aabb_is_empty(&fat_aabbs[proxy])) {
+            const hash_footprint footprint = hash_footprint_of(hash, &fat_aabbs[proxy]);
+            visit_hash_entries(hash, &footprint, proxy, audit_hash_entry, &audit);
+            recounted.proxy_counts[footprint.level]++;
+        }
+    }
+    list_hash_levels_in_use(&recounted);
+    if (audit.missing != 0 || recounted.level_count != hash->level_count ||
+        memcmp(recounted.levels, hash->levels, hash->level_count) != 0 ||
+        memcmp(recounted.proxy_counts, hash->proxy_counts, sizeof hash->proxy_counts) != 0) {
+        return false;
+    }
+
+    /* Count what the buckets hold. */
+    uint64_t in_lanes = 0;
+    uint64_t overflowed = 0;
+    for (uint32_t i = 0; i < hash->bucket_count; i++) {
+        const fh_hash_bucket *bucket = &hash->buckets[i];
+        for (uint32_t lane = 0; lane < FH_HASH_OVERFLOW_LANE; lane++) {
+            in_lanes += bucket->rectangles[lane] != NO_HASH_RECTANGLE;
+        }
+        const uint32_t count = bucket->proxies[FH_HASH_OVERFLOW_LANE];
+        if ((count == 0) != (bucket->rectangles[FH_HASH_OVERFLOW_LANE] == NO_HASH_RECTANGLE)) {
+            return false;
+        }
+        overflowed += count;
+    }
+
+    /* They hold nothing else. Two cells of one proxy can share a bucket and a rectangle, and the
+     * audit then finds both in a lane even if one has overflowed. */
+    return overflowed == hash->overflow_count && in_lanes <= audit.in_lanes &&
+           in_lanes + overflowed == audit.in_lanes + audit.overflowed;
 }

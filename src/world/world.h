@@ -1,68 +1,71 @@
-/* Finding a world's colliders, for the layers above it. The world may be NULL. */
+/* A world is an array of colliders and a broad phase over those that are enabled. This header gives
+ * its layout, and the ways to find a collider: by its handle, or by its bounds and a filter.
+ *
+ * Each collider lives in a slot of the array, and the slot's index is also its proxy in the broad
+ * phase. A handle is serial * FH_MAX_COLLIDERS + slot. Serials count from 1 and are never used
+ * again, so a stale handle names nothing, and handles ascend in the order of adding. */
 #ifndef FH_WORLD_WORLD_H
 #define FH_WORLD_WORLD_H
 
 #include "world/broad_phase.h"
 #include "world/collider.h"
 
-/* The collider that a handle names, enabled or not, or NULL. Valid until the world changes. */
-const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider collider);
+/* ---- Layout ---- */
 
-/* filter may be NULL. */
-FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_collider_data *placed) {
-    if (filter == NULL) {
-        return placed->enabled && !placed->sensor;
-    }
-    const bool wanted =
-        filter->only_layers == 0 ? !placed->sensor : (placed->layers & filter->only_layers) != 0;
-    return wanted && placed->enabled && (placed->layers & filter->skip_layers) == 0 &&
-           placed->handle != filter->skip;
-}
+#define FH_SLOT_BYTES (4 * FH_ALIGNMENT)
 
-/* A visitor returns false to stop, and then so does the visit. */
-typedef bool fh_collider_visitor(void *context, const fh_collider_data *placed);
-
-/* Each collider that the filter sees and whose bounds touch the box, in no fixed order. Which
- * they are depends only on the colliders as they are now. */
-bool fh_world_search(const fh_world *world, const fh_bounds *box, const fh_filter *filter,
-                     fh_collider_visitor *visit, void *context);
-
-/* What a world holds. */
-
-/* A collider's slot is also its item in the index. */
 typedef union fh_slot {
-    fh_collider_data placed;
+    fh_collider_data collider;
     struct {
-        fh_collider handle; /* 0 */
-        uint32_t next;
+        fh_collider handle; /* always 0, which no collider has */
+        uint32_t next;      /* the next vacant slot, or FH_NO_SLOT */
     } vacant;
-    char padding[4 * FH_ALIGNMENT]; /* to whole cache lines */
+    char padding[FH_SLOT_BYTES];
 } fh_slot;
 
+_Static_assert(sizeof(fh_slot) == FH_SLOT_BYTES, "a collider fits its slot of whole cache lines");
+_Static_assert(offsetof(fh_collider_data, handle) == 0, "a vacant slot's 0 reads as its handle");
+
+#define FH_NO_SLOT FH_MAX_COLLIDERS
+
 struct fh_world {
-    fh_slot *slots; /* as many as the index's capacity */
+    fh_slot *slots; /* as many as the broad phase's capacity */
     fh_up up;
-    fh_broad_phase index;
-    uint32_t used;   /* slots that ever held a collider */
-    uint32_t vacant; /* the first of those that now holds none, or FH_MAX_COLLIDERS */
-    uint64_t serial; /* of the last collider added */
+    fh_broad_phase broad_phase;
+    uint32_t used_slots;   /* how many have ever held a collider */
+    uint32_t first_vacant; /* of those that hold none now, or FH_NO_SLOT */
+    uint64_t last_serial;
     fh_heap heap;
 };
 
-/* A handle is serial * FH_MAX_COLLIDERS + slot. Serials count from 1 and are never used again. */
-FH_INLINE uint32_t fh_slot_of(fh_collider collider) {
-    return (uint32_t)(collider % FH_MAX_COLLIDERS);
-}
-
 FH_INLINE const fh_collider_data *fh_collider_in_slot(const fh_world *world, uint32_t slot) {
-    return &world->slots[slot].placed;
+    FH_ASSERT(slot < world->used_slots);
+    return &world->slots[slot].collider;
 }
 
-/* Starts to fetch what queries read of a collider. */
-FH_INLINE void fh_prefetch_placed(const fh_collider_data *placed) {
-    for (size_t offset = 0; offset < offsetof(fh_collider_data, pose); offset += FH_ALIGNMENT) {
-        fh_prefetch((const char *)placed + offset);
+/* ---- Finding colliders. The world and the filter may be NULL. ---- */
+
+/* The collider that a handle names, enabled or not, or NULL. It is valid until the world
+ * changes. */
+const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider handle);
+
+/* A sensor is seen only by a filter that asks for one of its layers. */
+FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_collider_data *collider) {
+    if (filter == NULL) {
+        return collider->enabled && !collider->sensor;
     }
+    const bool wanted = filter->only_layers == 0 ? !collider->sensor
+                                                 : (collider->layers & filter->only_layers) != 0;
+    return wanted && collider->enabled && (collider->layers & filter->skip_layers) == 0 &&
+           collider->handle != filter->skip;
 }
+
+/* A visitor returns false to stop the search, which then returns false too. */
+typedef bool fh_collider_visitor(void *context, const fh_collider_data *collider);
+
+/* Visits each collider that the filter sees and whose bounds touch the given ones, in no fixed
+ * order. Which they are depends only on the colliders as they are now, and not on their past. */
+bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
+                     fh_collider_visitor *visit, void *context);
 
 #endif

@@ -1,95 +1,206 @@
-/* The ground under one point: the highest of the floors that the colliders over it offer. */
-#include "world/ground.h"
+/* The ground under one point of a world, and under a batch of points.
+ *
+ * The spatial hash names a point's candidates: the colliders that may stand over it, the widest
+ * first. Each is asked for its ground hit, and the highest is the best hit. Where the hash cannot
+ * name them all, a ray is cast down the R-tree instead.
+ *
+ * A tile is an up-aligned mesh collider, such as a piece of terrain. An identity tile stands just
+ * as its mesh was built, so the mesh's own query gives the very bits that fh_collider_ground would,
+ * and sooner. While there is no best hit, such a tile writes the caller's hit itself, and the other
+ * candidates have to beat that. */
+#include "world/world.h"
 
-FH_INLINE float best_height(const fh_ground_search *search) {
-    const fh_vec3 *point = &search->hit->point;
-    return search->found ? (search->world->up == FH_UP_Z ? point->z : point->y) : FH_NO_HEIGHT;
+#include "mesh/mesh_ground.h"
+
+/* The best hit so far is kept in *hit, which is untouched until there is one. */
+typedef struct world_ground_query {
+    const fh_world *world;
+    const fh_filter *filter;
+    fh_vec3 point;
+    float max_distance;
+    fh_hit *hit;
+    bool found;
+} world_ground_query;
+
+FH_INLINE fh_world_vertical_ray world_ray_down_from(fh_vec3 point, fh_up up) {
+    return up == FH_UP_Z ? (fh_world_vertical_ray){point.x, point.y, point.z, up}
+                         : (fh_world_vertical_ray){point.x, point.z, point.y, up};
 }
 
-/* Does a box touch the drop's line, between its top and a height? */
-FH_INLINE bool touches_drop(const fh_bounds *box, const fh_world_vertical_ray *drop, float height) {
-    const uint32_t up = fh_up_axis(drop->up);
-    const uint32_t side = fh_side_axis(drop->up);
-    return box->min[0] <= drop->x && drop->x <= box->max[0] && box->min[side] <= drop->z &&
-           drop->z <= box->max[side] && box->min[up] <= drop->top && height <= box->max[up];
+/* False for a NaN, and for a ray that is further out than any collider can be. */
+FH_INLINE bool world_ray_is_in_range(const fh_world_vertical_ray *ray) {
+    return fabsf(ray->x) <= FH_BROAD_PHASE_LIMIT && fabsf(ray->z) <= FH_BROAD_PHASE_LIMIT;
 }
 
-FH_INLINE bool are_equal(fh_f4 a, fh_f4 b) {
-    return (fh_f4_less_equal(a, b) & fh_f4_less_equal(b, a)) == 0xfu;
+FH_INLINE float best_world_height(const world_ground_query *query) {
+    const fh_vec3 *point = &query->hit->point;
+    return query->found ? (query->world->up == FH_UP_Z ? point->z : point->y) : FH_NO_HEIGHT;
 }
 
-/* Is the collider a tile that is only moved sideways, to where the point is still a float? Then it
- * is as good as a plain one. A difference is exact if it gives back both of its terms. */
-FH_INLINE bool move_into_tile(const fh_collider_data *placed, fh_up up, fh_vec3 point,
-                              fh_vec3 *local) {
-    const fh_vec3 by = placed->pose.position;
-    if (!placed->is_translated_only || !placed->is_up_aligned || placed->material != 0 ||
-        (up == FH_UP_Z ? by.z : by.y) != 0.0f) {
+/* ---- Tiles ---- */
+
+FH_INLINE bool is_identity_tile(const fh_collider_data *collider) {
+    return collider->is_identity && collider->is_up_aligned;
+}
+
+/* Lets a tile's mesh write the query's hit, in the mesh's local space. */
+FH_INLINE bool ask_tile_directly(world_ground_query *query, const fh_collider_data *tile,
+                                 fh_vec3 local_point) {
+    FH_ASSERT(!query->found && tile->is_up_aligned);
+    if (!fh_mesh_ground_direct(tile->shape.mesh, local_point, query->max_distance, query->hit)) {
         return false;
     }
-    const fh_f4 given = fh_f4_set(point.x, point.y, point.z, 0.0f);
-    const fh_f4 shift = fh_f4_set(by.x, by.y, by.z, 0.0f);
-    const fh_f4 moved = fh_f4_sub(given, shift);
-    float parts[4];
-    fh_f4_store(parts, moved);
-    memcpy(local, parts, sizeof *local);
-    return are_equal(fh_f4_add(moved, shift), given) && are_equal(fh_f4_sub(given, moved), shift);
-}
-
-FH_INLINE void try_placed(fh_ground_search *search, const fh_collider_data *placed,
-                          const fh_world_vertical_ray *drop) {
-    fh_placed_floor found;
-    if (!touches_drop(&placed->bounds, drop, best_height(search)) ||
-        !fh_placed_floor_under(placed, drop, &found)) {
-        return;
-    }
-    const float height = found.floor.height;
-    const float best = best_height(search);
-    float distance = 0.0f;
-    if ((height > best || (height == best && placed->handle < search->hit->collider)) &&
-        fh_is_within_distance(drop->top, height, search->max_distance, &distance)) {
-        fh_write_ground_hit(search->point, fh_up_axis(drop->up), &found.floor, distance,
-                            search->hit);
-        search->hit->started_inside = found.inside;
-        search->hit->collider = placed->handle;
-        search->found = true;
-    }
-}
-
-void fh_try_floor(fh_ground_search *search, const fh_collider_data *placed) {
-    const fh_world_vertical_ray drop = fh_drop_from(search->point, search->world->up);
-    fh_vec3 local;
-    if (search->found || !move_into_tile(placed, drop.up, search->point, &local)) {
-        try_placed(search, placed, &drop);
-    } else if (fh_try_tile(search, placed, local)) {
-        search->hit->point.x = drop.x;
-        *(drop.up == FH_UP_Z ? &search->hit->point.y : &search->hit->point.z) = drop.z;
-    }
-}
-
-/* A cast down the tree, which ends at the best floor so far. */
-typedef struct descent {
-    fh_ground_search *search;
-    double start, max_distance;
-} descent;
-
-static bool try_on_descent(void *context, uint32_t item) {
-    descent *down = context;
-    fh_try_collider(down->search, item);
-    down->max_distance = down->start - (double)best_height(down->search);
+    query->hit->collider = tile->handle;
+    query->found = true;
     return true;
 }
 
-/* Starts no higher than the tree's top, since from FLT_MAX all colliders would be equally far. */
-void fh_try_tree(fh_ground_search *search) {
-    const fh_rtree *tree = &search->world->index.tree;
-    const fh_world_vertical_ray drop = fh_drop_from(search->point, search->world->up);
-    const double start = fh_min(drop.top, fh_rtree_bounds(tree).max[fh_up_axis(drop.up)]);
-    const fh_dvec from = fh_drop_at(&drop, start);
-    descent down = {search, start, FLT_MAX};
-    const fh_rtree_path path = {{from, from, 0.0}, fh_down(drop.up), &down.max_distance};
-    if (fh_is_on_map(&drop) && drop.top >= -FLT_MAX) {
-        FH_DISPATCH(fh_rtree_cast)(tree, &path, try_on_descent, &down);
+FH_INLINE bool four_floats_are_equal(fh_f4 a, fh_f4 b) {
+    return (fh_f4_less_equal(a, b) & fh_f4_less_equal(b, a)) == 0xfu;
+}
+
+/* A shortcut that changes no bit of any answer. A tile that is only translated, and horizontally,
+ * is as good as an identity tile if the point's local coordinates are exactly floats. Returns
+ * whether the shortcut applied, and not whether the tile was hit. */
+FH_INLINE bool try_translated_tile_shortcut(world_ground_query *query,
+                                            const fh_collider_data *collider,
+                                            const fh_world_vertical_ray *ray) {
+    const fh_vec3 position = collider->pose.position;
+    if (query->found || !collider->is_translated_only || !collider->is_up_aligned ||
+        collider->material != 0 || (ray->up == FH_UP_Z ? position.z : position.y) != 0.0f) {
+        return false;
+    }
+
+    /* A difference is exact if it gives back both of its terms. */
+    const fh_f4 point = fh_f4_set(query->point.x, query->point.y, query->point.z, 0.0f);
+    const fh_f4 translation = fh_f4_set(position.x, position.y, position.z, 0.0f);
+    const fh_f4 difference = fh_f4_sub(point, translation);
+    float coordinates[4];
+    fh_vec3 local_point;
+    fh_f4_store(coordinates, difference);
+    memcpy(&local_point, coordinates, sizeof local_point);
+    if (!four_floats_are_equal(fh_f4_add(difference, translation), point) ||
+        !four_floats_are_equal(fh_f4_sub(point, difference), translation)) {
+        return false;
+    }
+
+    /* Only the hit's horizontal coordinates differ between local and world space. */
+    if (ask_tile_directly(query, collider, local_point)) {
+        query->hit->point.x = ray->x;
+        *(ray->up == FH_UP_Z ? &query->hit->point.y : &query->hit->point.z) = ray->z;
+    }
+    return true;
+}
+
+/* ---- One candidate ---- */
+
+/* Whether the bounds touch the part of the ray from its top down to the height bottom. */
+FH_INLINE bool world_ray_touches_bounds(const fh_world_vertical_ray *ray, float bottom,
+                                        const fh_bounds *bounds) {
+    const uint32_t up = fh_up_axis(ray->up);
+    const uint32_t side = fh_side_axis(ray->up);
+    return bounds->min[0] <= ray->x && ray->x <= bounds->max[0] && bounds->min[side] <= ray->z &&
+           ray->z <= bounds->max[side] && bounds->min[up] <= ray->top && bottom <= bounds->max[up];
+}
+
+/* Makes a collider's ground hit the best, if it beats the best so far and is within max_distance.
+ * This is kept out of line, so that its callers stay short for identity tiles. */
+static FH_NOINLINE void offer_collider_ground(world_ground_query *query,
+                                              const fh_collider_data *collider) {
+    const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
+    if (try_translated_tile_shortcut(query, collider, &ray)) {
+        return;
+    }
+    fh_collider_ground_hit candidate;
+    if (!world_ray_touches_bounds(&ray, best_world_height(query), &collider->bounds) ||
+        !fh_collider_ground(collider, &ray, &candidate)) {
+        return;
+    }
+    const float height = candidate.surface.height;
+    const float best_height = best_world_height(query);
+    const bool is_better =
+        height > best_height ||
+        (height == best_height && fh_collider_precedes(collider->handle, query->hit->collider));
+    float distance = 0.0f;
+    if (is_better && fh_is_within_distance(ray.top, height, query->max_distance, &distance)) {
+        fh_write_ground_hit(query->point, fh_up_axis(ray.up), &candidate.surface, distance,
+                            query->hit);
+        query->hit->started_inside = candidate.started_inside;
+        query->hit->collider = collider->handle;
+        query->found = true;
+    }
+}
+
+FH_INLINE void try_ground_candidate(world_ground_query *query, uint32_t proxy) {
+    const fh_collider_data *collider = fh_collider_in_slot(query->world, proxy);
+    if (FH_UNLIKELY(!fh_filter_sees(query->filter, collider))) {
+        return;
+    }
+    if (FH_UNLIKELY(query->found || !is_identity_tile(collider))) {
+        offer_collider_ground(query, collider);
+        return;
+    }
+    ask_tile_directly(query, collider, query->point);
+}
+
+/* ---- Candidates from the R-tree ---- */
+
+typedef struct rtree_ground_cast {
+    world_ground_query *query;
+    double start_height;
+    double max_distance; /* down to the best hit so far */
+} rtree_ground_cast;
+
+static bool try_ground_of_rtree_proxy(void *context, uint32_t proxy) {
+    rtree_ground_cast *cast = context;
+    try_ground_candidate(cast->query, proxy);
+    cast->max_distance = cast->start_height - (double)best_world_height(cast->query);
+    return true;
+}
+
+/* The cast starts no higher than the top of the tree, since from FLT_MAX all colliders would be
+ * equally far. */
+static FH_NOINLINE void find_ground_by_rtree(world_ground_query *query) {
+    const fh_rtree *tree = &query->world->broad_phase.tree;
+    const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
+    const double start_height = fh_min(ray.top, fh_rtree_bounds(tree).max[fh_up_axis(ray.up)]);
+    const fh_dvec start = fh_point_at_height(&ray, start_height);
+    rtree_ground_cast cast = {query, start_height, FLT_MAX};
+    const fh_rtree_sweep line = {
+        {start, start, 0.0}, fh_down_direction(ray.up), &cast.max_distance};
+    if (world_ray_is_in_range(&ray) && ray.top >= -FLT_MAX) {
+        FH_DISPATCH(fh_rtree_cast)(tree, &line, try_ground_of_rtree_proxy, &cast);
+    }
+}
+
+/* ---- One point ---- */
+
+/* Starts to fetch what queries read of the last candidate. It is the smallest collider, and so the
+ * least likely to be in the cache. */
+FH_INLINE void prefetch_last_candidate(const fh_world *world,
+                                       const fh_hash_candidates *candidates) {
+    if (fh_hash_has_candidates(candidates)) {
+        const uint32_t proxy = candidates->proxies[candidates->count - 1];
+        const char *bytes = (const char *)fh_collider_in_slot(world, proxy);
+        for (size_t offset = 0; offset < offsetof(fh_collider_data, pose); offset += FH_ALIGNMENT) {
+            fh_prefetch(bytes + offset);
+        }
+    }
+}
+
+/* The first candidate is tried before any branch asks whether there are more, so that a
+ * misprediction there does not undo its work. */
+FH_INLINE void try_ground_candidates(world_ground_query *query,
+                                     const fh_hash_candidates *candidates) {
+    if (FH_UNLIKELY(!fh_hash_has_candidates(candidates))) {
+        if (candidates->count == FH_HASH_OVERFLOWED) {
+            find_ground_by_rtree(query);
+        }
+        return;
+    }
+    try_ground_candidate(query, candidates->proxies[0]);
+    for (uint32_t i = 1; FH_UNLIKELY(i < candidates->count); i++) {
+        try_ground_candidate(query, candidates->proxies[i]);
     }
 }
 
@@ -98,16 +209,169 @@ bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
     if (world == NULL) {
         return false;
     }
-    const fh_world_vertical_ray drop = fh_drop_from(fh_point_from_registers(point), world->up);
-    if (FH_UNLIKELY(!fh_is_on_map(&drop))) {
+    const fh_world_vertical_ray ray =
+        world_ray_down_from(fh_point_from_registers(point), world->up);
+    if (FH_UNLIKELY(!world_ray_is_in_range(&ray))) {
         return false;
     }
-    fh_hit unwanted;
-    fh_ground_search search = {world, filter, point, max_distance, hit != NULL ? hit : &unwanted,
-                               false};
-    fh_hash_candidates pile;
-    fh_find_pile(&world->index.columns, drop.x, drop.z, &pile);
-    fh_prefetch_pile(world, &pile);
-    fh_try_pile(&search, &pile);
-    return search.found;
+    fh_hit unwanted_hit;
+    world_ground_query query = {
+        world, filter, point, max_distance, hit != NULL ? hit : &unwanted_hit, false};
+    fh_hash_candidates candidates;
+    fh_spatial_hash_find(&world->broad_phase.hash, ray.x, ray.z, &candidates);
+    prefetch_last_candidate(world, &candidates);
+    try_ground_candidates(&query, &candidates);
+    return query.found;
+}
+
+/* ---- A batch of points ----
+ *
+ * A batch is answered a chunk at a time. The points of a chunk find their candidates together, so
+ * that their cache misses overlap. A run is a row of points with the same first candidate. If that
+ * is an identity tile, the run goes to its mesh as a batch of its own. */
+
+#define WORLD_CHUNK_POINTS 64u
+
+/* A shorter run costs more as a batch than point by point. */
+#define SHORTEST_TILE_RUN 8u
+
+typedef struct world_chunk {
+    const fh_world *world;
+    const fh_filter *filter;
+    fh_point_batch batch; /* this chunk's part of the caller's batch; it always has heights */
+    fh_hash_candidates candidates[WORLD_CHUNK_POINTS];
+} world_chunk;
+
+/* The part of a batch from the point first to just before the point end. */
+FH_INLINE fh_point_batch slice_point_batch(const fh_point_batch *batch, size_t first, size_t end) {
+    FH_ASSERT(first <= end && end <= batch->count);
+    return (fh_point_batch){(const char *)batch->points + first * batch->stride,
+                            end - first,
+                            batch->stride,
+                            batch->heights != NULL ? batch->heights + first : NULL,
+                            batch->normals != NULL ? batch->normals + first : NULL,
+                            batch->materials != NULL ? batch->materials + first : NULL};
+}
+
+/* Does what fh_spatial_hash_find does, but takes all the points through one level at a time. */
+static void find_chunk_candidates(world_chunk *chunk) {
+    const fh_spatial_hash *hash = &chunk->world->broad_phase.hash;
+    const size_t count = chunk->batch.count;
+    FH_ASSERT(count <= WORLD_CHUNK_POINTS);
+
+    /* A point that is out of range takes the candidates of the origin, and misses them all. */
+    fh_hash_point quantised[WORLD_CHUNK_POINTS];
+    for (size_t i = 0; i < count; i++) {
+        const fh_vec3 point = fh_point_at(chunk->batch.points, chunk->batch.stride, i);
+        const fh_world_vertical_ray ray = world_ray_down_from(point, chunk->world->up);
+        quantised[i] = world_ray_is_in_range(&ray) ? fh_hash_quantise(hash, ray.x, ray.z)
+                                                   : fh_hash_quantise(hash, 0.0f, 0.0f);
+        chunk->candidates[i].count = 0;
+    }
+
+    for (uint32_t level = 0; level < hash->level_count; level++) {
+        fh_hash_lookup lookups[WORLD_CHUNK_POINTS];
+        for (size_t i = 0; i < count; i++) {
+            lookups[i] = fh_hash_lookup_at(hash, quantised[i], hash->levels[level]);
+            fh_prefetch(lookups[i].bucket);
+        }
+        for (size_t i = 0; i < count; i++) {
+            fh_hash_candidates *candidates = &chunk->candidates[i];
+            candidates->count = fh_hash_add_candidates(lookups[i], candidates, candidates->count);
+        }
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        prefetch_last_candidate(chunk->world, &chunk->candidates[i]);
+    }
+}
+
+FH_INLINE void answer_world_chunk_point(const world_chunk *chunk, size_t index) {
+    const fh_point_batch *batch = &chunk->batch;
+    fh_hit hit;
+    world_ground_query query = {chunk->world, chunk->filter, {0.0f, 0.0f, 0.0f},
+                                INFINITY,     &hit,          false};
+    memcpy(&query.point, (const char *)batch->points + index * batch->stride, sizeof query.point);
+    try_ground_candidates(&query, &chunk->candidates[index]);
+    if (query.found) {
+        const float height = chunk->world->up == FH_UP_Z ? hit.point.z : hit.point.y;
+        fh_write_in_batch(batch, index, height, hit.normal, hit.material);
+    } else {
+        fh_write_miss(batch, index);
+    }
+}
+
+/* The point after the run that starts at first. The run is empty if first has no candidates. */
+FH_INLINE size_t end_of_tile_run(const world_chunk *chunk, size_t first) {
+    const fh_hash_candidates *candidates = chunk->candidates;
+    size_t end = first;
+    while (end < chunk->batch.count && fh_hash_has_candidates(&candidates[end]) &&
+           candidates[end].proxies[0] == candidates[first].proxies[0]) {
+        end++;
+    }
+    return end;
+}
+
+/* Answers a run and returns true, if its shared candidate is an identity tile that the filter sees.
+ * The points that have further candidates are then answered again, one by one. */
+static bool answer_tile_run(const world_chunk *chunk, size_t first, size_t end) {
+    const fh_collider_data *tile =
+        fh_collider_in_slot(chunk->world, chunk->candidates[first].proxies[0]);
+    if (!is_identity_tile(tile) || !fh_filter_sees(chunk->filter, tile)) {
+        return false;
+    }
+    const fh_point_batch run = slice_point_batch(&chunk->batch, first, end);
+    fh_mesh_heights(tile->shape.mesh, run.points, run.count, run.stride, run.heights, run.normals,
+                    run.materials);
+    for (size_t i = first; i < end; i++) {
+        if (chunk->candidates[i].count > 1) {
+            answer_world_chunk_point(chunk, i);
+        }
+    }
+    return true;
+}
+
+/* Returns how many of the chunk's points hit. */
+static size_t answer_world_chunk(world_chunk *chunk) {
+    const size_t count = chunk->batch.count;
+    find_chunk_candidates(chunk);
+    for (size_t i = 0; i < count;) {
+        const size_t run_end = end_of_tile_run(chunk, i);
+        if (run_end - i >= SHORTEST_TILE_RUN && answer_tile_run(chunk, i, run_end)) {
+            i = run_end;
+            continue;
+        }
+        /* Take several points singly before looking for a run again. */
+        for (const size_t end = i + SHORTEST_TILE_RUN; i < end && i < count; i++) {
+            answer_world_chunk_point(chunk, i);
+        }
+    }
+    size_t hit_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        hit_count += chunk->batch.heights[i] > FH_NO_HEIGHT;
+    }
+    return hit_count;
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): they are written through the batch
+size_t fh_world_heights(const fh_world *world, const void *points, size_t count, size_t stride,
+                        const fh_filter *filter, float *heights, fh_vec3 *normals,
+                        uint16_t *materials) {
+    // NOLINTEND(readability-non-const-parameter)
+    fh_point_batch batch = {points, count, stride, heights, normals, materials};
+    if (!fh_open_batch(world, &batch)) {
+        return 0;
+    }
+    float unwanted_heights[WORLD_CHUNK_POINTS];
+    world_chunk chunk; /* not zeroed, which would cost a short batch more than its points */
+    chunk.world = world;
+    chunk.filter = filter;
+    size_t hit_count = 0;
+    for (size_t first = 0; first < count; first += WORLD_CHUNK_POINTS) {
+        const size_t end = count - first < WORLD_CHUNK_POINTS ? count : first + WORLD_CHUNK_POINTS;
+        chunk.batch = slice_point_batch(&batch, first, end);
+        chunk.batch.heights = heights != NULL ? chunk.batch.heights : unwanted_heights;
+        hit_count += answer_world_chunk(&chunk);
+    }
+    return hit_count;
 }

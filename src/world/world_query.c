@@ -1,96 +1,158 @@
-/* Rays and sweeps through a world. Near colliders are tried first, and each hit shortens the rest
- * of the search. */
+/* Rays, sweeps and overlaps in a world. Each query searches the R-tree for proxies, skips the
+ * colliders that its filter does not see, and puts its question to the rest through collider.h.
+ *
+ * A cast, which is a ray or a sweep, tries near colliders first, and each hit shortens the rest of
+ * its search. The order of a search follows the R-tree's history, so every tie between colliders
+ * goes to fh_collider_precedes and never to the one that was found first. */
 #include "world/world.h"
 
-/* The colliders that a query sees, and the one that it has hit. */
-typedef struct scene {
+#include "base/sort.h"
+
+/* The colliders that a query sees. */
+typedef struct filtered_world {
     const fh_world *world;
     const fh_filter *filter;
-    fh_collider *collider;
-} scene;
+} filtered_world;
 
-typedef struct cast {
-    const scene *in;
-    fh_dhit *best;
-    fh_collider collider; /* of the best hit, or 0 */
-    fh_ray ray;           /* one of these two is in use */
-    fh_sweep sweep;
-} cast;
-
-static const fh_collider_data *seen(const scene *in, uint32_t item) {
-    const fh_collider_data *placed = fh_collider_in_slot(in->world, item);
-    return fh_filter_sees(in->filter, placed) ? placed : NULL;
+/* The collider of a proxy, or NULL if the filter does not see it. */
+FH_INLINE const fh_collider_data *visible_collider(const filtered_world *view, uint32_t proxy) {
+    const fh_collider_data *collider = fh_collider_in_slot(view->world, proxy);
+    return fh_filter_sees(view->filter, collider) ? collider : NULL;
 }
 
-/* Keeps the better of a hit and the best so far. Hits that tie with it stay within reach. */
-static void keep_better(cast *c, const fh_dhit *hit, fh_collider collider, double *max_distance) {
-    const int32_t order = c->collider == 0 ? -1 : fh_compare_hits(hit, c->best, 1.0);
-    if (order < 0 || (order == 0 && collider < c->collider)) {
-        *c->best = *hit;
-        c->collider = collider;
-        *max_distance = fh_min(*max_distance, fh_tie_limit(hit->distance));
-    }
-}
+/* ---- The colliders in a box ---- */
 
-static bool try_ray(void *context, uint32_t item) {
-    cast *c = context;
-    const fh_collider_data *placed = seen(c->in, item);
-    fh_dhit hit;
-    if (placed == NULL || !fh_collider_cast_ray(placed, &c->ray, &hit)) {
+typedef struct world_box_search {
+    filtered_world view;
+    const fh_bounds *bounds;
+    fh_collider_visitor *visit;
+    void *context;
+} world_box_search;
+
+/* A fat AABB depends on how its collider has moved, so the collider's own bounds decide. */
+static bool visit_collider_in_box(void *context, uint32_t proxy) {
+    const world_box_search *search = context;
+    const fh_collider_data *collider = visible_collider(&search->view, proxy);
+    if (collider == NULL || !fh_bounds_overlap(&collider->bounds, search->bounds)) {
         return true;
     }
-    keep_better(c, &hit, placed->handle, &c->ray.max_distance);
-    return !c->ray.any;
+    return search->visit(search->context, collider);
 }
 
-static bool try_capsule(void *context, uint32_t item) {
-    cast *c = context;
-    const fh_collider_data *placed = seen(c->in, item);
-    fh_dhit hit;
-    if (placed == NULL || !fh_collider_cast_capsule(placed, &c->sweep, &hit)) {
+bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
+                     fh_collider_visitor *visit, void *context) {
+    if (world == NULL) {
         return true;
     }
-    keep_better(c, &hit, placed->handle, &c->sweep.max_distance);
-    return !c->sweep.any;
+    world_box_search search = {{world, filter}, bounds, visit, context};
+    const fh_rtree *tree = &world->broad_phase.tree;
+    return FH_DISPATCH(fh_rtree_overlap)(tree, bounds, visit_collider_in_box, &search);
+}
+
+/* ---- The best hit of a cast ---- */
+
+typedef struct world_best_hit {
+    fh_dhit *hit;
+    fh_collider collider; /* 0 until there is a hit */
+} world_best_hit;
+
+/* Keeps the candidate if it beats the best hit, and then shortens the cast. The new limit still
+ * admits the hits that tie with this one. */
+static void offer_world_hit(world_best_hit *best, const fh_dhit *candidate, fh_collider collider,
+                            double *max_distance) {
+    const int32_t order = best->collider == 0 ? -1 : fh_compare_hits(candidate, best->hit, 1.0);
+    if (order < 0 || (order == 0 && fh_collider_precedes(collider, best->collider))) {
+        *best->hit = *candidate;
+        best->collider = collider;
+        *max_distance = fh_min(*max_distance, fh_tie_limit(candidate->distance));
+    }
+}
+
+/* ---- Rays ---- */
+
+typedef struct world_ray_cast {
+    filtered_world view;
+    world_best_hit best;
+    fh_ray ray;
+} world_ray_cast;
+
+static bool cast_ray_at_proxy(void *context, uint32_t proxy) {
+    world_ray_cast *cast = context;
+    const fh_collider_data *collider = visible_collider(&cast->view, proxy);
+    fh_dhit candidate;
+    if (collider == NULL || !fh_collider_cast_ray(collider, &cast->ray, &candidate)) {
+        return true;
+    }
+    offer_world_hit(&cast->best, &candidate, collider->handle, &cast->ray.max_distance);
+    return !cast->ray.any;
 }
 
 bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, float max_distance,
                       const fh_filter *filter, fh_hit *hit) {
-    const scene in = {world, filter, NULL};
-    fh_dhit best;
-    cast c = {.in = &in, .best = &best};
-    if (world == NULL || !fh_make_ray(origin, direction, max_distance, &c.ray)) {
+    fh_dhit best_hit;
+    world_ray_cast cast = {.view = {world, filter}, .best = {&best_hit, 0}};
+    fh_ray *ray = &cast.ray;
+    if (world == NULL || !fh_make_ray(origin, direction, max_distance, ray)) {
         return false;
     }
-    c.ray.any = hit == NULL;
-    const fh_rtree_path path = {{c.ray.origin, c.ray.origin, 0.0},
-                                fh_scale(c.ray.direction, 1.0 / c.ray.length),
-                                &c.ray.max_distance};
-    FH_DISPATCH(fh_rtree_cast)(&world->index.tree, &path, try_ray, &c);
-    return c.collider != 0 && fh_report_hit(&best, c.collider, hit);
+    ray->any = hit == NULL;
+    const fh_rtree_sweep line = {{ray->origin, ray->origin, 0.0},
+                                 fh_scale(ray->direction, 1.0 / ray->length),
+                                 &ray->max_distance};
+    FH_DISPATCH(fh_rtree_cast)(&world->broad_phase.tree, &line, cast_ray_at_proxy, &cast);
+    return cast.best.collider != 0 && fh_report_hit(&best_hit, cast.best.collider, hit);
 }
 
-static bool cast_capsule(const void *shapes, const fh_sweep *sweep, fh_dhit *hit) {
-    const scene *in = shapes;
-    cast c = {.in = in, .best = hit, .sweep = *sweep};
+/* ---- Sweeps ----
+ *
+ * fh_sweep_over_seams drives a sweep, in one pass or two. It sees the world as an fh_sweep_scene,
+ * whose two callbacks are cast_capsule_through_world and capsule_touches_world. */
+
+typedef struct world_sweep_scene {
+    filtered_world view;
+    fh_collider *hit_collider; /* gets the collider that the latest pass hit, or 0 */
+} world_sweep_scene;
+
+typedef struct world_sweep_pass {
+    const filtered_world *view;
+    world_best_hit best;
+    fh_sweep sweep;
+} world_sweep_pass;
+
+static bool cast_capsule_at_proxy(void *context, uint32_t proxy) {
+    world_sweep_pass *pass = context;
+    const fh_collider_data *collider = visible_collider(pass->view, proxy);
+    fh_dhit candidate;
+    if (collider == NULL || !fh_collider_cast_capsule(collider, &pass->sweep, &candidate)) {
+        return true;
+    }
+    offer_world_hit(&pass->best, &candidate, collider->handle, &pass->sweep.max_distance);
+    return !pass->sweep.any;
+}
+
+static bool cast_capsule_through_world(const void *shapes, const fh_sweep *sweep, fh_dhit *hit) {
+    const world_sweep_scene *scene = shapes;
+    world_sweep_pass pass = {&scene->view, {hit, 0}, *sweep};
     const fh_dcapsule *capsule = &sweep->capsule;
-    const fh_rtree_path path = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
-                                sweep->direction,
-                                &c.sweep.max_distance};
-    FH_DISPATCH(fh_rtree_cast)(&in->world->index.tree, &path, try_capsule, &c);
-    *in->collider = c.collider;
-    return c.collider != 0;
+    const fh_rtree_sweep with_slop = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
+                                      sweep->direction,
+                                      &pass.sweep.max_distance};
+    const fh_rtree *tree = &scene->view.world->broad_phase.tree;
+    FH_DISPATCH(fh_rtree_cast)(tree, &with_slop, cast_capsule_at_proxy, &pass);
+    *scene->hit_collider = pass.best.collider;
+    return pass.best.collider != 0;
 }
 
-static bool is_clear_of(void *capsule, const fh_collider_data *placed) {
-    return !fh_collider_overlap(placed, capsule, NULL);
+static bool capsule_is_clear_of_collider(void *capsule, const fh_collider_data *collider) {
+    return !fh_collider_overlap(collider, capsule, NULL);
 }
 
-static bool touches(const void *shapes, const fh_dcapsule *capsule) {
-    const scene *in = shapes;
-    const fh_bounds box = fh_capsule_bounds(capsule);
+static bool capsule_touches_world(const void *shapes, const fh_dcapsule *capsule) {
+    const world_sweep_scene *scene = shapes;
+    const fh_bounds bounds = fh_capsule_bounds(capsule);
     fh_dcapsule context = *capsule;
-    return !fh_world_search(in->world, &box, in->filter, is_clear_of, &context);
+    return !fh_world_search(scene->view.world, &bounds, scene->view.filter,
+                            capsule_is_clear_of_collider, &context);
 }
 
 bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
@@ -101,8 +163,79 @@ bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction
     }
     sweep.any = hit == NULL;
     fh_collider collider = 0;
-    const scene in = {world, filter, &collider};
-    const fh_sweep_scene shapes = {&in, cast_capsule, touches};
-    fh_dhit best;
-    return fh_sweep_over_seams(&shapes, &sweep, &best) && fh_report_hit(&best, collider, hit);
+    const world_sweep_scene shapes = {{world, filter}, &collider};
+    const fh_sweep_scene scene = {&shapes, cast_capsule_through_world, capsule_touches_world};
+    fh_dhit best_hit;
+    return fh_sweep_over_seams(&scene, &sweep, &best_hit) &&
+           fh_report_hit(&best_hit, collider, hit);
+}
+
+/* ---- Overlaps: the contacts of a capsule ---- */
+
+typedef struct world_contact_search {
+    fh_dcapsule capsule;
+    fh_contact_list contacts;
+} world_contact_search;
+
+static bool collect_world_contacts(void *context, const fh_collider_data *collider) {
+    world_contact_search *search = context;
+    fh_collider_overlap(collider, &search->capsule, &search->contacts);
+    return true;
+}
+
+size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const fh_filter *filter,
+                                fh_contact *contacts, size_t capacity) {
+    if (!fh_capsule_is_usable(capsule)) {
+        return 0;
+    }
+    world_contact_search search = {fh_widen_capsule(capsule),
+                                   fh_contact_list_in(contacts, capacity)};
+    const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
+    fh_world_search(world, &bounds, filter, collect_world_contacts, &search);
+    return fh_contact_list_finish(&search.contacts);
+}
+
+/* ---- Overlaps: the colliders that a capsule touches ---- */
+
+/* Where more colliders touch than the caller's array holds, it keeps those that come first. */
+typedef struct world_handle_search {
+    fh_dcapsule capsule;
+    fh_collider *handles;
+    size_t capacity;
+    size_t count; /* of all that touch, kept or not */
+} world_handle_search;
+
+static bool collider_handle_precedes(const void *a, const void *b, const void *context) {
+    (void)context;
+    return fh_collider_precedes(*(const fh_collider *)a, *(const fh_collider *)b);
+}
+
+static const fh_order collider_handle_order = {sizeof(fh_collider), collider_handle_precedes, NULL};
+
+static bool collect_touched_handle(void *context, const fh_collider_data *collider) {
+    world_handle_search *search = context;
+    if (fh_collider_overlap(collider, &search->capsule, NULL)) {
+        const fh_collider handle = collider->handle;
+        fh_collider spare = 0;
+        fh_top_k_offer(collider_handle_order, search->handles, search->capacity, search->count++,
+                       &handle, &spare);
+    }
+    return true;
+}
+
+size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
+                                  const fh_filter *filter, fh_collider *colliders,
+                                  size_t capacity) {
+    if (!fh_capsule_is_usable(capsule)) {
+        return 0;
+    }
+    world_handle_search search = {fh_widen_capsule(capsule), colliders,
+                                  colliders == NULL ? 0 : capacity, 0};
+    const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
+    fh_world_search(world, &bounds, filter, collect_touched_handle, &search);
+
+    const size_t kept = search.count < search.capacity ? search.count : search.capacity;
+    fh_collider spare = 0;
+    fh_sort(collider_handle_order, colliders, kept, &spare);
+    return search.count;
 }
