@@ -34,6 +34,16 @@ fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error) {
         fh_mesh_destroy(mesh);
         return NULL;
     }
+    switch (mesh->kind) {
+    case FH_MESH_SOUP:
+        FH_ASSERT(fh_soup_is_valid(mesh));
+        fh_soup_bind(mesh);
+        break;
+    case FH_MESH_GRID:
+        FH_ASSERT(fh_grid_is_valid(mesh));
+        fh_grid_bind(mesh);
+        break;
+    }
     fh_succeed(error);
     return mesh;
 }

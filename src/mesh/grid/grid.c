@@ -254,15 +254,8 @@ static bool build_grid(fh_mesh *mesh, const fh_grid_def *def, fh_error *error) {
     fh_pyramid_update(mesh, all_grid_samples(grid));
 
     /* 5. Copy the materials. */
-    if (def->materials != NULL && !fh_mesh_set_materials(mesh, 0, 0, def->columns - 1,
-                                                         def->rows - 1, def->materials, error)) {
-        return false;
-    }
-
-    /* 6. Derive the rest. */
-    FH_ASSERT(fh_grid_is_valid(mesh));
-    fh_grid_bind(mesh);
-    return true;
+    return def->materials == NULL || fh_mesh_set_materials(mesh, 0, 0, def->columns - 1,
+                                                           def->rows - 1, def->materials, error);
 }
 
 fh_mesh *fh_mesh_create_grid(const fh_grid_def *def, fh_error *error) {

@@ -292,9 +292,5 @@ fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
 
     const bool built =
         build_quads_and_bvh(&input, mesh, error) && build_normals_and_xz_index(mesh, error);
-    if (built) {
-        fh_soup_bind(mesh);
-        FH_ASSERT(fh_soup_is_valid(mesh));
-    }
     return fh_mesh_finish(mesh, built, error);
 }
