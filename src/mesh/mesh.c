@@ -1,8 +1,7 @@
 /* What soups and grids share: a mesh's lifetime, and its public rays, sweeps and overlaps.
  *
  * Each public query checks its input, widens it to doubles, calls a kernel of mesh.h, and rounds
- * the result. Bad input gets a miss. The builds are in soup/ and grid/, and heights in
- * mesh_ground.c. */
+ * the result. Bad input gets a miss. Builds are in soup/ and grid/, heights in mesh_ground.c. */
 #include "mesh/mesh.h"
 
 #include "base/core.h"

@@ -1,5 +1,4 @@
-/* A mesh, and all that the layers above may ask of one, but for heights: those are in
- * mesh_ground.h.
+/* A mesh, and all that the layers above may ask of one. Heights are in mesh_ground.h.
  *
  * A mesh is a soup (any triangles) or a grid (a height field). Only code under mesh/ reads the
  * fields of the struct; the layers above call the functions here. These work in the mesh's own
@@ -117,7 +116,7 @@ typedef struct fh_quad_list {
     void *context;
 } fh_quad_list;
 
-/* Makes sure that two more quads fit. */
+/* Drains the list unless two more quads fit. */
 FH_INLINE void fh_quad_list_reserve(fh_quad_list *list) {
     if (FH_UNLIKELY(list->quad_count > FH_LIST_QUADS - 2)) {
         list->drain(list->context);

@@ -181,8 +181,7 @@ FH_INLINE void fh_write_miss(const fh_point_batch *batch, size_t index) {
 /* A batch is worked through in chunks of this many points, so that their cache misses overlap. */
 #define FH_CHUNK 64u
 
-/* Points are prefetched this far ahead, since they are read in bursts that no processor foresees.
- */
+/* Points are prefetched this far ahead: they are read in bursts that no processor foresees. */
 #define FH_POINTS_AHEAD 128u
 
 /* A chunk's points, by axis and with y up. Copies of the last pad them to a multiple of eight. */

@@ -129,8 +129,7 @@ FH_INLINE ray_edge_functions ray_edge_functions_of(fh_f8 x, fh_f8 z, float corne
     return (ray_edge_functions){fh_f8_next(outer_edge), shared_edge, outer_edge, error};
 }
 
-/* How far all three edge functions are on one side of 0. It is negative where their signs differ.
- */
+/* How far all three edge functions are on one side of 0. It is negative if their signs differ. */
 FH_INLINE fh_f8 ray_margin_inside(const ray_edge_functions *edges) {
     const fh_f8 least = fh_f8_min(fh_f8_min(edges->opposite, edges->next), edges->own);
     const fh_f8 most = fh_f8_max(fh_f8_max(edges->opposite, edges->next), edges->own);

@@ -125,8 +125,7 @@ FH_INLINE uint64_t fh_corners_outside(fh_f8 values, fh_f8 low, fh_f8 high) {
 }
 
 /* Each byte of the argument is the mask of the corners that are beyond some plane. Returns the mask
- * of the triangles that have all three corners beyond any one plane. Its other bits mean nothing.
- */
+ * of the triangles that have all three corners beyond any one plane. Other bits mean nothing. */
 FH_INLINE uint32_t fh_triangles_outside(uint64_t corners) {
     const uint64_t shared_edges = corners & corners >> 2 & 0x1111111111111111u;
     uint64_t triangles = shared_edges * FH_BOTH_TRIANGLES & corners >> 1;

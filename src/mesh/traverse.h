@@ -1,7 +1,6 @@
 /* Every walk of a mesh: of a soup's BVH, or of a grid, whose pyramid is read as the same nodes.
  *
- * There are two entries, at the end of the file, and queries need nothing else but
- * fh_cells_between:
+ * There are two entries, at the end of the file:
  *
  *   fh_traverse_box      visits everything in a box;
  *   fh_traverse_nearest  visits the nearest things first, under a limit that the visitor lowers.
