@@ -198,6 +198,7 @@ static void store_one_quad(const fh_soup_input *input, const fh_quad_pairing *pa
         const fh_input_triangle second = fh_input_triangle_at(input, partner);
         const bool shares_edge = find_shared_edge(&first, &second, &edge);
         FH_ASSERT(shares_edge);
+        (void)shares_edge;
         quad->infos[1] = input_triangle_info(input, partner);
         store_quad_corner(quad, 2, 1, &second, edge.second_start);
         store_quad_corner(quad, 3, 1, &second, edge.second_opposite);

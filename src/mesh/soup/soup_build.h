@@ -55,7 +55,7 @@ FH_INLINE fh_vec3 fh_input_vertex(const fh_input_triangle *triangle, uint32_t ve
 
 /* Stage 2: which triangles share a quad. A quad goes by the lower of its two triangles. */
 
-/* These take the place of a partner. Both are above any triangle's index. */
+/* These stand instead of a partner. Both are above any triangle's index. */
 #define FH_PARTNER_NONE FH_NO_TRIANGLE
 #define FH_PARTNER_DEGENERATE (FH_NO_TRIANGLE - 1u)
 
