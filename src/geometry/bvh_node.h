@@ -56,9 +56,7 @@ FH_INLINE double fh_greatest_extent(const fh_bounds *box, fh_dvec point) {
 /* ---- A box ---- */
 
 /* Returns the mask of the children that touch the box, which may be infinite. */
-static inline uint32_t fh_node_in_bounds(const fh_bounds *box, const fh_bvh_node *node,
-                                         const float *unused) {
-    (void)unused;
+static inline uint32_t fh_node_in_bounds(const fh_bounds *box, const fh_bvh_node *node) {
     uint32_t mask = UINT32_MAX;
     for (uint32_t axis = 0; axis < 3; axis++) {
         mask &= fh_f8_less_equal(

@@ -80,7 +80,7 @@ FH_INLINE uint32_t fh_run_node_test(fh_node_test test, const fh_bvh_node *node, 
     case FH_TEST_BOUNDS:
         break;
     }
-    return fh_node_in_bounds(test.bounds, node, NULL);
+    return fh_node_in_bounds(test.bounds, node);
 }
 
 /* The greatest distance that now passes the test, in the test's own measure. */

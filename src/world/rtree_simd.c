@@ -21,7 +21,7 @@ bool FH_KERNEL(fh_rtree_overlap)(const fh_rtree *tree, const fh_bounds *bounds,
     stack[stack_count++] = tree->root;
     while (stack_count > 0) {
         const fh_rtree_node *node = &tree->nodes[stack[--stack_count]];
-        uint32_t mask = fh_node_in_bounds(bounds, &node->entries, NULL) & rtree_entry_mask(node);
+        uint32_t mask = fh_node_in_bounds(bounds, &node->entries) & rtree_entry_mask(node);
         for (; mask != 0; mask &= mask - 1) {
             const uint32_t child = node->entries.children[fh_lowest_bit(mask)];
             if (node->level > 0) {
