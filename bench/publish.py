@@ -62,26 +62,20 @@ def label(x: float, y: float, text: str, anchor: str = "start") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
-def upright(x: float, top: float, bottom: float, colour: str) -> str:
+def vertical_line(x: float, top: float, bottom: float, colour: str) -> str:
     return f'<path d="M{x:.1f} {top:.0f}V{bottom:.0f}" stroke="{colour}" stroke-width="1.5"/>'
 
 
-def marker(kind: str, x: float, y: float) -> str:
-    if kind == "floor":
-        return upright(x, y - 10, y + 10, INK)
-    if kind == "goal":
-        return f'<path d="M{x:.1f} {y - 5:.0f}l5 5-5 5-5-5z" fill="{INK}"/>'
+def ring(x: float, y: float) -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.0f}" r="4" fill="white" stroke="{INK}"/>'
 
 
 class Chart:
     """Bars from 1, where foothold is level with the peer, on a scale of doublings."""
 
-    MARKS = ("floor", "goal", "held out")
-
     def __init__(self, speeds: Table) -> None:
         self.rows = [row for row in speeds if row["mean"]]
-        columns = ("mean", *self.MARKS)
+        columns = ("mean", "held out")
         values = [float(row[key]) for row in self.rows for key in columns if row.get(key)]
         self.low = math.floor(math.log2(min(1.0, *values)))
         self.high = math.ceil(math.log2(max(2.0, *values)))
@@ -95,16 +89,16 @@ class Chart:
         parts = []
         for power in range(self.low, self.high + 1):
             x = self.x(2.0**power)
-            parts.append(upright(x, TOP, self.bottom, FAINT))
+            parts.append(vertical_line(x, TOP, self.bottom, FAINT))
             parts.append(label(x, self.bottom + 18, f"{2.0**power:g}×", "middle"))
         return parts
 
     def legend(self) -> list[str]:
-        parts = [label(16, 28, "foothold's speed over the peer's: geometric means over the meshes")]
-        for index, kind in enumerate(self.MARKS):
-            x = LEFT + 90 * index
-            parts += [marker(kind, x, 54), label(x + 12, 58, kind)]
-        return parts
+        return [
+            label(16, 28, "foothold's speed over the peer's: geometric means over the meshes"),
+            ring(LEFT, 54),
+            label(LEFT + 12, 58, "held out"),
+        ]
 
     def bar(self, row: Row, y: float) -> list[str]:
         mean = float(row["mean"])
@@ -113,7 +107,7 @@ class Chart:
         return [
             label(LEFT - 14, y + 4, row["work"], "end"),
             f'<path d="M{start:.1f} {y:.0f}H{end:.1f}" stroke="{colour}" stroke-width="16"/>',
-            *(marker(kind, self.x(float(row[kind])), y) for kind in self.MARKS if row.get(kind)),
+            *([ring(self.x(float(row["held out"])), y)] if row.get("held out") else []),
             label(WIDTH - 16, y + 4, f"{row['mean']}×", "end"),
         ]
 
