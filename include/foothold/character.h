@@ -34,7 +34,7 @@ typedef struct fh_character_internal {
     fh_vec3 remainder;   /* the exact position, less the rounded one */
     fh_vec3 support;     /* the direction in which the ground holds the character */
     fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
-    uint16_t searched_shells, glanced_direction; /* of the search for room after a bad start */
+    uint16_t searched_shells, glanced_direction; /* of depenetration after a bad start */
     bool wedged, passing, just_landed, just_placed;
 } fh_character_internal;
 
@@ -84,13 +84,13 @@ FH_API fh_character_def fh_character_default_def(void);
 FH_API fh_character_def fh_character_scaled_def(float units_per_metre, fh_up up);
 
 /* Starts a character at rest, with its lowest point at position. A start or teleport in overlap is
- * fine: where free room is within about its height, the character reaches it in a few steps.
+ * fine: where free space is within about its height, the character reaches it in a few steps.
  * A NULL def means the defaults. False, with the field at fault named in error, for an unusable
  * def or a position that is not finite or lies past FH_MAX_COORDINATE. */
 FH_API bool fh_character_init(fh_character *character, const fh_character_def *def,
                               fh_vec3 position, fh_error *error);
 
-/* One tick. A grounded character first keeps its place in its ground collider's frame, then moves
+/* One tick. A grounded character first keeps its position on its ground's collider, then moves
  * by (walk + momentum) * dt; surfaces clip momentum. The velocity of a platform that it leaves
  * joins its momentum after that step. Moving colliders are not swept: they push by overlap.
  * A NULL input stands still, and report may be NULL.

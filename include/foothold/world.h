@@ -1,4 +1,4 @@
-/* A world: placed meshes, solid boxes and solid capsules that come, go and move.
+/* A world: meshes, solid boxes and solid capsules that come, go and move.
  *
  * Queries never allocate or lock, and may run on any number of threads. Changing a world, or a mesh
  * that it holds, needs exclusive access. Adding, moving and removing a collider each cost about
@@ -57,7 +57,7 @@ FH_API void fh_world_destroy(fh_world *world);
 
 /* The three functions that add a collider return its handle, or 0 with the cause in error and the
  * world as it was. A NULL def means the defaults. The pose, the scale and the shape must be finite,
- * and the shape must lie within FH_MAX_COORDINATE, both as given and as placed. */
+ * and the shape must lie within FH_MAX_COORDINATE, both as given and in world space. */
 
 /* Places a mesh without copying it. A mesh may be placed many times, in many worlds, and must
  * outlive its colliders. Heights are fastest where the pose keeps the mesh's up along the world's.

@@ -6,7 +6,7 @@
 
 /* Floats cannot state a half turn or most quarter turns: a quaternion made by sinf and cosf, or by
  * a product of two, is off by up to this angle. Taking it for the turn that was meant keeps turned
- * tiles watertight and a turned mesh upright. Every query sees the same transform, so all agree. */
+ * tiles watertight and a turned mesh up-aligned. Every query sees this transform, so all agree. */
 #define QUATERNION_ROUNDING (4.0 * (double)FLT_EPSILON)
 
 /* Each term is divided by the quaternion's squared length, which normalises it without a root. */
