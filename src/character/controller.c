@@ -174,8 +174,8 @@ static void store_ground(const fh_step_config *config, const fh_step_state *stat
 
 /* The only function of a step that writes the character, which config->character points to. */
 static void store_step(const fh_step_config *config, const fh_step_state *state,
-                       const fh_carry *carry, const fh_recovery *recovery, fh_vec3 velocity,
-                       fh_character *character, fh_move_report *report) {
+                       const fh_carry *carry, const fh_depenetration *depenetration,
+                       fh_vec3 velocity, fh_character *character, fh_move_report *report) {
     fh_character_internal *internal = &character->internal;
     const fh_obstacle_query body = fh_capsule_query(state, state->centre);
     internal->passing = config->cache->saw_one_way && fh_is_inside_one_way(config, &body.capsule);
@@ -209,10 +209,10 @@ static void store_step(const fh_step_config *config, const fh_step_state *state,
     character->hit_wall = state->hit_wall;
     character->hit_ceiling = state->hit_ceiling;
     character->crouched = state->crouched;
-    character->stuck = recovery->stuck;
-    internal->just_placed = recovery->just_spawned;
-    internal->searched_shells = recovery->searched_shells;
-    internal->glanced_direction = recovery->retry_direction;
+    character->stuck = depenetration->stuck;
+    internal->just_placed = depenetration->just_spawned;
+    internal->searched_shells = depenetration->searched_shells;
+    internal->glanced_direction = depenetration->retry_direction;
     if (report != NULL) {
         report->contact_count = state->contact_count;
         report->stepped = fh_narrow(state->stepped);
@@ -223,24 +223,25 @@ static void store_step(const fh_step_config *config, const fh_step_state *state,
 /* ---- The phases in order --------------------------------------------------------------------- */
 
 /* Phases 4 to 6, which both entry points share. */
-static fh_recovery move_by(const fh_step_config *config, fh_step_state *state,
-                           const fh_carry *carry, fh_dvec walk, fh_dvec by_momentum,
-                           bool may_snap) {
+static fh_depenetration move_by(const fh_step_config *config, fh_step_state *state,
+                                const fh_carry *carry, fh_dvec walk, fh_dvec by_momentum,
+                                bool may_snap) {
     /* 4. Divide into substeps, and sweep along the first. */
     fh_motion motion = fh_divide_motion(config, state, walk, by_momentum, may_snap);
     const fh_sweep_status first_sweep = fh_sweep_ahead(config, state, &motion);
 
     /* 5. Depenetrate, if that sweep starts in overlap. */
-    fh_recovery recovery = {.retry_direction = config->character->internal.glanced_direction};
+    fh_depenetration depenetration = {.retry_direction =
+                                          config->character->internal.glanced_direction};
     if (first_sweep == FH_SWEEP_STARTS_IN_OVERLAP) {
-        recovery = fh_depenetrate(config, state, carry, &motion);
+        depenetration = fh_depenetrate(config, state, carry, &motion);
         FH_ASSERT(is_sound(state));
     }
 
     /* 6. Move. */
     fh_move_substeps(config, state, &motion, first_sweep);
     FH_ASSERT(is_sound(state) && (!state->grounded || state->contact.is_new));
-    return recovery;
+    return depenetration;
 }
 
 bool fh_character_step(fh_character *character, const fh_world *world,
@@ -275,7 +276,8 @@ bool fh_character_step(fh_character *character, const fh_world *world,
     FH_ASSERT(is_sound(&state));
 
     /* 4 to 6. Divide into substeps, depenetrate and move. */
-    const fh_recovery recovery = move_by(&config, &state, &carry, walk, by_momentum, true);
+    const fh_depenetration depenetration =
+        move_by(&config, &state, &carry, walk, by_momentum, true);
 
     /* 7. Stand up, and take along the speed of a platform that was left. */
     if (state.crouched && !input->crouch) {
@@ -289,7 +291,7 @@ bool fh_character_step(fh_character *character, const fh_world *world,
                   : character->velocity;
 
     /* 8. Store. */
-    store_step(&config, &state, &carry, &recovery, velocity, character, report);
+    store_step(&config, &state, &carry, &depenetration, velocity, character, report);
     return true;
 }
 
@@ -314,9 +316,10 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     const bool goes_down = fh_points_along(&config, fh_negate(whole), config.up);
     const double vertical = goes_up || goes_down ? fh_vertical(&config, whole) : 0.0;
     state.grounded = state.grounded && !goes_up;
-    const fh_recovery recovery =
+    const fh_depenetration depenetration =
         move_by(&config, &state, &not_carried, fh_horizontal(&config, whole),
                 fh_scale(config.up, vertical), state.grounded);
-    store_step(&config, &state, &not_carried, &recovery, character->velocity, character, report);
+    store_step(&config, &state, &not_carried, &depenetration, character->velocity, character,
+               report);
     return true;
 }

@@ -85,11 +85,11 @@ typedef struct fh_carry {
 } fh_carry;
 
 /* How far the character has got with leaving an overlap. It can take several steps. */
-typedef struct fh_recovery {
+typedef struct fh_depenetration {
     bool stuck;
     bool just_spawned; /* put here and not pushed, so it may leave through a surface */
     uint16_t searched_shells, retry_direction; /* of the search for a free position */
-} fh_recovery;
+} fh_depenetration;
 
 /* ---- Directions and shapes ------------------------------------------------------------------- */
 
@@ -162,8 +162,8 @@ fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state
                                const fh_motion *motion);
 
 /* Moves out of overlaps, or else gives up some of the skin, and corrects the motion for that. */
-fh_recovery fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                           const fh_carry *carry, fh_motion *motion);
+fh_depenetration fh_depenetrate(const fh_step_config *config, fh_step_state *state,
+                                const fh_carry *carry, fh_motion *motion);
 
 void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
                       fh_sweep_status first_sweep);

@@ -187,24 +187,25 @@ static bool is_in_dense_geometry(const fh_step_config *config, const fh_step_sta
 
 /* Moves to the nearest free position within about the character's height. */
 static bool search_free_position(const fh_step_config *config, fh_step_state *state,
-                                 fh_recovery *recovery) {
-    const bool spawned = recovery->just_spawned;
+                                 fh_depenetration *depenetration) {
+    const bool spawned = depenetration->just_spawned;
     const free_positions none = {.safe.distance = DBL_MAX, .over_void.distance = DBL_MAX};
     free_positions found = none;
 
     /* A search that has failed is likely to fail again. Until a free position shows, each step
      * retries only the next direction. */
-    if (recovery->searched_shells == SEARCH_SHELLS) {
+    if (depenetration->searched_shells == SEARCH_SHELLS) {
         for (uint32_t shell = 0; shell < SEARCH_SHELLS; shell++) {
             try_position(config, state, spawned,
-                         position_in_shell(config, state, shell, recovery->retry_direction),
+                         position_in_shell(config, state, shell, depenetration->retry_direction),
                          &found);
         }
-        recovery->retry_direction = (uint16_t)((recovery->retry_direction + 1) % SEARCH_DIRECTIONS);
+        depenetration->retry_direction =
+            (uint16_t)((depenetration->retry_direction + 1) % SEARCH_DIRECTIONS);
         if (!is_position_found(&found.safe) && !is_position_found(&found.over_void)) {
             return false;
         }
-        recovery->searched_shells = 0;
+        depenetration->searched_shells = 0;
         found = none;
     }
 
@@ -214,25 +215,26 @@ static bool search_free_position(const fh_step_config *config, fh_step_state *st
     const bool may_wait = spawned && is_in_dense_geometry(config, state);
     do {
         for (uint32_t direction = 0; direction < SEARCH_DIRECTIONS; direction++) {
-            try_position(config, state, spawned,
-                         position_in_shell(config, state, recovery->searched_shells, direction),
-                         &found);
+            try_position(
+                config, state, spawned,
+                position_in_shell(config, state, depenetration->searched_shells, direction),
+                &found);
         }
-        recovery->searched_shells++;
-    } while (recovery->searched_shells < SEARCH_SHELLS && !is_position_found(&found.safe) &&
+        depenetration->searched_shells++;
+    } while (depenetration->searched_shells < SEARCH_SHELLS && !is_position_found(&found.safe) &&
              (!may_wait || is_position_found(&found.over_void)));
 
     const free_position *best = is_position_found(&found.safe) ? &found.safe : &found.over_void;
     if (is_position_found(best)) {
         state->centre = best->centre;
-        recovery->searched_shells = 0;
+        depenetration->searched_shells = 0;
     }
     return is_position_found(best);
 }
 
 /* Has a search stopped short, to go on in the next step? */
-static bool is_still_searching(const fh_recovery *recovery) {
-    return recovery->searched_shells > 0 && recovery->searched_shells < SEARCH_SHELLS;
+static bool is_still_searching(const fh_depenetration *depenetration) {
+    return depenetration->searched_shells > 0 && depenetration->searched_shells < SEARCH_SHELLS;
 }
 
 /* ---- Choosing the way out -------------------------------------------------------------------- */
@@ -249,42 +251,43 @@ static bool is_in_a_body(const fh_step_config *config, const fh_obstacle_hit *ov
 
 /* The limits of a push out of an overlap, for a capsule of the given radius. */
 static push_rules rules_for_push(const fh_step_config *config, const fh_step_state *state,
-                                 const fh_recovery *recovery, double depth, double radius) {
+                                 const fh_depenetration *depenetration, double depth,
+                                 double radius) {
     double longest = fh_vertical(config, state->axis) + 2.0 * radius;
-    if (!recovery->just_spawned && !config->up_turned_far) {
+    if (!depenetration->just_spawned && !config->up_turned_far) {
         /* An overlap far too shallow to see is not worth a push that could be seen. */
         const double unseen = 0.5 * config->tolerance;
         longest = depth <= unseen ? unseen : fh_min(PUSH_LEVERAGE * depth, longest);
     }
-    return (push_rules){longest, radius, 0.0, !recovery->just_spawned};
+    return (push_rules){longest, radius, 0.0, !depenetration->just_spawned};
 }
 
 /* Tries each way out in turn, from the gentlest. */
 static bool resolve_overlap(const fh_step_config *config, fh_step_state *state,
-                            fh_recovery *recovery, const fh_obstacle_hit *overlap) {
-    const bool was_put_here = recovery->just_spawned || config->up_turned_far;
+                            fh_depenetration *depenetration, const fh_obstacle_hit *overlap) {
+    const bool was_put_here = depenetration->just_spawned || config->up_turned_far;
     const bool penetrated = penetrates_axis(config, state, overlap);
     const bool in_body = is_in_a_body(config, overlap);
-    const bool reported = !recovery->just_spawned;
+    const bool reported = !depenetration->just_spawned;
     const double depth = overlap->depth;
 
     /* One that is penetrated waits for the end of its search, since a push might take it under the
      * floor. */
     if (penetrated && was_put_here) {
-        const bool found = search_free_position(config, state, recovery);
-        if (found || is_still_searching(recovery)) {
+        const bool found = search_free_position(config, state, depenetration);
+        if (found || is_still_searching(depenetration)) {
             return found;
         }
     }
     if (push_free(config, state, &state->centre,
-                  rules_for_push(config, state, recovery, depth, state->radius)) ||
+                  rules_for_push(config, state, depenetration, depth, state->radius)) ||
         (in_body && !was_put_here && share_overlap(config, state, depth, reported)) ||
         is_within_skin(config, overlap) ||
         push_free(config, state, &state->centre,
-                  rules_for_push(config, state, recovery, depth, config->def->radius))) {
+                  rules_for_push(config, state, depenetration, depth, config->def->radius))) {
         return true;
     }
-    return was_put_here && ((!penetrated && search_free_position(config, state, recovery)) ||
+    return was_put_here && ((!penetrated && search_free_position(config, state, depenetration)) ||
                             (in_body && share_overlap(config, state, depth, reported)));
 }
 
@@ -301,7 +304,7 @@ static bool is_buried(const fh_step_config *config, const fh_step_state *state,
 
 /* False if the character is left overlapping by more than its skin. */
 static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
-                           const fh_carry *carry, fh_recovery *recovery) {
+                           const fh_carry *carry, fh_depenetration *depenetration) {
     fh_obstacle_hit overlap;
     if (!find_own_overlap(config, state, &overlap)) {
         return true;
@@ -309,16 +312,16 @@ static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
     if (overlap.depth > config->tolerance) {
         fh_record_obstacle(config, state, &overlap);
     }
-    recovery->just_spawned |= is_buried(config, state, carry, &overlap);
+    depenetration->just_spawned |= is_buried(config, state, carry, &overlap);
 
     const fh_dvec start = state->centre;
-    if (!resolve_overlap(config, state, recovery, &overlap)) {
+    if (!resolve_overlap(config, state, depenetration, &overlap)) {
         /* A character that is being crushed gives way once, as far as the wall behind it. */
         fh_obstacle_hit behind;
         if (!config->character->stuck && !penetrates_axis(config, state, &overlap)) {
             fh_move_until_hit(config, state, fh_scale(overlap.normal, overlap.depth), &behind);
         }
-    } else if (is_in_a_body(config, &overlap) && !recovery->just_spawned &&
+    } else if (is_in_a_body(config, &overlap) && !depenetration->just_spawned &&
                !config->up_turned_far) {
         /* The other character steps back at the same time. If each undid the whole overlap, they
          * would part and collide for ever. */
@@ -335,18 +338,19 @@ static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
     return fits;
 }
 
-fh_recovery fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                           const fh_carry *carry, fh_motion *motion) {
+fh_depenetration fh_depenetrate(const fh_step_config *config, fh_step_state *state,
+                                const fh_carry *carry, fh_motion *motion) {
     const fh_character_internal *internal = &config->character->internal;
-    fh_recovery recovery = {false, internal->just_placed, internal->searched_shells,
-                            internal->glanced_direction};
+    fh_depenetration depenetration = {false, internal->just_placed, internal->searched_shells,
+                                      internal->glanced_direction};
     const fh_dvec start = state->centre;
-    recovery.stuck = !leave_overlaps(config, state, carry, &recovery);
+    depenetration.stuck = !leave_overlaps(config, state, carry, &depenetration);
 
     /* A floor that has risen into a jump has made that much of the jump's rise for it. If that is
      * all of it, the floor is the faster, and the character lands. */
     const fh_dvec push = fh_sub(state->centre, start);
-    if (motion->rising && !recovery.just_spawned && fh_vertical(config, push) > config->tolerance &&
+    if (motion->rising && !depenetration.just_spawned &&
+        fh_vertical(config, push) > config->tolerance &&
         fh_is_walkable(config, fh_unit_or(push, config->up))) {
         const double lifted = fh_vertical(config, push) / motion->substeps;
         const double wanted = fh_vertical(config, motion->by_momentum);
@@ -355,13 +359,13 @@ fh_recovery fh_depenetrate(const fh_step_config *config, fh_step_state *state,
     }
 
     /* A character keeps still while it searches, or it might drop out under a floor. */
-    if (recovery.stuck && is_still_searching(&recovery)) {
+    if (depenetration.stuck && is_still_searching(&depenetration)) {
         *motion =
             (fh_motion){.substeps = 1, .rising = motion->rising, .may_snap = motion->may_snap};
     }
-    if (!recovery.stuck || !recovery.just_spawned) {
-        recovery.just_spawned = false;
-        recovery.searched_shells = 0;
+    if (!depenetration.stuck || !depenetration.just_spawned) {
+        depenetration.just_spawned = false;
+        depenetration.searched_shells = 0;
     }
-    return recovery;
+    return depenetration;
 }
