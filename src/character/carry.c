@@ -22,18 +22,19 @@ static void hand_back_speed(const fh_step_config *config, fh_step_state *state, 
     }
 }
 
-fh_carry fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt) {
+void fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt,
+                        fh_carry *carry) {
     /* A step of no time tells nothing about speed, and leaves it as it was. */
     const fh_character *character = config->character;
     const fh_pose former = character->internal.ground_pose;
-    fh_carry carry = {dt > 0.0 ? (fh_vec3){0.0f, 0.0f, 0.0f} : character->ground_velocity,
-                      former,
-                      {0.0f, 0.0f, 0.0f, 1.0f},
-                      character->internal.just_landed && dt == 0.0};
+    carry->ground_velocity = dt > 0.0 ? (fh_vec3){0.0f, 0.0f, 0.0f} : character->ground_velocity;
+    carry->ground_pose = former;
+    carry->turned = (fh_quat){0.0f, 0.0f, 0.0f, 1.0f};
+    carry->just_landed = character->internal.just_landed && dt == 0.0;
     const fh_collider_data *platform =
         character->grounded ? fh_lookup_collider(config->world, character->ground.collider) : NULL;
     if (platform == NULL || memcmp(&former, &platform->pose, sizeof former) == 0) {
-        return carry;
+        return;
     }
 
     /* The ride is swept, so a wall scrapes the rider off. */
@@ -46,14 +47,13 @@ fh_carry fh_carry_character(const fh_step_config *config, fh_step_state *state, 
         while (fh_slide_once(config, state, &slide)) {
             fh_record_obstacle(config, state, &slide.hit);
         }
-        carry.turned = fh_rotation_between(former.rotation, platform->pose.rotation);
+        carry->turned = fh_rotation_between(former.rotation, platform->pose.rotation);
         if (dt > 0.0) {
-            carry.ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
+            carry->ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
         }
     }
     if (character->internal.just_landed) {
-        hand_back_speed(config, state, fh_widen(carry.ground_velocity));
+        hand_back_speed(config, state, fh_widen(carry->ground_velocity));
     }
-    carry.ground_pose = platform->pose;
-    return carry;
+    carry->ground_pose = platform->pose;
 }

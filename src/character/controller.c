@@ -224,22 +224,21 @@ static void store_step(const fh_step_config *config, const fh_step_state *state,
 
 /* Phases 4 to 6, which both entry points share. */
 static fh_depenetration move_by(const fh_step_config *config, fh_step_state *state,
-                                const fh_carry *carry, fh_dvec walk, fh_dvec by_momentum,
-                                bool may_snap) {
+                                const fh_carry *carry, fh_motion *motion) {
     /* 4. Divide into substeps, and sweep along the first. */
-    fh_motion motion = fh_divide_motion(config, state, walk, by_momentum, may_snap);
-    const fh_sweep_status first_sweep = fh_sweep_ahead(config, state, &motion);
+    fh_divide_motion(config, state, motion);
+    const fh_sweep_status first_sweep = fh_sweep_ahead(config, state, motion);
 
     /* 5. Depenetrate, if that sweep starts in overlap. */
     fh_depenetration depenetration = {.retry_direction =
                                           config->character->internal.glanced_direction};
     if (first_sweep == FH_SWEEP_STARTS_IN_OVERLAP) {
-        depenetration = fh_depenetrate(config, state, carry, &motion);
+        depenetration = fh_depenetrate(config, state, carry, motion);
         FH_ASSERT(is_sound(state));
     }
 
     /* 6. Move. */
-    fh_move_substeps(config, state, &motion, first_sweep);
+    fh_move_substeps(config, state, motion, first_sweep);
     FH_ASSERT(is_sound(state) && (!state->grounded || state->contact.is_new));
     return depenetration;
 }
@@ -266,18 +265,19 @@ bool fh_character_step(fh_character *character, const fh_world *world,
     if (input->crouch) {
         set_crouched(&config, &state, true);
     }
-    const fh_carry carry = fh_carry_character(&config, &state, dt);
+    fh_carry carry;
+    fh_carry_character(&config, &state, dt, &carry);
     FH_ASSERT(is_sound(&state));
 
     /* 3. Integrate. */
-    const fh_dvec walk =
-        limit_to_world(fh_scale(fh_horizontal(&config, fh_widen(input->walk)), dt));
-    const fh_dvec by_momentum = integrate(&config, &state, input, dt);
+    fh_motion motion;
+    motion.may_snap = true;
+    motion.walk = limit_to_world(fh_scale(fh_horizontal(&config, fh_widen(input->walk)), dt));
+    motion.by_momentum = integrate(&config, &state, input, dt);
     FH_ASSERT(is_sound(&state));
 
     /* 4 to 6. Divide into substeps, depenetrate and move. */
-    const fh_depenetration depenetration =
-        move_by(&config, &state, &carry, walk, by_momentum, true);
+    const fh_depenetration depenetration = move_by(&config, &state, &carry, &motion);
 
     /* 7. Stand up, and take along the speed of a platform that was left. */
     if (state.crouched && !input->crouch) {
@@ -316,9 +316,10 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     const bool goes_down = fh_points_along(&config, fh_negate(whole), config.up);
     const double vertical = goes_up || goes_down ? fh_vertical(&config, whole) : 0.0;
     state.grounded = state.grounded && !goes_up;
-    const fh_depenetration depenetration =
-        move_by(&config, &state, &not_carried, fh_horizontal(&config, whole),
-                fh_scale(config.up, vertical), state.grounded);
+    fh_motion motion = {.walk = fh_horizontal(&config, whole),
+                        .by_momentum = fh_scale(config.up, vertical),
+                        .may_snap = state.grounded};
+    const fh_depenetration depenetration = move_by(&config, &state, &not_carried, &motion);
     store_step(&config, &state, &not_carried, &depenetration, character->velocity, character,
                report);
     return true;

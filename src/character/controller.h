@@ -151,11 +151,11 @@ FH_INLINE bool fh_sweep_vertically(const fh_step_config *config, const fh_obstac
 /* ---- The phases, in their order -------------------------------------------------------------- */
 
 /* Keeps a grounded character's position on its ground's collider. */
-fh_carry fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt);
+void fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt,
+                        fh_carry *carry);
 
-/* Divides a step's whole displacements into substeps. */
-fh_motion fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_dvec walk,
-                           fh_dvec by_momentum, bool may_snap);
+/* Takes a motion with its whole displacements and may_snap, and divides it into substeps. */
+void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_motion *motion);
 
 /* Sweeps along the line that the first substep sets out on. */
 fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state *state,

@@ -24,8 +24,10 @@ fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit) {
 /* Makes state->ground the character's ground contact. */
 FH_INLINE void accept_ground(const fh_step_config *config, fh_step_state *state, fh_dvec support,
                              bool wedged) {
-    state->contact =
-        (fh_ground_contact){fh_hit_face(config, &state->ground), support, wedged, true};
+    state->contact.face = fh_hit_face(config, &state->ground);
+    state->contact.support = support;
+    state->contact.wedged = wedged;
+    state->contact.is_new = true;
     fh_record_contact(config, state, &state->ground);
 }
 

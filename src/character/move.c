@@ -195,26 +195,24 @@ FH_INLINE void expect_substep(const fh_step_config *config, const fh_step_state 
     fh_expect_queries_in(config->cache, &box);
 }
 
-fh_motion fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_dvec walk,
-                           fh_dvec by_momentum, bool may_snap) {
+void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_motion *motion) {
     /* A character rises by its displacement or, if that is horizontal, by its momentum. */
-    const bool rising =
+    const fh_dvec by_momentum = motion->by_momentum;
+    motion->rising =
         !state->grounded && (fh_points_along(config, by_momentum, config->up) ||
                              (!fh_points_along(config, fh_negate(by_momentum), config->up) &&
                               fh_points_along(config, state->momentum, config->up)));
-    const fh_dvec heading = fh_add(walk, fh_horizontal(config, by_momentum));
+    const fh_dvec heading = fh_add(motion->walk, fh_horizontal(config, by_momentum));
     const double longest = LONGEST_SUBSTEP * state->radius;
-    if (fh_dot(heading, heading) <= longest * longest) {
-        return (fh_motion){walk, by_momentum, heading, 1, rising, may_snap};
+    motion->heading = heading;
+    motion->substeps = 1;
+    if (fh_dot(heading, heading) > longest * longest) {
+        motion->substeps += (uint32_t)fh_min(fh_length(heading) / longest, MAX_SUBSTEPS - 1);
+        const double share = 1.0 / motion->substeps;
+        motion->walk = fh_scale(motion->walk, share);
+        motion->by_momentum = fh_scale(by_momentum, share);
+        motion->heading = fh_scale(heading, share);
     }
-    const uint32_t substeps = 1 + (uint32_t)fh_min(fh_length(heading) / longest, MAX_SUBSTEPS - 1);
-    const double share = 1.0 / substeps;
-    return (fh_motion){fh_scale(walk, share),
-                       fh_scale(by_momentum, share),
-                       fh_scale(heading, share),
-                       substeps,
-                       rising,
-                       may_snap};
 }
 
 fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state *state,
