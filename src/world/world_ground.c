@@ -43,55 +43,6 @@ FH_INLINE bool is_identity_tile(const fh_collider_data *collider) {
     return collider->is_identity && collider->is_up_aligned;
 }
 
-/* Lets a tile's mesh write the query's hit, in the mesh's local space. */
-FH_INLINE bool ask_tile_directly(world_ground_query *query, const fh_collider_data *tile,
-                                 fh_vec3 local_point) {
-    FH_ASSERT(!query->found && tile->is_up_aligned);
-    if (!fh_mesh_ground_direct(tile->shape.mesh, local_point, query->max_distance, query->hit)) {
-        return false;
-    }
-    query->hit->collider = tile->handle;
-    query->found = true;
-    return true;
-}
-
-FH_INLINE bool four_floats_are_equal(fh_f4 a, fh_f4 b) {
-    return (fh_f4_less_equal(a, b) & fh_f4_less_equal(b, a)) == 0xfu;
-}
-
-/* A shortcut that changes no bit of any answer. A tile that is only translated, and horizontally,
- * is as good as an identity tile if the point's local coordinates are exactly floats. Returns
- * whether the shortcut applied, and not whether the tile was hit. */
-FH_INLINE bool try_translated_tile_shortcut(world_ground_query *query,
-                                            const fh_collider_data *collider,
-                                            const fh_world_vertical_ray *ray) {
-    const fh_vec3 position = collider->pose.position;
-    if (query->found || !collider->is_translated_only || !collider->is_up_aligned ||
-        collider->material != 0 || (ray->up == FH_UP_Z ? position.z : position.y) != 0.0f) {
-        return false;
-    }
-
-    /* A difference is exact if it gives back both of its terms. */
-    const fh_f4 point = fh_f4_set(query->point.x, query->point.y, query->point.z, 0.0f);
-    const fh_f4 translation = fh_f4_set(position.x, position.y, position.z, 0.0f);
-    const fh_f4 difference = fh_f4_sub(point, translation);
-    float coordinates[4];
-    fh_vec3 local_point;
-    fh_f4_store(coordinates, difference);
-    memcpy(&local_point, coordinates, sizeof local_point);
-    if (!four_floats_are_equal(fh_f4_add(difference, translation), point) ||
-        !four_floats_are_equal(fh_f4_sub(point, difference), translation)) {
-        return false;
-    }
-
-    /* Only the hit's horizontal coordinates differ between local and world space. */
-    if (ask_tile_directly(query, collider, local_point)) {
-        query->hit->point.x = ray->x;
-        *(ray->up == FH_UP_Z ? &query->hit->point.y : &query->hit->point.z) = ray->z;
-    }
-    return true;
-}
-
 /* ---- One candidate ---- */
 
 /* Whether the bounds touch the part of the ray from its top down to the height bottom. */
@@ -108,9 +59,6 @@ FH_INLINE bool world_ray_touches_bounds(const fh_world_vertical_ray *ray, float 
 static FH_NOINLINE void offer_collider_ground(world_ground_query *query,
                                               const fh_collider_data *collider) {
     const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
-    if (try_translated_tile_shortcut(query, collider, &ray)) {
-        return;
-    }
     fh_collider_ground_hit candidate;
     if (!world_ray_touches_bounds(&ray, best_world_height(query), &collider->bounds) ||
         !fh_collider_ground(collider, &ray, &candidate)) {
@@ -140,7 +88,10 @@ FH_INLINE void try_ground_candidate(world_ground_query *query, uint32_t proxy) {
         offer_collider_ground(query, collider);
         return;
     }
-    ask_tile_directly(query, collider, query->point);
+    if (fh_mesh_ground_direct(collider->shape.mesh, query->point, query->max_distance, query->hit)) {
+        query->hit->collider = collider->handle;
+        query->found = true;
+    }
 }
 
 /* ---- Candidates from the R-tree ---- */
