@@ -6,8 +6,9 @@
  * distance travelled. So Newton's steps approach the time of impact from the safe side, and a
  * clearance that is not closing never will. A seam is an edge that a capsule grazes, by no more
  * than the slop, as it slides along a surface made of several shapes. It does not stop the capsule.
+ * The slop is the gap or overlap that still counts as touching: see fh_sweep in shapes.h.
  *
- * The character's sweep has a Newton loop too, and the two must stay apart, since their answers
+ * The character's sweep has a Newton loop too, and the two cannot be merged, since their answers
  * differ. This one owes the caller the distance at which the capsule touches, so it aims at the
  * surface, converges to far below a float's rounding, and finds seams by a second pass. The
  * character's aims two slops inside the surface, which passes over seams in one pass; it stops once

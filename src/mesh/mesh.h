@@ -27,7 +27,8 @@ typedef struct fh_ground_hit fh_ground_hit;
 typedef struct fh_point_batch fh_point_batch;
 
 /* The height queries, for one layout of mesh and one instruction set. They are so short that
- * choosing among them at each call would show. */
+ * choosing among them at each call would slow them measurably. cast_down is the most general: its
+ * ray may have been transformed into a collider's space. */
 typedef struct fh_ground_kernels {
     bool (*height)(const fh_mesh *mesh, float x, float z, float *height);
     bool (*ground)(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);

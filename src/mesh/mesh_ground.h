@@ -1,10 +1,12 @@
 /* What the height queries of soups, grids and worlds share: the vertical ray, its hit, and reading
  * and writing a batch of points.
  *
- * Every height query casts a vertical ray down from some top, and finds the highest surface at or
- * below that: the ground hit. The code is written as if y were up; in a mesh with Z up, its y and z
- * change roles. A local height is in the mesh's own space, and a world height is in the caller's,
- * after the scale and offset of the collider that holds the mesh. */
+ * Every height query casts a vertical ray down from a height, the ray's top, and finds the highest
+ * surface at or below that: the ground hit.
+ *
+ * The code is written as if y were up; in a mesh with Z up, its y and z change roles. A local
+ * height is in the mesh's own space, and a world height is in the caller's, after the scale and
+ * offset of the collider that holds the mesh. */
 #ifndef FH_MESH_MESH_GROUND_H
 #define FH_MESH_MESH_GROUND_H
 
@@ -156,8 +158,8 @@ struct fh_point_batch {
     uint16_t *materials;
 };
 
-/* Checks a batch and resolves a stride of 0. If the mesh or world that is asked is NULL, or the
- * points cannot be read, this writes a miss for every point and returns false. */
+/* Checks a batch and resolves a stride of 0. `asked` is the mesh or the world. If it is NULL, or
+ * the points cannot be read, this writes a miss for every point and returns false. */
 bool fh_open_batch(const void *asked, fh_point_batch *batch);
 
 FH_INLINE void fh_write_in_batch(const fh_point_batch *batch, size_t index, float height,
@@ -181,7 +183,7 @@ FH_INLINE void fh_write_miss(const fh_point_batch *batch, size_t index) {
 /* A batch is worked through in chunks of this many points, so that their cache misses overlap. */
 #define FH_CHUNK 64u
 
-/* Points are prefetched this far ahead: they are read in bursts that no processor foresees. */
+/* Points are prefetched this far ahead, as hardware prefetching misses such bursts of reads. */
 #define FH_POINTS_AHEAD 128u
 
 /* A chunk's points, by axis and with y up. Copies of the last pad them to a multiple of eight. */

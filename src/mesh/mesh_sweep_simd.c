@@ -7,7 +7,11 @@
  * Candidates are swept exactly (geometry/sweep.c) in that order, until the rest are too late.
  *
  * A short sweep visits everything in its bounds. A long one visits the nearest things first, and
- * culls along two more axes. */
+ * culls along two more axes.
+ *
+ * The direction is unit, so a time is a distance along the sweep. A capsule's axis is the segment
+ * from its a to its b. geometry/bvh_node.h defines the rounded AABB and the slabs, and
+ * geometry/shapes.h the slop. */
 #include "geometry/convex.h"
 #include "mesh/mesh.h"
 #include "mesh/narrow_phase.h"
@@ -251,7 +255,8 @@ FH_INLINE bool queue_sweep_candidates(sweep_query *query, const fh_quad_packet *
 
 /* ---- Short sweeps ---- */
 
-/* Does the sweep fill most of its rounded AABB, or cross so few cells, that a box will do? */
+/* Will visiting everything in the sweep's bounds do? It will if the sweep fills most of its rounded
+ * AABB or, on a grid, is no longer than a cell. */
 static bool sweep_is_short(const fh_mesh *mesh, const fh_sweep *sweep) {
     const fh_grid_axis *axes = mesh->as.grid.axes;
     return sweep->max_distance <= SHORT_SWEEP_RADII * sweep->capsule.radius ||

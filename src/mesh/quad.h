@@ -29,7 +29,7 @@ typedef struct fh_triangle_info {
     uint32_t triangle; /* the caller's index; FH_NO_TRIANGLE if a quad has no second triangle */
     /* From the low bit: 16 bits of material; 2 bits for each of the vertices a, b and c, saying
      * which corner it is; and in a soup, the top of a float that bounds the error of the triangle's
-     * edge functions. */
+     * barycentrics (soup/soup_ground.h). */
     uint32_t attributes;
 } fh_triangle_info;
 

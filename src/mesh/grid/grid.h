@@ -25,8 +25,9 @@
 #define FH_GRID_SPARE_SAMPLES 8u
 
 /* Turns a line's number or a sample into a coordinate: (scale * value + offset) - bias. Usually the
- * offset is the caller's origin and the bias is 0. Where the origin is too small to round denormals
- * away, both are FH_FLOAT_DENORMAL_BIAS instead. */
+ * offset is the caller's origin and the bias is 0. An origin at or near 0 is taken as 0. If the
+ * result could then be a denormal, both are FH_FLOAT_DENORMAL_BIAS: adding and subtracting that
+ * rounds a denormal to 0. */
 typedef struct fh_grid_scaling {
     float scale, offset, bias;
 } fh_grid_scaling;
@@ -47,8 +48,8 @@ typedef struct fh_grid_axis {
  * are by axis. */
 typedef struct fh_grid_cell_lookup {
     double inverse_step[2], offset[2];
-    uint64_t cells[2]; /* how many it serves, which may be none */
-    uint32_t margin;
+    uint64_t cells[2]; /* how many cells the look-up covers; 0 turns it off */
+    uint32_t margin; /* in 2^-32 of a cell: the band along each edge in which it refuses a point */
 } fh_grid_cell_lookup;
 
 typedef struct fh_pyramid_level {
@@ -63,7 +64,7 @@ typedef struct fh_grid {
     size_t samples_per_row;
     uint16_t *materials; /* one for each cell, row by row, or NULL */
     bool is_16_bit;
-    bool suits_floats; /* derived: whether floats may decide a height, as described below */
+    bool suits_floats; /* derived: whether floats may decide a height; see fh_grid_bind_ground */
     fh_grid_scaling height_scaling;
     /* Each is 0 or 1. A cell is flipped if ((column + row) & alternates) != flips. */
     uint32_t alternates, flips;

@@ -4,8 +4,8 @@
  *
  * A query has two steps. The cell look-up finds the triangle by arithmetic alone, and a surface
  * sample then gives the height, the weights and the slope there. The look-up refuses a point near
- * an edge. Such a query starts again in a separate function, so that the common case need keep
- * nothing in store for it, and may end at the exact height in grid_ground.c.
+ * an edge. Such a query starts again in a separate function, so that the common case saves no
+ * registers for it, and may end at the exact height in grid_ground.c.
  *
  * A query is one long chain of dependent arithmetic, and is fast only as far as the processor can
  * overlap it with the next query. So every instruction counts, nothing branches on which triangle
@@ -97,7 +97,8 @@ FH_INLINE bool look_up_grid_triangle(const fh_grid *grid, double x, double z,
     return (uint32_t)fixed_z - diagonal >= lookup->margin;
 }
 
-/* The surface sample. Its vectors hold the two axes side by side, as x, z, x, z. */
+/* The surface sample. It is interpolated at the query's point, unlike the grid's own samples, which
+ * are the stored heights. Its vectors hold the two axes side by side, as x, z, x, z. */
 
 /* All that differs between the four orientations of a triangle. */
 typedef struct grid_orientation {

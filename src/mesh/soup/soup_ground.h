@@ -12,23 +12,28 @@
  * quads until the rest lie wholly below the best hit. With `transformed`, a constant at each call,
  * the ray comes from a collider: its x and z need not be floats, and heights are in world space.
  *
- * Every operation here counts. A processor starts on the next query only if all the operations that
- * wait for this one's quads to arrive from memory fit its scheduler. */
+ * Two heights are called a top: the ray's is where it starts, and a candidate's is the quantised
+ * upper bound that the XZ index keeps for it.
+ *
+ * Keep the test short. While one query waits for its quads to arrive from memory, the processor can
+ * start on the next only if all the waiting operations fit in its scheduler. */
 #ifndef FH_MESH_SOUP_SOUP_GROUND_H
 #define FH_MESH_SOUP_SOUP_GROUND_H
 
 #include "base/simd.h"
 #include "mesh/mesh_ground.h"
 
-/* Keeps a vertical triangle from dividing by 0. It is lost in any area that gives a height. */
+/* Added to each area, to keep a vertical triangle from dividing by 0. It is too small to change the
+ * area of any triangle whose height floats decide. */
 #define FH_MIN_PROJECTED_AREA 0x1p-62f
 
 /* A packet fills eight lanes, four for each quad. Lane i of a quad works on its outer edge from
- * corner i to the next, so each triangle has two lanes. Its results are in the second, where the
- * edge starts at its opposite vertex. These are the lanes of the four triangles' results. */
+ * corner i to the next, so each triangle has two lanes. A triangle's opposite vertex is the one
+ * that is not on the edge that the two share: corner 1 or 3. Its results are in that corner's lane.
+ * These are the lanes of the four triangles' results. */
 #define FH_GROUND_RESULT_LANES 0xaau
 
-/* Two candidates, by their scaled slots. */
+/* Two candidates, by their scaled slots: each quad's index in the soup times FH_XZ_SLOT_SCALE. */
 typedef struct fh_slot_packet {
     size_t first, second;
 } fh_slot_packet;
@@ -182,13 +187,16 @@ FH_INLINE fh_f8 fh_packet_error_bounds(const fh_quad *first, const fh_quad *seco
 FH_INLINE fh_packet_heights fh_test_slot_packet(const fh_soup *soup, uint32_t up_axis,
                                                 fh_slot_packet packet, const fh_vertical_ray *ray,
                                                 bool transformed) {
-    /* Where nothing is hit, the first triangle is then alone the highest, which spares a branch. */
+    /* The heights given to misses. The first triangle's is the highest, so that a packet with no
+     * hit does not look like a tie, and needs no branch of its own. */
     static const float misses[8] = {0.0f, FH_NO_HEIGHT, 0.0f, -INFINITY,
                                     0.0f, -INFINITY,    0.0f, -INFINITY};
     const fh_quad *first = fh_quad_at_slot(soup, packet.first);
     const fh_quad *second = fh_quad_at_slot(soup, packet.second);
 
-    /* Each outer edge gives one barycentric, and the third follows from a triangle's two. */
+    /* Each outer edge gives one barycentric, and the third follows from a triangle's two. The one
+     * from the triangle's other lane says how far along this lane's edge the ray is, measured from
+     * the opposite vertex. */
     const fh_outer_edges x = fh_outer_edges_of(first, second, 0);
     const fh_outer_edges z = fh_outer_edges_of(first, second, 3 - up_axis);
     const fh_f8 edge_functions = fh_unfused_determinant(

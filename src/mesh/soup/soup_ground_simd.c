@@ -12,7 +12,7 @@
 /* For a point in a triangle's bounds, an edge function is off by at most 7 roundings of the bounds'
  * area, and the third, which follows from the others, by 28. Further out the error grows, but the
  * barycentrics grow faster, on any triangle that is wide enough for a point to be certainly inside.
- * Beside the least error, no denormal matters. */
+ * MIN_EDGE_FUNCTION_ERROR is added to that, and is far larger than any denormal. */
 #define EDGE_FUNCTION_ERROR (16.0f * FLT_EPSILON)
 #define MIN_EDGE_FUNCTION_ERROR 0x1p-48f
 
@@ -182,8 +182,8 @@ FH_INLINE fh_d4 xz_point_of_floats(float x, float z, float top) {
     return fh_d4_load_floats(lanes);
 }
 
-/* The fourth float comes from the next normal. There always is one, since the sentinel's are last.
- */
+/* Loads four floats, the last from the next normal in the array. There always is one, since the
+ * array ends with the normals of the sentinel quad, which is never hit. */
 FH_INLINE fh_f4 soup_hit_normal(const fh_soup_hit *hit) {
     return fh_f4_load((const float *)hit->normal);
 }

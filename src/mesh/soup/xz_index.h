@@ -53,10 +53,12 @@
 /* Every block of a list but the last has this many entries. */
 #define FH_XZ_BLOCK 32u
 
-/* An entry holds its quad's slot times this, which an address can scale with no shift. */
+/* A quad's slot is its index in the soup. An entry holds the slot times this, the scaled slot, so
+ * that the processor's addressing can turn it into the quad's address with no separate shift. */
 #define FH_XZ_SLOT_SCALE 8u
 
-/* Adding the first to a double leaves the nearest integer in its low bits, under the second. */
+/* Adding FH_XZ_ROUNDER to a smaller, non-negative double rounds it to an integer. The bits of the
+ * sum are then FH_XZ_ROUNDER_BITS plus that integer. */
 #define FH_XZ_ROUNDER 0x1p52
 #define FH_XZ_ROUNDER_BITS ((uint64_t)0x433 << 52)
 
@@ -67,9 +69,10 @@ typedef struct fh_xz_cell {
     uint16_t rows;
 } fh_xz_cell;
 
-/* The runs of a block. */
+/* The runs of a block. A word of lows or widths has a byte for each direction of the 8-DOP. From
+ * the low byte, these are x, z, x + z and x - z + (FH_XZ_STEPS - 1), all in steps. */
 enum {
-    FH_XZ_LOWS,    /* from the low byte, in steps: least x, z, x + z and x - z + the last step */
+    FH_XZ_LOWS,    /* where each of the four ranges starts */
     FH_XZ_WIDTHS,  /* how far each of those ranges extends */
     FH_XZ_HEIGHTS, /* top << 16 | bottom; at the end, the next block's top << 16 | its length */
     FH_XZ_SLOTS,   /* scaled slots */
