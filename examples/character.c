@@ -47,7 +47,7 @@ static void play(fh_world *world, fh_collider lift, fh_character *player) {
         /* Move the platforms first, then the characters. */
         if (player->grounded && player->ground.collider == lift && player->position.x > 16) {
             lift_pose.position.y += 1.0f * dt;
-            fh_world_set_pose(world, lift, lift_pose);
+            fh_world_move(world, lift, lift_pose, dt);
         }
         const fh_character_input input = read_input(player);
         fh_character_step(player, world, &input, dt, NULL);

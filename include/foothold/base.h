@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FH_VERSION_MAJOR 1
+#define FH_VERSION_MAJOR 2
 #define FH_VERSION_MINOR 0
 #define FH_VERSION_PATCH 0
 

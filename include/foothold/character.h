@@ -1,7 +1,7 @@
 /* A kinematic character: the upright capsule that spans its two spheres.
  *
  * It walks, slides along walls, climbs steps, jumps, crouches and rides platforms in an fh_world.
- * No function here allocates, locks or changes the world, so a crowd may step on many threads.
+ * No step allocates, locks or changes the world, so a crowd may step on many threads.
  */
 #ifndef FOOTHOLD_CHARACTER_H
 #define FOOTHOLD_CHARACTER_H
@@ -29,25 +29,45 @@ typedef struct fh_character_def {
     fh_collider body; /* the capsule by which others see this character; always skipped */
 } fh_character_def;
 
+/* Moves of colliders that a character first saw in one step, and how much of them it has met. Like
+ * fh_character_internal, of which it is a part, it may change in any version. */
+typedef struct fh_move_batch {
+    uint64_t after, last;     /* their serials lie above the one and up to the other */
+    float used, longest_step; /* seconds */
+} fh_move_batch;
+
+typedef struct fh_move_clock {
+    fh_move_batch latest;
+    fh_move_batch carrier; /* an earlier one, kept for the sake of the carrier's move */
+    uint32_t world;        /* which the serials belong to; 0 for none */
+} fh_move_clock;
+
 /* What a character remembers between steps. Its fields may change in any version. */
 typedef struct fh_character_internal {
-    fh_vec3 remainder;   /* the exact position, less the rounded one */
-    fh_vec3 support;     /* the direction in which the ground holds the character */
-    fh_pose ground_pose; /* where the ground's collider was when it last carried the character */
-    uint16_t searched_shells, glanced_direction; /* of depenetration after a bad start */
-    bool wedged, passing, just_landed, just_placed;
+    fh_move_clock clock;
+    fh_collider carrier;    /* the collider that it rides, or has left and not yet landed from */
+    fh_pose carrier_pose;   /* where that was at the end of the last step */
+    fh_vec3 frame_velocity; /* of the carrier there; in the air, as it was on leaving */
+    fh_vec3 remainder;      /* the exact position, less the rounded one */
+    fh_vec3 support;        /* the direction in which the ground holds the character */
+    float axis_length;      /* of the capsule in the last step */
+    uint16_t searched_shells, retry_direction; /* of the search for a free position */
+    bool wedged, inside_one_way, just_spawned;
 } fh_character_internal;
 
 /* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write
  * def and momentum between steps; the rest is output. A step depends only on this struct, the
- * input, dt and the colliders as they are now. When up changes, the capsule turns on its centre. */
+ * input, dt, the colliders and their moves.
+ * When up changes, a grounded character whose ground stays walkable keeps its position on it. Any
+ * other turns on its centre. */
 typedef struct fh_character {
     fh_character_def def;
     fh_vec3 position; /* the capsule's lowest point: skin above flat ground */
     fh_vec3 velocity; /* as achieved in the world, by the last step */
-    fh_vec3 momentum; /* from gravity, jumps, impulses and a platform just left */
-    fh_vec3 up;       /* unit */
-    fh_hit ground;    /* while grounded or sliding */
+    fh_vec3
+        momentum;  /* all motion but the walk: relative to the ground, or in the air to the world */
+    fh_vec3 up;    /* unit */
+    fh_hit ground; /* while grounded or sliding */
     fh_vec3 ground_velocity;
     bool grounded; /* held by a walkable surface, or wedged between steep ones */
     bool sliding;  /* on a surface that is too steep */
@@ -90,17 +110,18 @@ FH_API fh_character_def fh_character_scaled_def(float units_per_metre, fh_up up)
 FH_API bool fh_character_init(fh_character *character, const fh_character_def *def,
                               fh_vec3 position, fh_error *error);
 
-/* One tick. A grounded character first keeps its position on its ground's collider, then moves
- * by (walk + momentum) * dt; surfaces clip momentum. The velocity of a platform that it leaves
- * joins its momentum after that step. Moving colliders are not swept: they push by overlap.
+/* One tick. The character rides its ground, is pushed by what fh_world_move has sent its way, and
+ * moves by (walk + momentum) * dt. A surface clips momentum relative to its own velocity. The
+ * ground's velocity joins the momentum on leaving, and is taken out of it on landing.
  * A NULL input stands still, and report may be NULL.
  * False, with nothing changed, for input that is not finite, a negative dt or an unusable def. */
 FH_API bool fh_character_step(fh_character *character, const fh_world *world,
                               const fh_character_input *input, float dt, fh_move_report *report);
 
 /* The same collision response for a displacement of the caller's own: root motion, a ladder,
- * flight. No gravity, platform or crouch. It updates the flags and clips momentum, and steps and
- * snaps only if it starts grounded and the displacement has no upward part.
+ * flight. It meets all that is left of every move, and rides what it stands on or has left and is
+ * still over. No time passes, so there is no gravity, conveyor or crouch. It updates the flags and
+ * clips momentum, and steps and snaps only if it starts grounded and does not go up.
  * False, with nothing changed, for a displacement that is not finite or an unusable def. */
 FH_API bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 displacement,
                               fh_move_report *report);
@@ -108,6 +129,13 @@ FH_API bool fh_character_move(fh_character *character, const fh_world *world, fh
 /* Puts the lowest point at position, and forgets the ground and the momentum. False, with nothing
  * changed, for a position that is not finite or lies past FH_MAX_COORDINATE. */
 FH_API bool fh_character_teleport(fh_character *character, fh_vec3 position);
+
+/* Puts def.body, a capsule collider, where the character is and on what carries it. The capsule
+ * then shares that collider's pose and moves, for queries too, so the riders of one vehicle do not
+ * scrape each other. In the air it stays on the collider that was left. From now on it is a body,
+ * which gives way; any other capsule is an obstacle. Call this after all have stepped, or after
+ * each. False if def.body names no capsule. It never allocates, but does change the world. */
+FH_API bool fh_character_update_body(const fh_character *character, fh_world *world);
 
 /* The capsule in the world, as it is now, without the skin. a is the lower end. */
 FH_API fh_capsule fh_character_capsule(const fh_character *character);

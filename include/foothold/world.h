@@ -40,6 +40,9 @@ typedef struct fh_collider_def {
     bool one_way;      /* stops a character only as it lands from above; queries see it as usual */
     bool sensor;       /* water, a trigger: seen only by a filter whose only_layers names it */
     void *user;        /* the caller's own; fh_world_describe returns it */
+    /* A conveyor, in the collider's frame: turned, but not scaled. It carries a character that is
+     * grounded on it along the surface, and counts in its ground_velocity and so in its jumps. */
+    fh_vec3 surface_velocity;
 } fh_collider_def;
 
 /* Which colliders a query sees. NULL or all zero sees every enabled collider that is no sensor. */
@@ -52,16 +55,16 @@ typedef struct fh_filter {
 /* An empty world, or NULL with the cause in error. A NULL def means the defaults. */
 FH_API fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
 
-/* Frees the world and its colliders, but not their meshes. */
+/* Frees the world and its colliders, and gives up their holds on meshes. */
 FH_API void fh_world_destroy(fh_world *world);
 
 /* The three functions that add a collider return its handle, or 0 with the cause in error and the
  * world as it was. A NULL def means the defaults. The pose, the scale and the shape must be finite,
  * and the shape must lie within FH_MAX_COORDINATE, both as given and in world space. */
 
-/* Places a mesh without copying it. A mesh may be placed many times, in many worlds, and must
- * outlive its colliders. Heights are fastest where the pose keeps the mesh's up along the world's.
- */
+/* Places a mesh without copying it. A mesh may be placed many times, in many worlds, and each
+ * collider keeps it alive. Heights are fastest where the pose keeps the mesh's up along the
+ * world's. */
 FH_API fh_collider fh_world_add_mesh(fh_world *world, const fh_mesh *mesh,
                                      const fh_collider_def *def, fh_error *error);
 
@@ -73,16 +76,45 @@ FH_API fh_collider fh_world_add_box(fh_world *world, fh_aabb box, const fh_colli
 FH_API fh_collider fh_world_add_capsule(fh_world *world, fh_capsule capsule,
                                         const fh_collider_def *def, fh_error *error);
 
-/* The functions that change a collider never allocate. They return false, and change nothing, for a
- * handle that names no collider or for a value that adding would refuse. */
+/* The functions that change a collider return false, and change nothing, for a handle that names no
+ * collider or for a value that adding would refuse. Only a collider's first move allocates, and it
+ * is refused if that fails. */
 
 /* Removes a collider. Its handle never names another in this world. */
 FH_API bool fh_world_remove(fh_world *world, fh_collider collider);
 
-/* Puts a collider at a pose, at once: nothing on the way is swept. */
-FH_API bool fh_world_set_pose(fh_world *world, fh_collider collider, fh_pose pose);
+/* Sends a collider from where it is to a pose, over the game's tick of dt seconds: at a steady
+ * linear and angular velocity, and the shorter way round. Queries see it there at once. Characters
+ * meet it on its way and at its velocity, however thin or fast it is. A dt of 0 is a teleport, and
+ * one that is negative or not finite is refused.
+ *
+ * Each character meets a move once, and the collider is then at rest for it, so one that has
+ * stopped needs no call. Moves and steps may come at different rates:
+ * - Shorter steps share a move, for as long as they begin within its dt. A later move of any
+ *   collider ends it early, and the next step meets the rest; but what carries a character keeps
+ *   its velocity for its whole dt.
+ * - A longer step meets all of a collider's moves since the last step, up to the latest 8 and never
+ *   back past a teleport. Older ones count as teleports.
+ * - A step with a dt of 0 meets none. Nor does a character's first step after a start or a
+ *   teleport, or in another world. */
+FH_API bool fh_world_move(fh_world *world, fh_collider collider, fh_pose pose, float dt);
 
-/* Replaces the local shape of a capsule collider. False for a collider of another kind. */
+/* Puts a collider at a pose with no travel, and ends its moves: for a platform that loops, a prop
+ * from a pool or a correction from the network. It sweeps nothing. Its riders gain no speed, and
+ * come along as far as the walls that were not teleported with it let them.
+ *
+ * To roll back to the end of a tick at which every move had been met in full, teleport what has
+ * moved since, copy the characters back and update their bodies. The replay gives the same bits. */
+FH_API bool fh_world_teleport(fh_world *world, fh_collider collider, fh_pose pose);
+
+/* Replaces a collider's surface_velocity. */
+FH_API bool fh_world_set_surface_velocity(fh_world *world, fh_collider collider, fh_vec3 velocity);
+
+/* Each replaces a collider's local shape under the same handle, so its riders stay. False for a
+ * collider of another kind. A capsule that fh_character_update_body has placed goes back to a zero
+ * pose. */
+FH_API bool fh_world_set_mesh(fh_world *world, fh_collider collider, const fh_mesh *mesh);
+FH_API bool fh_world_set_box(fh_world *world, fh_collider collider, fh_aabb box);
 FH_API bool fh_world_set_capsule(fh_world *world, fh_collider collider, fh_capsule capsule);
 
 /* Replaces a collider's layers; 0 means 1. */
@@ -91,10 +123,6 @@ FH_API bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t 
 /* No query sees a disabled collider. It can still be changed, and keeps its place in the order of
  * adding. A collider starts enabled. */
 FH_API bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled);
-
-/* Reads the bounds of a collider's mesh again, after an edit of a grid that enlarged them. For a
- * box or a capsule it does nothing, and returns true. */
-FH_API bool fh_world_refresh(fh_world *world, fh_collider collider);
 
 /* Whether the handle names a collider. If so def, unless NULL, gets its def as it is now: the pose
  * as it was last given, and 1 for a scale or layers given as 0. */

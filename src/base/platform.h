@@ -76,6 +76,12 @@ FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
     __atomic_store_n(shared, value, __ATOMIC_RELAXED);
 }
 
+/* Returns the sum. What a thread did before its add is seen by one that adds after it. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
+FH_INLINE int32_t fh_atomic_add(volatile int32_t *shared, int32_t amount) {
+    return __atomic_add_fetch(shared, amount, __ATOMIC_ACQ_REL);
+}
+
 #else /* MSVC */
 
 #define FH_INLINE static __forceinline
@@ -110,6 +116,11 @@ FH_INLINE int32_t fh_load_relaxed(const volatile int32_t *shared) {
 
 FH_INLINE void fh_store_relaxed(volatile int32_t *shared, int32_t value) {
     *shared = value;
+}
+
+FH_INLINE int32_t fh_atomic_add(volatile int32_t *shared, int32_t amount) {
+    return (int32_t)((uint32_t)_InterlockedExchangeAdd((volatile long *)shared, amount) +
+                     (uint32_t)amount);
 }
 
 #endif

@@ -1,59 +1,234 @@
-/* Riding a platform: the collider that a character stands on. The world keeps no velocities, so the
- * character remembers the pose that it last stood on, and compares. */
-#include "character/controller.h"
+/* The frame of a step: choosing it, moving with it, and changing to another. carry.h defines the
+ * terms. */
+#include "character/carry.h"
 
-/* A character that a hollow mesh has run over stands on its bottom, but is no passenger. */
-static bool is_crushed_by(const fh_step_config *config, const fh_step_state *state,
-                          const fh_collider_data *platform) {
-    const fh_obstacle_query body = fh_capsule_query(state, state->centre);
-    fh_obstacle_hit overlap;
-    return config->character->stuck && fh_deepest_overlap(config, &body, &overlap) &&
-           overlap.obstacle.collider == platform;
+/* A character in the air counts as over a floor that is within so many of its heights. */
+#define OVER_WITHIN_HEIGHTS 8.0
+
+static const fh_dvec no_velocity = {0.0, 0.0, 0.0};
+
+static fh_dvec displacement_between_poses(fh_pose from, fh_pose to, fh_dvec point) {
+    fh_rigid_motion motion;
+    fh_set_rigid_motion(&motion, from, to);
+    return fh_displacement_of(&motion, point);
 }
 
-/* A character that jumps on a train has the train's speed as momentum, and hands it back on
- * landing. That speed is first known a step later. */
-static void hand_back_speed(const fh_step_config *config, fh_step_state *state, fh_dvec velocity) {
-    const fh_dvec horizontal = fh_horizontal(config, velocity);
-    const double squared = fh_dot(horizontal, horizontal);
-    if (squared >= DBL_MIN) {
-        const double shared = fh_clamp(fh_dot(state->momentum, horizontal) / squared, 0.0, 1.0);
-        state->momentum = fh_advance(state->momentum, horizontal, -shared);
+static fh_dvec displacement_in_travel(const fh_travel *travel, double from, double to,
+                                      fh_dvec point) {
+    if (travel->seconds == 0.0) {
+        return no_velocity;
     }
+    return displacement_between_poses(fh_travel_pose(travel, from), fh_travel_pose(travel, to),
+                                      point);
 }
 
-void fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt,
-                        fh_carry *carry) {
-    /* A step of no time tells nothing about speed, and leaves it as it was. */
+/* Is a displacement over a travel that of a velocity, but for the rounding of the poses? Both the
+ * travel and the velocity come from poses, so the error bound counts twice. */
+static bool is_displacement_of(const fh_travel *travel, fh_dvec point, fh_dvec displacement) {
+    const double error_bound = fh_travel_velocity(travel, 1.0, point).error_bound;
+    const fh_dvec own = displacement_in_travel(travel, 0.0, 1.0, point);
+    return fh_magnitude(fh_sub(own, displacement)) <= 2.0 * error_bound * travel->seconds;
+}
+
+/* The part of a collider's surface velocity that runs along the face that the character is on. */
+static fh_dvec conveyor_velocity(const fh_step_config *config, const fh_step_state *state,
+                                 const fh_collider_data *ground) {
+    if (ground == NULL || fh_magnitude(fh_widen(ground->surface_velocity)) == 0.0) {
+        return no_velocity;
+    }
+    const fh_dvec velocity = fh_direction_to_world(&fh_posed(config->timeline, ground)->transform,
+                                                   fh_widen(ground->surface_velocity));
+    return fh_advance(velocity, state->contact.face, -fh_dot(velocity, state->contact.face));
+}
+
+/* The first collider under a position at the start of the step, or NULL. */
+static const fh_collider_data *collider_below(const fh_step_config *config,
+                                              const fh_step_state *state, fh_dvec centre) {
+    const fh_obstacle_query feet = fh_sphere_query(centre, 0.5 * state->radius);
+    const double depth = OVER_WITHIN_HEIGHTS * (double)config->def->height;
+    fh_obstacle_hit floor;
+    fh_see_obstacles_at(config, 0.0, centre);
+    return fh_sweep_vertically(config, &feet, -depth, &floor) ? floor.obstacle.collider : NULL;
+}
+
+fh_dvec fh_relative_velocity(const fh_step_config *config, const fh_step_state *state,
+                             const fh_collider_data *collider, fh_dvec point) {
+    fh_timeline *timeline = config->timeline;
+    const fh_travel *travel = fh_travel_of(timeline, collider);
+    if (travel->seconds == 0.0) {
+        /* When no time passes, a mover is taken to keep up with the frame. */
+        return timeline->is_timeless && collider->has_moves ? no_velocity
+                                                            : fh_negate(state->frame_velocity);
+    }
+    const fh_surface_velocity own = fh_travel_velocity(travel, timeline->time, point);
+    const fh_dvec relative = fh_sub(own.velocity, state->frame_velocity);
+    return fh_magnitude(relative) <= 2.0 * own.error_bound ? no_velocity : relative;
+}
+
+/* ---- Entering a frame ------------------------------------------------------------------------ */
+
+static void take_carrier(const fh_step_config *config, const fh_collider_data *carrier,
+                         fh_frame *frame) {
+    frame->carrier = carrier;
+    frame->travel = carrier != NULL ? *fh_travel_of(config->timeline, carrier) : (fh_travel){0};
+}
+
+void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
+                    const fh_collider_data *carrier, double dt, fh_frame *frame) {
     const fh_character *character = config->character;
-    const fh_pose former = character->internal.ground_pose;
-    carry->ground_velocity = dt > 0.0 ? (fh_vec3){0.0f, 0.0f, 0.0f} : character->ground_velocity;
-    carry->ground_pose = former;
-    carry->turned = (fh_quat){0.0f, 0.0f, 0.0f, 1.0f};
-    carry->just_landed = character->internal.just_landed && dt == 0.0;
-    const fh_collider_data *platform =
-        character->grounded ? fh_lookup_collider(config->world, character->ground.collider) : NULL;
-    if (platform == NULL || memcmp(&former, &platform->pose, sizeof former) == 0) {
+    const fh_travel *travel = &frame->travel;
+    take_carrier(config, carrier, frame);
+    frame->seconds = travel->seconds > 0.0 ? travel->seconds : dt;
+    frame->conveyor = no_velocity;
+    frame->turned = (fh_quat){0.0f, 0.0f, 0.0f, 1.0f};
+    state->frame_velocity = fh_widen(character->internal.frame_velocity);
+
+    /* In the air, a carrier that has kept the velocity which the character left it with is followed
+     * exactly, so that the rounding of its poses does not add up to a drift. */
+    if (!character->grounded) {
+        state->momentum = fh_sub(state->momentum, state->frame_velocity);
+        frame->follows_carrier =
+            travel->seconds > 0.0 &&
+            is_displacement_of(travel, state->centre,
+                               fh_scale(state->frame_velocity, travel->seconds));
         return;
     }
 
-    /* The ride is swept, so a wall scrapes the rider off. */
-    if (fh_filter_sees(&config->def->filter, platform) && !is_crushed_by(config, state, platform)) {
-        const fh_dvec shift =
-            fh_sub(fh_collider_carry(platform, former, state->centre), state->centre);
-        fh_slide slide;
-        fh_start_slide(&slide, shift);
-        slide.platform = platform;
-        while (fh_slide_once(config, state, &slide)) {
-            fh_record_obstacle(config, state, &slide.hit);
-        }
-        carry->turned = fh_rotation_between(former.rotation, platform->pose.rotation);
-        if (dt > 0.0) {
-            carry->ground_velocity = fh_narrow_velocity(fh_scale(shift, 1.0 / dt));
+    /* A rider whose ground has gone keeps the speed that it had. */
+    frame->follows_carrier = carrier != NULL;
+    if (carrier == NULL) {
+        state->frame_velocity = fh_widen(character->ground_velocity);
+        return;
+    }
+
+    frame->conveyor = conveyor_velocity(config, state, carrier);
+    if (travel->seconds > 0.0) {
+        const fh_dvec end =
+            fh_add(state->centre, displacement_in_travel(travel, 0.0, 1.0, state->centre));
+        state->frame_velocity = fh_travel_velocity(travel, 1.0, end).velocity;
+    } else if (dt > 0.0) {
+        state->frame_velocity = no_velocity;
+    }
+    const fh_quat former = character->internal.carrier_pose.rotation;
+    const fh_quat rotation = fh_pose_at(travel, carrier, 1.0).rotation;
+    if (!config->timeline->is_first && memcmp(&former, &rotation, sizeof former) != 0) {
+        frame->turned = fh_rotation_between(former, rotation);
+    }
+}
+
+/* ---- Teleports ------------------------------------------------------------------------------- */
+
+/* It was if its own teleport is new to this step, and took the character's position about as far.
+ * Moves that have become too old to keep are dropped one by one, so the last of them will do. */
+bool fh_was_teleported_with(const fh_step_config *config, const fh_step_state *state,
+                            const fh_collider_data *carrier, const fh_collider_data *collider) {
+    const fh_collider_data *mover = fh_mover_of(config->world, collider);
+    if (mover == carrier || mover == NULL) {
+        return mover == carrier;
+    }
+    const fh_teleport *own = &mover->last_teleport;
+    const fh_teleport *other = &carrier->last_teleport;
+    if (own->serial <= config->timeline->before.latest.last &&
+        !(own->was_move && other->was_move)) {
+        return false;
+    }
+    const fh_dvec apart = fh_sub(displacement_between_poses(own->from, own->to, state->centre),
+                                 displacement_between_poses(other->from, other->to, state->centre));
+    return fh_length(apart) <= 0.5 * state->radius;
+}
+
+static void let_go_of_carrier(const fh_step_config *config, double dt, fh_frame *frame) {
+    take_carrier(config, NULL, frame);
+    frame->follows_carrier = false;
+    frame->seconds = dt;
+}
+
+void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, double dt,
+                        fh_frame *frame) {
+    const fh_collider_data *carrier = frame->carrier;
+    if (carrier == NULL || config->timeline->is_first) {
+        return;
+    }
+    const fh_pose former = config->character->internal.carrier_pose;
+    const fh_pose start = fh_pose_at(&frame->travel, carrier, 0.0);
+    if (memcmp(&former, &start, sizeof start) == 0) {
+        return;
+    }
+
+    /* One that has jumped is still a rider, but not one that has fallen off. */
+    const fh_dvec displacement = displacement_between_poses(former, start, state->centre);
+    if (!config->character->grounded) {
+        const fh_collider_data *floor =
+            collider_below(config, state, fh_add(state->centre, displacement));
+        if (floor == NULL || !fh_was_teleported_with(config, state, carrier, floor)) {
+            let_go_of_carrier(config, dt, frame);
+            return;
         }
     }
-    if (character->internal.just_landed) {
-        hand_back_speed(config, state, fh_widen(carry->ground_velocity));
+    fh_carry_through_teleport(config, state, carrier, displacement);
+    if (config->character->grounded && frame->travel.turns) {
+        const fh_dvec end = fh_add(state->centre, fh_frame_displacement(state, frame, 0.0, 1.0));
+        state->frame_velocity = fh_travel_velocity(&frame->travel, 1.0, end).velocity;
     }
-    carry->ground_pose = platform->pose;
+}
+
+void fh_hover_with_carrier(const fh_step_config *config, fh_step_state *state, fh_frame *frame) {
+    const fh_travel *travel = &frame->travel;
+    if (travel->seconds == 0.0) {
+        return;
+    }
+    const fh_collider_data *floor = collider_below(config, state, state->centre);
+    if (floor != NULL &&
+        is_displacement_of(travel, state->centre,
+                           displacement_in_travel(fh_travel_of(config->timeline, floor), 0.0, 1.0,
+                                                  state->centre))) {
+        frame->follows_carrier = true;
+        state->frame_velocity = fh_travel_velocity(travel, 1.0, state->centre).velocity;
+        return;
+    }
+    let_go_of_carrier(config, 0.0, frame);
+    state->momentum = fh_add(state->momentum, state->frame_velocity);
+    state->frame_velocity = no_velocity;
+}
+
+/* ---- Moving with a frame, and changing it ---------------------------------------------------- */
+
+fh_dvec fh_frame_displacement(const fh_step_state *state, const fh_frame *frame, double from,
+                              double to) {
+    return frame->follows_carrier
+               ? displacement_in_travel(&frame->travel, from, to, state->centre)
+               : fh_limit_to_world(fh_scale(state->frame_velocity, (to - from) * frame->seconds));
+}
+
+fh_dvec fh_change_frame(const fh_step_config *config, fh_step_state *state, bool was_grounded,
+                        fh_frame *frame) {
+    /* A take-off keeps the frame. Only a conveyor's speed is no part of that. */
+    if (!state->grounded) {
+        const fh_dvec gained = frame->conveyor;
+        state->momentum = fh_add(state->momentum, gained);
+        frame->conveyor = no_velocity;
+        return gained;
+    }
+
+    /* A character that stands on another's body rides what that one does. */
+    const fh_collider_data *ground = state->ground.obstacle.collider;
+    const fh_collider_data *carrier = fh_mover_of(config->world, ground);
+    frame->conveyor = conveyor_velocity(config, state, carrier);
+    if (was_grounded && frame->follows_carrier && carrier == frame->carrier) {
+        return no_velocity;
+    }
+
+    /* A walker takes on its new ground's speed at once, as it does that of its own walk. Any other
+     * keeps its velocity in the world, and braking then brings it to rest on that ground. */
+    const bool walked_on = was_grounded && frame->follows_carrier;
+    const fh_dvec relative = fh_relative_velocity(config, state, ground, state->centre);
+    state->frame_velocity = fh_add(state->frame_velocity, relative);
+    take_carrier(config, carrier, frame);
+    frame->follows_carrier = true;
+    if (walked_on) {
+        return no_velocity;
+    }
+    const fh_dvec gained = fh_negate(fh_add(relative, frame->conveyor));
+    state->momentum = fh_horizontal(config, fh_add(state->momentum, gained));
+    return gained;
 }

@@ -1,4 +1,4 @@
-/* The calls that need no world: defs, starting a character, its shapes and its hash. */
+/* The calls that do not move a character: defs, starting it, its shapes, its body and its hash. */
 #include "character/controller.h"
 
 /* ---- Defs ------------------------------------------------------------------------------------ */
@@ -70,7 +70,7 @@ static void start_character(fh_character *character, fh_character_def def, fh_ve
     character->up = up;
     character->ground.triangle = FH_NO_TRIANGLE;
     character->crouched = crouched;
-    character->internal.just_placed = true;
+    character->internal.just_spawned = true;
 }
 
 bool fh_character_init(fh_character *character, const fh_character_def *def, fh_vec3 position,
@@ -97,15 +97,32 @@ bool fh_character_teleport(fh_character *character, fh_vec3 position) {
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
-fh_capsule fh_character_capsule(const fh_character *character) {
-    if (character == NULL) {
-        return (fh_capsule){.radius = 0.0f};
-    }
+static fh_dcapsule exact_capsule(const fh_character *character) {
     const fh_character_def *def = &character->def;
     const fh_dvec up = fh_widen(character->up);
     const fh_dvec lower = fh_advance(fh_exact_position(character), up, def->radius);
     const fh_dvec upper = fh_advance(lower, up, fh_axis_length(def, character->crouched));
-    return (fh_capsule){fh_narrow3(lower), fh_narrow3(upper), def->radius};
+    return (fh_dcapsule){lower, upper, def->radius};
+}
+
+fh_capsule fh_character_capsule(const fh_character *character) {
+    if (character == NULL) {
+        return (fh_capsule){.radius = 0.0f};
+    }
+    const fh_dcapsule exact = exact_capsule(character);
+    return (fh_capsule){fh_narrow3(exact.a), fh_narrow3(exact.b), character->def.radius};
+}
+
+bool fh_character_update_body(const fh_character *character, fh_world *world) {
+    if (character == NULL || world == NULL) {
+        return false;
+    }
+    /* A handle from another world may name anything in this one. */
+    const fh_character_internal *internal = &character->internal;
+    const fh_collider carrier = internal->clock.world == world->identity ? internal->carrier : 0;
+    const fh_dcapsule capsule = exact_capsule(character);
+    return fh_place_body(world, character->def.body, &capsule, carrier, internal->carrier_pose,
+                         fh_met_serial(&internal->clock));
 }
 
 fh_two_spheres fh_character_two_spheres(const fh_character *character) {
@@ -132,6 +149,7 @@ typedef struct character_field {
 #define INTEGER_FIELD(member) \
     { offsetof(fh_character, member), MEMBER_SIZE(member), MEMBER_SIZE(member) }
 
+/* All but the clock, which counts the moves of colliders that may have nothing to do with it. */
 static const character_field character_fields[] = {
     FLOATS_FIELD(def.radius),
     FLOATS_FIELD(def.height),
@@ -168,15 +186,17 @@ static const character_field character_fields[] = {
     INTEGER_FIELD(hit_ceiling),
     INTEGER_FIELD(crouched),
     INTEGER_FIELD(stuck),
+    INTEGER_FIELD(internal.carrier),
+    FLOATS_FIELD(internal.carrier_pose),
+    FLOATS_FIELD(internal.frame_velocity),
     FLOATS_FIELD(internal.remainder),
     FLOATS_FIELD(internal.support),
-    FLOATS_FIELD(internal.ground_pose),
+    FLOATS_FIELD(internal.axis_length),
     INTEGER_FIELD(internal.searched_shells),
-    INTEGER_FIELD(internal.glanced_direction),
+    INTEGER_FIELD(internal.retry_direction),
     INTEGER_FIELD(internal.wedged),
-    INTEGER_FIELD(internal.passing),
-    INTEGER_FIELD(internal.just_landed),
-    INTEGER_FIELD(internal.just_placed),
+    INTEGER_FIELD(internal.inside_one_way),
+    INTEGER_FIELD(internal.just_spawned),
 };
 
 /* The bits of a number that is width bytes wide. */

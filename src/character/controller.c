@@ -1,6 +1,6 @@
 /* fh_character_step and fh_character_move, at the end of this file, as lists of phases. Before them
  * stand the phases that touch the fh_character itself or the input: load, integrate and store. */
-#include "character/controller.h"
+#include "character/carry.h"
 
 /* The slop and the tolerance are these parts of the radius. The slop, 0.3 micrometres for a person,
  * is far above the rounding of doubles. The tolerance, 1.2 mm, is above the rounding of a level's
@@ -33,13 +33,6 @@ FH_INLINE bool is_sound(const fh_step_state *state) {
            (!state->contact.is_new || state->ground.obstacle.collider != NULL);
 }
 
-/* No displacement needs to be longer than the world is wide. */
-FH_INLINE fh_dvec limit_to_world(fh_dvec displacement) {
-    const double width = 2.0 * (double)FH_MAX_COORDINATE;
-    const double size = fh_magnitude(displacement);
-    return size > width ? fh_scale(displacement, width / size) : displacement;
-}
-
 /* ---- Load ------------------------------------------------------------------------------------ */
 
 /* By Taylor's series, since libm's bits differ between platforms. It is within 1e-8. */
@@ -59,7 +52,8 @@ static void set_crouched(const fh_step_config *config, fh_step_state *state, boo
 
 /* Fills the config, and starts its cache empty. */
 static void load_config(fh_step_config *config, const fh_character *character,
-                        const fh_world *world, fh_obstacle_cache *cache, fh_move_report *report) {
+                        const fh_world *world, fh_obstacle_cache *cache, fh_timeline *timeline,
+                        fh_move_report *report) {
     const fh_character_def *def = &character->def;
     const fh_dvec up = fh_up_of(def, character->up);
     const fh_dvec former_up = fh_widen(character->up);
@@ -69,6 +63,7 @@ static void load_config(fh_step_config *config, const fh_character *character,
     config->def = def;
     config->world = world;
     config->cache = cache;
+    config->timeline = timeline;
     config->contacts = report != NULL ? report->contacts : NULL;
     config->up = up;
     config->floor_hint = character->grounded ? fh_widen(character->internal.support) : up;
@@ -79,13 +74,24 @@ static void load_config(fh_step_config *config, const fh_character *character,
     config->up_turned_far = config->up_turned && fh_dot(former_up, up) < FAR_TURN;
     cache->per_radius = (float)(1.0 / radius);
     cache->saw_one_way = cache->first_sweep.unused = false;
+    cache->only = NULL;
     fh_reset_cache(cache, centre);
+}
+
+/* The character's carrier, unless that has gone, or is hidden from it, or has become a body. */
+static const fh_collider_data *find_carrier(const fh_character *character, const fh_world *world) {
+    const fh_collider_data *carrier = fh_lookup_collider(world, character->internal.carrier);
+    return carrier != NULL && fh_filter_sees(&character->def.filter, carrier) &&
+                   !carrier->follows_character
+               ? carrier
+               : NULL;
 }
 
 static void load_state(const fh_step_config *config, fh_step_state *state) {
     const fh_character *character = config->character;
     const fh_character_def *def = config->def;
-    state->centre = fh_advance(fh_exact_position(character), config->up, def->radius);
+    const fh_dvec former_up = config->up_turned ? fh_widen(character->up) : config->up;
+    state->centre = fh_advance(fh_exact_position(character), former_up, def->radius);
     state->radius = (double)def->radius + (double)def->skin;
     set_crouched(config, state, character->crouched);
     state->momentum = fh_widen(character->momentum);
@@ -97,20 +103,57 @@ static void load_state(const fh_step_config *config, fh_step_state *state) {
     state->sliding = state->hit_wall = state->hit_ceiling = false;
     state->contact_count = 0;
     state->stepped = 0.0;
-    if (!config->up_turned) {
+}
+
+/* A character whose ground is walkable under its new up, once the carrier has turned, keeps its
+ * lower sphere on it. Any other turns on its centre. */
+static void turn_to_new_up(const fh_step_config *config, fh_step_state *state,
+                           const fh_frame *frame) {
+    const fh_dvec former_up = fh_widen(config->character->up);
+    const fh_transform turn = fh_transform_of((fh_pose){.rotation = frame->turned}, 1.0);
+    const fh_dvec face = fh_direction_to_world(&turn, state->contact.face);
+    const fh_dvec support = fh_direction_to_world(&turn, state->contact.support);
+    state->grounded =
+        state->grounded && (fh_is_walkable(config, support) || fh_is_walkable(config, face));
+    if (!state->grounded) {
+        const double to_centre = 0.5 * fh_axis_length(config->def, state->crouched);
+        state->centre = fh_advance(state->centre, fh_sub(former_up, config->up), to_centre);
         return;
     }
+    /* Momentum along the ground stays along it, or a walk round a planet would take off. */
+    state->contact.face = face;
+    state->contact.support = support;
+    state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
+                                 fh_dot(state->momentum, former_up));
+}
 
-    /* The capsule turns on its centre. Momentum along the ground stays along it, or a walk round a
-     * planet would take off. */
-    const fh_dvec former_up = fh_widen(character->up);
-    const double to_centre = (double)def->radius + 0.5 * fh_axis_length(def, state->crouched);
-    state->centre = fh_advance(state->centre, fh_sub(former_up, config->up), to_centre);
-    state->grounded = state->grounded && fh_is_walkable(config, former_up);
-    if (state->grounded) {
-        state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
-                                     fh_dot(state->momentum, former_up));
+/* All that a step works on. */
+typedef struct step_data {
+    fh_step_config config;
+    fh_step_state state;
+    fh_frame frame;
+    fh_depenetration depenetration;
+    fh_timeline timeline;
+    fh_obstacle_cache cache;
+} step_data;
+
+/* clock_seconds is how far the character's clock advances, which for a step is dt. */
+FH_INLINE void load_step(step_data *step, const fh_character *character, const fh_world *world,
+                         double dt, float clock_seconds, fh_move_report *report) {
+    const fh_character_internal *internal = &character->internal;
+    const fh_collider_data *carrier = find_carrier(character, world);
+    fh_start_timeline(&step->timeline, world, &internal->clock, carrier, clock_seconds);
+    load_config(&step->config, character, world, &step->cache, &step->timeline, report);
+    load_state(&step->config, &step->state);
+    fh_enter_frame(&step->config, &step->state, carrier, dt, &step->frame);
+    if (step->config.up_turned) {
+        turn_to_new_up(&step->config, &step->state, &step->frame);
     }
+    step->depenetration.stuck = character->stuck;
+    step->depenetration.crushed = false;
+    step->depenetration.just_spawned = internal->just_spawned;
+    step->depenetration.searched_shells = internal->searched_shells;
+    step->depenetration.retry_direction = internal->retry_direction;
 }
 
 /* ---- Integrate ------------------------------------------------------------------------------- */
@@ -129,14 +172,14 @@ FH_INLINE fh_dvec integrate(const fh_step_config *config, fh_step_state *state,
     if (!state->grounded || fh_points_along(config, mean, config->up)) {
         state->grounded = false;
         state->momentum = fh_advance(state->momentum, gravity, dt);
-        return limit_to_world(fh_scale(mean, dt));
+        return fh_limit_to_world(fh_scale(mean, dt));
     }
     const double slowing = (double)config->def->braking * dt;
     const fh_dvec horizontal = fh_horizontal(config, state->momentum);
     const bool stops = slowing > 0.0 && fh_magnitude(horizontal) < STANDSTILL * config->tolerance;
     state->momentum =
         stops ? (fh_dvec){0.0, 0.0, 0.0} : fh_scale(horizontal, 1.0 / (1.0 + slowing));
-    return limit_to_world(fh_scale(state->momentum, dt));
+    return fh_limit_to_world(fh_scale(state->momentum, dt));
 }
 
 /* ---- Stand up -------------------------------------------------------------------------------- */
@@ -172,75 +215,143 @@ static void store_ground(const fh_step_config *config, const fh_step_state *stat
     fh_report_hit(&hit, obstacle->collider->handle, ground);
 }
 
-/* The only function of a step that writes the character, which config->character points to. */
-static void store_step(const fh_step_config *config, const fh_step_state *state,
-                       const fh_carry *carry, const fh_depenetration *depenetration,
-                       fh_vec3 velocity, fh_character *character, fh_move_report *report) {
+/* The velocity of what is under a grounded character, or in the air that of its frame. */
+static fh_dvec final_frame_velocity(const step_data *step) {
+    const fh_travel *travel = &step->frame.travel;
+    if (step->state.grounded && travel->seconds > 0.0) {
+        return fh_travel_velocity(travel, 1.0, step->state.centre).velocity;
+    }
+    return step->state.frame_velocity;
+}
+
+/* The only function of a step that writes the character, which the config points to. */
+static void store_step(const step_data *step, fh_vec3 velocity, fh_character *character,
+                       fh_move_report *report) {
+    const fh_step_config *config = &step->config;
+    const fh_step_state *state = &step->state;
+    const fh_frame *frame = &step->frame;
     fh_character_internal *internal = &character->internal;
     const fh_obstacle_query body = fh_capsule_query(state, state->centre);
-    internal->passing = config->cache->saw_one_way && fh_is_inside_one_way(config, &body.capsule);
+    internal->inside_one_way =
+        config->cache->saw_one_way && fh_is_inside_one_way(config, &body.capsule);
 
     const fh_dvec lowest = fh_advance(state->centre, config->up, -(double)config->def->radius);
     const fh_dvec exact = fh_clamp_parts(lowest, FH_MAX_COORDINATE);
     character->position = fh_narrow3(exact);
     internal->remainder = fh_narrow3(fh_sub(exact, fh_widen(character->position)));
+    internal->axis_length = fh_narrow(fh_vertical(config, state->axis));
     character->velocity = velocity;
-    character->momentum = fh_narrow_velocity(state->momentum);
     if (config->up_turned) {
         character->up = fh_narrow_unit(config->up);
     }
 
-    /* The speed of a new ground is not known until the next step. */
-    const fh_collider_data *ground = state->grounded ? state->ground.obstacle.collider : NULL;
-    if (ground != NULL && character->grounded && ground->handle == character->ground.collider) {
-        internal->ground_pose = carry->ground_pose;
-        character->ground_velocity = carry->ground_velocity;
+    /* Between steps, momentum in the air is relative to the world. */
+    const fh_vec3 frame_velocity = fh_narrow_velocity(final_frame_velocity(step));
+    internal->clock = step->timeline.after;
+    internal->frame_velocity = frame_velocity;
+    internal->carrier = frame->carrier != NULL ? frame->carrier->handle : 0;
+    internal->carrier_pose =
+        frame->carrier != NULL ? fh_pose_at(&frame->travel, frame->carrier, 1.0) : (fh_pose){0};
+    if (state->grounded) {
+        character->momentum = fh_narrow_velocity(state->momentum);
+        character->ground_velocity =
+            fh_narrow_velocity(fh_add(fh_widen(frame_velocity), frame->conveyor));
     } else {
-        internal->ground_pose = ground != NULL ? ground->pose : (fh_pose){0};
+        character->momentum = fh_narrow_velocity(fh_add(state->momentum, fh_widen(frame_velocity)));
         character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
     }
+
     internal->support = fh_narrow_unit(state->grounded ? state->contact.support : config->up);
     internal->wedged = state->grounded && state->contact.wedged;
-    internal->just_landed = state->grounded && (carry->just_landed || !character->grounded);
     store_ground(config, state, &character->ground);
-
     character->grounded = state->grounded;
     character->sliding = state->sliding && !state->grounded;
     character->hit_wall = state->hit_wall;
     character->hit_ceiling = state->hit_ceiling;
     character->crouched = state->crouched;
-    character->stuck = depenetration->stuck;
-    internal->just_placed = depenetration->just_spawned;
-    internal->searched_shells = depenetration->searched_shells;
-    internal->glanced_direction = depenetration->retry_direction;
+    character->stuck = step->depenetration.stuck;
+    internal->just_spawned = step->depenetration.just_spawned;
+    internal->searched_shells = step->depenetration.searched_shells;
+    internal->retry_direction = step->depenetration.retry_direction;
     if (report != NULL) {
         report->contact_count = state->contact_count;
         report->stepped = fh_narrow(state->stepped);
-        report->turned = carry->turned;
+        report->turned = frame->turned;
     }
 }
 
 /* ---- The phases in order --------------------------------------------------------------------- */
 
-/* Phases 4 to 6, which both entry points share. */
-static fh_depenetration move_by(const fh_step_config *config, fh_step_state *state,
-                                const fh_carry *carry, fh_motion *motion) {
-    /* 4. Divide into substeps, and sweep along the first. */
+/* Phases 5 to 7: the character's own move, among colliders that hold still meanwhile. */
+FH_INLINE void move_in_slice(step_data *step, fh_motion *motion) {
+    const fh_step_config *config = &step->config;
+    fh_step_state *state = &step->state;
+    fh_depenetration *depenetration = &step->depenetration;
+
+    /* 5. Divide into substeps, and sweep along the first. */
     fh_divide_motion(config, state, motion);
     const fh_sweep_status first_sweep = fh_sweep_ahead(config, state, motion);
 
-    /* 5. Depenetrate, if that sweep starts in overlap. */
-    fh_depenetration depenetration = {.retry_direction =
-                                          config->character->internal.glanced_direction};
+    /* 6. Depenetrate, if that sweep starts in overlap. */
     if (first_sweep == FH_SWEEP_STARTS_IN_OVERLAP) {
-        depenetration = fh_depenetrate(config, state, carry, motion);
+        fh_depenetrate(config, state, depenetration, motion);
         FH_ASSERT(is_sound(state));
+    } else {
+        depenetration->stuck = false;
+    }
+    if (!depenetration->stuck || !depenetration->just_spawned) {
+        depenetration->just_spawned = false;
+        depenetration->searched_shells = 0;
     }
 
-    /* 6. Move. */
+    /* 7. Move. */
+    state->contact.is_new = false;
     fh_move_substeps(config, state, motion, first_sweep);
     FH_ASSERT(is_sound(state) && (!state->grounded || state->contact.is_new));
-    return depenetration;
+}
+
+/* Phases 4 to 8, for each slice of time. Where nothing moves nearby, the step is one slice. The
+ * displacements are those of the whole step. */
+static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_momentum, bool may_snap,
+                                double dt) {
+    const fh_step_config *config = &step->config;
+    fh_step_state *state = &step->state;
+    const bool anything_moves =
+        step->timeline.has_moves || fh_magnitude(state->frame_velocity) > 0.0;
+    bool was_run_over = false;
+    double time = 0.0;
+    for (uint32_t slices_left = FH_MAX_SLICES; time < 1.0; slices_left--) {
+        const bool was_grounded = state->grounded;
+        const fh_dvec with_conveyor =
+            fh_limit_to_world(fh_advance(by_momentum, step->frame.conveyor, dt));
+        fh_motion motion;
+        motion.walk = walk;
+        motion.by_momentum = with_conveyor;
+        motion.may_snap = may_snap;
+
+        /* 4. Be carried by the frame, and pushed by what moves in it. */
+        fh_slice slice = {.from = time, .to = 1.0};
+        if (anything_moves) {
+            fh_carry_through_slice(config, state, &step->frame, fh_add(walk, with_conveyor),
+                                   slices_left, &slice);
+            motion.walk = fh_scale(walk, slice.to - time);
+            motion.by_momentum = fh_scale(with_conveyor, slice.to - time);
+            fh_discount_push(config, state, slice.pushed, &motion);
+            step->depenetration.crushed |= slice.crushed > 0.0;
+            state->sliding = false;
+            FH_ASSERT(is_sound(state));
+        }
+        time = slice.to;
+
+        move_in_slice(step, &motion);
+        was_run_over |= slice.crushed > (step->depenetration.stuck ? 0.0 : state->radius);
+
+        /* 8. Change to the frame of a new ground, or leave the old one. */
+        const fh_dvec gained = fh_change_frame(config, state, was_grounded, &step->frame);
+        by_momentum = fh_limit_to_world(fh_advance(by_momentum, gained, dt));
+    }
+    /* What is thin and fast may have gone right through, and left no overlap to show for it. */
+    step->depenetration.stuck |= was_run_over;
 }
 
 bool fh_character_step(fh_character *character, const fh_world *world,
@@ -253,45 +364,47 @@ bool fh_character_step(fh_character *character, const fh_world *world,
         return false;
     }
 
-    /* 1. Load. */
-    fh_obstacle_cache cache;
-    fh_step_config config;
-    fh_step_state state;
-    load_config(&config, character, world, &cache, report);
-    load_state(&config, &state);
-    const fh_dvec start = state.centre;
+    /* 1. Load, in the frame of what carries the character. */
+    step_data step;
+    const fh_step_config *config = &step.config;
+    fh_step_state *state = &step.state;
+    load_step(&step, character, world, dt, dt, report);
 
-    /* 2. Crouch, and be carried by the ground. */
+    /* 2. Crouch, and follow a teleport of the carrier. */
     if (input->crouch) {
-        set_crouched(&config, &state, true);
+        set_crouched(config, state, true);
     }
-    fh_carry carry;
-    fh_carry_character(&config, &state, dt, &carry);
-    FH_ASSERT(is_sound(&state));
+    fh_follow_teleport(config, state, dt, &step.frame);
+    FH_ASSERT(is_sound(state));
 
-    /* 3. Integrate. */
-    fh_motion motion;
-    motion.may_snap = true;
-    motion.walk = limit_to_world(fh_scale(fh_horizontal(&config, fh_widen(input->walk)), dt));
-    motion.by_momentum = integrate(&config, &state, input, dt);
-    FH_ASSERT(is_sound(&state));
+    /* The frame moves for as long as its carrier's moves say, which is not quite dt where the two
+     * rates differ. The character's velocity is to show nothing of that. */
+    const fh_dvec start =
+        fh_advance(state->centre, state->frame_velocity, step.frame.seconds - (double)dt);
 
-    /* 4 to 6. Divide into substeps, depenetrate and move. */
-    const fh_depenetration depenetration = move_by(&config, &state, &carry, &motion);
-
-    /* 7. Stand up, and take along the speed of a platform that was left. */
-    if (state.crouched && !input->crouch) {
-        try_to_stand(&config, &state);
+    /* 3. Integrate. A jump takes a conveyor's speed along. */
+    const fh_dvec walk =
+        fh_limit_to_world(fh_scale(fh_horizontal(config, fh_widen(input->walk)), dt));
+    fh_dvec by_momentum = integrate(config, state, input, dt);
+    if (!state->grounded) {
+        by_momentum =
+            fh_advance(by_momentum, fh_change_frame(config, state, true, &step.frame), dt);
     }
-    if (!state.grounded) {
-        state.momentum = fh_add(state.momentum, fh_widen(carry.ground_velocity));
+    FH_ASSERT(is_sound(state));
+
+    /* 4 to 8. Be carried and pushed, depenetrate, and move. */
+    move_through_slices(&step, walk, by_momentum, true, dt);
+
+    /* 9. Stand up. */
+    if (state->crouched && !input->crouch) {
+        try_to_stand(config, state);
     }
+
+    /* 10. Store. */
     const fh_vec3 velocity =
-        dt > 0.0f ? fh_narrow_velocity(fh_scale(fh_sub(state.centre, start), 1.0 / (double)dt))
+        dt > 0.0f ? fh_narrow_velocity(fh_scale(fh_sub(state->centre, start), 1.0 / (double)dt))
                   : character->velocity;
-
-    /* 8. Store. */
-    store_step(&config, &state, &carry, &depenetration, velocity, character, report);
+    store_step(&step, velocity, character, report);
     return true;
 }
 
@@ -300,27 +413,28 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     if (!can_be_stepped(character) || !fh_is_finite3(displacement)) {
         return false;
     }
-    fh_obstacle_cache cache;
-    fh_step_config config;
-    fh_step_state state;
-    load_config(&config, character, world, &cache, report);
-    load_state(&config, &state);
-    const fh_carry not_carried = {character->ground_velocity,
-                                  character->internal.ground_pose,
-                                  {0.0f, 0.0f, 0.0f, 1.0f},
-                                  character->internal.just_landed};
+    step_data step;
+    const fh_step_config *config = &step.config;
+    fh_step_state *state = &step.state;
+    load_step(&step, character, world, 0.0, FLT_MAX, report);
+    fh_follow_teleport(config, state, 0.0, &step.frame);
+    if (!character->grounded) {
+        fh_hover_with_carrier(config, state, &step.frame);
+    }
 
     /* The horizontal part acts as a walk, and the vertical part as a jump or a fall. */
-    const fh_dvec whole = limit_to_world(fh_widen(displacement));
-    const bool goes_up = fh_points_along(&config, whole, config.up);
-    const bool goes_down = fh_points_along(&config, fh_negate(whole), config.up);
-    const double vertical = goes_up || goes_down ? fh_vertical(&config, whole) : 0.0;
-    state.grounded = state.grounded && !goes_up;
-    fh_motion motion = {.walk = fh_horizontal(&config, whole),
-                        .by_momentum = fh_scale(config.up, vertical),
-                        .may_snap = state.grounded};
-    const fh_depenetration depenetration = move_by(&config, &state, &not_carried, &motion);
-    store_step(&config, &state, &not_carried, &depenetration, character->velocity, character,
-               report);
+    const fh_dvec whole = fh_limit_to_world(fh_widen(displacement));
+    const bool goes_up = fh_points_along(config, whole, config->up);
+    const bool goes_down = fh_points_along(config, fh_negate(whole), config->up);
+    const double vertical = goes_up || goes_down ? fh_vertical(config, whole) : 0.0;
+    state->grounded = state->grounded && !goes_up;
+    move_through_slices(&step, fh_horizontal(config, whole), fh_scale(config->up, vertical),
+                        state->grounded, 0.0);
+
+    /* Ground with no move left to meet is at rest. */
+    if (state->grounded && step.frame.travel.seconds == 0.0) {
+        state->frame_velocity = (fh_dvec){0.0, 0.0, 0.0};
+    }
+    store_step(&step, character->velocity, character, report);
     return true;
 }

@@ -5,7 +5,8 @@
  * In the air it collides and slides. From the top down:
  *
  *   controller.c      the phases in order, with load, integrate and store
- *   carry.c           moving with the ground's collider
+ *   carry.c           the frame that a step is solved in: riding, leaving and landing
+ *   push.c            meeting what moves relative to that frame
  *   depenetrate.c     getting out of overlaps
  *   move.c            substeps, on the ground and in the air
  *   slide.c           collide and slide, walking along floors and walls, and the report
@@ -13,8 +14,8 @@
  *   ground_contact.c  what counts as ground, and snapping down to it
  *   plane_solver.c    the displacement that several surfaces all allow
  *
- * They see the world only through obstacles.h. "Vertical" and "horizontal" always refer to the
- * character's up. */
+ * They see the world through obstacles.h, and its moves through timeline.h. "Vertical" and
+ * "horizontal" always refer to the character's up. */
 #ifndef FH_CHARACTER_CONTROLLER_H
 #define FH_CHARACTER_CONTROLLER_H
 
@@ -29,12 +30,17 @@
  * tread. */
 #define FH_PROBE_RADIUS 0.25
 
+/* A push may be this many times as long as what makes it is deep. Surfaces that close at a finer
+ * angle crush the character, and do not shoot it out sideways. */
+#define FH_PUSH_LEVERAGE 8.0
+
 /* What stays the same throughout a step. */
 struct fh_step_config {
     const fh_character *character; /* as the step found it */
     const fh_character_def *def;
     const fh_world *world;
     fh_obstacle_cache *cache;
+    fh_timeline *timeline;
     fh_contact *contacts; /* the report's, or NULL; the state counts them */
     fh_dvec up;
     fh_dvec floor_hint;  /* the last ground's normal, or up; it only speeds up the queries */
@@ -55,10 +61,11 @@ typedef struct fh_ground_contact {
 
 /* All that moving changes. Copying an earlier state back undoes the move, its report included. */
 typedef struct fh_step_state {
-    fh_dvec centre; /* of the lower sphere */
-    fh_dvec axis;   /* from there to the upper sphere's */
-    double radius;  /* with the skin, or as much of it as fits */
-    fh_dvec momentum;
+    fh_dvec centre;   /* of the lower sphere */
+    fh_dvec axis;     /* from there to the upper sphere's */
+    double radius;    /* with the skin, or as much of it as fits */
+    fh_dvec momentum; /* relative to the frame, which carry.h explains */
+    fh_dvec frame_velocity;
     fh_ground_contact contact;
     fh_obstacle_hit ground; /* while grounded or sliding */
     bool crouched, grounded, sliding, hit_wall, hit_ceiling;
@@ -76,17 +83,10 @@ typedef struct fh_motion {
     bool may_snap; /* or else it neither climbs steps nor snaps down, even after landing */
 } fh_motion;
 
-/* What the ground's collider did to the character. */
-typedef struct fh_carry {
-    fh_vec3 ground_velocity;
-    fh_pose ground_pose; /* which the character has now caught up with */
-    fh_quat turned;
-    bool just_landed; /* and so has yet to learn the ground's speed */
-} fh_carry;
-
 /* How far the character has got with leaving an overlap. It can take several steps. */
 typedef struct fh_depenetration {
     bool stuck;
+    bool crushed;      /* in this step, something that moves has had no room to push it */
     bool just_spawned; /* put here and not pushed, so it may leave through a surface */
     uint16_t searched_shells, retry_direction; /* of the search for a free position */
 } fh_depenetration;
@@ -148,11 +148,8 @@ FH_INLINE bool fh_sweep_vertically(const fh_step_config *config, const fh_obstac
     return fh_sweep_obstacles(config, query, fh_scale(config->up, height), hit);
 }
 
-/* ---- The phases, in their order -------------------------------------------------------------- */
-
-/* Keeps a grounded character's position on its ground's collider. */
-void fh_carry_character(const fh_step_config *config, fh_step_state *state, double dt,
-                        fh_carry *carry);
+/* ---- The phases after carry.h's ---------------------------------------------------------------
+ */
 
 /* Takes a motion with its whole displacements and may_snap, and divides it into substeps. */
 void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_motion *motion);
@@ -161,12 +158,18 @@ void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, 
 fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state *state,
                                const fh_motion *motion);
 
-/* Moves out of overlaps, or else gives up some of the skin, and corrects the motion for that. */
-fh_depenetration fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                                const fh_carry *carry, fh_motion *motion);
+/* Moves out of overlaps, or else gives up some of the skin. May stop the motion. */
+void fh_depenetrate(const fh_step_config *config, fh_step_state *state,
+                    fh_depenetration *depenetration, fh_motion *motion);
 
 void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
                       fh_sweep_status first_sweep);
+
+/* ---- carry.c --------------------------------------------------------------------------------- */
+
+/* The velocity of a point of a collider, relative to the frame. */
+fh_dvec fh_relative_velocity(const fh_step_config *config, const fh_step_state *state,
+                             const fh_collider_data *collider, fh_dvec point);
 
 /* ---- character.c ----------------------------------------------------------------------------- */
 
@@ -194,6 +197,13 @@ FH_INLINE double fh_axis_length(const fh_character_def *def, bool crouched) {
 
 FH_INLINE fh_dvec fh_clamp_parts(fh_dvec v, double limit) {
     return fh_min3(fh_max3(v, (fh_dvec){-limit, -limit, -limit}), (fh_dvec){limit, limit, limit});
+}
+
+/* No displacement needs to be longer than the world is wide. */
+FH_INLINE fh_dvec fh_limit_to_world(fh_dvec displacement) {
+    const double width = 2.0 * (double)FH_MAX_COORDINATE;
+    const double size = fh_magnitude(displacement);
+    return size > width ? fh_scale(displacement, width / size) : displacement;
 }
 
 /* Rounds, within the range of a float. */
@@ -234,18 +244,17 @@ fh_dvec fh_clip_to_planes(const fh_planes *set, fh_dvec wanted, double tolerance
 
 /* A move that goes on along whatever it meets, one sweep to a pass. */
 typedef struct fh_slide {
-    fh_dvec remaining;                /* what is left of it, in its first direction */
-    fh_planes planes;                 /* all that it has met at its present position */
-    fh_obstacle_hit hit;              /* the last of those */
-    fh_obstacle_hit flattest;         /* in a fall, the one of those that faces most upward */
-    const fh_collider_data *platform; /* as in fh_obstacle_query */
+    fh_dvec remaining;            /* what is left of it, in its first direction */
+    fh_planes planes;             /* all that it has met at its present position */
+    fh_obstacle_hit hit;          /* the last of those */
+    fh_obstacle_hit flattest;     /* in a fall, the one of those that faces most upward */
+    double speeds[FH_MAX_PASSES]; /* of each plane along its normal, relative to the frame */
     uint32_t passes;
 } fh_slide;
 
 FH_INLINE void fh_start_slide(fh_slide *slide, fh_dvec displacement) {
     slide->remaining = displacement;
     slide->planes.count = 0;
-    slide->platform = NULL;
     slide->passes = 0;
 }
 
@@ -261,7 +270,11 @@ bool fh_slide_once(const fh_step_config *config, fh_step_state *state, fh_slide 
 bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
              bool may_climb);
 
-void fh_clip_momentum(fh_step_state *state, const fh_planes *planes);
+/* Adds the slide's last hit to its planes. */
+void fh_add_slide_plane(const fh_step_config *config, const fh_step_state *state, fh_slide *slide);
+
+/* Takes out of the momentum what goes into planes that move at the given speeds. */
+void fh_clip_momentum(fh_step_state *state, const fh_planes *planes, const double *speeds);
 
 /* Adds a hit to the report's contacts. */
 void fh_record_contact(const fh_step_config *config, fh_step_state *state,
@@ -303,6 +316,9 @@ bool fh_planes_hold(const fh_step_config *config, const fh_planes *planes, fh_dv
 
 /* If the character still rests on what it began the step on, makes that its ground again. */
 bool fh_keep_ground(const fh_step_config *config, fh_step_state *state);
+
+/* Ends the fall of a character whose ground and ground contact are set. */
+void fh_become_grounded(const fh_step_config *config, fh_step_state *state);
 
 /* If what a falling character's slide has just met is ground, stands the character on it. */
 bool fh_land(const fh_step_config *config, fh_step_state *state, fh_dvec heading, fh_slide *fall);

@@ -1,4 +1,5 @@
-/* Getting out of overlaps, which come from moving colliders, a changed def, or a start in one.
+/* Getting out of overlaps, which come from a start in one, a changed def or shape, a teleport,
+ * another body, a turn, or being crushed.
  *
  * There are two ways out. A push is the shortest straight move that passes through nothing and ends
  * free. A search tries positions in shells around the character, and may pass through surfaces; it
@@ -7,9 +8,6 @@
  * of it the character was on. */
 #include "character/controller.h"
 
-/* A push may be this many times as long as the overlap is deep. Surfaces that close at a finer
- * angle crush the character, and do not shoot it out sideways. */
-#define PUSH_LEVERAGE 8.0
 /* Sharing an overlap leaves none deeper than this part of it. At a half, the character would need
  * more space than there is between two bodies in a row. */
 #define SHARED_OVERLAP 0.75
@@ -243,8 +241,8 @@ static bool is_within_skin(const fh_step_config *config, const fh_obstacle_hit *
     return overlap->depth <= (double)config->def->skin + config->tolerance;
 }
 
-/* A capsule may be the body of another character. */
-static bool is_in_a_body(const fh_step_config *config, const fh_obstacle_hit *overlap) {
+/* Any capsule may be another character, which will make way if it sees this one's body. */
+static bool is_in_a_capsule(const fh_step_config *config, const fh_obstacle_hit *overlap) {
     return config->def->body != 0 && fh_collider_is_capsule(overlap->obstacle.collider) &&
            overlap->depth > config->tolerance;
 }
@@ -257,7 +255,7 @@ static push_rules rules_for_push(const fh_step_config *config, const fh_step_sta
     if (!depenetration->just_spawned && !config->up_turned_far) {
         /* An overlap far too shallow to see is not worth a push that could be seen. */
         const double unseen = 0.5 * config->tolerance;
-        longest = depth <= unseen ? unseen : fh_min(PUSH_LEVERAGE * depth, longest);
+        longest = depth <= unseen ? unseen : fh_min(FH_PUSH_LEVERAGE * depth, longest);
     }
     return (push_rules){longest, radius, 0.0, !depenetration->just_spawned};
 }
@@ -267,7 +265,7 @@ static bool resolve_overlap(const fh_step_config *config, fh_step_state *state,
                             fh_depenetration *depenetration, const fh_obstacle_hit *overlap) {
     const bool was_put_here = depenetration->just_spawned || config->up_turned_far;
     const bool penetrated = penetrates_axis(config, state, overlap);
-    const bool in_body = is_in_a_body(config, overlap);
+    const bool in_capsule = is_in_a_capsule(config, overlap);
     const bool reported = !depenetration->just_spawned;
     const double depth = overlap->depth;
 
@@ -281,30 +279,52 @@ static bool resolve_overlap(const fh_step_config *config, fh_step_state *state,
     }
     if (push_free(config, state, &state->centre,
                   rules_for_push(config, state, depenetration, depth, state->radius)) ||
-        (in_body && !was_put_here && share_overlap(config, state, depth, reported)) ||
+        (in_capsule && !was_put_here && share_overlap(config, state, depth, reported)) ||
         is_within_skin(config, overlap) ||
         push_free(config, state, &state->centre,
                   rules_for_push(config, state, depenetration, depth, config->def->radius))) {
         return true;
     }
     return was_put_here && ((!penetrated && search_free_position(config, state, depenetration)) ||
-                            (in_body && share_overlap(config, state, depth, reported)));
+                            (in_capsule && share_overlap(config, state, depth, reported)));
 }
 
-/* A mesh that has not moved can come up through a character that stands on it only by an edit. */
-static bool is_buried(const fh_step_config *config, const fh_step_state *state,
-                      const fh_carry *carry, const fh_obstacle_hit *overlap) {
+/* Terrain comes up through a character by an edit or a swap of tiles, neither of which is swept.
+ * If a mesh now crosses the line from its crown to its lower centre, this puts it on top. */
+static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state,
+                              const fh_depenetration *depenetration) {
+    /* A capsule that has grown has not been buried, so the crown is that of the last step. */
     const fh_character *character = config->character;
-    const fh_collider_data *collider = overlap->obstacle.collider;
-    return character->grounded && !character->stuck && !config->up_turned_far &&
-           penetrates_axis(config, state, overlap) && !fh_collider_is_convex(collider) &&
-           collider->handle == character->ground.collider &&
-           fh_magnitude(fh_widen(carry->ground_velocity)) == 0.0;
+    const double head = fh_min(fh_vertical(config, state->axis), character->internal.axis_length);
+    const double crown = head + (double)config->def->radius;
+    fh_obstacle_query query =
+        fh_sphere_query(fh_advance(state->centre, config->up, crown), 0.25 * config->tolerance);
+    fh_obstacle_hit surface;
+    query.terrain_only = true;
+    if (!fh_sweep_vertically(config, &query, -(crown + config->tolerance), &surface)) {
+        return false;
+    }
+
+    /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
+     * ceiling: one that has been pressing on the character, or that is above its head's centre. */
+    const double height = fh_vertical(config, fh_sub(surface.point, state->centre));
+    const bool is_ceiling =
+        depenetration->stuck || depenetration->crushed || config->up_turned ||
+        (height > head && surface.obstacle.collider->handle != character->internal.carrier);
+    const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
+                                         : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
+    const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
+    fh_obstacle_hit floor;
+    if (is_ceiling && fh_sweep_vertically(config, &feet, -depth, &floor)) {
+        return false;
+    }
+    state->centre = fh_advance(state->centre, config->up, height + state->radius);
+    return true;
 }
 
 /* False if the character is left overlapping by more than its skin. */
 static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
-                           const fh_carry *carry, fh_depenetration *depenetration) {
+                           fh_depenetration *depenetration) {
     fh_obstacle_hit overlap;
     if (!find_own_overlap(config, state, &overlap)) {
         return true;
@@ -312,17 +332,21 @@ static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
     if (overlap.depth > config->tolerance) {
         fh_record_obstacle(config, state, &overlap);
     }
-    depenetration->just_spawned |= is_buried(config, state, carry, &overlap);
+    if (overlap.depth > (double)config->def->skin && !depenetration->just_spawned &&
+        !config->up_turned_far && rise_onto_terrain(config, state, depenetration) &&
+        !find_own_overlap(config, state, &overlap)) {
+        return true;
+    }
 
     const fh_dvec start = state->centre;
     if (!resolve_overlap(config, state, depenetration, &overlap)) {
         /* A character that is being crushed gives way once, as far as the wall behind it. */
         fh_obstacle_hit behind;
-        if (!config->character->stuck && !penetrates_axis(config, state, &overlap)) {
+        if (!depenetration->stuck && !penetrates_axis(config, state, &overlap)) {
             fh_move_until_hit(config, state, fh_scale(overlap.normal, overlap.depth), &behind);
         }
-    } else if (is_in_a_body(config, &overlap) && !depenetration->just_spawned &&
-               !config->up_turned_far) {
+    } else if (is_in_a_capsule(config, &overlap) && overlap.obstacle.collider->is_body &&
+               !depenetration->just_spawned && !config->up_turned_far) {
         /* The other character steps back at the same time. If each undid the whole overlap, they
          * would part and collide for ever. */
         state->centre = fh_scale(fh_add(start, state->centre), 0.5);
@@ -338,34 +362,13 @@ static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
     return fits;
 }
 
-fh_depenetration fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                                const fh_carry *carry, fh_motion *motion) {
-    const fh_character_internal *internal = &config->character->internal;
-    fh_depenetration depenetration = {false, internal->just_placed, internal->searched_shells,
-                                      internal->glanced_direction};
-    const fh_dvec start = state->centre;
-    depenetration.stuck = !leave_overlaps(config, state, carry, &depenetration);
-
-    /* A floor that has risen into a jump has made that much of the jump's rise for it. If that is
-     * all of it, the floor is the faster, and the character lands. */
-    const fh_dvec push = fh_sub(state->centre, start);
-    if (motion->rising && !depenetration.just_spawned &&
-        fh_vertical(config, push) > config->tolerance &&
-        fh_is_walkable(config, fh_unit_or(push, config->up))) {
-        const double lifted = fh_vertical(config, push) / motion->substeps;
-        const double wanted = fh_vertical(config, motion->by_momentum);
-        motion->rising = lifted < wanted;
-        motion->by_momentum = fh_advance(motion->by_momentum, config->up, -fh_min(lifted, wanted));
-    }
+void fh_depenetrate(const fh_step_config *config, fh_step_state *state,
+                    fh_depenetration *depenetration, fh_motion *motion) {
+    depenetration->stuck = !leave_overlaps(config, state, depenetration);
 
     /* A character keeps still while it searches, or it might drop out under a floor. */
-    if (depenetration.stuck && is_still_searching(&depenetration)) {
+    if (depenetration->stuck && is_still_searching(depenetration)) {
         *motion =
             (fh_motion){.substeps = 1, .rising = motion->rising, .may_snap = motion->may_snap};
     }
-    if (!depenetration.stuck || !depenetration.just_spawned) {
-        depenetration.just_spawned = false;
-        depenetration.searched_shells = 0;
-    }
-    return depenetration;
 }

@@ -15,7 +15,8 @@ typedef struct ground_approach {
 
 fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit) {
     if (fh_collider_is_convex(hit->obstacle.collider)) {
-        return fh_collider_top_face(hit->obstacle.collider, hit->normal, config->up);
+        return fh_collider_top_face(fh_posed(config->timeline, hit->obstacle.collider), hit->normal,
+                                    config->up);
     }
     const fh_dvec face = fh_unit_or(fh_area_normal(&hit->obstacle.face.corners), hit->normal);
     return fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
@@ -110,15 +111,23 @@ bool fh_keep_ground(const fh_step_config *config, fh_step_state *state) {
     return true;
 }
 
+/* The character takes the ground's vertical speed, so a fall onto a slope does not slide. */
+void fh_become_grounded(const fh_step_config *config, fh_step_state *state) {
+    const fh_dvec ground_velocity =
+        fh_relative_velocity(config, state, state->ground.obstacle.collider, state->centre);
+    state->grounded = true;
+    state->sliding = false;
+    state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
+                                 fh_vertical(config, ground_velocity));
+}
+
 bool fh_land(const fh_step_config *config, fh_step_state *state, fh_dvec heading, fh_slide *fall) {
     FH_ASSERT(!state->grounded);
     const ground_approach approach = {.heading = heading};
     if (!stand_on_hit(config, state, &approach, fall)) {
         return false;
     }
-    state->grounded = true;
-    state->sliding = false;
-    state->momentum = fh_horizontal(config, state->momentum);
+    fh_become_grounded(config, state);
     return true;
 }
 

@@ -112,7 +112,7 @@ static fh_dvec fall_by(const fh_step_config *config, fh_step_state *state, const
         if (!motion->rising && fh_land(config, state, motion->heading, &slide)) {
             break;
         }
-        fh_clip_momentum(state, &slide.planes);
+        fh_clip_momentum(state, &slide.planes, slide.speeds);
         if (fh_vertical(config, slide.hit.normal) > STEEPEST_SLOPE &&
             !fh_is_walkable(config, slide.hit.normal)) {
             state->sliding = true;

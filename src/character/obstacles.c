@@ -30,6 +30,12 @@ FH_INLINE bool cache_covers(const fh_obstacle_cache *cache, const fh_dbox *box) 
     return fh_min(fh_min(margin.x, margin.y), margin.z) >= 0.0;
 }
 
+void fh_see_obstacles_at(const fh_step_config *config, double time, fh_dvec position) {
+    config->timeline->time = time;
+    config->cache->first_sweep.unused = false;
+    fh_reset_cache(config->cache, position);
+}
+
 void fh_expect_queries_in(fh_obstacle_cache *cache, const fh_dbox *box) {
     if (cache->status != FH_CACHE_COMPLETE || !cache_covers(cache, box)) {
         cache->bounds = *box;
@@ -92,10 +98,11 @@ FH_INLINE fh_closest obstacle_distance(const fh_step_config *config, const fh_ob
     if (obstacle->face.triangle != FH_NO_TRIANGLE) {
         return FH_DISPATCH(fh_triangle_distance)(&obstacle->face.corners, a, b);
     }
-    fh_closest closest = fh_collider_distance(obstacle->collider, a, b);
-    if (fh_collider_is_capsule(obstacle->collider)) {
+    const fh_collider_data *posed = fh_posed(config->timeline, obstacle->collider);
+    fh_closest closest = fh_collider_distance(posed, a, b);
+    if (radius_reduction > 0.0 && fh_collider_is_capsule(posed)) {
         /* However thin it is made, its axis keeps off the character's, so no rail is passed. */
-        const double radius = fh_collider_capsule(obstacle->collider).radius;
+        const double radius = fh_collider_capsule(posed).radius;
         closest.distance += fh_min(radius_reduction, radius + 0.5 * (double)config->def->radius);
     }
     return closest;
@@ -133,11 +140,11 @@ FH_INLINE bool offer_obstacle(obstacle_search *search, const fh_obstacle *obstac
 /* May the sweep pass through an obstacle that it starts depth inside? */
 static bool lets_sweep_through(const fh_step_config *config, const fh_obstacle_query *query,
                                const fh_obstacle *obstacle, double depth) {
-    if (query->platform != NULL && (obstacle->collider == query->platform ||
-                                    depth > (double)config->def->skin + config->tolerance)) {
-        return true;
+    const fh_collider_data *collider = obstacle->collider;
+    if (query->terrain_only) {
+        return collider->one_way || fh_collider_is_convex(collider);
     }
-    return obstacle->collider->one_way && depth > config->tolerance;
+    return collider->one_way && depth > config->tolerance;
 }
 
 /* 0 for a horizontal triangle or a convex collider, and 1 for a vertical triangle. */
@@ -210,7 +217,8 @@ static void scan_for_first_hit(const fh_step_config *config, void *question) {
     }
     for (uint32_t i = 0; i < count; i++) {
         if ((double)candidates[i].earliest <= fh_max(search->rank, 0.0)) {
-            const fh_obstacle obstacle = fh_cached_obstacle(config->cache, candidates[i].entry);
+            const fh_obstacle obstacle =
+                fh_cached_obstacle(config->cache, config->timeline, candidates[i].entry);
             if (!is_under_sole(config, search, &obstacle)) {
                 sweep_one_obstacle(config, search, &obstacle);
             }
@@ -263,6 +271,18 @@ bool fh_sweep_obstacles(const fh_step_config *config, const fh_obstacle_query *q
            search_along(config, query, displacement, hit).found;
 }
 
+bool fh_sweep_collider(const fh_step_config *config, const fh_collider_data *collider,
+                       const fh_obstacle_query *query, fh_dvec displacement, fh_obstacle_hit *hit) {
+    fh_obstacle_cache *cache = config->cache;
+    cache->only = collider;
+    fh_reset_cache(cache, query->capsule.a);
+    const bool found = fh_magnitude(displacement) > config->slop &&
+                       search_along(config, query, displacement, hit).found;
+    cache->only = NULL;
+    fh_reset_cache(cache, query->capsule.a);
+    return found;
+}
+
 /* ---- Overlaps -------------------------------------------------------------------------------- */
 
 /* A one-way platform pushes only where it has risen into the feet, which is taken to be so unless
@@ -273,8 +293,9 @@ static bool counts_as_overlap(const fh_step_config *config, const obstacle_searc
         return collider->one_way == search->one_way_only;
     }
     const double radius = search->query->capsule.radius;
-    const double deepest =
-        config->character->internal.passing ? config->tolerance : DEEPEST_ONE_WAY_LIFT * radius;
+    const double deepest = config->character->internal.inside_one_way
+                               ? config->tolerance
+                               : DEEPEST_ONE_WAY_LIFT * radius;
     return radius - closest->distance <= deepest && fh_is_walkable(config, closest->normal);
 }
 
@@ -285,7 +306,8 @@ static void scan_for_deepest(const fh_step_config *config, void *question) {
     const uint32_t count = FH_DISPATCH(fh_cull_cache)(config->cache, capsule, &search->displacement,
                                                       &config->up, candidates);
     for (uint32_t i = 0; i < count; i++) {
-        const fh_obstacle obstacle = fh_cached_obstacle(config->cache, candidates[i].entry);
+        const fh_obstacle obstacle =
+            fh_cached_obstacle(config->cache, config->timeline, candidates[i].entry);
         if (is_under_sole(config, search, &obstacle)) {
             continue;
         }
@@ -337,7 +359,7 @@ static void scan_for_former_ground(const fh_step_config *config, void *question)
         const fh_collider_data *collider = list->owners[quad];
         if (list->quads[quad].infos[entry / FH_SECOND_TRIANGLE].triangle == former->triangle &&
             collider->handle == former->collider) {
-            const fh_obstacle obstacle = fh_cached_obstacle(config->cache, entry);
+            const fh_obstacle obstacle = fh_cached_obstacle(config->cache, config->timeline, entry);
             const fh_dvec *centre = &search->capsule->a;
             const fh_closest closest = obstacle_distance(config, &obstacle, centre, centre, 0.0);
             search->touches = fabs(closest.distance - search->capsule->radius) <= config->slop;

@@ -8,7 +8,7 @@
 #ifndef FH_CHARACTER_OBSTACLES_H
 #define FH_CHARACTER_OBSTACLES_H
 
-#include "world/world.h"
+#include "character/timeline.h"
 
 typedef struct fh_step_config fh_step_config;
 
@@ -28,9 +28,7 @@ typedef struct fh_obstacle_hit {
 /* The capsule that a question is about. Its axis runs along up. */
 typedef struct fh_obstacle_query {
     fh_dcapsule capsule;
-    /* Unless NULL, the platform that is carrying the capsule. A sweep passes through it, and
-     * through whatever else the capsule starts in, since those have moved too. */
-    const fh_collider_data *platform;
+    bool terrain_only;       /* a sweep sees only meshes that are not one-way */
     double radius_reduction; /* how much thinner capsule colliders are taken to be */
 } fh_obstacle_query;
 
@@ -62,9 +60,10 @@ typedef enum fh_cache_status {
 typedef struct fh_obstacle_cache {
     fh_dbox bounds;
     fh_cache_status status;
-    bool saw_one_way;     /* at any time in this step */
-    bool any_transformed; /* some mesh in the list is not in world space */
-    fh_vec3 origin;       /* of the packets */
+    const fh_collider_data *only; /* unless NULL, the one collider that it is filled from */
+    bool saw_one_way;             /* at any time in this step */
+    bool any_transformed;         /* some mesh in the list is not in world space */
+    fh_vec3 origin;               /* of the packets */
     float per_radius;
 
     /* The step's first sweep is made before the move that needs it, and waits here. */
@@ -81,11 +80,13 @@ typedef struct fh_obstacle_cache {
 
 /* Most of the list is only ever culled, so an obstacle is put into doubles when it is needed. entry
  * is one of the list's triangles. */
-FH_INLINE fh_obstacle fh_cached_obstacle(const fh_obstacle_cache *cache, uint32_t entry) {
+FH_INLINE fh_obstacle fh_cached_obstacle(const fh_obstacle_cache *cache, fh_timeline *timeline,
+                                         uint32_t entry) {
     const uint32_t quad = entry % FH_SECOND_TRIANGLE;
     const fh_collider_data *collider = cache->list.owners[quad];
-    return (fh_obstacle){
-        collider, fh_collider_face(collider, &cache->list.quads[quad], entry / FH_SECOND_TRIANGLE)};
+    return (fh_obstacle){collider,
+                         fh_collider_face(fh_posed(timeline, collider), &cache->list.quads[quad],
+                                          entry / FH_SECOND_TRIANGLE)};
 }
 
 /* The box around a capsule on a straight move. */
@@ -102,6 +103,9 @@ FH_INLINE void fh_reset_cache(fh_obstacle_cache *cache, fh_dvec position) {
     cache->bounds = (fh_dbox){position, position};
     cache->status = FH_CACHE_STALE;
 }
+
+/* From now on the colliders are seen as they are at a time in the step. The position is a hint. */
+void fh_see_obstacles_at(const fh_step_config *config, double time, fh_dvec position);
 
 /* A hint that the coming questions keep within a box, so that one gathering serves them all. */
 void fh_expect_queries_in(fh_obstacle_cache *cache, const fh_dbox *box);
@@ -133,6 +137,10 @@ FH_DECLARE_KERNEL(uint32_t, fh_cull_cache, const fh_obstacle_cache *cache,
  * from going deeper. */
 bool fh_sweep_obstacles(const fh_step_config *config, const fh_obstacle_query *query,
                         fh_dvec displacement, fh_obstacle_hit *hit);
+
+/* The same against one collider alone. It empties the cache. */
+bool fh_sweep_collider(const fh_step_config *config, const fh_collider_data *collider,
+                       const fh_obstacle_query *query, fh_dvec displacement, fh_obstacle_hit *hit);
 
 /* The same sweep of the character's own capsule, which also tells whether it starts in overlap. If
  * it does not, and the next sweep is this one again, that costs nothing. */

@@ -38,13 +38,13 @@ FH_INLINE void load_untransformed(const fh_quad_list *list, uint32_t first, fh_f
 }
 
 /* The same for any quads. They are transformed in doubles, so that a corner is rounded once. */
-FH_INLINE void load_transformed(const fh_obstacle_cache *cache, uint32_t first,
-                                fh_f8 corners[3][3]) {
+FH_INLINE void load_transformed(const fh_obstacle_cache *cache, fh_timeline *timeline,
+                                uint32_t first, fh_f8 corners[3][3]) {
     const fh_quad_list *list = &cache->list;
     float rounded[3][3][FH_PACKET_SIZE] = {0};
     for (uint32_t lane = 0; lane < FH_PACKET_SIZE && first + lane < list->triangle_count; lane++) {
         const fh_dtriangle exact =
-            fh_cached_obstacle(cache, list->triangles[first + lane]).face.corners;
+            fh_cached_obstacle(cache, timeline, list->triangles[first + lane]).face.corners;
         const fh_dvec points[3] = {exact.a, exact.b, exact.c};
         for (uint32_t corner = 0; corner < 3; corner++) {
             rounded[corner][0][lane] = (float)points[corner].x;
@@ -61,7 +61,7 @@ FH_INLINE void load_transformed(const fh_obstacle_cache *cache, uint32_t first,
 
 /* Copies the list's triangles into the packets. One with a corner out of range, such as the
  * sentinel of a convex collider, is never culled. */
-static void fill_packets(fh_obstacle_cache *cache) {
+static void fill_packets(fh_obstacle_cache *cache, fh_timeline *timeline) {
     fh_quad_list *list = &cache->list;
     const float origin[3] = {cache->origin.x, cache->origin.y, cache->origin.z};
     const fh_f8 range = fh_f8_splat(PACKET_RANGE);
@@ -78,7 +78,7 @@ static void fill_packets(fh_obstacle_cache *cache) {
     for (uint32_t first = 0; first < list->triangle_count; first += FH_PACKET_SIZE) {
         fh_f8 corners[3][3];
         if (cache->any_transformed) {
-            load_transformed(cache, first, corners);
+            load_transformed(cache, timeline, first, corners);
         } else {
             load_untransformed(list, first, corners);
         }
@@ -109,7 +109,7 @@ typedef struct cache_filling {
 /* A full list is scanned before it is emptied, so no obstacle is ever missed. */
 static void scan_full_cache(void *context) {
     const cache_filling *filling = context;
-    fill_packets(filling->config->cache);
+    fill_packets(filling->config->cache, filling->config->timeline);
     filling->scan(filling->config, filling->question);
     filling->config->cache->status = FH_CACHE_OVERFLOWED;
 }
@@ -117,10 +117,18 @@ static void scan_full_cache(void *context) {
 static bool cache_collider(void *context, const fh_collider_data *collider) {
     const cache_filling *filling = context;
     fh_obstacle_cache *cache = filling->config->cache;
-    if (collider->handle != filling->config->def->body) {
+    fh_timeline *timeline = filling->config->timeline;
+    if (collider->handle == filling->config->def->body) {
+        return true;
+    }
+    /* The broad phase may or may not hold a body where it was before its last kept move, so that
+     * is ruled out here, or the answer would depend on the broad phase's past. */
+    const fh_collider_data *posed = fh_posed(timeline, collider);
+    if (fh_bounds_overlap(&posed->bounds, &filling->bounds) &&
+        (posed == collider || fh_travel_touches(timeline, collider, &filling->bounds))) {
         cache->saw_one_way |= collider->one_way;
-        cache->any_transformed |= !fh_collider_is_convex(collider) && !collider->is_identity;
-        fh_collider_gather(collider, &filling->bounds, &cache->list);
+        cache->any_transformed |= !fh_collider_is_convex(posed) && !posed->is_identity;
+        fh_collider_gather(posed, &filling->bounds, collider, &cache->list);
     }
     return true;
 }
@@ -135,9 +143,14 @@ void FH_KERNEL(fh_fill_cache)(const fh_step_config *config, fh_cache_scan *scan,
     cache->list.context = &filling;
     cache->any_transformed = false;
     cache->status = FH_CACHE_COMPLETE;
-    fh_world_search(config->world, &filling.bounds, &config->def->filter, cache_collider, &filling);
+    if (cache->only != NULL) {
+        cache_collider(&filling, cache->only);
+    } else {
+        fh_world_search_proxies(config->world, &filling.bounds, &config->def->filter,
+                                cache_collider, &filling);
+    }
     cache->list.context = NULL;
-    fill_packets(cache);
+    fill_packets(cache, config->timeline);
 }
 
 /* ---- Culling --------------------------------------------------------------------------------- */

@@ -49,19 +49,19 @@ void fh_record_obstacle(const fh_step_config *config, fh_step_state *state,
 
 /* ---- Sliding --------------------------------------------------------------------------------- */
 
-FH_INLINE bool advance_to_hit(const fh_step_config *config, fh_step_state *state,
-                              const fh_collider_data *platform, fh_dvec displacement,
-                              fh_obstacle_hit *hit) {
-    fh_obstacle_query query = fh_capsule_query(state, state->centre);
-    query.platform = platform;
-    const bool stopped = fh_sweep_obstacles(config, &query, displacement, hit);
+bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
+                       fh_obstacle_hit *hit) {
+    const fh_obstacle_query body = fh_capsule_query(state, state->centre);
+    const bool stopped = fh_sweep_obstacles(config, &body, displacement, hit);
     state->centre = fh_advance(state->centre, displacement, stopped ? hit->fraction : 1.0);
     return stopped;
 }
 
-bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dvec displacement,
-                       fh_obstacle_hit *hit) {
-    return advance_to_hit(config, state, NULL, displacement, hit);
+void fh_add_slide_plane(const fh_step_config *config, const fh_step_state *state, fh_slide *slide) {
+    const fh_obstacle_hit *hit = &slide->hit;
+    fh_add_plane(&slide->planes, hit->normal, 0.0);
+    slide->speeds[slide->planes.count - 1] = fh_dot(
+        hit->normal, fh_relative_velocity(config, state, hit->obstacle.collider, hit->point));
 }
 
 /* One pass, by the given displacement. True if it met something, which is not yet among the planes.
@@ -69,7 +69,7 @@ bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dv
 static bool slide_by(const fh_step_config *config, fh_step_state *state, fh_slide *slide,
                      fh_dvec displacement) {
     if (slide->passes == FH_MAX_PASSES ||
-        !advance_to_hit(config, state, slide->platform, displacement, &slide->hit)) {
+        !fh_move_until_hit(config, state, displacement, &slide->hit)) {
         return false;
     }
     slide->passes++;
@@ -85,13 +85,33 @@ bool fh_slide_once(const fh_step_config *config, fh_step_state *state, fh_slide 
     if (!slide_by(config, state, slide, allowed)) {
         return false;
     }
-    fh_add_plane(&slide->planes, slide->hit.normal, 0.0);
+    fh_add_slide_plane(config, state, slide);
     return true;
 }
 
-void fh_clip_momentum(fh_step_state *state, const fh_planes *planes) {
-    const double rounding = FH_FLOAT_ROUNDING * fh_magnitude(state->momentum);
-    state->momentum = fh_clip_to_planes(planes, state->momentum, rounding);
+/* A surface that comes on hands its speed to a character in the air. One on the ground is only
+ * pushed, and stops when the surface does; so does one between surfaces that close on it. */
+void fh_clip_momentum(fh_step_state *state, const fh_planes *planes, const double *speeds) {
+    fh_planes moving;
+    double fastest = 0.0;
+    moving.count = 0;
+    for (uint32_t i = 0; i < planes->count; i++) {
+        fh_add_plane(&moving, planes->planes[i].normal, speeds[i]);
+        fastest = fh_max(fastest, speeds[i]);
+    }
+    const double speed = fh_magnitude(state->momentum);
+    const double rounding = FH_FLOAT_ROUNDING * (speed + fastest);
+    fh_dvec clipped;
+    if (fastest > 0.0 && !state->grounded &&
+        fh_solve_planes(&moving, state->momentum, rounding, &clipped) &&
+        fh_magnitude(clipped) <= FH_PUSH_LEVERAGE * (speed + fastest)) {
+        state->momentum = clipped;
+        return;
+    }
+    for (uint32_t i = 0; i < moving.count; i++) {
+        moving.planes[i].least = fh_min(speeds[i], 0.0);
+    }
+    state->momentum = fh_clip_to_planes(&moving, state->momentum, rounding);
 }
 
 /* ---- Walking --------------------------------------------------------------------------------- */
@@ -149,13 +169,13 @@ bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displac
             walk.planes.count = 0;
             climbed = true;
         } else {
-            fh_add_plane(&walk.planes, walk.hit.normal, 0.0);
+            fh_add_slide_plane(config, state, &walk);
             floor = follow_crease(config, state, &walk, floor);
             fh_record_obstacle(config, state, &walk.hit);
         }
         fh_planes lines;
         cut_with_floor(config, &walk.planes, floor, &lines);
-        fh_clip_momentum(state, state->grounded ? &lines : &walk.planes);
+        fh_clip_momentum(state, state->grounded ? &lines : &walk.planes, walk.speeds);
         allowed = fh_clip_to_planes(&lines, walk.remaining, config->slop);
     }
     return climbed;

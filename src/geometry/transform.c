@@ -103,6 +103,37 @@ fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box
     return bounds_of_transformed_box(mapped, fh_magnitude(transform->position) * shrink);
 }
 
+/* ---- Between two poses ---- */
+
+void fh_set_rigid_motion(fh_rigid_motion *motion, fh_pose from, fh_pose to) {
+    motion->shift = fh_sub(fh_widen(to.position), fh_widen(from.position));
+    motion->turns = memcmp(&from.rotation, &to.rotation, sizeof to.rotation) != 0;
+    if (motion->turns) {
+        motion->from = fh_transform_of(from, 1.0);
+        motion->to = fh_transform_of(to, 1.0);
+    }
+}
+
+fh_dvec fh_direction_after(const fh_rigid_motion *motion, fh_dvec direction) {
+    return motion->turns
+               ? fh_direction_to_world(&motion->to, fh_direction_to_local(&motion->from, direction))
+               : direction;
+}
+
+fh_dvec fh_direction_before(const fh_rigid_motion *motion, fh_dvec direction) {
+    return motion->turns
+               ? fh_direction_to_world(&motion->from, fh_direction_to_local(&motion->to, direction))
+               : direction;
+}
+
+fh_dvec fh_displacement_of(const fh_rigid_motion *motion, fh_dvec point) {
+    if (!motion->turns) {
+        return motion->shift;
+    }
+    const fh_dvec arm = fh_sub(point, motion->from.position);
+    return fh_add(motion->shift, fh_sub(fh_direction_after(motion, arm), arm));
+}
+
 /* ---- Between two rotations ---- */
 
 /* A quaternion in doubles: its vector part and its scalar part. */
@@ -116,13 +147,60 @@ static wide_quaternion widen_quaternion(fh_quat rotation) {
     return (wide_quaternion){v, fh_magnitude(v) == 0.0 ? 1.0 : (double)rotation.w};
 }
 
-/* This is to * conjugate(from), scaled to unit length and signed to go the shorter way round. */
+static wide_quaternion quaternion_product(wide_quaternion a, wide_quaternion b) {
+    return (wide_quaternion){fh_add(fh_advance(fh_scale(a.v, b.w), b.v, a.w), fh_cross(a.v, b.v)),
+                             a.w * b.w - fh_dot(a.v, b.v)};
+}
+
+/* At unit length, and with the sign that goes the shorter way round. */
+static wide_quaternion unit_quaternion(wide_quaternion q) {
+    const double to_unit = (q.w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(q.v, q.v) + q.w * q.w);
+    return (wide_quaternion){fh_scale(q.v, to_unit), q.w * to_unit};
+}
+
+static fh_quat narrow_quaternion(wide_quaternion unit) {
+    const fh_vec3 v = fh_narrow_unit(unit.v);
+    return (fh_quat){v.x, v.y, v.z, fh_narrow_fraction(unit.w)};
+}
+
+static wide_quaternion quaternion_between(fh_quat from, fh_quat to) {
+    const wide_quaternion start = widen_quaternion(from);
+    const wide_quaternion undone = {fh_negate(start.v), start.w};
+    return unit_quaternion(quaternion_product(widen_quaternion(to), undone));
+}
+
 fh_quat fh_rotation_between(fh_quat from, fh_quat to) {
-    const wide_quaternion a = widen_quaternion(from);
-    const wide_quaternion b = widen_quaternion(to);
-    const fh_dvec v = fh_add(fh_advance(fh_scale(b.v, a.w), a.v, -b.w), fh_cross(a.v, b.v));
-    const double w = a.w * b.w + fh_dot(a.v, b.v);
-    const double to_unit = (w < 0.0 ? -1.0 : 1.0) / sqrt(fh_dot(v, v) + w * w);
-    const fh_vec3 unit = fh_narrow_unit(fh_scale(v, to_unit));
-    return (fh_quat){unit.x, unit.y, unit.z, fh_narrow_fraction(w * to_unit)};
+    return narrow_quaternion(quaternion_between(from, to));
+}
+
+/* The trigonometry below is by Taylor's series, since libm's bits differ between platforms. Each
+ * series is good to 1e-10. */
+
+fh_dvec fh_turn_between(fh_quat from, fh_quat to) {
+    const wide_quaternion q = quaternion_between(from, to);
+    const double sine = fh_length(q.v);
+    if (sine == 0.0) {
+        return (fh_dvec){0.0, 0.0, 0.0};
+    }
+    /* Halve the angle until its tangent, of a sixteenth of the turn, is under 0.2. */
+    double tangent = sine / (1.0 + q.w);
+    tangent /= 1.0 + sqrt(1.0 + tangent * tangent);
+    tangent /= 1.0 + sqrt(1.0 + tangent * tangent);
+    double series = 0.0;
+    for (int32_t power = 13; power > 0; power -= 2) {
+        series = 1.0 / power - tangent * tangent * series;
+    }
+    return fh_scale(q.v, 16.0 * tangent * series / sine);
+}
+
+fh_quat fh_turn_rotation(fh_quat rotation, fh_dvec turn) {
+    const double squared = 0.25 * fh_dot(turn, turn); /* of half the angle */
+    double cosine = 1.0;
+    double sine_over_angle = 1.0;
+    for (int32_t power = 14; power > 0; power -= 2) {
+        cosine = 1.0 - cosine * squared / (power * (power - 1));
+        sine_over_angle = 1.0 - sine_over_angle * squared / (power * (power + 1));
+    }
+    const wide_quaternion by = {fh_scale(turn, 0.5 * sine_over_angle), cosine};
+    return narrow_quaternion(unit_quaternion(quaternion_product(by, widen_quaternion(rotation))));
 }

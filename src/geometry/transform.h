@@ -19,9 +19,31 @@ fh_transform fh_transform_of(fh_pose pose, double scale);
 /* The unit rotation that takes one orientation to another, the shorter way round. */
 fh_quat fh_rotation_between(fh_quat from, fh_quat to);
 
+/* The same as a turn: a vector along the axis, as long as the angle in radians. */
+fh_dvec fh_turn_between(fh_quat from, fh_quat to);
+
+/* An orientation after a turn of at most half a circle. */
+fh_quat fh_turn_rotation(fh_quat rotation, fh_dvec turn);
+
 /* Each returns bounds in the other space that hold all of the given ones. */
 fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *local);
 fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box);
+
+/* What takes a rigid body from one pose to another. */
+typedef struct fh_rigid_motion {
+    fh_dvec shift; /* of the body's origin */
+    bool turns;
+    fh_transform from, to; /* set only if it turns */
+} fh_rigid_motion;
+
+void fh_set_rigid_motion(fh_rigid_motion *motion, fh_pose from, fh_pose to);
+
+/* How far the motion takes a point of the body. */
+fh_dvec fh_displacement_of(const fh_rigid_motion *motion, fh_dvec point);
+
+/* What the motion makes of a direction, and what it made one from. */
+fh_dvec fh_direction_after(const fh_rigid_motion *motion, fh_dvec direction);
+fh_dvec fh_direction_before(const fh_rigid_motion *motion, fh_dvec direction);
 
 /* The index of the axis that is up. */
 FH_INLINE uint32_t fh_up_axis(fh_up up) {

@@ -187,31 +187,30 @@ static float longest_aabb_side(const fh_bounds *box) {
                    box->max[2] - box->min[2]);
 }
 
-static fh_bounds fat_aabb_after_move(const fh_bounds *old_bounds, const fh_bounds *new_bounds) {
+static fh_bounds fat_aabb_after_move(const fh_bounds *new_bounds, const float displacement[3]) {
     const float size = longest_aabb_side(new_bounds);
     const float margin = FAT_AABB_MARGIN * size;
     fh_bounds fat_aabb;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const float displacement = new_bounds->min[axis] - old_bounds->min[axis];
-        if (fabsf(displacement) > size) {
+        if (fabsf(displacement[axis]) > size) {
             /* So long a jump is a teleport, which says nothing of any move to come. */
             return *new_bounds;
         }
-        const float ahead = glm_clamp(FAT_AABB_MOVES_AHEAD * displacement, -size, size);
+        const float ahead = glm_clamp(FAT_AABB_MOVES_AHEAD * displacement[axis], -size, size);
         fat_aabb.min[axis] = new_bounds->min[axis] - margin + glm_min(ahead, 0.0f);
         fat_aabb.max[axis] = new_bounds->max[axis] + margin + glm_max(ahead, 0.0f);
     }
     return fat_aabb;
 }
 
-void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *old_bounds,
-                         const fh_bounds *new_bounds) {
+void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *new_bounds,
+                         const float displacement[3]) {
     const fh_bounds *fat_aabb = &broad_phase->fat_aabbs[proxy];
-    FH_ASSERT(proxy_is_inserted(broad_phase, proxy) && fat_aabb_contains(fat_aabb, old_bounds));
+    FH_ASSERT(proxy_is_inserted(broad_phase, proxy));
     const bool has_shrunk =
         longest_aabb_side(fat_aabb) > FAT_AABB_LOOSEST * longest_aabb_side(new_bounds);
     if (!fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk) {
-        const fh_bounds new_fat_aabb = fat_aabb_after_move(old_bounds, new_bounds);
+        const fh_bounds new_fat_aabb = fat_aabb_after_move(new_bounds, displacement);
         FH_ASSERT(fat_aabb_contains(&new_fat_aabb, new_bounds));
         remove_proxy_from_indexes(broad_phase, proxy);
         add_proxy_to_indexes(broad_phase, proxy, &new_fat_aabb);

@@ -33,8 +33,10 @@ void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap);
 /* The proxy is either one that was removed, or the lowest that was never inserted. */
 void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *bounds);
 void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy);
-void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *old_bounds,
-                         const fh_bounds *new_bounds);
+
+/* displacement is how far the collider has just gone, which predicts where it goes next. */
+void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *new_bounds,
+                         const float displacement[3]);
 
 /* Whether both indexes are well formed and hold just the fat AABBs. It is meant for assertions, and
  * takes time in proportion to the capacity. */

@@ -381,26 +381,21 @@ bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *ca
 /* ---- Gather ---- */
 
 void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bounds,
-                        fh_quad_list *list) {
+                        const void *owner, fh_quad_list *list) {
     static const fh_quad sentinel = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
     switch (collider->kind) {
     case FH_COLLIDER_MESH: {
         const fh_bounds local =
             collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);
-        FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, collider, list);
+        FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, owner, list);
         break;
     }
     case FH_COLLIDER_BOX:
     case FH_COLLIDER_CAPSULE:
         fh_quad_list_reserve(list);
-        fh_quad_list_add(list, collider, &sentinel, 1);
+        fh_quad_list_add(list, owner, &sentinel, 1);
         break;
     }
 }
 
 /* ---- Motion ---- */
-
-fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point) {
-    const fh_transform before = fh_transform_of(former, collider->transform.scale);
-    return fh_point_to_world(&collider->transform, fh_point_to_local(&before, point));
-}

@@ -29,6 +29,24 @@ typedef union fh_collider_shape {
     fh_capsule capsule;
 } fh_collider_shape;
 
+#define FH_NO_SLOT FH_MAX_COLLIDERS
+
+typedef struct fh_move_history fh_move_history; /* see motion.h */
+
+/* A change of pose that characters do not meet on its way. */
+typedef struct fh_teleport {
+    uint64_t serial;
+    fh_pose from, to;
+    bool was_move; /* one that has become too old to keep */
+} fh_teleport;
+
+/* Slots of the world, or FH_NO_SLOT. They list the bodies that ride on each collider. */
+typedef struct fh_body_links {
+    uint32_t first_body;
+    uint32_t carrier, previous, next; /* of a body */
+    uint64_t met_serial;              /* the body shares only its carrier's moves after this */
+} fh_body_links;
+
 /* Queries read the fields before pose, and only those are prefetched. */
 typedef struct fh_collider_data {
     fh_collider handle;
@@ -43,11 +61,19 @@ typedef struct fh_collider_data {
     bool is_identity;        /* it does not translate either, and the collider has no material */
     fh_up mesh_up;
 
+    bool has_moves;         /* in its own history or, for a body, its carrier's */
+    bool is_body;           /* of a character, so it gives way */
+    bool follows_character; /* a body whose pose the caller has not since taken over */
+
     fh_collider_shape shape;
     fh_transform transform;
     fh_bounds bounds; /* in world space */
     fh_pose pose;     /* as the caller gave it */
     void *user;
+    fh_vec3 surface_velocity;
+    fh_move_history *history; /* NULL until its first move */
+    fh_teleport last_teleport;
+    fh_body_links links;
 } fh_collider_data;
 
 /* ---- Setting up (collider_setup.c) ---- */
@@ -60,6 +86,12 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider);
 /* Checks the shape, the pose and the scale, and derives the transform, the bounds and the mesh's
  * flags from them. After a failure the derived fields are unspecified. */
 bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error);
+
+/* Gives a prepared collider another pose, which is finite, without checks. */
+void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up);
+
+/* Gives a capsule collider the scale 1, and the shape that the given pose would put at capsule. */
+void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *capsule, fh_pose pose);
 
 /* A collider that is given no layers is in the first. */
 FH_INLINE uint32_t fh_layers_or_default(uint32_t layers) {
@@ -130,11 +162,11 @@ bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *
 bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *capsule,
                          fh_contact_list *contacts);
 
-/* Adds the triangles that may touch bounds, with the collider as their owner. A convex collider
+/* Adds the triangles that may touch bounds, under the given owner. A convex collider
  * goes in whole, as one sentinel triangle: its index is FH_NO_TRIANGLE, and its first corner lies
  * at FLT_MAX, beyond the range of any cull. */
 void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bounds,
-                        fh_quad_list *list);
+                        const void *owner, fh_quad_list *list);
 
 /* A gathered triangle in world space, with its material. The sentinel's corners mean nothing. */
 FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_quad *quad,
@@ -150,9 +182,6 @@ FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_qu
     }
     return face;
 }
-
-/* Takes a point that was fixed to the collider in a former pose, and gives where it is now. */
-fh_dvec fh_collider_carry(const fh_collider_data *collider, fh_pose former, fh_dvec point);
 
 /* ---- Queries of a convex collider (collider.c) ---- */
 

@@ -28,7 +28,9 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
                               .shape = shape,
                               .transform = {.scale = scale},
                               .pose = given->pose,
-                              .user = given->user};
+                              .user = given->user,
+                              .surface_velocity = given->surface_velocity,
+                              .links = {FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, 0}};
 }
 
 fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
@@ -38,7 +40,8 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
                              .material = collider->material,
                              .one_way = collider->one_way,
                              .sensor = collider->sensor,
-                             .user = collider->user};
+                             .user = collider->user,
+                             .surface_velocity = collider->surface_velocity};
 }
 
 /* ---- Checks ---- */
@@ -135,15 +138,32 @@ static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) 
                             fh_magnitude(transform->position) == 0.0 && collider->material == 0;
 }
 
+void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up) {
+    collider->pose = pose;
+    collider->transform = fh_transform_of(pose, collider->transform.scale);
+    collider->bounds = collider_world_bounds(collider);
+    if (!fh_collider_is_convex(collider)) {
+        classify_mesh_transform(collider, world_up);
+    }
+}
+
+void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *capsule, fh_pose pose) {
+    FH_ASSERT(fh_collider_is_capsule(collider));
+    const fh_transform transform = fh_transform_of(pose, 1.0);
+    collider->transform.scale = 1.0;
+    collider->shape.capsule =
+        (fh_capsule){fh_narrow3(fh_point_to_local(&transform, capsule->a)),
+                     fh_narrow3(fh_point_to_local(&transform, capsule->b)), (float)capsule->radius};
+}
+
 bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error) {
     if (!check_collider_shape(collider, error) || !check_collider_pose(collider->pose, error) ||
         !check_collider_scale(collider->transform.scale, error)) {
         return false;
     }
-    collider->transform = fh_transform_of(collider->pose, collider->transform.scale);
-    collider->bounds = collider_world_bounds(collider);
-    if (!fh_collider_is_convex(collider)) {
-        classify_mesh_transform(collider, world_up);
+    if (!fh_is_finite3(collider->surface_velocity)) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "surface_velocity is not finite");
     }
+    fh_collider_set_pose(collider, collider->pose, world_up);
     return check_collider_bounds(fh_bounds_to_aabb(collider->bounds), error);
 }

@@ -1,13 +1,17 @@
-/* Creating a world, and adding, changing and removing its colliders. world.h explains slots and
- * handles. Every change here keeps one rule: a collider is in the broad phase, under its present
- * bounds, exactly while it is enabled. Only adding a collider allocates, and a call that fails
- * changes nothing. */
+/* Creating a world, and adding, changing and removing its colliders; motion.c moves them. world.h
+ * explains slots and handles. Every change keeps one rule: a collider is in the broad phase, under
+ * bounds that hold all its kept moves, exactly while it is enabled. Nothing here allocates but an
+ * add, and a call that fails changes nothing. */
 #include "world/world.h"
 
 #include "base/core.h"
+#include "world/motion.h"
 
 #define FIRST_WORLD_CAPACITY 16u
 #define LAST_COLLIDER_SERIAL (UINT64_MAX / FH_MAX_COLLIDERS)
+
+/* An address would not do as a world's identity, since a new world may get an old one's. */
+static volatile int32_t worlds_created;
 
 /* ---- Lifetime ---- */
 
@@ -40,6 +44,7 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
     *world = (fh_world){.up = given.up,
                         .broad_phase = fh_broad_phase_empty(given.up),
                         .first_vacant = FH_NO_SLOT,
+                        .identity = (uint32_t)fh_atomic_add(&worlds_created, 1),
                         .heap = heap};
     if (!grow_world(world, FIRST_WORLD_CAPACITY, error)) {
         fh_world_destroy(world);
@@ -51,6 +56,11 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
 
 void fh_world_destroy(fh_world *world) {
     if (world != NULL) {
+        for (uint32_t slot = 0; slot < world->used_slots; slot++) {
+            if (world->slots[slot].collider.handle != 0) {
+                fh_release_motion(world, &world->slots[slot].collider);
+            }
+        }
         fh_heap heap = world->heap;
         fh_release(&heap, world->slots, world->broad_phase.capacity, sizeof *world->slots);
         fh_broad_phase_release(&world->broad_phase, &heap);
@@ -60,19 +70,19 @@ void fh_world_destroy(fh_world *world) {
 
 /* ---- Handles and slots ---- */
 
-FH_INLINE uint32_t slot_of_handle(fh_collider handle) {
-    return (uint32_t)(handle % FH_MAX_COLLIDERS);
-}
-
 static fh_collider_data *collider_of_handle(const fh_world *world, fh_collider handle) {
-    if (world == NULL || handle == 0 || slot_of_handle(handle) >= world->used_slots) {
+    if (world == NULL || handle == 0 || fh_slot_of_handle(handle) >= world->used_slots) {
         return NULL;
     }
-    fh_collider_data *collider = &world->slots[slot_of_handle(handle)].collider;
+    fh_collider_data *collider = &world->slots[fh_slot_of_handle(handle)].collider;
     return collider->handle == handle ? collider : NULL;
 }
 
 const fh_collider_data *fh_lookup_collider(const fh_world *world, fh_collider handle) {
+    return collider_of_handle(world, handle);
+}
+
+fh_collider_data *fh_collider_to_change(fh_world *world, fh_collider handle) {
     return collider_of_handle(world, handle);
 }
 
@@ -99,6 +109,29 @@ static uint32_t take_collider_slot(fh_world *world) {
     FH_ASSERT(world->slots[slot].vacant.handle == 0);
     world->first_vacant = world->slots[slot].vacant.next;
     return slot;
+}
+
+/* ---- Proxies ---- */
+
+/* A turn, or a body's ride, can swing a shape past the limit of coordinates. No query goes there.
+ */
+static fh_bounds proxy_bounds(const fh_world *world, const fh_collider_data *collider) {
+    const float limit = FH_MAX_COORDINATE * (1.0f + 8.0f * FLT_EPSILON);
+    fh_bounds bounds = fh_bounds_over_moves(world, collider, collider->bounds, 0);
+    glm_vec3_clamp(bounds.min, -limit, limit);
+    glm_vec3_clamp(bounds.max, -limit, limit);
+    return bounds;
+}
+
+void fh_update_proxy(fh_world *world, const fh_collider_data *collider, const fh_bounds *former) {
+    if (collider->enabled) {
+        const fh_bounds bounds = proxy_bounds(world, collider);
+        const float *now = collider->bounds.min;
+        const float displacement[3] = {now[0] - former->min[0], now[1] - former->min[1],
+                                       now[2] - former->min[2]};
+        fh_broad_phase_move(&world->broad_phase, fh_slot_of_handle(collider->handle), &bounds,
+                            displacement);
+    }
 }
 
 /* ---- Adding and removing ---- */
@@ -144,7 +177,8 @@ bool fh_world_remove(fh_world *world, fh_collider collider) {
     if (!fh_world_set_enabled(world, collider, false)) {
         return false;
     }
-    const uint32_t slot = slot_of_handle(collider);
+    const uint32_t slot = fh_slot_of_handle(collider);
+    fh_release_motion(world, &world->slots[slot].collider);
     world->slots[slot] = (fh_slot){.vacant = {0, world->first_vacant}};
     world->first_vacant = slot;
     return true;
@@ -158,45 +192,59 @@ bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled) {
         return false;
     }
     if (enabled && !data->enabled) {
-        fh_broad_phase_insert(&world->broad_phase, slot_of_handle(collider), &data->bounds);
+        const fh_bounds bounds = proxy_bounds(world, data);
+        fh_broad_phase_insert(&world->broad_phase, fh_slot_of_handle(collider), &bounds);
     } else if (!enabled && data->enabled) {
-        fh_broad_phase_remove(&world->broad_phase, slot_of_handle(collider));
+        fh_broad_phase_remove(&world->broad_phase, fh_slot_of_handle(collider));
     }
     data->enabled = enabled;
     return true;
 }
 
-/* Gives a collider a shape and a pose. They are tried on a copy, since they may be refused. */
-static bool change_collider(fh_world *world, fh_collider_data *collider, fh_collider_shape shape,
-                            fh_pose pose) {
+/* Gives a collider another shape of its own kind. That is tried on a copy, since it may be refused.
+ * A body has borrowed its carrier's pose, which the caller does not know, so it gives that up. */
+static bool change_collider_shape(fh_world *world, fh_collider handle, fh_collider_kind kind,
+                                  fh_collider_shape shape) {
+    fh_collider_data *collider = collider_of_handle(world, handle);
+    if (collider == NULL || collider->kind != kind) {
+        return false;
+    }
     fh_collider_data changed = *collider;
     changed.shape = shape;
-    changed.pose = pose;
+    if (changed.follows_character) {
+        changed.pose = (fh_pose){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f, 0.0f}};
+    }
     if (!fh_collider_prepare(&changed, world->up, NULL)) {
         return false;
     }
-    if (collider->enabled) {
-        fh_broad_phase_move(&world->broad_phase, slot_of_handle(collider->handle),
-                            &collider->bounds, &changed.bounds);
-    }
+    const fh_bounds former = collider->bounds;
     *collider = changed;
+    fh_detach_body(world, collider);
+    fh_update_proxy(world, collider, &former);
     return true;
 }
 
-bool fh_world_set_pose(fh_world *world, fh_collider collider, fh_pose pose) {
-    fh_collider_data *data = collider_of_handle(world, collider);
-    return data != NULL && change_collider(world, data, data->shape, pose);
+bool fh_world_set_mesh(fh_world *world, fh_collider collider, const fh_mesh *mesh) {
+    return change_collider_shape(world, collider, FH_COLLIDER_MESH,
+                                 (fh_collider_shape){.mesh = mesh});
+}
+
+bool fh_world_set_box(fh_world *world, fh_collider collider, fh_aabb box) {
+    return change_collider_shape(world, collider, FH_COLLIDER_BOX, (fh_collider_shape){.box = box});
 }
 
 bool fh_world_set_capsule(fh_world *world, fh_collider collider, fh_capsule capsule) {
-    fh_collider_data *data = collider_of_handle(world, collider);
-    return data != NULL && fh_collider_is_capsule(data) &&
-           change_collider(world, data, (fh_collider_shape){.capsule = capsule}, data->pose);
+    return change_collider_shape(world, collider, FH_COLLIDER_CAPSULE,
+                                 (fh_collider_shape){.capsule = capsule});
 }
 
-bool fh_world_refresh(fh_world *world, fh_collider collider) {
+bool fh_world_set_surface_velocity(fh_world *world, fh_collider collider, fh_vec3 velocity) {
     fh_collider_data *data = collider_of_handle(world, collider);
-    return data != NULL && change_collider(world, data, data->shape, data->pose);
+    if (data == NULL || !fh_is_finite3(velocity)) {
+        return false;
+    }
+    data->surface_velocity = velocity;
+    return true;
 }
 
 bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t layers) {

@@ -12,7 +12,7 @@
 
 /* ---- Layout ---- */
 
-#define FH_SLOT_BYTES (4 * FH_ALIGNMENT)
+#define FH_SLOT_BYTES (6 * FH_ALIGNMENT)
 
 typedef union fh_slot {
     fh_collider_data collider;
@@ -26,8 +26,6 @@ typedef union fh_slot {
 _Static_assert(sizeof(fh_slot) == FH_SLOT_BYTES, "a collider fits its slot of whole cache lines");
 _Static_assert(offsetof(fh_collider_data, handle) == 0, "a vacant slot's 0 reads as its handle");
 
-#define FH_NO_SLOT FH_MAX_COLLIDERS
-
 struct fh_world {
     fh_slot *slots; /* as many as the broad phase's capacity */
     fh_up up;
@@ -35,8 +33,15 @@ struct fh_world {
     uint32_t used_slots;   /* how many have ever held a collider */
     uint32_t first_vacant; /* of those that hold none now, or FH_NO_SLOT */
     uint64_t last_serial;
+    uint64_t motion_serial;    /* counts moves and teleports */
+    uint64_t last_move_serial; /* the latest of those that was a move */
+    uint32_t identity;         /* by which a character tells this world from another */
     fh_heap heap;
 };
+
+FH_INLINE uint32_t fh_slot_of_handle(fh_collider handle) {
+    return (uint32_t)(handle % FH_MAX_COLLIDERS);
+}
 
 FH_INLINE const fh_collider_data *fh_collider_in_slot(const fh_world *world, uint32_t slot) {
     FH_ASSERT(slot < world->used_slots);
@@ -67,5 +72,19 @@ typedef bool fh_collider_visitor(void *context, const fh_collider_data *collider
  * order. Which they are depends only on the colliders as they are now, and not on their past. */
 bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
                      fh_collider_visitor *visit, void *context);
+
+/* The same for each collider that may have touched the bounds at any time in its kept moves. This
+ * also visits others, and which those are does depend on the past, so the visitor must test each.
+ */
+bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
+                             const fh_filter *filter, fh_collider_visitor *visit, void *context);
+
+/* ---- Changing colliders ---- */
+
+/* As fh_lookup_collider. */
+fh_collider_data *fh_collider_to_change(fh_world *world, fh_collider handle);
+
+/* Tells the broad phase that a collider's bounds, which were former, or its moves have changed. */
+void fh_update_proxy(fh_world *world, const fh_collider_data *collider, const fh_bounds *former);
 
 #endif

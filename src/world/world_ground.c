@@ -88,7 +88,8 @@ FH_INLINE void try_ground_candidate(world_ground_query *query, uint32_t proxy) {
         offer_collider_ground(query, collider);
         return;
     }
-    if (fh_mesh_ground_direct(collider->shape.mesh, query->point, query->max_distance, query->hit)) {
+    if (fh_mesh_ground_direct(collider->shape.mesh, query->point, query->max_distance,
+                              query->hit)) {
         query->hit->collider = collider->handle;
         query->found = true;
     }

@@ -29,24 +29,35 @@ typedef struct world_box_search {
     void *context;
 } world_box_search;
 
+static bool visit_proxy(void *context, uint32_t proxy) {
+    const world_box_search *search = context;
+    const fh_collider_data *collider = visible_collider(&search->view, proxy);
+    return collider == NULL || search->visit(search->context, collider);
+}
+
 /* A fat AABB depends on how its collider has moved, so the collider's own bounds decide. */
 static bool visit_collider_in_box(void *context, uint32_t proxy) {
     const world_box_search *search = context;
-    const fh_collider_data *collider = visible_collider(&search->view, proxy);
-    if (collider == NULL || !fh_bounds_overlap(&collider->bounds, search->bounds)) {
-        return true;
-    }
-    return search->visit(search->context, collider);
+    const fh_collider_data *collider = fh_collider_in_slot(search->view.world, proxy);
+    return !fh_bounds_overlap(&collider->bounds, search->bounds) || visit_proxy(context, proxy);
+}
+
+FH_INLINE bool search_world_box(world_box_search search, bool (*visit)(void *, uint32_t)) {
+    const fh_world *world = search.view.world;
+    return world == NULL ||
+           FH_DISPATCH(fh_rtree_overlap)(&world->broad_phase.tree, search.bounds, visit, &search);
 }
 
 bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
                      fh_collider_visitor *visit, void *context) {
-    if (world == NULL) {
-        return true;
-    }
-    world_box_search search = {{world, filter}, bounds, visit, context};
-    const fh_rtree *tree = &world->broad_phase.tree;
-    return FH_DISPATCH(fh_rtree_overlap)(tree, bounds, visit_collider_in_box, &search);
+    return search_world_box((world_box_search){{world, filter}, bounds, visit, context},
+                            visit_collider_in_box);
+}
+
+bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
+                             const fh_filter *filter, fh_collider_visitor *visit, void *context) {
+    return search_world_box((world_box_search){{world, filter}, bounds, visit, context},
+                            visit_proxy);
 }
 
 /* ---- The best hit of a cast ---- */

@@ -172,7 +172,6 @@ static void grid_edited_underfoot(stage *s) {
         for (size_t h = 0; h < COUNT_OF(heights); h++)
             heights[h] = world_length(s, height);
         expect(s, fh_mesh_set_heights(s->meshes[0], 18, 18, 5, 5, heights, NULL));
-        expect(s, fh_world_refresh(s->world, s->character.ground.collider));
         tick(s, (action){0});
         expect_on_floor(s, height);
     }
@@ -188,7 +187,6 @@ static void grid_raised_through_the_body(stage *s) {
         for (size_t h = 0; h < COUNT_OF(heights); h++)
             heights[h] = world_length(s, height);
         expect(s, fh_mesh_set_heights(s->meshes[0], 16, 16, 9, 9, heights, NULL));
-        expect(s, fh_world_refresh(s->world, s->character.ground.collider));
         s->overlapping = true;
         idle_for(s, 0.1);
         expect_on_floor(s, height);

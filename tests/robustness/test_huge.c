@@ -151,7 +151,7 @@ TEST(a_hundred_thousand_colliders) {
                      COUNT);
     assert_true(fh_world_ground(world, v3(0, 2, 0), 9, NULL, &hit) && hit.collider == handles[0]);
     for (int i = 0; i < COUNT; i++) {
-        assert_true(fh_world_set_pose(world, handles[i], (fh_pose){.position = v3(2 * i, 0, 0)}));
+        assert_true(fh_world_teleport(world, handles[i], (fh_pose){.position = v3(2 * i, 0, 0)}));
     }
     for (int i = 0; i < COUNT; i++) {
         assert_true(fh_world_raycast(world, v3(-1, 0.5, 0.5), v3(1, 0, 0), INFINITY, NULL, &hit) &&

@@ -88,7 +88,7 @@ bool model_remove(model *mirror, size_t index) {
 
 bool model_set_pose(model *mirror, size_t index, fh_pose pose) {
     entry *item = &mirror->entries[index];
-    const bool done = fh_world_set_pose(mirror->world, item->handle, pose);
+    const bool done = fh_world_teleport(mirror->world, item->handle, pose);
     assert_that(!done || !item->removed);
     item->def.pose = done ? pose : item->def.pose;
     return done;

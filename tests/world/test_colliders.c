@@ -49,7 +49,7 @@ TEST(a_rotation_may_have_any_length) {
     const float lengths[] = {FLT_MIN, 1e-25f, -3, 1e25f, FLT_MAX};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         assert_true(
-            fh_world_set_pose(world, box, (fh_pose){.rotation = {0, 0, lengths[i], lengths[i]}}));
+            fh_world_teleport(world, box, (fh_pose){.rotation = {0, 0, lengths[i], lengths[i]}}));
         assert_near(top_at(world, 0), 5, ulps(1, 5));
     }
     fh_world_destroy(world);
@@ -73,11 +73,9 @@ TEST(refresh_follows_an_edit_that_enlarged_a_grid) {
     fh_world *world = fh_world_create(NULL, NULL);
     const fh_collider tile = fh_world_add_mesh(world, grid, NULL, NULL);
     assert_true(fh_mesh_set_heights(grid, 1, 1, 1, 1, (const float[]){100}, NULL));
-    assert_true(fh_world_refresh(world, tile));
     fh_hit hit;
     assert_true(fh_world_raycast(world, v3(-10, 50, 1), v3(1, 0, 0), 20, NULL, &hit));
     assert_near(hit.distance, 10.5, ulps(1, 10));
-    assert_true(fh_world_refresh(world, fh_world_add_box(world, cube, NULL, NULL)));
     fh_world_destroy(world);
     fh_mesh_destroy(grid);
 }
@@ -85,11 +83,11 @@ TEST(refresh_follows_an_edit_that_enlarged_a_grid) {
 static void assert_names_nothing(fh_world *world, fh_collider handle) {
     fh_collider_def def = {.material = 77};
     assert_false(fh_world_describe(world, handle, &def) || def.material != 77);
-    assert_false(fh_world_set_pose(world, handle, (fh_pose){.position = {0, 9, 0}}));
+    assert_false(fh_world_teleport(world, handle, (fh_pose){.position = {0, 9, 0}}));
     assert_false(fh_world_set_capsule(world, handle, ball_at(v3(0, 0, 0), 9)));
     assert_false(fh_world_set_layers(world, handle, 2) ||
                  fh_world_set_enabled(world, handle, false));
-    assert_false(fh_world_refresh(world, handle) || fh_world_remove(world, handle));
+    assert_false(fh_world_remove(world, handle));
 }
 
 TEST(a_stale_handle_never_names_another) {

@@ -33,7 +33,7 @@ TEST(no_world_and_an_empty_one_have_nothing) {
     assert_true(seen(world, NULL) == 0);
     fh_mesh *empty = builder_finish(&(builder){0});
     const fh_collider nothing = fh_world_add_mesh(world, empty, NULL, NULL);
-    assert_true(fh_world_set_pose(world, nothing, (fh_pose){{1, 2, 3}, {1, 2, 3, 4}}));
+    assert_true(fh_world_teleport(world, nothing, (fh_pose){{1, 2, 3}, {1, 2, 3, 4}}));
     assert_true(seen(world, NULL) == 0);
     fh_world_destroy(world);
     fh_mesh_destroy(empty);
@@ -83,7 +83,7 @@ TEST(a_disabled_collider_can_be_moved_and_keeps_its_place) {
     const fh_collider second = add_slab(world, (fh_collider_def){0});
     assert_true(fh_world_set_enabled(world, first, false) &&
                 fh_world_set_enabled(world, first, false));
-    assert_true(fh_world_set_pose(world, first, (fh_pose){0}));
+    assert_true(fh_world_teleport(world, first, (fh_pose){0}));
     assert_true(seen(world, NULL) == second);
     assert_true(fh_world_set_enabled(world, first, true) &&
                 fh_world_set_enabled(world, first, true));

@@ -81,7 +81,7 @@ TEST(a_closed_mesh_is_watertight_however_it_is_transformed) {
     for (int i = 0; i < 30000; i++) {
         const fh_pose pose = {settings[i % SETTING_COUNT].offset,
                               rotation_of_kind(&random, i % 8, FH_UP_Y)};
-        assert_true(fh_world_set_pose(world, boulder, pose));
+        assert_true(fh_world_teleport(world, boulder, pose));
         const dvec corner =
             dtransform(pose, 1.7f, widen(list.triangles[random_below(&random, list.count)].a));
         const dvec offset = dsub(corner, widen(pose.position));
@@ -106,7 +106,7 @@ TEST(a_world_never_turns_a_mesh_to_its_up) {
     fh_hit hit;
     assert_false(fh_world_ground(world, v3(1, 9, 1), INFINITY, NULL, &hit));
     assert_true(
-        fh_world_set_pose(world, added, (fh_pose){.rotation = quat_about(dv(1, 0, 0), -PI / 2)}));
+        fh_world_teleport(world, added, (fh_pose){.rotation = quat_about(dv(1, 0, 0), -PI / 2)}));
     assert_true(fh_world_ground(world, v3(1, FLT_MAX, 1), INFINITY, NULL, &hit));
     assert_near(hit.point.y, 2, ulps(1, 2));
     fh_world_destroy(world);

@@ -92,7 +92,7 @@ fh_collider add_prop(stage *s, dvec min, dvec max, fh_collider_def def) {
 }
 
 void move_prop(stage *s, fh_collider prop, transform where) {
-    assert_true(fh_world_set_pose(s->world, prop, world_pose(s, where)));
+    assert_true(fh_world_move(s->world, prop, world_pose(s, where), (float)s->dt));
 }
 
 fh_collider add_capsule(stage *s, dvec a, dvec b, double radius) {

@@ -92,7 +92,7 @@ void hash_world(digest *sum, scene *setup) {
             built.props[prop] = add_prop(setup, &built, prop);
         } else {
             const fh_pose pose = draw_pose(setup, draw_point(setup));
-            digest_word(sum, fh_world_set_pose(built.world, built.props[prop], pose));
+            digest_word(sum, fh_world_teleport(built.world, built.props[prop], pose));
         }
         ask_world(sum, setup, built.world);
     }
@@ -106,7 +106,7 @@ static void move_platforms(const scene *setup, const town *built, int tick) {
         const tick_vector at = {home.x, home.y + tick * (METRE / 256), home.z};
         const fh_vec3 axis = to_vector(setup, (tick_vector){0, tick, 0});
         const fh_quat turn = {axis.x, axis.y, axis.z, to_length(setup, 300)};
-        fh_world_set_pose(built->world, built->props[i], (fh_pose){to_point(setup, at), turn});
+        fh_world_move(built->world, built->props[i], (fh_pose){to_point(setup, at), turn}, 0.0167f);
     }
 }
 
