@@ -124,7 +124,7 @@ static bool cache_collider(void *context, const fh_collider_data *collider) {
     /* The broad phase may or may not hold a body where it was before its last kept move, so that
      * is ruled out here, or the answer would depend on the broad phase's past. */
     const fh_collider_data *posed = fh_posed(timeline, collider);
-    if (fh_bounds_overlap(&posed->bounds, &filling->bounds) &&
+    if (fh_collider_touches_bounds(posed, &filling->bounds) &&
         (posed == collider || fh_travel_touches(timeline, collider, &filling->bounds))) {
         cache->saw_one_way |= collider->one_way;
         cache->any_transformed |= !fh_collider_is_convex(posed) && !posed->is_identity;

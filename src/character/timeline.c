@@ -192,9 +192,8 @@ const fh_collider_data *fh_pose_collider(fh_timeline *timeline, const fh_collide
 bool fh_travel_touches(fh_timeline *timeline, const fh_collider_data *collider,
                        const fh_bounds *bounds) {
     const fh_travel *travel = fh_travel_of(timeline, collider);
-    fh_bounds own = collider->bounds;
-    if (travel->mover != NULL) {
-        own = fh_bounds_over_moves(timeline->world, collider, own, (uint32_t)travel->from);
-    }
+    const fh_bounds own = travel->mover != NULL
+                              ? fh_travel_bounds(timeline->world, collider, (uint32_t)travel->from)
+                              : fh_collider_bounds(collider);
     return fh_bounds_overlap(&own, bounds);
 }

@@ -24,6 +24,7 @@ fh_mesh *fh_mesh_begin(fh_mesh_kind kind, fh_up up, const fh_allocator *allocato
         mesh->side_axis = 3 - mesh->up_axis;
         mesh->bounds = fh_bounds_empty();
         mesh->heap = heap;
+        mesh->reference_count = 1;
     }
     return mesh;
 }
@@ -48,7 +49,7 @@ fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error) {
 }
 
 void fh_mesh_destroy(fh_mesh *mesh) {
-    if (mesh == NULL) {
+    if (mesh == NULL || fh_atomic_add(&mesh->reference_count, -1) != 0) {
         return;
     }
     switch (mesh->kind) {
@@ -63,7 +64,32 @@ void fh_mesh_destroy(fh_mesh *mesh) {
     fh_release(&heap, mesh, 1, sizeof *mesh);
 }
 
+/* To its colliders a mesh is const in all but its reference count. */
+static fh_mesh *mesh_without_const(const fh_mesh *mesh) {
+    const union {
+        const fh_mesh *given;
+        fh_mesh *changeable;
+    } pointer = {mesh};
+    return pointer.changeable;
+}
+
+void fh_mesh_retain(const fh_mesh *mesh) {
+    fh_atomic_add(&mesh_without_const(mesh)->reference_count, 1);
+}
+
+void fh_mesh_release(const fh_mesh *mesh) {
+    fh_mesh_destroy(mesh_without_const(mesh));
+}
+
 /* ---- Reading a mesh back ---- */
+
+fh_bounds fh_mesh_editable_bounds(const fh_mesh *grid) {
+    FH_ASSERT(grid->kind == FH_MESH_GRID);
+    fh_bounds bounds = grid->bounds;
+    bounds.min[grid->up_axis] = -FH_MAX_COORDINATE;
+    bounds.max[grid->up_axis] = FH_MAX_COORDINATE;
+    return bounds;
+}
 
 fh_mesh_info fh_mesh_describe(const fh_mesh *mesh) {
     if (mesh == NULL) {

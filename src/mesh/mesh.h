@@ -53,6 +53,7 @@ struct fh_mesh {
         fh_grid grid;
     } as;
     fh_heap heap;
+    volatile int32_t reference_count; /* the caller's hold, and one for each collider */
 };
 
 /* Starts a build with a zeroed mesh, which fh_mesh_destroy accepts at any stage of its making.
@@ -72,6 +73,31 @@ FH_INLINE fh_up fh_mesh_up(const fh_mesh *mesh) {
 FH_INLINE bool fh_mesh_has_materials(const fh_mesh *mesh) {
     return mesh->has_materials;
 }
+
+/* A collider holds its mesh between these two calls, which any thread may make at any time. The
+ * last to let go frees the mesh. */
+void fh_mesh_retain(const fh_mesh *mesh);
+void fh_mesh_release(const fh_mesh *mesh);
+
+FH_INLINE bool fh_mesh_is_grid(const fh_mesh *mesh) {
+    return mesh->kind == FH_MESH_GRID;
+}
+
+FH_INLINE fh_bounds fh_mesh_bounds(const fh_mesh *mesh) {
+    return mesh->bounds;
+}
+
+typedef struct fh_height_range {
+    float low, high;
+} fh_height_range;
+
+/* The mesh's bounds along its own up. An edit of a grid changes no other part of them. */
+FH_INLINE fh_height_range fh_mesh_height_range(const fh_mesh *mesh) {
+    return (fh_height_range){mesh->bounds.min[mesh->up_axis], mesh->bounds.max[mesh->up_axis]};
+}
+
+/* Bounds that hold a grid after any edit, and that no edit changes. */
+fh_bounds fh_mesh_editable_bounds(const fh_mesh *grid);
 
 /* Finds the first hit of a ray. hit may be NULL. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);

@@ -1,4 +1,4 @@
-/* Keeping the R-tree and the spatial hash in step as proxies come, go and move. This file owns the
+/* Keeping the R-trees and the spatial hash in step as proxies come, go and move. This file owns the
  * memory of both, chooses each fat AABB, and decides when the hash is rebuilt. broad_phase.h
  * defines the terms. */
 #include "world/broad_phase.h"
@@ -39,19 +39,26 @@ bool fh_broad_phase_is_valid(const fh_broad_phase *broad_phase) {
     const uint32_t capacity = broad_phase->capacity;
     const uint32_t count = broad_phase->proxies_seen;
     if (count > capacity || broad_phase->inserts_until_review == 0 ||
-        broad_phase->tree.node_capacity != fh_rtree_nodes_for(capacity) ||
         broad_phase->hash.bucket_count > fh_spatial_hash_buckets_for(capacity)) {
         return false;
     }
     const float limit = FH_BROAD_PHASE_LIMIT;
     const fh_bounds range = {{-limit, -limit, -limit}, {limit, limit, limit}};
+    uint32_t member_counts[FH_TREE_COUNT] = {0};
     for (uint32_t proxy = 0; proxy < count; proxy++) {
+        member_counts[broad_phase->tree_of_proxy[proxy]] += proxy_is_inserted(broad_phase, proxy);
         if (!fat_aabb_contains(&range, &broad_phase->fat_aabbs[proxy])) {
             return false;
         }
     }
-    return fh_rtree_is_valid(&broad_phase->tree, broad_phase->fat_aabbs, count) &&
-           fh_spatial_hash_is_valid(&broad_phase->hash, broad_phase->fat_aabbs, count);
+    for (uint32_t i = 0; i < FH_TREE_COUNT; i++) {
+        const fh_rtree *tree = &broad_phase->trees[i];
+        if (tree->node_capacity != fh_rtree_nodes_for(capacity) ||
+            !fh_rtree_is_valid(tree, broad_phase->fat_aabbs, count, member_counts[i])) {
+            return false;
+        }
+    }
+    return fh_spatial_hash_is_valid(&broad_phase->hash, broad_phase->fat_aabbs, count);
 }
 
 /* Validation costs in proportion to the capacity. In a large world it therefore runs a fixed share
@@ -96,14 +103,22 @@ static void spread_hash_if_crowded(fh_broad_phase *broad_phase) {
 /* ---- Memory ---- */
 
 fh_broad_phase fh_broad_phase_empty(fh_up up) {
-    return (fh_broad_phase){.hash = {.side_axis = fh_side_axis(up), .resolution = 1.0}};
+    fh_broad_phase empty = {.hash = {.side_axis = fh_side_axis(up), .resolution = 1.0}};
+    glm_vec3_one(empty.trees[FH_MAIN_TREE].axis_weights);
+    glm_vec3_one(empty.trees[FH_GRID_TREE].axis_weights);
+    empty.trees[FH_GRID_TREE].axis_weights[fh_up_axis(up)] = 0.0f;
+    return empty;
 }
 
 void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap) {
     const uint32_t capacity = broad_phase->capacity;
     const uint32_t bucket_capacity = fh_spatial_hash_buckets_for(capacity);
-    fh_release(heap, broad_phase->tree.nodes, fh_rtree_nodes_for(capacity), sizeof(fh_rtree_node));
-    fh_release(heap, broad_phase->tree.leaf_of_proxy, capacity, sizeof(uint32_t));
+    for (uint32_t i = 0; i < FH_TREE_COUNT; i++) {
+        const fh_rtree *tree = &broad_phase->trees[i];
+        fh_release(heap, tree->nodes, tree->node_capacity, sizeof(fh_rtree_node));
+    }
+    fh_release(heap, broad_phase->tree_of_proxy, capacity, sizeof(uint8_t));
+    fh_release(heap, broad_phase->trees[0].leaf_of_proxy, capacity, sizeof(uint32_t));
     fh_release(heap, broad_phase->hash.buckets, bucket_capacity, sizeof(fh_hash_bucket));
     fh_release(heap, broad_phase->fat_aabbs, capacity, sizeof(fh_bounds));
 }
@@ -112,29 +127,41 @@ bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap
                          fh_error *error) {
     FH_ASSERT(capacity > broad_phase->capacity && capacity >= 4);
 
-    /* Allocate all four arrays, or none. */
+    /* Allocate all the arrays, or none. */
     const uint32_t bucket_capacity = fh_spatial_hash_buckets_for(capacity);
     fh_broad_phase grown = *broad_phase;
     grown.capacity = capacity;
-    grown.tree.node_capacity = fh_rtree_nodes_for(capacity);
-    grown.tree.nodes = fh_allocate(heap, grown.tree.node_capacity, sizeof(fh_rtree_node), error);
-    grown.tree.leaf_of_proxy = fh_allocate(heap, capacity, sizeof(uint32_t), error);
+    uint32_t *leaf_of_proxy = fh_allocate(heap, capacity, sizeof(uint32_t), error);
+    bool has_nodes = true;
+    for (uint32_t i = 0; i < FH_TREE_COUNT; i++) {
+        fh_rtree *tree = &grown.trees[i];
+        tree->node_capacity = fh_rtree_nodes_for(capacity);
+        tree->nodes = fh_allocate(heap, tree->node_capacity, sizeof(fh_rtree_node), error);
+        tree->leaf_of_proxy = leaf_of_proxy;
+        has_nodes = has_nodes && tree->nodes != NULL;
+    }
+    grown.tree_of_proxy = fh_allocate(heap, capacity, sizeof(uint8_t), error);
     grown.hash.buckets = fh_allocate(heap, bucket_capacity, sizeof(fh_hash_bucket), error);
     grown.fat_aabbs = fh_allocate(heap, capacity, sizeof(fh_bounds), error);
-    if (grown.tree.nodes == NULL || grown.tree.leaf_of_proxy == NULL ||
+    if (!has_nodes || leaf_of_proxy == NULL || grown.tree_of_proxy == NULL ||
         grown.hash.buckets == NULL || grown.fat_aabbs == NULL) {
         fh_broad_phase_release(&grown, heap);
         return false;
     }
 
-    /* The R-tree and the fat AABBs refer to each other by index, so they are simply copied. */
+    /* The R-trees and the fat AABBs refer to each other by index, so they are simply copied. */
     if (broad_phase->capacity == 0) {
-        fh_rtree_clear(&grown.tree);
+        for (uint32_t i = 0; i < FH_TREE_COUNT; i++) {
+            fh_rtree_clear(&grown.trees[i]);
+        }
     } else {
-        const fh_rtree *tree = &broad_phase->tree;
         const uint32_t count = broad_phase->proxies_seen;
-        memcpy(grown.tree.nodes, tree->nodes, tree->used_nodes * sizeof(fh_rtree_node));
-        memcpy(grown.tree.leaf_of_proxy, tree->leaf_of_proxy, count * sizeof(uint32_t));
+        for (uint32_t i = 0; i < FH_TREE_COUNT; i++) {
+            const fh_rtree *tree = &broad_phase->trees[i];
+            memcpy(grown.trees[i].nodes, tree->nodes, tree->used_nodes * sizeof(fh_rtree_node));
+        }
+        memcpy(leaf_of_proxy, broad_phase->trees[0].leaf_of_proxy, count * sizeof(uint32_t));
+        memcpy(grown.tree_of_proxy, broad_phase->tree_of_proxy, count * sizeof(uint8_t));
         memcpy(grown.fat_aabbs, broad_phase->fat_aabbs, count * sizeof(fh_bounds));
     }
     fh_broad_phase_release(broad_phase, heap);
@@ -149,26 +176,28 @@ bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap
 
 /* ---- Inserting, removing and moving ---- */
 
-static void add_proxy_to_indexes(fh_broad_phase *broad_phase, uint32_t proxy,
+static void add_proxy_to_indexes(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_index tree,
                                  const fh_bounds *fat_aabb) {
     FH_ASSERT(proxy < broad_phase->capacity && !fh_fat_aabb_is_empty(fat_aabb));
     broad_phase->fat_aabbs[proxy] = *fat_aabb;
-    fh_rtree_insert(&broad_phase->tree, proxy, fat_aabb);
+    broad_phase->tree_of_proxy[proxy] = (uint8_t)tree;
+    fh_rtree_insert(&broad_phase->trees[tree], proxy, fat_aabb);
     fh_spatial_hash_insert(&broad_phase->hash, proxy, fat_aabb);
 }
 
 static void remove_proxy_from_indexes(fh_broad_phase *broad_phase, uint32_t proxy) {
     FH_ASSERT(proxy_is_inserted(broad_phase, proxy));
-    fh_rtree_remove(&broad_phase->tree, proxy);
+    fh_rtree_remove(&broad_phase->trees[broad_phase->tree_of_proxy[proxy]], proxy);
     fh_spatial_hash_remove(&broad_phase->hash, proxy, &broad_phase->fat_aabbs[proxy]);
     broad_phase->fat_aabbs[proxy] = fh_bounds_empty();
 }
 
 /* Most colliders never move, so a new proxy's fat AABB is just its bounds. */
-void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *bounds) {
+void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_index tree,
+                           const fh_bounds *bounds) {
     FH_ASSERT(proxy <= broad_phase->proxies_seen && !proxy_is_inserted(broad_phase, proxy));
     broad_phase->proxies_seen += proxy == broad_phase->proxies_seen;
-    add_proxy_to_indexes(broad_phase, proxy, bounds);
+    add_proxy_to_indexes(broad_phase, proxy, tree, bounds);
     if (--broad_phase->inserts_until_review == 0) {
         review_hash_cell_size(broad_phase, false);
     }
@@ -181,14 +210,18 @@ void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy) {
     finish_broad_phase_change(broad_phase);
 }
 
-/* The size of a proxy or a collider, wherever this file speaks of one. */
-static float longest_aabb_side(const fh_bounds *box) {
-    return glm_max(glm_max(box->max[0] - box->min[0], box->max[1] - box->min[1]),
-                   box->max[2] - box->min[2]);
+/* The size of a proxy or a collider, wherever this file speaks of one. A grid's height is no part
+ * of it. */
+static float longest_aabb_side(const fh_rtree *tree, const fh_bounds *box) {
+    float longest = 0.0f;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        longest = glm_max(longest, (box->max[axis] - box->min[axis]) * tree->axis_weights[axis]);
+    }
+    return longest;
 }
 
-static fh_bounds fat_aabb_after_move(const fh_bounds *new_bounds, const float displacement[3]) {
-    const float size = longest_aabb_side(new_bounds);
+static fh_bounds fat_aabb_after_move(const fh_bounds *new_bounds, float size,
+                                     const float displacement[3]) {
     const float margin = FAT_AABB_MARGIN * size;
     fh_bounds fat_aabb;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -203,17 +236,19 @@ static fh_bounds fat_aabb_after_move(const fh_bounds *new_bounds, const float di
     return fat_aabb;
 }
 
-void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, const fh_bounds *new_bounds,
-                         const float displacement[3]) {
+void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_index tree,
+                         const fh_bounds *new_bounds, const float displacement[3]) {
     const fh_bounds *fat_aabb = &broad_phase->fat_aabbs[proxy];
     FH_ASSERT(proxy_is_inserted(broad_phase, proxy));
+    const float size = longest_aabb_side(&broad_phase->trees[tree], new_bounds);
     const bool has_shrunk =
-        longest_aabb_side(fat_aabb) > FAT_AABB_LOOSEST * longest_aabb_side(new_bounds);
-    if (!fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk) {
-        const fh_bounds new_fat_aabb = fat_aabb_after_move(new_bounds, displacement);
+        longest_aabb_side(&broad_phase->trees[tree], fat_aabb) > FAT_AABB_LOOSEST * size;
+    if (!fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk ||
+        broad_phase->tree_of_proxy[proxy] != tree) {
+        const fh_bounds new_fat_aabb = fat_aabb_after_move(new_bounds, size, displacement);
         FH_ASSERT(fat_aabb_contains(&new_fat_aabb, new_bounds));
         remove_proxy_from_indexes(broad_phase, proxy);
-        add_proxy_to_indexes(broad_phase, proxy, &new_fat_aabb);
+        add_proxy_to_indexes(broad_phase, proxy, tree, &new_fat_aabb);
         finish_broad_phase_change(broad_phase);
     }
 }

@@ -218,8 +218,9 @@ static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
                                               const fh_world_vertical_ray *ray,
                                               fh_ground_hit *hit) {
     const uint32_t up_axis = fh_up_axis(ray->up);
-    const double start = collider->bounds.max[up_axis];
-    const double error = TILTED_MESH_RAY_ERROR * (start - (double)collider->bounds.min[up_axis] +
+    const fh_bounds bounds = fh_collider_bounds(collider);
+    const double start = bounds.max[up_axis];
+    const double error = TILTED_MESH_RAY_ERROR * (start - (double)bounds.min[up_axis] +
                                                   fh_magnitude(collider->transform.position));
     const double distance_to_top = start - (double)fh_float_above(ray->top);
     fh_ray downward = {.origin = fh_point_at_height(ray, start),

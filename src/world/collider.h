@@ -59,6 +59,7 @@ typedef struct fh_collider_data {
     bool is_up_aligned;      /* the transform takes the mesh's up to the world's */
     bool is_translated_only; /* it neither rotates nor scales */
     bool is_identity;        /* it does not translate either, and the collider has no material */
+    bool is_grid;            /* so an edit may change its heights without the world's knowing */
     fh_up mesh_up;
 
     bool has_moves;         /* in its own history or, for a body, its carrier's */
@@ -67,8 +68,9 @@ typedef struct fh_collider_data {
 
     fh_collider_shape shape;
     fh_transform transform;
-    fh_bounds bounds; /* in world space */
-    fh_pose pose;     /* as the caller gave it */
+    fh_bounds bounds; /* in world space, when the pose was set; see fh_collider_bounds */
+    fh_height_range mesh_heights; /* that those bounds were made from */
+    fh_pose pose;                 /* as the caller gave it */
     void *user;
     fh_vec3 surface_velocity;
     fh_move_history *history; /* NULL until its first move */
@@ -93,6 +95,13 @@ void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_
 /* Gives a capsule collider the scale 1, and the shape that the given pose would put at capsule. */
 void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *capsule, fh_pose pose);
 
+/* Take and give up a collider's hold on its shape, which matters only for a mesh. */
+void fh_collider_retain_shape(const fh_collider_data *collider);
+void fh_collider_release_shape(const fh_collider_data *collider);
+
+/* The slow path of fh_collider_bounds. */
+fh_bounds fh_edited_grid_bounds(const fh_collider_data *grid);
+
 /* A collider that is given no layers is in the first. */
 FH_INLINE uint32_t fh_layers_or_default(uint32_t layers) {
     return layers == 0 ? 1 : layers;
@@ -108,6 +117,25 @@ FH_INLINE bool fh_collider_is_convex(const fh_collider_data *collider) {
 /* Whether the shape is a capsule, as a character's body is. */
 FH_INLINE bool fh_collider_is_capsule(const fh_collider_data *collider) {
     return collider->kind == FH_COLLIDER_CAPSULE;
+}
+
+/* The present bounds in world space. Those of a grid that an edit has made higher or lower are
+ * worked out again, to the bits that adding it after the edit would have given. */
+FH_INLINE fh_bounds fh_collider_bounds(const fh_collider_data *collider) {
+    if (collider->is_grid) {
+        const fh_height_range heights = fh_mesh_height_range(collider->shape.mesh);
+        if (heights.low != collider->mesh_heights.low ||
+            heights.high != collider->mesh_heights.high) {
+            return fh_edited_grid_bounds(collider);
+        }
+    }
+    return collider->bounds;
+}
+
+FH_INLINE bool fh_collider_touches_bounds(const fh_collider_data *collider,
+                                          const fh_bounds *bounds) {
+    const fh_bounds own = fh_collider_bounds(collider);
+    return fh_bounds_overlap(&own, bounds);
 }
 
 /* The material to report for a triangle of a mesh. The collider's stands in if the mesh has no

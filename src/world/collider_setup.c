@@ -44,6 +44,20 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
                              .surface_velocity = collider->surface_velocity};
 }
 
+/* ---- Holding a mesh ---- */
+
+void fh_collider_retain_shape(const fh_collider_data *collider) {
+    if (collider->kind == FH_COLLIDER_MESH) {
+        fh_mesh_retain(collider->shape.mesh);
+    }
+}
+
+void fh_collider_release_shape(const fh_collider_data *collider) {
+    if (collider->kind == FH_COLLIDER_MESH) {
+        fh_mesh_release(collider->shape.mesh);
+    }
+}
+
 /* ---- Checks ---- */
 
 FH_INLINE bool check_collider_point(fh_vec3 point, const char *name, fh_error *error) {
@@ -125,10 +139,24 @@ static fh_bounds collider_world_bounds(const fh_collider_data *collider) {
     return fh_bounds_to_world(&collider->transform, &local);
 }
 
+fh_bounds fh_edited_grid_bounds(const fh_collider_data *grid) {
+    const fh_bounds local = fh_mesh_bounds(grid->shape.mesh);
+    const fh_bounds placed = fh_bounds_to_world(&grid->transform, &local);
+    if (!grid->is_up_aligned) {
+        return placed;
+    }
+    const uint32_t world_up = grid->transform.axes[fh_up_axis(grid->mesh_up)].y == 1.0 ? 1 : 2;
+    fh_bounds bounds = grid->bounds;
+    bounds.min[world_up] = placed.min[world_up];
+    bounds.max[world_up] = placed.max[world_up];
+    return bounds;
+}
+
 /* The comparisons can be exact, since fh_transform_of puts an axis that is within rounding of one
  * of the world's exactly on it. */
 static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) {
     const fh_transform *transform = &collider->transform;
+    collider->is_grid = fh_mesh_is_grid(collider->shape.mesh);
     collider->mesh_up = fh_mesh_up(collider->shape.mesh);
     const fh_dvec mesh_up_in_world = transform->axes[fh_up_axis(collider->mesh_up)];
     collider->is_up_aligned = fh_component(mesh_up_in_world, fh_up_axis(world_up)) == 1.0;
@@ -141,9 +169,20 @@ static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) 
 void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up) {
     collider->pose = pose;
     collider->transform = fh_transform_of(pose, collider->transform.scale);
-    collider->bounds = collider_world_bounds(collider);
     if (!fh_collider_is_convex(collider)) {
+        collider->mesh_heights = fh_mesh_height_range(collider->shape.mesh);
         classify_mesh_transform(collider, world_up);
+    }
+    if (collider->is_grid && collider->is_up_aligned) {
+        /* The margin for rounding grows with a box, so the width comes from the footprint alone. No
+         * edit then changes it. */
+        fh_bounds footprint = fh_mesh_bounds(collider->shape.mesh);
+        const uint32_t up = fh_up_axis(collider->mesh_up);
+        footprint.min[up] = footprint.max[up] = 0.0f;
+        collider->bounds = fh_bounds_to_world(&collider->transform, &footprint);
+        collider->bounds = fh_edited_grid_bounds(collider);
+    } else {
+        collider->bounds = collider_world_bounds(collider);
     }
 }
 

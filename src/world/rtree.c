@@ -22,10 +22,10 @@ typedef struct rtree_entry {
 
 /* Half the surface area, which follows the chance that a query touches the box. A little is added
  * for length, which ranks boxes that lie on one line. */
-FH_INLINE float rtree_box_cost(fh_bounds box) {
-    const float x = box.max[0] - box.min[0];
-    const float y = box.max[1] - box.min[1];
-    const float z = box.max[2] - box.min[2];
+FH_INLINE float rtree_box_cost(const fh_rtree *tree, fh_bounds box) {
+    const float x = (box.max[0] - box.min[0]) * tree->axis_weights[0];
+    const float y = (box.max[1] - box.min[1]) * tree->axis_weights[1];
+    const float z = (box.max[2] - box.min[2]) * tree->axis_weights[2];
     return x * y + y * z + z * x + (x + y + z) * (x + y + z) * 0x1p-6f;
 }
 
@@ -146,8 +146,8 @@ typedef struct rtree_partition {
 
 /* Finds the cheapest partition along one axis. Each side costs as much as its box, times the number
  * of its entries. */
-static void rtree_partition_on_axis(const rtree_entry entries[RTREE_OVERFULL], uint32_t axis,
-                                    rtree_partition *partition) {
+static void rtree_partition_on_axis(const fh_rtree *tree, const rtree_entry entries[RTREE_OVERFULL],
+                                    uint32_t axis, rtree_partition *partition) {
     /* Sort the entries by their centres. Each one's rank is the number that come before it. */
     float keys[RTREE_OVERFULL];
     for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
@@ -167,7 +167,7 @@ static void rtree_partition_on_axis(const rtree_entry entries[RTREE_OVERFULL], u
     fh_bounds prefix = fh_bounds_empty();
     for (uint32_t i = 0; i < RTREE_OVERFULL; i++) {
         prefix = fh_bounds_merge(prefix, partition->entries[i].box);
-        prefix_costs[i] = rtree_box_cost(prefix) * (float)(i + 1);
+        prefix_costs[i] = rtree_box_cost(tree, prefix) * (float)(i + 1);
     }
 
     /* Price every suffix, and keep the cheapest cut that leaves both sides full enough. */
@@ -176,7 +176,7 @@ static void rtree_partition_on_axis(const rtree_entry entries[RTREE_OVERFULL], u
     for (uint32_t moved = 1; moved <= RTREE_OVERFULL - FH_RTREE_MIN_FILL; moved++) {
         const uint32_t kept = RTREE_OVERFULL - moved;
         suffix = fh_bounds_merge(suffix, partition->entries[kept].box);
-        const float cost = prefix_costs[kept - 1] + rtree_box_cost(suffix) * (float)moved;
+        const float cost = prefix_costs[kept - 1] + rtree_box_cost(tree, suffix) * (float)moved;
         if (moved >= FH_RTREE_MIN_FILL && cost < partition->cost) {
             partition->cost = cost;
             partition->kept = kept;
@@ -198,7 +198,7 @@ static uint32_t rtree_split_node(fh_rtree *tree, uint32_t index, const rtree_ent
     rtree_partition partitions[3];
     const rtree_partition *best = &partitions[0];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        rtree_partition_on_axis(entries, axis, &partitions[axis]);
+        rtree_partition_on_axis(tree, entries, axis, &partitions[axis]);
         best = partitions[axis].cost < best->cost ? &partitions[axis] : best;
     }
 
@@ -212,13 +212,14 @@ static uint32_t rtree_split_node(fh_rtree *tree, uint32_t index, const rtree_ent
 
 /* ---- Inserting ---- */
 
-static uint32_t rtree_cheapest_lane(const fh_rtree_node *node, fh_bounds added) {
+static uint32_t rtree_cheapest_lane(const fh_rtree *tree, const fh_rtree_node *node,
+                                    fh_bounds added) {
     uint32_t best_lane = 0;
     float least_cost = FLT_MAX;
     for (uint32_t lane = 0; lane < node->count; lane++) {
         const fh_bounds box = rtree_box_at(node, lane);
-        const float cost = rtree_box_cost(fh_bounds_merge(box, added)) -
-                           (1.0f - RTREE_SHARE_OF_OWN_COST) * rtree_box_cost(box);
+        const float cost = rtree_box_cost(tree, fh_bounds_merge(box, added)) -
+                           (1.0f - RTREE_SHARE_OF_OWN_COST) * rtree_box_cost(tree, box);
         best_lane = cost < least_cost ? lane : best_lane;
         least_cost = cost < least_cost ? cost : least_cost;
     }
@@ -232,7 +233,7 @@ static void rtree_insert_entry(fh_rtree *tree, rtree_entry entry, uint32_t level
     FH_ASSERT(tree->nodes[index].level >= level);
     while (tree->nodes[index].level > level) {
         fh_rtree_node *node = &tree->nodes[index];
-        const uint32_t lane = rtree_cheapest_lane(node, entry.box);
+        const uint32_t lane = rtree_cheapest_lane(tree, node, entry.box);
         rtree_set_box(node, lane, fh_bounds_merge(rtree_box_at(node, lane), entry.box));
         index = node->entries.children[lane];
     }
@@ -340,7 +341,8 @@ static bool rtree_subtree_is_valid(rtree_audit *audit, uint32_t index, uint32_t 
     return valid;
 }
 
-bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count) {
+bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count,
+                       uint32_t member_count) {
     if (tree->used_nodes > tree->node_capacity || tree->root >= tree->used_nodes) {
         return false;
     }
@@ -362,10 +364,5 @@ bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_
         }
     }
 
-    /* No proxy is missing. */
-    uint32_t inserted_count = 0;
-    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
-        inserted_count += !fh_fat_aabb_is_empty(&fat_aabbs[proxy]);
-    }
-    return audit.nodes_found == tree->used_nodes && audit.proxies_found == inserted_count;
+    return audit.nodes_found == tree->used_nodes && audit.proxies_found == member_count;
 }

@@ -47,6 +47,7 @@ typedef struct fh_rtree {
     uint32_t used_nodes; /* how many have ever been in the tree */
     uint32_t first_free; /* of those that are not in it now */
     uint32_t node_capacity;
+    float axis_weights[3]; /* 1, or 0 for an axis whose sizes are to have no say in the shape */
 } fh_rtree;
 
 /* The leaves are at most a third as many as the proxies, their parents a ninth, and so on up to the
@@ -65,8 +66,13 @@ void fh_rtree_remove(fh_rtree *tree, uint32_t proxy);
 /* The bounds of all the proxies, which are empty if there are none. */
 fh_bounds fh_rtree_bounds(const fh_rtree *tree);
 
-/* Whether the tree is well formed, and holds just those of the fat AABBs that are not empty. */
-bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count);
+FH_INLINE bool fh_rtree_is_empty(const fh_rtree *tree) {
+    return tree->nodes[tree->root].count == 0;
+}
+
+/* Whether the tree is well formed, and holds member_count proxies under their fat AABBs. */
+bool fh_rtree_is_valid(const fh_rtree *tree, const fh_bounds *fat_aabbs, uint32_t proxy_count,
+                       uint32_t member_count);
 
 /* ---- Searching the tree (rtree_simd.c) ---- */
 

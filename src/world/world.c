@@ -59,6 +59,7 @@ void fh_world_destroy(fh_world *world) {
         for (uint32_t slot = 0; slot < world->used_slots; slot++) {
             if (world->slots[slot].collider.handle != 0) {
                 fh_release_motion(world, &world->slots[slot].collider);
+                fh_collider_release_shape(&world->slots[slot].collider);
             }
         }
         fh_heap heap = world->heap;
@@ -111,29 +112,6 @@ static uint32_t take_collider_slot(fh_world *world) {
     return slot;
 }
 
-/* ---- Proxies ---- */
-
-/* A turn, or a body's ride, can swing a shape past the limit of coordinates. No query goes there.
- */
-static fh_bounds proxy_bounds(const fh_world *world, const fh_collider_data *collider) {
-    const float limit = FH_MAX_COORDINATE * (1.0f + 8.0f * FLT_EPSILON);
-    fh_bounds bounds = fh_bounds_over_moves(world, collider, collider->bounds, 0);
-    glm_vec3_clamp(bounds.min, -limit, limit);
-    glm_vec3_clamp(bounds.max, -limit, limit);
-    return bounds;
-}
-
-void fh_update_proxy(fh_world *world, const fh_collider_data *collider, const fh_bounds *former) {
-    if (collider->enabled) {
-        const fh_bounds bounds = proxy_bounds(world, collider);
-        const float *now = collider->bounds.min;
-        const float displacement[3] = {now[0] - former->min[0], now[1] - former->min[1],
-                                       now[2] - former->min[2]};
-        fh_broad_phase_move(&world->broad_phase, fh_slot_of_handle(collider->handle), &bounds,
-                            displacement);
-    }
-}
-
 /* ---- Adding and removing ---- */
 
 static fh_collider add_collider_to_world(fh_world *world, fh_collider_kind kind,
@@ -150,7 +128,8 @@ static fh_collider add_collider_to_world(fh_world *world, fh_collider_kind kind,
     const uint32_t slot = take_collider_slot(world);
     collider.handle = ++world->last_serial * FH_MAX_COLLIDERS + slot;
     world->slots[slot].collider = collider;
-    fh_broad_phase_insert(&world->broad_phase, slot, &collider.bounds);
+    fh_collider_retain_shape(&collider);
+    fh_insert_proxy(world, &collider);
     fh_succeed(error);
     return collider.handle;
 }
@@ -179,6 +158,7 @@ bool fh_world_remove(fh_world *world, fh_collider collider) {
     }
     const uint32_t slot = fh_slot_of_handle(collider);
     fh_release_motion(world, &world->slots[slot].collider);
+    fh_collider_release_shape(&world->slots[slot].collider);
     world->slots[slot] = (fh_slot){.vacant = {0, world->first_vacant}};
     world->first_vacant = slot;
     return true;
@@ -192,8 +172,7 @@ bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled) {
         return false;
     }
     if (enabled && !data->enabled) {
-        const fh_bounds bounds = proxy_bounds(world, data);
-        fh_broad_phase_insert(&world->broad_phase, fh_slot_of_handle(collider), &bounds);
+        fh_insert_proxy(world, data);
     } else if (!enabled && data->enabled) {
         fh_broad_phase_remove(&world->broad_phase, fh_slot_of_handle(collider));
     }
@@ -218,6 +197,8 @@ static bool change_collider_shape(fh_world *world, fh_collider handle, fh_collid
         return false;
     }
     const fh_bounds former = collider->bounds;
+    fh_collider_retain_shape(&changed); /* first, since the two may be one mesh */
+    fh_collider_release_shape(collider);
     *collider = changed;
     fh_detach_body(world, collider);
     fh_update_proxy(world, collider, &former);

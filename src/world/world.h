@@ -84,6 +84,14 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
 /* As fh_lookup_collider. */
 fh_collider_data *fh_collider_to_change(fh_world *world, fh_collider handle);
 
+/* ---- Proxies (proxy.c) ---- */
+
+/* Bounds that hold a collider, as it is now, all through its moves from the given one on. */
+fh_bounds fh_travel_bounds(const fh_world *world, const fh_collider_data *collider,
+                           uint32_t first_move);
+
+void fh_insert_proxy(fh_world *world, const fh_collider_data *collider);
+
 /* Tells the broad phase that a collider's bounds, which were former, or its moves have changed. */
 void fh_update_proxy(fh_world *world, const fh_collider_data *collider, const fh_bounds *former);
 

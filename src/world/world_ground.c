@@ -59,8 +59,9 @@ FH_INLINE bool world_ray_touches_bounds(const fh_world_vertical_ray *ray, float 
 static FH_NOINLINE void offer_collider_ground(world_ground_query *query,
                                               const fh_collider_data *collider) {
     const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
+    const fh_bounds bounds = fh_collider_bounds(collider);
     fh_collider_ground_hit candidate;
-    if (!world_ray_touches_bounds(&ray, best_world_height(query), &collider->bounds) ||
+    if (!world_ray_touches_bounds(&ray, best_world_height(query), &bounds) ||
         !fh_collider_ground(collider, &ray, &candidate)) {
         return;
     }
@@ -106,21 +107,20 @@ typedef struct rtree_ground_cast {
 static bool try_ground_of_rtree_proxy(void *context, uint32_t proxy) {
     rtree_ground_cast *cast = context;
     try_ground_candidate(cast->query, proxy);
-    cast->max_distance = cast->start_height - (double)best_world_height(cast->query);
+    cast->max_distance = fh_max(cast->start_height - (double)best_world_height(cast->query), 0.0);
     return true;
 }
 
 /* The cast starts no higher than the top of the tree, since from FLT_MAX all colliders would be
  * equally far. */
-static FH_NOINLINE void find_ground_by_rtree(world_ground_query *query) {
-    const fh_rtree *tree = &query->world->broad_phase.tree;
+static FH_NOINLINE void find_ground_by_rtree(world_ground_query *query, const fh_rtree *tree) {
     const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
     const double start_height = fh_min(ray.top, fh_rtree_bounds(tree).max[fh_up_axis(ray.up)]);
     const fh_dvec start = fh_point_at_height(&ray, start_height);
     rtree_ground_cast cast = {query, start_height, FLT_MAX};
     const fh_rtree_sweep line = {
         {start, start, 0.0}, fh_down_direction(ray.up), &cast.max_distance};
-    if (world_ray_is_in_range(&ray) && ray.top >= -FLT_MAX) {
+    if (!fh_rtree_is_empty(tree) && world_ray_is_in_range(&ray) && ray.top >= -FLT_MAX) {
         FH_DISPATCH(fh_rtree_cast)(tree, &line, try_ground_of_rtree_proxy, &cast);
     }
 }
@@ -146,7 +146,8 @@ FH_INLINE void try_ground_candidates(world_ground_query *query,
                                      const fh_hash_candidates *candidates) {
     if (FH_UNLIKELY(!fh_hash_has_candidates(candidates))) {
         if (candidates->count == FH_HASH_OVERFLOWED) {
-            find_ground_by_rtree(query);
+            find_ground_by_rtree(query, &query->world->broad_phase.trees[FH_GRID_TREE]);
+            find_ground_by_rtree(query, &query->world->broad_phase.trees[FH_MAIN_TREE]);
         }
         return;
     }

@@ -39,13 +39,19 @@ static bool visit_proxy(void *context, uint32_t proxy) {
 static bool visit_collider_in_box(void *context, uint32_t proxy) {
     const world_box_search *search = context;
     const fh_collider_data *collider = fh_collider_in_slot(search->view.world, proxy);
-    return !fh_bounds_overlap(&collider->bounds, search->bounds) || visit_proxy(context, proxy);
+    return !fh_collider_touches_bounds(collider, search->bounds) || visit_proxy(context, proxy);
 }
 
 FH_INLINE bool search_world_box(world_box_search search, bool (*visit)(void *, uint32_t)) {
     const fh_world *world = search.view.world;
-    return world == NULL ||
-           FH_DISPATCH(fh_rtree_overlap)(&world->broad_phase.tree, search.bounds, visit, &search);
+    for (uint32_t i = 0; world != NULL && i < FH_TREE_COUNT; i++) {
+        const fh_rtree *tree = &world->broad_phase.trees[i];
+        if (!fh_rtree_is_empty(tree) &&
+            !FH_DISPATCH(fh_rtree_overlap)(tree, search.bounds, visit, &search)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
@@ -58,6 +64,48 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
                              const fh_filter *filter, fh_collider_visitor *visit, void *context) {
     return search_world_box((world_box_search){{world, filter}, bounds, visit, context},
                             visit_proxy);
+}
+
+/* ---- The colliders along a cast ---- */
+
+/* Far more than the rounding of a height along a cast, as a part of the terms that make it. */
+#define CAST_HEIGHT_ERROR 0x1p-20
+
+typedef struct world_grid_cast {
+    const fh_world *world;
+    const fh_rtree_sweep *sweep;
+    fh_proxy_visitor *visit;
+    void *context;
+} world_grid_cast;
+
+/* A grid's proxy says nothing of its heights, so a cast that stays above or below it is told here.
+ */
+static bool visit_grid_in_reach(void *context, uint32_t proxy) {
+    const world_grid_cast *cast = context;
+    const fh_rtree_sweep *sweep = cast->sweep;
+    const uint32_t up = fh_up_axis(cast->world->up);
+    const double a = fh_component(sweep->capsule.a, up);
+    const double b = fh_component(sweep->capsule.b, up);
+    const double radius = sweep->capsule.radius;
+    const double reach = radius + CAST_HEIGHT_ERROR * (fabs(a) + fabs(b) + radius);
+    const double rise = fh_component(sweep->direction, up) * fh_min(*sweep->max_distance, FLT_MAX) *
+                        (1.0 + CAST_HEIGHT_ERROR);
+    const fh_bounds bounds = fh_collider_bounds(fh_collider_in_slot(cast->world, proxy));
+    return fh_min(a, b) + fh_min(rise, 0.0) - reach > (double)bounds.max[up] ||
+           fh_max(a, b) + fh_max(rise, 0.0) + reach < (double)bounds.min[up] ||
+           cast->visit(cast->context, proxy);
+}
+
+FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *sweep,
+                                  fh_proxy_visitor *visit, void *context) {
+    const fh_rtree *grids = &world->broad_phase.trees[FH_GRID_TREE];
+    const fh_rtree *others = &world->broad_phase.trees[FH_MAIN_TREE];
+    world_grid_cast cast = {world, sweep, visit, context};
+    const bool goes_on = fh_rtree_is_empty(grids) ||
+                         FH_DISPATCH(fh_rtree_cast)(grids, sweep, visit_grid_in_reach, &cast);
+    if (goes_on && !fh_rtree_is_empty(others)) {
+        FH_DISPATCH(fh_rtree_cast)(others, sweep, visit, context);
+    }
 }
 
 /* ---- The best hit of a cast ---- */
@@ -110,7 +158,7 @@ bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, 
     const fh_rtree_sweep line = {{ray->origin, ray->origin, 0.0},
                                  fh_scale(ray->direction, 1.0 / ray->length),
                                  &ray->max_distance};
-    FH_DISPATCH(fh_rtree_cast)(&world->broad_phase.tree, &line, cast_ray_at_proxy, &cast);
+    cast_through_world(world, &line, cast_ray_at_proxy, &cast);
     return cast.best.collider != 0 && fh_report_hit(&best_hit, cast.best.collider, hit);
 }
 
@@ -148,8 +196,7 @@ static bool cast_capsule_through_world(const void *shapes, const fh_sweep *sweep
     const fh_rtree_sweep with_slop = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
                                       sweep->direction,
                                       &pass.sweep.max_distance};
-    const fh_rtree *tree = &scene->view.world->broad_phase.tree;
-    FH_DISPATCH(fh_rtree_cast)(tree, &with_slop, cast_capsule_at_proxy, &pass);
+    cast_through_world(scene->view.world, &with_slop, cast_capsule_at_proxy, &pass);
     *scene->hit_collider = pass.best.collider;
     return pass.best.collider != 0;
 }
