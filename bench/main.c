@@ -19,8 +19,8 @@ static const struct {
     {"build", section_build},   {"ground", section_ground},   {"heights", section_heights},
     {"leaks", section_leaks},   {"grids", section_grids},     {"rays", section_rays},
     {"sweeps", section_sweeps}, {"overlap", section_overlap}, {"characters", section_characters},
-    {"crowd", section_crowd},   {"world", section_world},     {"memory", section_memory},
-    {"stress", section_stress}, {"scaling", section_scaling},
+    {"crowd", section_crowd},   {"motion", section_motion},   {"world", section_world},
+    {"memory", section_memory}, {"stress", section_stress},   {"scaling", section_scaling},
 };
 
 static bool is_section(const char *name) {

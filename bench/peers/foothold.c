@@ -113,6 +113,16 @@ void character_init(fh_character *character, fh_collider body, fh_vec3 feet) {
     }
 }
 
+void character_add_body(fh_character *character, fh_world *world) {
+    fh_error error;
+    character->def.body =
+        fh_world_add_capsule(world, fh_character_capsule(character), NULL, &error);
+    if (!character->def.body) {
+        fail("adding a body", error.message);
+    }
+    fh_character_update_body(character, world);
+}
+
 typedef struct Walkers {
     fh_world *world;
     fh_character *characters;

@@ -8,5 +8,6 @@
 fh_world *world_create(void);
 fh_collider world_add_mesh(fh_world *world, const fh_mesh *mesh, const fh_collider_def *def);
 void character_init(fh_character *character, fh_collider body, fh_vec3 feet);
+void character_add_body(fh_character *character, fh_world *world);
 
 #endif

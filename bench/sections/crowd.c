@@ -44,12 +44,7 @@ static void add_character(Crowd *crowd, const fh_mesh *terrain, size_t index) {
     feet.y += 0.05f;
     fh_character *character = &crowd->characters[index];
     character_init(character, 0, feet);
-    fh_error error;
-    character->def.body =
-        fh_world_add_capsule(crowd->world, fh_character_capsule(character), NULL, &error);
-    if (!character->def.body) {
-        fail("adding a body", error.message);
-    }
+    character_add_body(character, crowd->world);
 }
 
 static Crowd *crowd_create(const fh_mesh *terrain) {
@@ -87,7 +82,7 @@ static void step_all(Crowd *crowd, const fh_vec3 *walks, size_t threads) {
 
 static void move_bodies(Crowd *crowd) {
     for (const fh_character *one = crowd->characters; one < crowd->characters + CROWD; one++) {
-        fh_world_set_capsule(crowd->world, one->def.body, fh_character_capsule(one));
+        fh_character_update_body(one, crowd->world);
     }
 }
 

@@ -16,5 +16,6 @@ void section_stress(void);
 void section_world(void);
 void section_characters(void);
 void section_crowd(void);
+void section_motion(void);
 
 #endif

@@ -180,7 +180,7 @@ static void move_props(void *context) {
     Land *land = context;
     for (size_t tick = 0; tick < TICKS; tick++) {
         for (size_t i = 0; i < MOVERS; i++) {
-            fh_world_set_pose(land->world, land->props[i].collider, land->moves[tick][i]);
+            fh_world_move(land->world, land->props[i].collider, land->moves[tick][i], TICK);
         }
     }
 }
