@@ -1,21 +1,29 @@
-/* The built-in course: a level yard among hills, with a deck that can be reached in four ways. */
+/* The built-in course: a level yard among hills, with a deck that can be reached in four ways,
+ * and a railway behind it. */
 #include "scene.h"
 
 static const colour grass = {0.47f, 0.64f, 0.38f, 1};
 static const colour stone = {0.8f, 0.79f, 0.76f, 1};
 static const colour timber = {0.76f, 0.6f, 0.4f, 1};
 static const colour machine = {0.25f, 0.56f, 0.86f, 1};
+static const colour paint = {0.85f, 0.27f, 0.22f, 1};
+static const colour steel = {0.35f, 0.36f, 0.4f, 1};
 static const colour glass = {0.45f, 0.9f, 0.95f, 0.55f};
 
 static const float deck_height = 3;
 static const float deck_front = -3;
+/* The railway runs along x. The car's floor is level with the deck, and its door opens onto it. */
+static const float track_z = -8.05f;
+static const float track_reach = 56;
+static const float station_x = -9;
 
 static const sign signs[] = {
     {"stairs", {-6, 3.6f, -3}},       {"25 deg", {-9.5f, 3.6f, -3}},
     {"40 deg", {-12.5f, 3.6f, -3}},   {"55 deg", {-15.5f, 3.6f, -3}},
     {"bridge", {0, 4.6f, -5}},        {"lift", {8.5f, 4, -4.5f}},
     {"one-way", {2.5f, 2.7f, -1.5f}}, {"crouch tunnel", {-0.5f, 2, 4.5f}},
-    {"turntable", {9, 1.9f, 3}},
+    {"turntable", {9, 1.9f, 3}},      {"train", {-9, 6.9f, -8}},
+    {"spinning bar", {13, 1.9f, -2}},
 };
 
 static float smooth_step(float from, float to, float value) {
@@ -23,12 +31,14 @@ static float smooth_step(float from, float to, float value) {
     return share * share * (3 - 2 * share);
 }
 
-/* Level in the yard, rolling beyond it, and too steep to climb at the rim. */
+/* Level in the yard, rolling beyond it, and too steep to climb at the rim. A cutting lets
+ * the railway through. */
 static float hill_height(float x, float z) {
     const float distance = hypotf(x, z);
     const float swell = 1 + sinf(0.21f * x + 1.3f * sinf(0.13f * z)) * cosf(0.17f * z + 0.8f);
     const float ripple = sinf(0.55f * x + 0.2f * z) * sinf(0.47f * z);
-    return smooth_step(19, 36, distance) * (2.6f * swell + 0.5f * ripple) +
+    const float cutting = smooth_step(3, 9, fabsf(z - track_z));
+    return cutting * smooth_step(19, 36, distance) * (2.6f * swell + 0.5f * ripple) +
            smooth_step(70, 76, distance) * 6.5f;
 }
 
@@ -105,6 +115,54 @@ static fh_pose lift_motion(double time) {
     return (fh_pose){.position = {0, 0.1f + (deck_height - 0.1f) * raised, 0}};
 }
 
+/* It stands at the station for 8 seconds. Then it runs to each end of the track and back in 16, at
+ * up to 30 m/s. */
+static fh_pose train_motion(double time) {
+    const float swing = sinf(TURN * smooth_step(8, 24, (float)fmod(time, 24)));
+    const float reach = track_reach - 6;
+    const float x = station_x + swing * reach - swing * swing * station_x;
+    return (fh_pose){.position = {x, deck_height, track_z}};
+}
+
+static fh_pose bar_motion(double time) {
+    const double half_angle = 1.5 * time;
+    return (fh_pose){{13, 0, -2}, {0, (float)sin(half_angle), 0, (float)cos(half_angle)}};
+}
+
+static bool add_props(scene *course, const prop *props, size_t count, fh_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!scene_add(course, props[i], error))
+            return false;
+    return true;
+}
+
+/* The car is many colliders that are given the same pose. Its roof is low enough to jump against.
+ */
+static bool add_train(scene *course, fh_error *error) {
+    const prop parts[] = {
+        /* The floor and the roof. */
+        {.box = {{-5, -0.3f, -1.5f}, {5, 0, 1.5f}}, .colour = timber, .motion = train_motion},
+        {.box = {{-5, 2.9f, -1.5f}, {5, 3, 1.5f}}, .colour = paint, .motion = train_motion},
+        /* The ends. */
+        {.box = {{-5, 0, -1.5f}, {-4.9f, 2.9f, 1.5f}}, .colour = paint, .motion = train_motion},
+        {.box = {{4.9f, 0, -1.5f}, {5, 2.9f, 1.5f}}, .colour = paint, .motion = train_motion},
+        /* The sides, open above the waist. The near one has the door. */
+        {.box = {{-4.9f, 0, -1.5f}, {4.9f, 1.2f, -1.4f}}, .colour = paint, .motion = train_motion},
+        {.box = {{-4.9f, 0, 1.4f}, {1, 1.2f, 1.5f}}, .colour = paint, .motion = train_motion},
+        {.box = {{4.2f, 0, 1.4f}, {4.9f, 1.2f, 1.5f}}, .colour = paint, .motion = train_motion},
+        /* The beam that it runs on. */
+        {.box = {{-track_reach, 2.3f, track_z - 0.4f}, {track_reach, 2.68f, track_z + 0.4f}},
+         .colour = steel},
+    };
+    for (int i = -3; i <= 3; i++) {
+        const float x = (track_reach - 2) * (float)i / 3;
+        const fh_aabb pier = {{x - 0.3f, 0, track_z - 0.3f}, {x + 0.3f, 2.3f, track_z + 0.3f}};
+        if (!scene_add(course, (prop){.box = pier, .colour = stone}, error))
+            return false;
+    }
+    return add_props(course, parts, COUNT_OF(parts), error);
+}
+
 static bool add_boxes(scene *course, fh_error *error) {
     const prop boxes[] = {
         /* The two decks, and the bridge between them with its rails. */
@@ -126,14 +184,16 @@ static bool add_boxes(scene *course, fh_error *error) {
         {.box = {{0.8f, 0, -0.15f}, {2.6f, 1.2f, 0.15f}},
          .colour = timber,
          .motion = turntable_motion},
+        /* The bar, too high to step over, and its post. */
+        {.box = {{-2.5f, 0.5f, -0.04f}, {2.5f, 0.62f, 0.04f}},
+         .colour = paint,
+         .motion = bar_motion},
+        {.box = {{-0.15f, 0, -0.15f}, {0.15f, 0.8f, 0.15f}}, .colour = steel, .motion = bar_motion},
         /* Platforms to jump up through. */
         {.box = {{1.3f, 0.9f, -2.8f}, {3.7f, 1, -0.4f}}, .colour = glass, .one_way = true},
         {.box = {{1.3f, 1.9f, -2.8f}, {3.7f, 2, -0.4f}}, .colour = glass, .one_way = true},
     };
-    for (size_t i = 0; i < COUNT_OF(boxes); i++)
-        if (!scene_add(course, boxes[i], error))
-            return false;
-    return true;
+    return add_props(course, boxes, COUNT_OF(boxes), error);
 }
 
 bool scene_build_course(scene *made, fh_error *error) {
@@ -146,7 +206,8 @@ bool scene_build_course(scene *made, fh_error *error) {
                     .crowd = 16};
     if (made->world && add_hills(made, error) && add_stairs(made, error) &&
         add_ramp(made, -10.8f, 25, error) && add_ramp(made, -13.8f, 40, error) &&
-        add_ramp(made, -16.8f, 55, error) && add_turntable(made, error) && add_boxes(made, error))
+        add_ramp(made, -16.8f, 55, error) && add_turntable(made, error) && add_boxes(made, error) &&
+        add_train(made, error))
         return true;
     scene_free(made);
     return false;

@@ -17,6 +17,7 @@ static void place_actor(actor *placed, fh_world *world, fh_vec3 home, float yaw,
     placed->character.def.body =
         fh_world_add_capsule(world, fh_character_capsule(&placed->character),
                              &(fh_collider_def){.layers = BODY_LAYER}, NULL);
+    fh_character_update_body(&placed->character, world);
 }
 
 void game_start(game *state, scene taken) {
@@ -69,14 +70,13 @@ static void step_actor(actor *moved, const scene *around, command wish) {
     moved->yaw += moved->last_turn;
     if (moved->character.position.y < around->lowest - fall_before_return)
         actor_go_home(moved);
-    fh_world_set_capsule(around->world, moved->character.def.body,
-                         fh_character_capsule(&moved->character));
+    fh_character_update_body(&moved->character, around->world);
 }
 
 /* Platforms move first, so that their riders keep up with them in the same tick. */
 void game_tick(game *state, command player_command) {
     state->ticks++;
-    scene_move_props(&state->scene, (double)state->ticks * TICK_SECONDS);
+    scene_move_props(&state->scene, (double)state->ticks * TICK_SECONDS, TICK_SECONDS);
     step_actor(&state->player, &state->scene, player_command);
     for (size_t i = 0; i < state->crowd_count; i++) {
         actor *wanderer = &state->crowd[i];

@@ -27,11 +27,11 @@ bool scene_add(scene *growing, prop added, fh_error *error) {
     return true;
 }
 
-void scene_move_props(scene *moving, double time) {
+void scene_move_props(scene *moving, double time, float seconds) {
     for (size_t i = 0; i < moving->prop_count; i++) {
         const prop *moved = &moving->props[i];
         if (moved->motion)
-            fh_world_set_pose(moving->world, moved->collider, moved->motion(time));
+            fh_world_move(moving->world, moved->collider, moved->motion(time), seconds);
     }
 }
 

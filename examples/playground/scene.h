@@ -28,7 +28,7 @@ typedef struct sign {
     fh_vec3 position;
 } sign;
 
-enum { MAX_PROPS = 64 };
+enum { MAX_PROPS = 96 };
 /* The camera is stopped by the first only. */
 enum { SOLID_LAYER = 1, ONE_WAY_LAYER = 2, BODY_LAYER = 4 };
 
@@ -54,6 +54,7 @@ void scene_free(scene *old);
 /* Takes the prop's mesh, also when it fails. */
 bool scene_add(scene *growing, prop added, fh_error *error);
 fh_pose prop_pose(const prop *placed, double time);
-void scene_move_props(scene *moving, double time);
+/* Sends each prop to its pose at a time, over the seconds that lead up to it. */
+void scene_move_props(scene *moving, double time, float seconds);
 
 #endif

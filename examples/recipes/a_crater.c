@@ -16,14 +16,14 @@ TEST(craters_are_bowls_also_at_the_border) {
     const fh_grid_def def = {.heights = flat, .columns = SIZE, .rows = SIZE};
     fh_mesh *grid = fh_mesh_create_grid(&def, NULL);
     fh_world *world = fh_world_create(NULL, NULL);
-    const fh_collider collider = fh_world_add_mesh(world, grid, NULL, NULL);
+    assert_true(fh_world_add_mesh(world, grid, NULL, NULL));
 
-    assert_true(dig_crater(world, collider, grid, SIZE, 20, 15, 8, NULL));
+    assert_true(dig_crater(grid, SIZE, 20, 15, 8, NULL));
     check_ground(world, 20, 15, -8);
     check_ground(world, 24, 15, -6);
     check_ground(world, 20, 23, 0);
 
-    assert_true(dig_crater(world, collider, grid, SIZE, 1, SIZE - 1, 2, NULL));
+    assert_true(dig_crater(grid, SIZE, 1, SIZE - 1, 2, NULL));
     check_ground(world, 1, SIZE - 1, -2);
     check_ground(world, 1, SIZE - 5, -1.5f);
     fh_world_destroy(world);

@@ -41,7 +41,7 @@ static void clash(fh_character characters[COUNT], void (*step)(Crowd *crowd)) {
     }
     for (int tick = 0; tick < 90; tick++) {
         step(&crowd);
-        move_bodies(&crowd);
+        update_bodies(&crowd);
     }
     fh_world_destroy(crowd.world);
 }
