@@ -61,7 +61,8 @@ void *fh_resize(fh_heap *heap, void *memory, size_t old_count, size_t count, siz
 
 enum { FH_CPU_UNKNOWN, FH_CPU_BASELINE, FH_CPU_AVX2 };
 
-/* This is the library's only global. Threads that race to set it all write the same value. */
+/* The library's only other global counts its worlds. Threads that race to set it all write the same
+ * value. */
 extern volatile int32_t fh_cpu;
 int32_t fh_detect_cpu(void);
 

@@ -17,6 +17,8 @@ typedef struct run {
     model mirror;
     reference scene; /* what must not be entered; kept for tame input only */
     fh_character body;
+    fh_character companion; /* with wild input, the two have capsules and meet each other */
+    fh_collider capsules[2];
     int calls;
 } run;
 
@@ -111,11 +113,9 @@ static void call(run *play, const order *what) {
 }
 
 static order read_order(reader *in) {
-    static const float ticks[] = {1.0f / 60, 1.0f / 30, 1.0f / 1000, 0.1f, 0.5f, 0};
     const uint8_t options = read_byte(in);
     order what = {.input.walk = read_vector(in), .is_move = options >> 5 == 1};
-    what.dt =
-        in->wild && options >> 5 == 2 ? read_number(in) : ticks[read_below(in, COUNT_OF(ticks))];
+    what.dt = read_tick(in);
     what.input.crouch = options & 1;
     what.input.jump_in_air = options & 2;
     what.input.jump_speed = (options & 12) == 4 ? read_length(in) : 0;
@@ -143,17 +143,89 @@ static void disturb(run *play) {
         list_obstacles(play);
     } else if (read_below(in, 4) == 1) {
         play->body.def = read_def(in);
+        play->body.def.body = play->capsules[0];
         play->body.momentum = read_vector(in);
     }
 }
 
+/* A collider that goes on in one way, before each call. */
+typedef struct drive {
+    size_t index;
+    fh_vec3 shift;
+    fh_quat turn; /* added to the rotation, which need not be of unit length */
+    float dt;
+} drive;
+
+static drive read_drive(reader *in, const model *mirror) {
+    drive motion = {.index = read_below(in, mirror->count)};
+    motion.shift = narrow(dscale(widen(read_vector(in)), 0.125));
+    motion.turn = read_pose(in).rotation;
+    motion.dt = read_tick(in);
+    return motion;
+}
+
+static void keep_driving(model *mirror, const drive *motion) {
+    fh_pose pose = mirror->entries[motion->index].def.pose;
+    const fh_quat from = pose.rotation;
+    const fh_quat turn = motion->turn;
+    pose.position = narrow(dadd(widen(pose.position), widen(motion->shift)));
+    pose.rotation =
+        (fh_quat){from.x + turn.x / 64, from.y + turn.y / 64, from.z + turn.z / 64, from.w + 1};
+    model_move(mirror, motion->index, pose, motion->dt);
+}
+
+/* The companion follows the same order, and the game may do anything to either capsule. */
+static void keep_company(run *play, const order *what) {
+    fh_world *world = play->mirror.world;
+    fh_move_report report;
+    if (obey(&play->companion, world, what, &report)) {
+        assert_sound(&play->companion, &report);
+    }
+    fh_character_update_body(&play->body, world);
+    fh_character_update_body(&play->companion, world);
+    const uint8_t options = read_byte(&play->in);
+    const fh_collider capsule = play->capsules[options & 1];
+    if (options >> 1 == 1) {
+        const fh_pose pose = read_pose(&play->in);
+        fh_world_move(world, capsule, pose, read_tick(&play->in));
+    } else if (options >> 1 == 2) {
+        fh_world_set_capsule(world, capsule, read_local_capsule(&play->in));
+    } else if (options >> 1 == 3) {
+        fh_world_set_enabled(world, capsule, read_byte(&play->in) & 1);
+    } else if (options >> 1 == 4) {
+        fh_world_remove(world, capsule);
+    }
+}
+
+static void add_companion(run *play) {
+    for (size_t i = 0; i < COUNT_OF(play->capsules); i++) {
+        play->capsules[i] =
+            fh_world_add_capsule(play->mirror.world, (fh_capsule){.radius = 0}, NULL, NULL);
+    }
+    play->companion = play->body;
+    play->body.def.body = play->capsules[0];
+    play->companion.def.body = play->capsules[1];
+    fh_character_teleport(&play->companion, read_point(&play->in));
+}
+
 static void walk_about(run *play) {
     list_obstacles(play);
+    if (play->in.wild) {
+        add_companion(play);
+    }
     while (play->in.left > 0 && play->calls < MOST_CALLS) {
         const uint32_t repeats = read_below(&play->in, 16);
         const order what = read_order(&play->in);
+        const bool drives = play->in.wild && play->mirror.count > 0 && read_byte(&play->in) & 1;
+        const drive motion = drives ? read_drive(&play->in, &play->mirror) : (drive){0};
         for (uint32_t i = 0; i < repeats; i++) {
+            if (drives) {
+                keep_driving(&play->mirror, &motion);
+            }
             call(play, &what);
+            if (play->in.wild) {
+                keep_company(play, &what);
+            }
         }
         if (repeats == 0) {
             play->calls++;

@@ -99,6 +99,12 @@ fh_vec3 read_point(reader *in) {
     return read_around(in, in->where.offset);
 }
 
+float read_tick(reader *in) {
+    static const float ticks[] = {1.0f / 60, 1.0f / 30, 1.0f / 1000, 0.1f, 0.5f, 0};
+    const uint32_t choice = read_below(in, COUNT_OF(ticks) + in->wild);
+    return choice < COUNT_OF(ticks) ? ticks[choice] : read_number(in);
+}
+
 fh_pose read_pose(reader *in) {
     fh_pose pose = {.position = read_point(in)};
     const uint8_t parts = read_byte(in);
@@ -173,11 +179,12 @@ entry read_entry(reader *in) {
     item.def.one_way = options >> 3 == 1;
     item.def.sensor = options >> 3 == 2;
     item.def.material = options;
+    item.def.surface_velocity = options >> 5 == 7 ? read_vector(in) : v3(0, 0, 0);
     return item;
 }
 
 void read_change(reader *in, model *mirror) {
-    const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 10);
+    const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 16);
     const size_t index = kind < 4 ? 0 : read_below(in, mirror->count);
     if (kind < 4) {
         assert_that(model_add(mirror, read_entry(in)) || in->wild);
@@ -190,7 +197,17 @@ void read_change(reader *in, model *mirror) {
         model_set_capsule(mirror, index, read_local_capsule(in));
     } else if (kind == 8) {
         model_set_layers(mirror, index, read_below(in, 4));
-    } else {
+    } else if (kind == 9) {
         model_set_enabled(mirror, index, read_byte(in) & 1);
+    } else if (kind == 10) {
+        model_set_mesh(mirror, index, &assets_for(in->where)[read_below(in, ASSET_COUNT)]);
+    } else if (kind == 11) {
+        model_set_box(mirror, index, read_box(in));
+    } else if (kind == 12) {
+        model_set_surface_velocity(mirror, index, read_vector(in));
+    } else {
+        const fh_pose pose = read_pose(in);
+        assert_that(model_move(mirror, index, pose, read_tick(in)) ||
+                    mirror->entries[index].removed || in->wild);
     }
 }

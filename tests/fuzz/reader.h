@@ -33,6 +33,9 @@ float read_length(reader *in);
 fh_vec3 read_vector(reader *in);
 fh_vec3 read_point(reader *in);
 
+/* Tame: a usual tick, a hitch or 0. */
+float read_tick(reader *in);
+
 fh_pose read_pose(reader *in);
 fh_capsule read_local_capsule(reader *in);
 query_input read_query(reader *in);

@@ -135,6 +135,7 @@ TEST(a_full_allocator_stops_adding_but_not_changing) {
         assert_true(model_set_pose(
             &mirror, i, (fh_pose){.position = narrow(random_near(&random, dv(0, 0, 0), 999))}));
         assert_true(model_set_capsule(&mirror, i, ball_at(v3(0, 0, 0), (float)i)));
+        assert_true(model_set_surface_velocity(&mirror, i, v3(1, 0, 0)));
         assert_true(model_set_enabled(&mirror, i, true));
         assert_true(i % 2 == 0 || model_remove(&mirror, i));
     }
@@ -160,6 +161,80 @@ TEST(no_query_or_character_call_allocates) {
     assert_int_equal(account.blocks, 0);
 }
 
+TEST(only_a_first_move_allocates_and_its_failure_changes_nothing) {
+    ledger account = {0};
+    model mirror = {
+        .world = fh_world_create(&(fh_world_def){.allocator = ledger_allocator(&account)}, NULL)};
+    assert_true(model_add(&mirror, (entry){.kind = PIECE_BOX, .box = {{-2, -1, -2}, {2, 0, 2}}}));
+    const size_t blocks = account.blocks;
+    const size_t requests = account.requests;
+    const fh_pose away = {.position = {9, 0, 0}};
+    assert_true(model_move(&mirror, 0, away, 0) &&
+                model_set_pose(&mirror, 0, (fh_pose){.position = {0, 0, 0}}));
+    assert_false(model_move(&mirror, 0, (fh_pose){.position = {NAN, 0, 0}}, 1));
+    assert_int_equal(account.requests, requests);
+
+    account.failing_request = requests + 1;
+    assert_false(model_move(&mirror, 0, away, 1));
+    assert_as_if_nothing_failed(&mirror, &(rng){6});
+    for (int i = 0; i < 40; i++) {
+        assert_true(
+            model_move(&mirror, 0, (fh_pose){.position = v3(i, 0, 0)}, i % 15 == 14 ? 0 : 1));
+        assert_int_equal(account.requests, requests + 2);
+    }
+    assert_true(model_remove(&mirror, 0));
+    assert_int_equal(account.blocks, blocks);
+    model_free(&mirror);
+}
+
+TEST(swapping_soups_and_grids_does_not_allocate) {
+    rng random = {7};
+    asset assets[ASSET_COUNT];
+    make_assets(&random, 1, assets);
+    ledger account = {0};
+    model mirror = {
+        .world = fh_world_create(&(fh_world_def){.allocator = ledger_allocator(&account)}, NULL)};
+    for (int i = 0; i < 64; i++) {
+        assert_true(model_add(&mirror, (entry){.kind = PIECE_TRIANGLE,
+                                               .source = assets,
+                                               .def.pose.position = v3(5 * i, 0, 0)}));
+    }
+    const size_t requests = account.requests;
+    for (size_t source = 0; source < ASSET_COUNT; source++) {
+        for (size_t i = 0; i < mirror.count; i++) {
+            assert_true(model_set_mesh(&mirror, i, &assets[source]));
+        }
+        assert_as_if_nothing_failed(&mirror, &random);
+    }
+    assert_int_equal(account.requests, requests);
+    model_free(&mirror);
+    assets_free(assets);
+}
+
+TEST(nothing_allocates_among_movers_and_bodies) {
+    static town site;
+    static errand jobs[30];
+    ledger account = {0};
+    town_create(&site, ledger_allocator(&account));
+    town_move(&site, 0);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        errand_start(&jobs[i], &site, i);
+        jobs[i].body.def.body =
+            fh_world_add_capsule(site.world, fh_character_capsule(&jobs[i].body), NULL, NULL);
+    }
+    const size_t requests = account.requests;
+    for (int tick = 1; tick < 12; tick++) {
+        town_move(&site, tick);
+        for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+            assert_true(fh_character_step(&jobs[i].body, site.world, &jobs[i].input, 0.1f, NULL));
+            assert_true(fh_character_update_body(&jobs[i].body, site.world));
+        }
+    }
+    assert_int_equal(account.requests, requests);
+    town_destroy(&site);
+    assert_int_equal(account.blocks, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creating_a_soup),
@@ -168,6 +243,9 @@ int main(void) {
         cmocka_unit_test(creating_a_world_and_adding_to_it),
         cmocka_unit_test(a_full_allocator_stops_adding_but_not_changing),
         cmocka_unit_test(no_query_or_character_call_allocates),
+        cmocka_unit_test(only_a_first_move_allocates_and_its_failure_changes_nothing),
+        cmocka_unit_test(swapping_soups_and_grids_does_not_allocate),
+        cmocka_unit_test(nothing_allocates_among_movers_and_bodies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,9 +82,33 @@ TEST(every_call_fits_a_small_stack) {
     town_destroy(&site);
 }
 
+TEST(a_step_among_movers_fits_a_small_stack) {
+    if (FRAMES_ARE_INFLATED) {
+        skip();
+    }
+    static town site;
+    static errand jobs[TOWN_QUERIES];
+    town_create(&site, (fh_allocator){0});
+    for (size_t i = 0; i < TOWN_QUERIES; i++) {
+        errand_start(&jobs[i], &site, i);
+        assert_true(fh_character_step(&jobs[i].body, site.world, &jobs[i].input, 0.1f, NULL));
+    }
+    for (size_t i = 0; i < reading_call_count; i++) {
+        trial run = {&reading_calls[i], jobs, 0};
+        if (strstr(run.call->name, "character") != NULL) {
+            town_move(&site, (int)i);
+            const size_t used = stack_used(&run);
+            print_message("%-28s %6zu\n", run.call->name, used);
+            assert_between((double)used, 1, CHARACTER_LIMIT);
+        }
+    }
+    town_destroy(&site);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_call_fits_a_small_stack),
+        cmocka_unit_test(a_step_among_movers_fits_a_small_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

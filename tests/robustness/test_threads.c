@@ -2,6 +2,7 @@
  * as well as wrong answers. */
 #include "robustness/town.h"
 #include "support/check.h"
+#include "support/ledger.h"
 #include "support/scenery.h"
 
 #include <foothold/geometry.h>
@@ -68,10 +69,55 @@ TEST(queries_and_characters_share_one_world) {
     town_destroy(&site);
 }
 
+/* Takes and gives up many holds on a mesh that only this world's first collider keeps for it. */
+typedef struct tenant {
+    fh_world *world;
+    const fh_mesh *mesh;
+    int hits;
+} tenant;
+
+enum { TENANT_ROUNDS = 3000 };
+
+static void *use_shared_mesh(void *context) {
+    tenant *self = context;
+    const fh_collider_def raised = {.pose.position = {0, 1, 0}};
+    for (int i = 0; i < TENANT_ROUNDS; i++) {
+        const fh_collider tile = fh_world_add_mesh(self->world, self->mesh, &raised, NULL);
+        self->hits += fh_world_set_mesh(self->world, tile, self->mesh) &&
+                      fh_world_ground(self->world, v3(0.5, 2, 0.5), 1.5f, NULL, NULL);
+        fh_world_remove(self->world, tile);
+    }
+    fh_world_destroy(self->world);
+    return NULL;
+}
+
+TEST(worlds_on_different_threads_share_one_mesh) {
+    static const float level[4];
+    ledger account = {0};
+    fh_mesh *grid = fh_mesh_create_grid(
+        &(fh_grid_def){
+            .heights = level, .columns = 2, .rows = 2, .allocator = ledger_allocator(&account)},
+        NULL);
+    pthread_t threads[THREADS];
+    tenant tenants[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        tenants[i] = (tenant){fh_world_create(NULL, NULL), grid, 0};
+        assert_true(fh_world_add_mesh(tenants[i].world, grid, NULL, NULL) != 0);
+        assert_int_equal(pthread_create(&threads[i], NULL, use_shared_mesh, &tenants[i]), 0);
+    }
+    fh_mesh_destroy(grid);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_int_equal(tenants[i].hits, TENANT_ROUNDS);
+    }
+    assert_int_equal(account.blocks, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_call_may_be_on_many_threads),
         cmocka_unit_test(queries_and_characters_share_one_world),
+        cmocka_unit_test(worlds_on_different_threads_share_one_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

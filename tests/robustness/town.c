@@ -29,11 +29,12 @@ static fh_mesh *grid_of(rng *random, fh_allocator allocator) {
 }
 
 static void add_props(rng *random, town *site) {
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < TOWN_PROPS; i++) {
         fh_collider_def def = {.pose.position = narrow(random_near(random, dv(0, 3, 0), 12)),
                                .one_way = i % 7 == 0};
         def.pose.rotation = random_rotation(random);
-        fh_world_add_box(site->world, (fh_aabb){{-1, 0, -1}, {1, 0.3f, 1}}, &def, NULL);
+        site->movers[TOWN_MESHES + i] =
+            fh_world_add_box(site->world, (fh_aabb){{-1, 0, -1}, {1, 0.3f, 1}}, &def, NULL);
         fh_world_add_capsule(site->world, (fh_capsule){{2, 0, 0}, {2, 1, 0}, 0.3f}, &def, NULL);
         if (i < TOWN_MESHES) {
             def.scale = 0.2f;
@@ -51,13 +52,26 @@ void town_create(town *site, fh_allocator allocator) {
     site->meshes[3] = soup_of(make_clutter(&random, 200), allocator, &scene);
     site->world = fh_world_create(&(fh_world_def){.allocator = allocator}, NULL);
     for (int i = 0; i < TOWN_MESHES; i++) {
-        assert_true(fh_world_add_mesh(site->world, site->meshes[i], NULL, NULL) != 0);
+        site->movers[i] = fh_world_add_mesh(site->world, site->meshes[i], NULL, NULL);
+        assert_true(site->movers[i] != 0);
     }
     add_props(&random, site);
     for (int i = 0; i < TOWN_QUERIES; i++) {
         site->queries[i] = random_query(&random, &scene, 1);
     }
     reference_free(&scene);
+}
+
+void town_move(town *site, int tick) {
+    rng random = {(uint64_t)tick};
+    for (size_t i = 0; i < COUNT_OF(site->movers); i++) {
+        fh_collider_def def;
+        assert_true(fh_world_describe(site->world, site->movers[i], &def));
+        def.pose.position = narrow(random_near(&random, widen(def.pose.position), 0.2));
+        def.pose.rotation = quat_about(i < TOWN_MESHES ? dv(0, 1, 0) : dv(1, 0, 0),
+                                       (i < TOWN_MESHES ? 0.01 : 0.2) * tick);
+        assert_true(fh_world_move(site->world, site->movers[i], def.pose, 0.1f));
+    }
 }
 
 void town_destroy(town *site) {

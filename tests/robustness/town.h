@@ -6,15 +6,18 @@
 
 #include <foothold/character.h>
 
-enum { TOWN_MESHES = 4, TOWN_QUERIES = 400 };
+enum { TOWN_MESHES = 4, TOWN_PROPS = 120, TOWN_QUERIES = 400 };
 
 typedef struct town {
     fh_mesh *meshes[TOWN_MESHES];
     fh_world *world;
+    fh_collider movers[TOWN_MESHES + TOWN_PROPS]; /* the large meshes and the boxes */
     query_input queries[TOWN_QUERIES];
 } town;
 
 void town_create(town *site, fh_allocator allocator);
+/* Shifts and turns the movers for a tick of 0.1 seconds. */
+void town_move(town *site, int tick);
 void town_destroy(town *site);
 
 /* Everything that a call may read or write, so that none of it is on the stack. */

@@ -94,6 +94,38 @@ bool model_set_pose(model *mirror, size_t index, fh_pose pose) {
     return done;
 }
 
+bool model_move(model *mirror, size_t index, fh_pose pose, float dt) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_move(mirror->world, item->handle, pose, dt);
+    assert_that(!done || (!item->removed && isfinite(dt) && dt >= 0));
+    item->def.pose = done ? pose : item->def.pose;
+    return done;
+}
+
+bool model_set_mesh(model *mirror, size_t index, const asset *source) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_set_mesh(mirror->world, item->handle, source->mesh);
+    assert_that(!done || (!item->removed && item->kind == PIECE_TRIANGLE));
+    item->source = done ? source : item->source;
+    return done;
+}
+
+bool model_set_box(model *mirror, size_t index, fh_aabb box) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_set_box(mirror->world, item->handle, box);
+    assert_that(!done || (!item->removed && item->kind == PIECE_BOX));
+    item->box = done ? box : item->box;
+    return done;
+}
+
+bool model_set_surface_velocity(model *mirror, size_t index, fh_vec3 velocity) {
+    entry *item = &mirror->entries[index];
+    const bool done = fh_world_set_surface_velocity(mirror->world, item->handle, velocity);
+    assert_that(done == (!item->removed && isfinite(dlength(widen(velocity)))));
+    item->def.surface_velocity = done ? velocity : item->def.surface_velocity;
+    return done;
+}
+
 bool model_set_capsule(model *mirror, size_t index, fh_capsule capsule) {
     entry *item = &mirror->entries[index];
     const bool done = fh_world_set_capsule(mirror->world, item->handle, capsule);
@@ -161,6 +193,7 @@ void assert_described(const model *mirror) {
         fh_collider_def def = item->def;
         assert_that(fh_world_describe(mirror->world, item->handle, &def) == !item->removed);
         assert_that(memcmp(&def.pose, &item->def.pose, sizeof def.pose) == 0);
+        assert_vec_near(def.surface_velocity, widen(item->def.surface_velocity), 0);
         assert_that(def.scale == item->def.scale && def.layers == item->def.layers);
         assert_that(def.material == item->def.material && def.user == item->def.user);
         assert_that(def.one_way == item->def.one_way && def.sensor == item->def.sensor);

@@ -67,11 +67,11 @@ TEST(a_capsule_changes_its_shape_in_its_own_space) {
     fh_world_destroy(world);
 }
 
-TEST(refresh_follows_an_edit_that_enlarged_a_grid) {
+TEST(a_ray_meets_an_edit_that_enlarged_a_grid) {
     static const float level[9];
     fh_mesh *grid = checked_grid(&(fh_grid_def){.heights = level, .columns = 3, .rows = 3});
     fh_world *world = fh_world_create(NULL, NULL);
-    const fh_collider tile = fh_world_add_mesh(world, grid, NULL, NULL);
+    fh_world_add_mesh(world, grid, NULL, NULL);
     assert_true(fh_mesh_set_heights(grid, 1, 1, 1, 1, (const float[]){100}, NULL));
     fh_hit hit;
     assert_true(fh_world_raycast(world, v3(-10, 50, 1), v3(1, 0, 0), 20, NULL, &hit));
@@ -84,6 +84,9 @@ static void assert_names_nothing(fh_world *world, fh_collider handle) {
     fh_collider_def def = {.material = 77};
     assert_false(fh_world_describe(world, handle, &def) || def.material != 77);
     assert_false(fh_world_teleport(world, handle, (fh_pose){.position = {0, 9, 0}}));
+    assert_false(fh_world_move(world, handle, (fh_pose){.position = {0, 9, 0}}, 1));
+    assert_false(fh_world_set_box(world, handle, cube));
+    assert_false(fh_world_set_surface_velocity(world, handle, v3(1, 0, 0)));
     assert_false(fh_world_set_capsule(world, handle, ball_at(v3(0, 0, 0), 9)));
     assert_false(fh_world_set_layers(world, handle, 2) ||
                  fh_world_set_enabled(world, handle, false));
@@ -218,7 +221,7 @@ int main(void) {
         cmocka_unit_test(scale_then_rotation_then_position),
         cmocka_unit_test(a_rotation_may_have_any_length),
         cmocka_unit_test(a_capsule_changes_its_shape_in_its_own_space),
-        cmocka_unit_test(refresh_follows_an_edit_that_enlarged_a_grid),
+        cmocka_unit_test(a_ray_meets_an_edit_that_enlarged_a_grid),
         cmocka_unit_test(a_stale_handle_never_names_another),
         cmocka_unit_test(zero_and_made_up_handles_name_nothing),
         cmocka_unit_test(a_def_that_makes_no_sense_is_refused_by_name),

@@ -63,7 +63,7 @@ static fh_pose next_pose(game *play, fh_pose pose) {
 static void change_one(game *play, size_t index) {
     model *mirror = &play->mirror;
     const entry item = mirror->entries[index];
-    switch (random_below(&play->random, 10)) {
+    switch (random_below(&play->random, 14)) {
     case 0:
         model_remove(mirror, index);
         break;
@@ -77,8 +77,24 @@ static void change_one(game *play, size_t index) {
         assert_that(model_set_capsule(mirror, index, random_capsule(play)) ==
                     (!item.removed && item.kind == PIECE_CAPSULE));
         break;
-    default:
+    case 4:
+        assert_that(model_set_mesh(mirror, index, random_entry(play).source) ==
+                    (!item.removed && item.kind == PIECE_TRIANGLE));
+        break;
+    case 5:
+        assert_that(model_set_box(mirror, index, random_entry(play).box) ==
+                    (!item.removed && item.kind == PIECE_BOX));
+        break;
+    case 6:
+        model_set_surface_velocity(mirror, index, narrow(random_local(play)));
+        break;
+    case 7:
+    case 8:
         assert_that(model_set_pose(mirror, index, next_pose(play, item.def.pose)) == !item.removed);
+        break;
+    default:
+        assert_that(model_move(mirror, index, next_pose(play, item.def.pose), 0.02f) ==
+                    !item.removed);
     }
 }
 

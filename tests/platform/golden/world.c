@@ -90,23 +90,47 @@ void hash_world(digest *sum, scene *setup) {
         if (i % 8 == 0) {
             digest_word(sum, fh_world_remove(built.world, built.props[prop]));
             built.props[prop] = add_prop(setup, &built, prop);
+        } else if (i % 8 == 1) {
+            const tick_vector origin = {-setup->offset, 0, -setup->offset};
+            const fh_mesh *mesh = i % 16 == 1 ? built.grid : built.soup;
+            digest_word(sum,
+                        fh_world_set_box(built.world, built.props[prop], draw_box(setup, origin)));
+            digest_word(sum, fh_world_set_mesh(built.world, built.props[prop], mesh));
+        } else if (i % 8 == 2) {
+            const float height = (float)draw_between(setup, 0, UINT16_MAX);
+            const uint32_t column = (uint32_t)draw_between(setup, 0, CELLS);
+            const uint32_t row = (uint32_t)draw_between(setup, 0, CELLS);
+            digest_word(sum, fh_mesh_set_heights(built.grid, column, row, 1, 1, &height, NULL));
         } else {
             const fh_pose pose = draw_pose(setup, draw_point(setup));
-            digest_word(sum, fh_world_teleport(built.world, built.props[prop], pose));
+            digest_word(sum,
+                        fh_world_move(built.world, built.props[prop], pose, i % 2 ? 0.25f : 0));
         }
         ask_world(sum, setup, built.world);
     }
     destroy_town(&built);
 }
 
-/* Every fourth prop rises and turns. */
+/* Every fourth prop rises, drifts and turns. Some move at a third of the rate of the steps, some
+ * are teleported now and then, and some are conveyors. */
 static void move_platforms(const scene *setup, const town *built, int tick) {
     for (int i = 0; i < PROPS; i += 4) {
         const tick_vector home = built->homes[i];
-        const tick_vector at = {home.x, home.y + tick * (METRE / 256), home.z};
+        const tick_vector at = {home.x + tick % 100 * i * (METRE / 1024),
+                                home.y + tick * (METRE / 256), home.z};
         const fh_vec3 axis = to_vector(setup, (tick_vector){0, tick, 0});
         const fh_quat turn = {axis.x, axis.y, axis.z, to_length(setup, 300)};
-        fh_world_move(built->world, built->props[i], (fh_pose){to_point(setup, at), turn}, 0.0167f);
+        const fh_pose pose = {to_point(setup, at), turn};
+        if (tick % 100 == 0)
+            fh_world_teleport(built->world, built->props[i], pose);
+        else if (i % 12 != 0)
+            fh_world_move(built->world, built->props[i], pose, 0.0167f);
+        else if (tick % 3 == 0)
+            fh_world_move(built->world, built->props[i], pose, 0.05f);
+        if (i % 8 == 0)
+            fh_world_set_surface_velocity(
+                built->world, built->props[i],
+                to_vector(setup, (tick_vector){tick / 50 * (METRE / 4), 0, METRE}));
     }
 }
 
@@ -119,6 +143,9 @@ static fh_character make_walker(scene *setup, const town *built, int index) {
     fh_character walker;
     fh_error error;
     require(fh_character_init(&walker, &def, to_point(setup, start), &error), &error);
+    walker.def.body =
+        fh_world_add_capsule(built->world, fh_character_capsule(&walker), NULL, &error);
+    require(walker.def.body, &error);
     return walker;
 }
 
@@ -160,9 +187,14 @@ void hash_crowd(digest *sum, scene *setup) {
         for (int i = 0; i < WALKERS; i++) {
             if (tick % TICKS_A_WHIM == 0)
                 inputs[i] = draw_input(setup);
+            const bool is_slow = i % 4 == 2; /* so it meets several moves in one step */
+            if (is_slow && tick % 4 != 0)
+                continue;
             fh_move_report report;
-            require(fh_character_step(&walkers[i], built.world, &inputs[i], 0.0167f, &report),
+            require(fh_character_step(&walkers[i], built.world, &inputs[i],
+                                      is_slow ? 0.0668f : 0.0167f, &report),
                     &refused);
+            digest_word(sum, fh_character_update_body(&walkers[i], built.world));
             inputs[i].impulse = (fh_vec3){0, 0, 0};
             digest_step(sum, &walkers[i], &report);
         }
