@@ -1,5 +1,5 @@
 add_library(foothold_stage STATIC
-  stage/actor.c stage/checks.c stage/convention.c stage/run.c stage/scenery.c
+  stage/actor.c stage/checks.c stage/convention.c stage/motion.c stage/run.c stage/scenery.c
   soak/arena.c soak/scenario.c)
 target_link_libraries(foothold_stage PUBLIC foothold_test_support foothold)
 
