@@ -1,8 +1,9 @@
-/* The soak: seeded characters walk, jump and crouch on generated and real levels while an oracle in
- * double precision checks every step. It succeeds only if it finds no fault. */
+/* The soak: seeded characters walk, jump and crouch on generated and real levels, alone and in
+ * crowds, among things that stand still and things that move, while an oracle in double precision
+ * checks every step. It succeeds only if every part that it plays does. */
 #include "generate.h"
 #include "level.h"
-#include "shrink.h"
+#include "parts.h"
 #include "support/levels.h"
 
 #include <stdio.h>
@@ -10,20 +11,35 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: foothold_soak [--steps N] [--seed N] [--level TEXT] [--shrink N]\n"
-    "  --steps N      steps in all, shared among the levels (10000000)\n"
-    "  --seed N       chooses the generated levels and the walks (1)\n"
+    "usage: foothold_soak [--part NAMES] [--steps N] [--seed N] [--level TEXT] [--run N]\n"
+    "                     [--show N]\n"
+    "  --part NAMES   play only these parts, with commas between them:\n"
+    "                   still   one character on a level at rest\n"
+    "                   movers  one character among machines and in vehicles\n"
+    "                   rates   the share of calm scenes that end as at 144 Hz (target 95%)\n"
+    "                   twins   the share that end as on the level at rest (target 98%)\n"
+    "                   crowds  characters with bodies, among machines and in vehicles\n"
+    "  --steps N      steps in all, shared among the parts and the levels (10000000)\n"
+    "  --seed N       chooses the generated levels and the scenes (1)\n"
     "  --level TEXT   play only the levels whose name holds TEXT, each with its usual share\n"
-    "  --shrink N     print up to N faults of each kind on each level as small tests (1)\n"
-    "Real levels come from the folder that FOOTHOLD_DATA_DIR names.\n";
+    "  --run N        play only that run of a part that moves; FOOTHOLD_TRACE=1 prints its ticks\n"
+    "  --show N       print up to N faults of each kind on each level (1): from the still part\n"
+    "                 as small tests, and from the others as the options that play them again\n"
+    "Real levels come from the folder that FOOTHOLD_DATA_DIR names. Twins use only those, if "
+    "there\n"
+    "are any and --level is not given.\n";
 
-typedef struct tally {
-    unsigned long long steps, grounded_steps, faults[FAULT_COUNT];
-} tally;
+static const soak_part *const parts[] = {&still_part, &movers_part, &rates_part, &twins_part,
+                                         &crowds_part};
+enum { PART_COUNT = sizeof parts / sizeof(const soak_part *) };
 
 typedef struct soak {
-    unsigned long long steps, seed, shrink;
+    unsigned long long steps, seed, run, shown;
     const char *only;
+    bool is_chosen[PART_COUNT];
+    unsigned part_count;
+    /* The part that is being played. */
+    const soak_part *part;
     size_t level_count;
     tally total;
 } soak;
@@ -34,56 +50,70 @@ static bool parse_count(const char *text, unsigned long long *count) {
     return text[0] >= '0' && text[0] <= '9' && *end == '\0';
 }
 
+static bool parse_parts(soak *run, const char *names) {
+    run->part_count = 0;
+    memset(run->is_chosen, 0, sizeof run->is_chosen);
+    do {
+        const size_t length = strcspn(names, ",");
+        int i = 0;
+        while (i < PART_COUNT &&
+               (strlen(parts[i]->name) != length || strncmp(parts[i]->name, names, length) != 0))
+            i++;
+        if (i == PART_COUNT || run->is_chosen[i])
+            return false;
+        run->is_chosen[i] = true;
+        run->part_count++;
+        names += length;
+    } while (*names++ == ',');
+    return true;
+}
+
 static bool parse_option(soak *run, const char *name, const char *value) {
     if (strcmp(name, "--level") == 0) {
         run->only = value;
         return true;
     }
-    return (strcmp(name, "--steps") == 0 && parse_count(value, &run->steps)) ||
+    return (strcmp(name, "--part") == 0 && parse_parts(run, value)) ||
+           (strcmp(name, "--steps") == 0 && parse_count(value, &run->steps)) ||
            (strcmp(name, "--seed") == 0 && parse_count(value, &run->seed)) ||
-           (strcmp(name, "--shrink") == 0 && parse_count(value, &run->shrink));
+           (strcmp(name, "--run") == 0 && parse_count(value, &run->run)) ||
+           (strcmp(name, "--show") == 0 && parse_count(value, &run->shown));
 }
 
-static void print_heading(void) {
-    printf("%-26s %9s %8s", "level", "steps", "grounded");
-    for (int kind = FAULT_NONE + 1; kind < FAULT_COUNT; kind++)
-        printf(" %7s", fault_names[kind]);
-    printf("\n");
+bool has_no_fault(const tally *total) {
+    for (int i = 1; i < MAX_COLUMNS; i++)
+        if (total->failed[i] > 0)
+            return false;
+    return true;
 }
 
-static void print_tally(const char *name, const tally *counts) {
-    printf("%-26s %9llu %7.1f%%", name, counts->steps,
-           100.0 * (double)counts->grounded_steps / (double)counts->steps);
-    for (int kind = FAULT_NONE + 1; kind < FAULT_COUNT; kind++)
-        printf(" %7llu", counts->faults[kind]);
+static void print_tally(const soak_part *part, const char *name, const tally *row) {
+    printf("%-26s %9llu", name, row->steps);
+    part->print_row(row);
     printf("\n");
     fflush(stdout);
 }
 
-static void count_outcome(tally *counts, const outcome *result) {
-    counts->steps += (unsigned)result->ticks;
-    counts->grounded_steps += (unsigned)result->grounded_ticks;
-    counts->faults[result->fault]++;
+static void add_tally(tally *total, const tally *row) {
+    total->steps += row->steps;
+    total->grounded += row->grounded;
+    total->moved += row->moved;
+    total->stuck += row->stuck;
+    total->worst_step = fmax(total->worst_step, row->worst_step);
+    for (int i = 0; i < MAX_COLUMNS; i++) {
+        total->failed[i] += row->failed[i];
+        total->tried[i] += row->tried[i];
+    }
 }
 
 /* Takes the list and the mesh, which may be NULL. */
 static void soak_level(soak *run, const char *name, builder list, fh_mesh *mesh) {
     arena ground = arena_create(list.triangles, list.count, mesh);
-    rng random = {run->seed};
-    tally counts = {0};
-    while (counts.steps * run->level_count < run->steps) {
-        const scenario script = generate_scenario(&ground, &random);
-        const outcome result = scenario_play(&ground, &script, NULL, NULL);
-        count_outcome(&counts, &result);
-        count_outcome(&run->total, &result);
-        if (result.fault && counts.faults[result.fault] <= run->shrink) {
-            char test_name[100];
-            snprintf(test_name, sizeof test_name, "%s_on_%.*s_%llu", fault_names[result.fault],
-                     (int)strcspn(name, "."), name, counts.faults[result.fault]);
-            print_shrunk(&ground, script, test_name);
-        }
-    }
-    print_tally(name, &counts);
+    const unsigned long long share = 1 + (run->steps - 1) / (run->part_count * run->level_count);
+    const tally row = run->part->play(
+        &(assignment){run->part->name, name, &ground, share, run->seed, run->run, run->shown});
+    print_tally(run->part, name, &row);
+    add_tally(&run->total, &row);
     arena_destroy(&ground);
     builder_free(&list);
 }
@@ -125,8 +155,10 @@ static void soak_heightmap(soak *run, const char *path) {
 
 static void soak_every_level(soak *run) {
     path_list levels = real_levels(), heightmaps = real_heightmaps();
-    run->level_count = GENERATED_LEVEL_COUNT + levels.count + heightmaps.count;
-    for (size_t i = 0; i < GENERATED_LEVEL_COUNT; i++)
+    const bool only_real = run->part == &twins_part && levels.count > 0 && !*run->only;
+    const size_t generated_count = only_real ? 0 : GENERATED_LEVEL_COUNT;
+    run->level_count = generated_count + levels.count + heightmaps.count;
+    for (size_t i = 0; i < generated_count; i++)
         if (strstr(generated_levels[i].name, run->only))
             soak_generated(run, &generated_levels[i]);
     for (size_t i = 0; i < levels.count; i++)
@@ -140,22 +172,32 @@ static void soak_every_level(soak *run) {
 }
 
 int main(int argc, char **argv) {
-    soak run = {.steps = 10000000, .seed = 1, .shrink = 1, .only = ""};
+    soak run = {.steps = 10000000, .seed = 1, .shown = 1, .only = "", .part_count = PART_COUNT};
+    for (int i = 0; i < PART_COUNT; i++)
+        run.is_chosen[i] = true;
     for (int i = 1; i < argc; i += 2) {
         if (i + 1 == argc || !parse_option(&run, argv[i], argv[i + 1]) || run.steps == 0) {
             fputs(usage, stderr);
             return EXIT_FAILURE;
         }
     }
-    print_heading();
-    soak_every_level(&run);
-    if (run.total.steps == 0) {
-        fprintf(stderr, "no level's name holds '%s'\n", run.only);
-        return EXIT_FAILURE;
-    }
-    print_tally("all", &run.total);
-    for (int kind = FAULT_NONE + 1; kind < FAULT_COUNT; kind++)
-        if (run.total.faults[kind] > 0)
+    bool passed = true;
+    for (int i = 0; i < PART_COUNT; i++) {
+        if (!run.is_chosen[i] || (run.run && parts[i] == &still_part && run.part_count > 1))
+            continue;
+        run.part = parts[i];
+        run.total = (tally){0};
+        printf("%-26s %9s", run.part->name, "steps");
+        run.part->print_heading();
+        printf("\n");
+        soak_every_level(&run);
+        if (run.total.steps == 0) {
+            fprintf(stderr, "no level's name holds '%s'\n", run.only);
             return EXIT_FAILURE;
-    return EXIT_SUCCESS;
+        }
+        print_tally(run.part, "all", &run.total);
+        printf("%s: %s\n\n", run.part->name, run.part->passes(&run.total) ? "passed" : "FAILED");
+        passed = passed && run.part->passes(&run.total);
+    }
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
