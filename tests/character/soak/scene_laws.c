@@ -92,14 +92,20 @@ static verdict judge_variant(const scene *script, breach kind, int rollback_time
     return found;
 }
 
+/* Far colliders change the handles too, so they come after those. */
 verdict judge_history(const scene *script, int rollback_time) {
-    static const breach kinds[] = {BREACH_ROLLBACK, BREACH_FAR_COLLIDERS, BREACH_HANDLES};
+    static const breach kinds[] = {BREACH_ROLLBACK, BREACH_HANDLES, BREACH_FAR_COLLIDERS};
     verdict found = {0};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         const verdict next = judge_variant(script, kinds[i], rollback_time);
         if (next.breach && next.breach != BREACH_HASH)
             return next;
-        found = found.breach ? found : next;
+        const size_t used = strlen(found.detail);
+        if (!found.breach)
+            found = next;
+        else if (next.breach)
+            snprintf(found.detail + used, sizeof found.detail - used, ", %s",
+                     breach_names[kinds[i]]);
     }
     return found;
 }

@@ -20,10 +20,11 @@ typedef struct judged_step {
     const actor *who;
     const fh_character_def *def;
     dvec from, to;
-    double dt, seconds; /* of the step, and the longer of that and the moves that it met */
-    int carrier;        /* a prop, or -1 */
-    dvec carried;       /* its displacement where the character was */
-    uint32_t near;      /* a bit for each prop that it may have touched */
+    double dt, seconds;  /* of the step, and the longer of that and the moves that it met */
+    int carrier;         /* a prop, or -1 */
+    dvec carried;        /* its displacement where the character was */
+    double launch_speed; /* of the ground that it last stood on */
+    uint32_t nearby;     /* a bit for each prop that it may have touched */
     bool near_body;
 } judged_step;
 
@@ -81,7 +82,7 @@ static void find_what_is_near(judged_step *step) {
     for (int i = 0; i < script->prop_count; i++)
         if (i == step->carrier ||
             probe_meets(step->moves, i, wide, (waypoint){step->from, 0}, (waypoint){step->to, 1}))
-            step->near |= 1u << i;
+            step->nearby |= 1u << i;
     for (int i = 0; i < script->role_count && script->has_bodies; i++) {
         const actor *other = &step->play->actors[i];
         const double reach = fmax(other->before.def.height, step->def->height) + 2 * margin +
@@ -92,7 +93,7 @@ static void find_what_is_near(judged_step *step) {
 }
 
 static bool is_near(const judged_step *step, int index) {
-    return step->near >> index & 1;
+    return step->nearby >> index & 1;
 }
 
 /* ---- Nothing passes through ------------------------------------------------------------------ */
@@ -195,15 +196,15 @@ static verdict judge_speed_relative_to(const judged_step *step, dvec velocity) {
     if (excess > 0)
         return breach_of(BREACH_SPEED, "momentum", step->carrier, excess);
 
-    /* On the ground, steps and slopes add height. */
-    dvec move = dmove(dsub(step->to, step->from), velocity,
-                      -(double)(step->moves->to - step->moves->from) / SECOND);
+    /* On the ground, steps and slopes add height. Where rates differ, the speed that came from the
+     * ground keeps time with the moves, so that a jump in a vehicle stays with it. */
+    const double met = (double)(step->moves->to - step->moves->from) / SECOND;
+    dvec move = dmove(dsub(step->to, step->from), velocity, -met);
     if (before->grounded || after->grounded)
         move.y = 0;
-    const double allowed =
-        (own + dlength(widen(step->who->input.walk))) * step->dt +
-        leverage * fastest * step->seconds + step->def->skin + tolerance +
-        dlength(velocity) * fabs(step->dt - (double)(step->moves->to - step->moves->from) / SECOND);
+    const double allowed = (own + dlength(widen(step->who->input.walk))) * step->dt +
+                           leverage * fastest * step->seconds + step->def->skin + tolerance +
+                           (dlength(velocity) + step->launch_speed) * fabs(step->dt - met);
     return dlength(move) > allowed
                ? breach_of(BREACH_SPEED, "displacement", step->carrier, dlength(move) - allowed)
                : (verdict){0};
@@ -283,8 +284,10 @@ static bool may_be_displaced(const judged_step *step) {
 static verdict judge(const playback *play, const actor *who, witness *memory) {
     if (who->was_refused || !is_finite(&who->after))
         return (verdict){.breach = BREACH_NOT_FINITE};
-    if (who->before.grounded && playback_prop(play, who->before.ground.collider) >= 0)
+    if (who->before.grounded && playback_prop(play, who->before.ground.collider) >= 0) {
         memory->carrier = who->before.ground.collider;
+        memory->ground_speed = dlength(widen(who->before.ground_velocity));
+    }
     judged_step step = {play,
                         &play->moves,
                         who,
@@ -292,7 +295,8 @@ static verdict judge(const playback *play, const actor *who, witness *memory) {
                         widen(who->before.position),
                         widen(who->after.position),
                         .dt = (double)play->last_step_time / SECOND,
-                        .carrier = playback_prop(play, memory->carrier)};
+                        .carrier = playback_prop(play, memory->carrier),
+                        .launch_speed = memory->ground_speed};
     step.seconds = fmax(step.dt, (double)(play->moves.to - play->moves.from) / SECOND);
     if (step.carrier >= 0) {
         const frame start = prop_frame(step.moves, step.carrier, 0);
