@@ -322,6 +322,49 @@ static void unseen_movers_push_nothing(stage *s) {
     expect_still_for(s, idle, 0.1);
 }
 
+static void creeping_wall(stage *s) {
+    FOR_EACH(speed, 0.002, 0.05) {
+        begin(s, "%g m/s", speed);
+        add_floor(s, 20);
+        vehicle wall = {.velocity = {speed, 0, 0}};
+        add_part(s, &wall, dv(-0.33, 0, -3), dv(-0.31, 3, 3));
+        board(s, dv(0, 0.01, 0));
+        for (int i = 0; i < 600; i++) {
+            travel(s, &wall, idle);
+            expect_between(s, feet_aboard(s, &wall).x, -0.011, 0.002);
+            expect_below(s, dlength(s->momentum), 1.05 * speed);
+        }
+    }
+}
+
+static void mover_is_met_in_the_tick_that_adds_it(stage *s) {
+    add_floor(s, 20);
+    board(s, dv(0, 0.01, 0));
+    vehicle wall = {.velocity = {300, 0, 0}};
+    add_part(s, &wall, dv(-1.02, 0, -3), dv(-1, 3, 3));
+    travel(s, &wall, idle);
+    expect_near(s, s->feet.x, 4.31, 0.012);
+    expect(s, s->character.hit_wall && has_contact(s, dv(1, 0, 0)));
+}
+
+/* Its pose is far from its shape, so it orbits and does not spin in place. */
+static void post_on_a_long_arm(stage *s) {
+    FOR_EACH(arm, 3, 100) {
+        FOR_EACH(angle, 0.2, 3) {
+            begin(s, "%g m long, by %g rad", arm, angle);
+            add_floor(s, 400);
+            const fh_collider post =
+                add_prop(s, dv(arm - 1, 0, -0.02), dv(arm + 1, 3, 0), (fh_collider_def){0});
+            const dvec start = dadd(heading(0.6 * angle / radians(1), arm), dv(0, 0.01, 0));
+            board(s, start);
+            move_prop(s, post, (transform){.axis = {0, -1, 0}, .angle = angle});
+            tick(s, idle);
+            expect_above(s, ddistance(s->feet, start), 0.4);
+            expect_below(s, dlength(s->momentum), 1.05 * (arm + 1.3) * angle / s->dt);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(thin_wall, ALL_FORMS),
@@ -340,6 +383,9 @@ int main(int argc, char **argv) {
         SCENE(ceiling_comes_down_on_a_jumper, SOLIDS),
         SCENE(still_scenery_holds_against_a_mover, SOLIDS),
         SCENE(unseen_movers_push_nothing, SOLIDS),
+        SCENE(creeping_wall, SOLIDS),
+        SCENE(mover_is_met_in_the_tick_that_adds_it, SOLIDS),
+        SCENE(post_on_a_long_arm, SOLIDS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

@@ -1,5 +1,6 @@
 /* Moves and steps that come at different rates. */
 #include "stage/motion.h"
+#include "support/ledger.h"
 
 static const action idle;
 static const dvec origin = {0, 0.01, 0};
@@ -354,6 +355,33 @@ static void extreme_durations_stay_finite(stage *s) {
     }
 }
 
+static void only_the_first_move_allocates(stage *s) {
+    static ledger account;
+    account = (ledger){0};
+    fh_world_destroy(s->world);
+    const fh_world_def def = {.up = s->convention->up, .allocator = ledger_allocator(&account)};
+    s->world = fh_world_create(&def, NULL);
+    vehicle deck = add_deck(s, 3);
+    board(s, origin);
+    add_body(s);
+    account.failing_request = account.requests + 1;
+    const bool moved =
+        fh_world_move(s->world, deck.parts[0], world_pose(s, shifted(dv(1, 0, 0))), (float)s->dt);
+    expect(s, moved == (account.refusals == 0));
+    tick(s, idle);
+    expect_near(s, s->feet.x, moved ? 1 : 0, 0.001);
+    deck.velocity = dv(50, 0, 0);
+    travel(s, &deck, idle);
+    const size_t requests = account.requests;
+    for (int i = 0; i < 40; i++) {
+        if (i == 20)
+            place_vehicle(s, &deck, dv(0, 0, 0));
+        travel(s, &deck, idle);
+        update_body(s);
+    }
+    expect(s, account.requests == requests);
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(queries_see_a_move_at_once, SOLIDS),
@@ -376,6 +404,7 @@ int main(int argc, char **argv) {
         SCENE(first_step_in_another_world_meets_no_move, SOLIDS),
         SCENE(refused_moves_change_nothing, BOXES),
         SCENE(extreme_durations_stay_finite, BOXES),
+        SCENE(only_the_first_move_allocates, SOLIDS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

@@ -240,6 +240,79 @@ static void history_changes_no_hash(stage *s) {
     }
 }
 
+/* The deck runs, stops, is teleported, and runs again. Returns whether this tick changed it. */
+static bool shuttle(stage *s, vehicle *deck, int tick) {
+    if (tick == 27)
+        place_vehicle(s, deck, dv(-5, 1, 0));
+    else if (tick < 15 || tick > 36)
+        drive(s, deck, s->dt);
+    else
+        return false;
+    return true;
+}
+
+static uint64_t play_shuttle(stage *s, vehicle *deck, int first, bool *changed) {
+    for (int i = first; i < first + 6; i++) {
+        *changed |= shuttle(s, deck, i);
+        tick(s, (action){.walk = {0, 0, 0.5}, .jump_speed = i % 22 == 2 ? 1.5 : 0});
+    }
+    return fh_character_hash(&s->character);
+}
+
+static void rollback_teleports_only_what_has_moved(stage *s) {
+    for (int first = 0; first < 45; first++) {
+        begin(s, "from tick %d", first);
+        vehicle deck = add_deck(s, 9);
+        board(s, origin);
+        deck.velocity = dv(7, 1, 0);
+        for (int i = 0; i < first; i++) {
+            shuttle(s, &deck, i);
+            tick(s, (action){.jump_speed = i % 22 == 2 ? 1.5 : 0});
+        }
+        const fh_character saved = s->character;
+        const dvec position = deck.position;
+        bool changed = false;
+        const uint64_t hash = play_shuttle(s, &deck, first, &changed);
+        if (changed)
+            place_vehicle(s, &deck, position);
+        s->character = saved;
+        expect(s, play_shuttle(s, &deck, first, &changed) == hash);
+    }
+}
+
+static void teleport_between_shorter_steps(stage *s) {
+    FOR_EACH(pause, 0, 1) {
+        begin(s, "pause %g", pause);
+        vehicle car = add_car(s, dv(-0.4, 0, -1), dv(0.4, 4, 1));
+        board(s, origin);
+        s->overlapping = true;
+        car.velocity = dv(30, 0, 0);
+        drive(s, &car, 3 * s->dt);
+        tick(s, idle);
+        place_vehicle(s, &car, dv(-40, 0, 7));
+        if (pause > 0)
+            tick_by(s, idle, 0);
+        tick(s, idle);
+        expect_close(s, feet_aboard(s, &car), origin, 0.002);
+        expect_still_for(s, idle, 0.1);
+    }
+}
+
+/* A correction from the network comes before every move. */
+static void corrected_vehicle(stage *s) {
+    vehicle car = add_car(s, dv(-0.4, 0, -1), dv(0.4, 4, 1));
+    board(s, origin);
+    car.velocity = dv(30, 0, 0);
+    for (int i = 0; i < 80; i++) {
+        place_vehicle(s, &car, dadd(car.position, dv(0.2 * sin(i), 0.05 * cos(i), 0.01)));
+        travel(s, &car, (action){.jump_speed = i == 5 ? 5 : 0});
+        expect_below(s, horizontal_length(feet_aboard(s, &car)), 0.005);
+        if (i == 35)
+            expect_near(s, feet_aboard(s, &car).y, 1.284, 0.05);
+    }
+    expect_on_floor(s, car.position.y);
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(teleport_sweeps_nothing, SOLIDS),
@@ -253,6 +326,9 @@ int main(int argc, char **argv) {
         SCENE(replay_gives_the_same_bits, SOLIDS),
         SCENE(history_changes_no_step, SOLIDS),
         SCENE(history_changes_no_hash, SOLIDS),
+        SCENE(rollback_teleports_only_what_has_moved, SOLIDS),
+        SCENE(teleport_between_shorter_steps, SOLIDS),
+        SCENE(corrected_vehicle, SOLIDS),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }

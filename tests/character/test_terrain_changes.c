@@ -156,6 +156,58 @@ static void riders_stay_on_a_new_shape(stage *s) {
     }
 }
 
+/* Before the edit the grid is level. After it, it is a plane through a point over the feet. */
+static void slope_comes_up(stage *s) {
+    FOR_EACH(degrees, 20, 40, 60) {
+        FOR_EACH(height, 0.5, 1.1, 1.6) {
+            FOR_EACH(jump_speed, 0, 2) {
+                begin(s, "%g degrees, %g high, jump at %g", degrees, height, jump_speed);
+                add_sheet(s, 16, (fh_collider_def){0});
+                stand(s, dv(0, 0.01, 1));
+                tick(s, (action){.jump_speed = jump_speed});
+                const double slope = tan(radians(degrees));
+                float heights[9 * 9];
+                for (int i = 0; i < 9 * 9; i++)
+                    heights[i] = world_length(s, height + slope * 4 * (i % 9 - 4));
+                expect(s, fh_mesh_set_heights(s->meshes[0], 0, 0, 9, 9, heights, NULL));
+                s->overlapping = true;
+                idle_for(s, 0.6);
+                expect_above(s, s->feet.y, height + slope * s->feet.x);
+            }
+        }
+    }
+}
+
+static void terrain_rises_on_every_tick(stage *s) {
+    FOR_EACH(rise, 0.003, 0.3, 1.6) {
+        begin(s, "%g a tick", rise);
+        add_sheet(s, 16, (fh_collider_def){0});
+        board(s, dv(1.3, 0.01, 2.1));
+        s->overlapping = true;
+        for (int i = 1; i <= 30; i++) {
+            level_grid(s, s->meshes[0], i * rise);
+            tick(s, (action){.walk = {2, 0, 0}});
+            expect_on_floor(s, i * rise);
+        }
+        expect_below(s, dlength(s->momentum), 1e-3);
+    }
+}
+
+/* The finer tile is added a tick before the coarse one is removed. */
+static void tiles_overlap_for_a_tick(stage *s) {
+    FOR_EACH(height, 0.2, 0.7, 1, 1.4, 1.7) {
+        begin(s, "%g higher", height);
+        const fh_collider coarse = add_sheet(s, 16, (fh_collider_def){0});
+        board(s, dv(1.3, 0.01, 2.1));
+        s->overlapping = true;
+        add_tile(s, create_level_mesh(s, 16, height));
+        tick(s, idle);
+        expect(s, fh_world_remove(s->world, coarse));
+        idle_for(s, 0.5);
+        expect_at_rest(s, height);
+    }
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(terrain_comes_up, MESHES),
@@ -165,6 +217,9 @@ int main(int argc, char **argv) {
         SCENE(every_world_sees_an_edit, GRID),
         SCENE(collider_keeps_its_mesh, MESHES),
         SCENE(riders_stay_on_a_new_shape, ALL_FORMS),
+        SCENE(slope_comes_up, GRID),
+        SCENE(terrain_rises_on_every_tick, GRID),
+        SCENE(tiles_overlap_for_a_tick, GRID),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }
