@@ -79,8 +79,7 @@ static void compare_at(stage *s, trial t, schedule rates) {
 }
 
 static void compare(stage *s, trial t) {
-    const schedule schedules[] = {
-        {1, 1, false}, {1, 3, false}, {1, 3, true}, {4, 1, false}, {12, 1, false}};
+    const schedule schedules[] = {{1, 1, false}, {1, 3, false}, {1, 3, true}, {4, 1, false}};
     for (size_t r = 0; r < COUNT_OF(schedules); r++)
         compare_at(s, t, schedules[r]);
 }
@@ -159,11 +158,20 @@ static void several_moves_then_several_steps(stage *s) {
     }
 }
 
+static void more_moves_than_are_kept(stage *s) {
+    const schedule rates = {12, 1, false};
+    compare_at(s, (trial){.size = 1, .build = build_stairs, .act = run_along_the_wall}, rates);
+    compare_at(s, (trial){.size = 1, .build = build_tunnel, .act = duck_and_run}, rates);
+    compare_at(s, (trial){.size = 1, .build = build_one_way_shelf, .act = leap}, rates);
+    compare_at(s, (trial){.size = 1, .build = build_gap, .act = leap}, rates);
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(stairs_and_walls, SOLIDS),         SCENE(low_roof, SOLIDS),
         SCENE(gap_under_a_ceiling, SOLIDS),      SCENE(one_way_shelf, BOXES),
         SCENE(brushing_past_a_passenger, BOXES), SCENE(several_moves_then_several_steps, BOXES),
+        SCENE(more_moves_than_are_kept, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
 }
