@@ -68,8 +68,11 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
 
 /* ---- The colliders along a cast ---- */
 
-/* Far more than the rounding of a height along a cast, as a part of the terms that make it. */
-#define CAST_HEIGHT_ERROR 0x1p-20
+/* Far more than the rounding of a slab test, as a part of the distances that it spans. */
+#define SLAB_TEST_ERROR 0x1p-20
+
+/* Stands in for a component of 0. Over any distance that is a float it adds less than FLT_MIN. */
+#define LEAST_SLAB_SLOPE 0x1p-300
 
 typedef struct world_grid_cast {
     const fh_world *world;
@@ -78,22 +81,32 @@ typedef struct world_grid_cast {
     void *context;
 } world_grid_cast;
 
-/* A grid's proxy says nothing of its heights, so a cast that stays above or below it is told here.
- */
+/* The slab test, which may let a near miss pass but never rules out a hit. */
+static bool sweep_may_touch_bounds(const fh_rtree_sweep *sweep, const fh_bounds *bounds) {
+    const fh_dcapsule *capsule = &sweep->capsule;
+    const fh_aabb box = fh_bounds_to_aabb(*bounds);
+    const fh_dvec low = fh_sub(fh_widen(box.min), fh_max3(capsule->a, capsule->b));
+    const fh_dvec high = fh_sub(fh_widen(box.max), fh_min3(capsule->a, capsule->b));
+    const double size = fh_magnitude(low) + fh_magnitude(high) + capsule->radius;
+    const double reach = capsule->radius + SLAB_TEST_ERROR * size + (double)FLT_MIN;
+    double enter = 0.0;
+    double leave = *sweep->max_distance;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const double along = fh_component(sweep->direction, axis);
+        const double inverse = 1.0 / (fabs(along) < LEAST_SLAB_SLOPE ? LEAST_SLAB_SLOPE : along);
+        const double to_low = (fh_component(low, axis) - reach) * inverse;
+        const double to_high = (fh_component(high, axis) + reach) * inverse;
+        enter = fh_max(enter, fh_min(to_low, to_high));
+        leave = fh_min(leave, fh_max(to_low, to_high));
+    }
+    return enter <= leave;
+}
+
+/* A grid's proxy says nothing of its heights, so its present bounds are tested here. */
 static bool visit_grid_in_reach(void *context, uint32_t proxy) {
     const world_grid_cast *cast = context;
-    const fh_rtree_sweep *sweep = cast->sweep;
-    const uint32_t up = fh_up_axis(cast->world->up);
-    const double a = fh_component(sweep->capsule.a, up);
-    const double b = fh_component(sweep->capsule.b, up);
-    const double radius = sweep->capsule.radius;
-    const double reach = radius + CAST_HEIGHT_ERROR * (fabs(a) + fabs(b) + radius);
-    const double rise = fh_component(sweep->direction, up) * fh_min(*sweep->max_distance, FLT_MAX) *
-                        (1.0 + CAST_HEIGHT_ERROR);
     const fh_bounds bounds = fh_collider_bounds(fh_collider_in_slot(cast->world, proxy));
-    return fh_min(a, b) + fh_min(rise, 0.0) - reach > (double)bounds.max[up] ||
-           fh_max(a, b) + fh_max(rise, 0.0) + reach < (double)bounds.min[up] ||
-           cast->visit(cast->context, proxy);
+    return !sweep_may_touch_bounds(cast->sweep, &bounds) || cast->visit(cast->context, proxy);
 }
 
 FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *sweep,
