@@ -16,3 +16,6 @@ add_executable(foothold_soak
   soak/still_part.c)
 target_link_libraries(foothold_soak PRIVATE foothold_stage)
 add_test(NAME character_soak COMMAND foothold_soak --part still --steps 200000)
+add_test(NAME character_soak_movers COMMAND foothold_soak --part movers --steps 30000)
+add_test(NAME character_soak_twins COMMAND foothold_soak --part rates,twins --steps 200000)
+add_test(NAME character_soak_crowds COMMAND foothold_soak --part crowds --steps 15000)

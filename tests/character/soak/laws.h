@@ -32,7 +32,7 @@ typedef struct verdict {
 /* What the oracle remembers of one character. It starts as zero. */
 typedef struct witness {
     fh_collider carrier; /* its last ground */
-    double ground_speed; /* which that had */
+    double launch_speed; /* the most that this, or what it has touched since, may have given it */
     int resting_ticks;
 } witness;
 

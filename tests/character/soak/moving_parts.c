@@ -38,7 +38,7 @@ static void print_command(const soak_run *run) {
 
 /* ---- Movers and crowds: no breach is allowed ------------------------------------------------- */
 
-/* History takes six more playings, which are not counted as steps, so only some runs try it. */
+/* History takes several more playings, which are not counted as steps, so only some runs try it. */
 static void judge_run(soak_run *run, tally *row) {
     enum { RUNS_PER_HISTORY = 4 };
     const scene *script = &run->made.script;
@@ -132,11 +132,11 @@ static void print_shares(const tally *row, int columns) {
     }
 }
 
-/* A short soak has few runs, so a share fails only when it is three standard deviations short. */
+/* A short soak has few runs, so two that end apart are allowed whatever their share. */
 static bool meets_target(const tally *total, double target) {
     for (int i = 0; i < MAX_COLUMNS; i++) {
-        const double expected = (1 - target) * (double)total->tried[i];
-        if ((double)total->failed[i] > ceil(expected + 3 * sqrt(expected * target)))
+        const double allowed = (1 - target) * (double)total->tried[i];
+        if ((double)total->failed[i] > fmax(allowed, 2))
             return false;
     }
     return true;

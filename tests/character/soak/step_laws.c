@@ -9,8 +9,9 @@ const char *const breach_names[BREACH_COUNT] = {"none", "NaN",    "inside", "thr
 static const double tolerance = 0.002;
 static const double speed_tolerance = 0.05;
 static const double core_in_radii = 0.25;
-/* Two surfaces that close like scissors push faster than either moves. */
-static const double leverage = 8;
+/* Two surfaces that close like scissors push faster than either moves. Less of that speed may last.
+ */
+static const double leverage = 8, momentum_leverage = 3;
 enum { SETTLING_TICKS = 3 };
 
 /* One character's step, and what the oracle works out about it. */
@@ -20,11 +21,11 @@ typedef struct judged_step {
     const actor *who;
     const fh_character_def *def;
     dvec from, to;
-    double dt, seconds;  /* of the step, and the longer of that and the moves that it met */
-    int carrier;         /* a prop, or -1 */
-    dvec carried;        /* its displacement where the character was */
-    double launch_speed; /* of the ground that it last stood on */
-    uint32_t nearby;     /* a bit for each prop that it may have touched */
+    double dt, seconds; /* of the step, and the longer of that and the moves that it met */
+    int carrier;        /* a prop, or -1 */
+    dvec carried;       /* its displacement where the character was */
+    double launch_speed;
+    uint32_t nearby; /* a bit for each prop that it may have touched */
     bool near_body;
 } judged_step;
 
@@ -85,7 +86,7 @@ static void find_what_is_near(judged_step *step) {
             step->nearby |= 1u << i;
     for (int i = 0; i < script->role_count && script->has_bodies; i++) {
         const actor *other = &step->play->actors[i];
-        const double reach = fmax(other->before.def.height, step->def->height) + 2 * margin +
+        const double reach = fmaxf(other->before.def.height, step->def->height) + 2 * margin +
                              ddistance(widen(other->before.position), widen(other->after.position));
         step->near_body |=
             other != step->who && ddistance(widen(other->before.position), step->from) < reach;
@@ -179,20 +180,37 @@ static verdict judge_solidity(const judged_step *step) {
 
 /* ---- No invented speed ----------------------------------------------------------------------- */
 
-/* Speeds are taken relative to a velocity, and the law holds for any: so it is tried at rest and at
- * the carrier's, where a fast vehicle hides nothing. */
-static verdict judge_speed_relative_to(const judged_step *step, dvec velocity) {
-    const fh_character *before = &step->who->before, *after = &step->who->after;
+static double fastest_surface(const judged_step *step, dvec velocity) {
     double fastest = 0;
     for (int i = 0; i < step->moves->script->prop_count; i++)
         if (is_near(step, i))
             fastest = fmax(fastest, surface_speed(step, i, velocity));
+    return fastest;
+}
+
+/* A character that was pressed into its skin may be squeezed out of a wedge to regain it. */
+static bool began_within_skin(const judged_step *step) {
+    const probe body =
+        probe_of(step->def, step->who->before.crouched, step->def->radius + 0.9 * step->def->skin);
+    for (int i = 0; i < step->moves->script->prop_count; i++)
+        if (is_near(step, i) && !step->moves->script->props[i].one_way &&
+            probe_overlaps(step->moves, i, body, (waypoint){step->from, 0}))
+            return true;
+    return false;
+}
+
+/* Speeds are taken relative to a velocity, and the law holds for any: so it is tried at rest and at
+ * the carrier's, where a fast vehicle hides nothing. */
+static verdict judge_speed_relative_to(const judged_step *step, dvec velocity) {
+    const fh_character *before = &step->who->before, *after = &step->who->after;
+    const double fastest = fastest_surface(step, velocity);
     const double rounding = rounding_at(step->to) / step->dt;
     double own = ddistance(world_momentum(before), velocity);
     if (before->grounded)
         own = fmax(own, dlength(widen(before->momentum)));
     own += added_speed(step) + speed_tolerance + rounding;
-    const double excess = ddistance(world_momentum(after), velocity) - own - 3 * fastest;
+    const double excess =
+        ddistance(world_momentum(after), velocity) - own - momentum_leverage * fastest;
     if (excess > 0)
         return breach_of(BREACH_SPEED, "momentum", step->carrier, excess);
 
@@ -205,9 +223,10 @@ static verdict judge_speed_relative_to(const judged_step *step, dvec velocity) {
     const double allowed = (own + dlength(widen(step->who->input.walk))) * step->dt +
                            leverage * fastest * step->seconds + step->def->skin + tolerance +
                            (dlength(velocity) + step->launch_speed) * fabs(step->dt - met);
-    return dlength(move) > allowed
-               ? breach_of(BREACH_SPEED, "displacement", step->carrier, dlength(move) - allowed)
-               : (verdict){0};
+    const double overrun = dlength(move) - allowed;
+    if (overrun <= 0 || (overrun < leverage * step->def->skin && began_within_skin(step)))
+        return (verdict){0};
+    return breach_of(BREACH_SPEED, "displacement", step->carrier, overrun);
 }
 
 static verdict judge_speed(const judged_step *step) {
@@ -284,10 +303,8 @@ static bool may_be_displaced(const judged_step *step) {
 static verdict judge(const playback *play, const actor *who, witness *memory) {
     if (who->was_refused || !is_finite(&who->after))
         return (verdict){.breach = BREACH_NOT_FINITE};
-    if (who->before.grounded && playback_prop(play, who->before.ground.collider) >= 0) {
+    if (who->before.grounded && playback_prop(play, who->before.ground.collider) >= 0)
         memory->carrier = who->before.ground.collider;
-        memory->ground_speed = dlength(widen(who->before.ground_velocity));
-    }
     judged_step step = {play,
                         &play->moves,
                         who,
@@ -295,8 +312,7 @@ static verdict judge(const playback *play, const actor *who, witness *memory) {
                         widen(who->before.position),
                         widen(who->after.position),
                         .dt = (double)play->last_step_time / SECOND,
-                        .carrier = playback_prop(play, memory->carrier),
-                        .launch_speed = memory->ground_speed};
+                        .carrier = playback_prop(play, memory->carrier)};
     step.seconds = fmax(step.dt, (double)(play->moves.to - play->moves.from) / SECOND);
     if (step.carrier >= 0) {
         const frame start = prop_frame(step.moves, step.carrier, 0);
@@ -304,6 +320,11 @@ static verdict judge(const playback *play, const actor *who, witness *memory) {
         step.carried = dsub(to_world(&end, to_local(&start, step.from)), step.from);
     }
     find_what_is_near(&step);
+    if (who->before.grounded)
+        memory->launch_speed = dlength(widen(who->before.ground_velocity));
+    if (who->before.grounded || who->report.contact_count > 0)
+        memory->launch_speed = fmax(memory->launch_speed, fastest_surface(&step, dv(0, 0, 0)));
+    step.launch_speed = memory->launch_speed;
     verdict found = who->after.stuck ? (verdict){0} : judge_solidity(&step);
     if (found.breach || may_be_displaced(&step)) {
         memory->resting_ticks = 0;

@@ -79,8 +79,10 @@ static double clearance(const prop *item, dsegment axis, double radius) {
     const double rough = distance_to_bounds(item, axis);
     if (rough >= radius)
         return rough;
-    if (item->shape == PROP_BOX)
-        return oracle_segment_box(axis, item->box);
+    if (item->shape == PROP_BOX) /* An axis that is upright in the box's frame fills its bounds. */
+        return fabs(axis.a.x - axis.b.x) + fabs(axis.a.z - axis.b.z) < 1e-9
+                   ? rough
+                   : oracle_segment_box(axis, item->box);
     if (item->shape == PROP_CAPSULE)
         return oracle_segment_segment(axis, capsule_axis(item->capsule)) - item->capsule.radius;
     return arena_overlaps(item->mesh, axis, radius) ? 0 : radius;
