@@ -208,7 +208,9 @@ TEST(hash_sees_every_field) {
                               AT(hit_ceiling),
                               AT(crouched),
                               AT(stuck),
-                              AT(internal)};
+                              AT(internal.remainder.y),
+AT(internal.carrier_pose.rotation.w),
+AT(internal.frame_velocity.x)};
     const fh_character original = new_character();
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         fh_character changed = original;

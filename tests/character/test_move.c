@@ -71,13 +71,13 @@ static void move_climbs_a_ladder(stage *s) {
     expect_on_floor(s, 3);
 }
 
-static void move_leaves_platform_and_crouch_alone(stage *s) {
+static void move_rides_and_leaves_the_crouch_alone(stage *s) {
     const fh_collider platform = add_prop(s, dv(-4, -1, -4), dv(4, 0, 4), (fh_collider_def){0});
     stand(s, dv(0, 0.01, 0));
     tick(s, (action){.crouch = true});
     move_prop(s, platform, (transform){.position = {1, 0, 0}});
     move(s, dv(0, 0, 0.5));
-    expect_below(s, ddistance(s->feet, dv(0, 0.01, 0.5)), 0.002);
+    expect_below(s, ddistance(s->feet, dv(1, 0.01, 0.5)), 0.002);
     expect(s, s->character.crouched && s->character.grounded);
 }
 
@@ -204,7 +204,7 @@ int main(int argc, char **argv) {
         SCENE(move_steps_and_snaps_from_the_ground, SOLIDS),
         SCENE(move_upward_neither_steps_nor_snaps, SOLIDS),
         SCENE(move_climbs_a_ladder, SOLIDS),
-        SCENE(move_leaves_platform_and_crouch_alone, SOLIDS),
+        SCENE(move_rides_and_leaves_the_crouch_alone, SOLIDS),
         SCENE(step_goes_on_from_a_move, SOLIDS | ALSO_FAR),
         SCENE(teleport_forgets_ground_and_momentum, SOLIDS),
         SCENE(report_names_what_was_hit, SOLIDS),

@@ -8,10 +8,14 @@ typedef struct snapshot {
     fh_move_report report;
 } snapshot;
 
+static transform platform_at(int index) {
+    const double time = index / 60.0;
+    return (transform){{9, 1.5, sin(time)}, {0, 1, 0}, 0.3 * sin(time)};
+}
+
 /* Up the stairs, along the landing, over a gap, and onto a platform that sways and turns. */
 static void play_tick(stage *s, fh_collider platform, int index) {
-    const double time = index / 60.0;
-    move_prop(s, platform, (transform){{9, 1.5, sin(time)}, {0, 1, 0}, 0.3 * sin(time)});
+    move_prop(s, platform, platform_at(index));
     tick(s, (action){.walk = {index < 300 ? 2 : 0, 0, 0},
                      .jump_speed = index == 170 || index == 450 ? 5 : 0,
                      .crouch = index % 100 > 80});
@@ -43,6 +47,7 @@ static void rollback(stage *s) {
     }
     expect(s, s->character.grounded && s->character.ground.collider == platform);
     for (int saved = 0; saved + REPLAYED_TICKS < ROLLBACK_TICKS; saved++) {
+        expect(s, fh_world_teleport(s->world, platform, world_pose(s, platform_at(saved))));
         s->character = history[saved].character;
         for (int i = saved + 1; i <= saved + REPLAYED_TICKS; i++) {
             play_tick(s, platform, i);
