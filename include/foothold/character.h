@@ -24,8 +24,8 @@ typedef struct fh_character_def {
     float skin;              /* 0.01: the gap kept from surfaces */
     float braking;           /* 8: grounded, momentum is divided by 1 + braking * dt a step */
     fh_vec3 gravity;         /* 0, -9.81, 0 */
-    fh_vec3 up; /* zero: opposite to gravity; unchanged, at first +Y, if that is zero */
-    fh_filter filter;
+    fh_vec3 up;       /* zero: opposite to gravity; unchanged, at first +Y, if that is zero */
+    fh_filter filter; /* whatever this names, no sensor stops a character */
     fh_collider body; /* the capsule by which others see this character; always skipped */
 } fh_character_def;
 
@@ -45,14 +45,15 @@ typedef struct fh_move_clock {
 /* What a character remembers between steps. Its fields may change in any version. */
 typedef struct fh_character_internal {
     fh_move_clock clock;
-    fh_collider carrier;    /* the collider that it rides, or has left and not yet landed from */
-    fh_pose carrier_pose;   /* where that was at the end of the last step */
-    fh_vec3 frame_velocity; /* of the carrier there; in the air, as it was on leaving */
-    fh_vec3 remainder;      /* the exact position, less the rounded one */
-    fh_vec3 support;        /* the direction in which the ground holds the character */
-    float axis_length;      /* of the capsule in the last step */
-    uint16_t searched_shells, retry_direction; /* of the search for a free position */
-    bool wedged, inside_one_way, just_spawned;
+    fh_collider carrier;     /* the collider that it rides, or has left and not yet landed from */
+    fh_pose carrier_pose;    /* where that was at the end of the last step */
+    fh_vec3 frame_velocity;  /* of the carrier there; in the air, as it was on leaving */
+    fh_vec3 remainder;       /* the exact position, less the rounded one */
+    fh_vec3 support;         /* the direction in which the ground holds the character */
+    float axis_length;       /* of the capsule in the last step */
+    uint8_t failed_searches; /* for a free position */
+    uint8_t pressure;        /* how many characters from something that pushes a row of them */
+    bool wedged, anchored, sinking, just_spawned;
 } fh_character_internal;
 
 /* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write
@@ -84,6 +85,17 @@ typedef struct fh_character_input {
     float jump_speed; /* if positive: the upward speed, relative to the ground, to leave with */
     bool jump_in_air; /* lets jump_speed act when not grounded: coyote time, a double jump */
     bool crouch;      /* false stands up as soon as there is room */
+    /* Unless 0, what carries the character in this step, in place of the ground and off it too: a
+     * ladder, a rope, a spacecraft. Any collider will do, a sensor as well; one that has been
+     * removed counts as 0. Meanwhile momentum is relative to it. Taking hold and letting go both
+     * keep the velocity in the world, that of the ground's present move included. */
+    fh_collider anchor;
+    /* Swimming, flying or climbing: no gravity, ground, steps or snapping. All of walk counts, and
+     * slides along every surface alike. braking acts on all of momentum. */
+    bool floating;
+    /* Ignores one_way colliders. One step of it is enough to fall through the one underfoot, which
+     * is not landed on again until the feet have been above it. */
+    bool drop_through;
 } fh_character_input;
 
 #define FH_MAX_CONTACTS 16
@@ -143,7 +155,8 @@ FH_API fh_capsule fh_character_capsule(const fh_character *character);
 /* The capsule's two end spheres as it is now; crouched only where they coincide. */
 FH_API fh_two_spheres fh_character_two_spheres(const fh_character *character);
 
-/* Of the whole state, padding aside: for spotting a desync. The same on every platform. */
+/* Of the whole state, for spotting a desync. It is the same on every platform, and depends neither
+ * on the numbers in handles nor on how many moves the world has seen. */
 FH_API uint64_t fh_character_hash(const fh_character *character);
 
 /* sizeof(fh_character), for bindings. */

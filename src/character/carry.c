@@ -67,6 +67,11 @@ fh_dvec fh_relative_velocity(const fh_step_config *config, const fh_step_state *
 
 /* ---- Entering a frame ------------------------------------------------------------------------ */
 
+/* Did the character end its last step fixed to its carrier, and not in flight? */
+static bool was_attached(const fh_step_config *config) {
+    return config->character->grounded || config->character->internal.anchored;
+}
+
 static void take_carrier(const fh_step_config *config, const fh_collider_data *carrier,
                          fh_frame *frame) {
     frame->carrier = carrier;
@@ -79,13 +84,14 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
     const fh_travel *travel = &frame->travel;
     take_carrier(config, carrier, frame);
     frame->seconds = travel->seconds > 0.0 ? travel->seconds : dt;
+    frame->is_anchored = character->internal.anchored;
     frame->conveyor = no_velocity;
     frame->turned = (fh_quat){0.0f, 0.0f, 0.0f, 1.0f};
     state->frame_velocity = fh_widen(character->internal.frame_velocity);
 
     /* In the air, a carrier that has kept the velocity which the character left it with is followed
      * exactly, so that the rounding of its poses does not add up to a drift. */
-    if (!character->grounded) {
+    if (!was_attached(config)) {
         state->momentum = fh_sub(state->momentum, state->frame_velocity);
         frame->follows_carrier =
             travel->seconds > 0.0 &&
@@ -97,11 +103,12 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
     /* A rider whose ground has gone keeps the speed that it had. */
     frame->follows_carrier = carrier != NULL;
     if (carrier == NULL) {
-        state->frame_velocity = fh_widen(character->ground_velocity);
+        state->frame_velocity = fh_widen(frame->is_anchored ? character->internal.frame_velocity
+                                                            : character->ground_velocity);
         return;
     }
 
-    frame->conveyor = conveyor_velocity(config, state, carrier);
+    frame->conveyor = conveyor_velocity(config, state, frame->is_anchored ? NULL : carrier);
     if (travel->seconds > 0.0) {
         const fh_dvec end =
             fh_add(state->centre, displacement_in_travel(travel, 0.0, 1.0, state->centre));
@@ -157,7 +164,7 @@ void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, doub
 
     /* One that has jumped is still a rider, but not one that has fallen off. */
     const fh_dvec displacement = displacement_between_poses(former, start, state->centre);
-    if (!config->character->grounded) {
+    if (!was_attached(config)) {
         const fh_collider_data *floor =
             collider_below(config, state, fh_add(state->centre, displacement));
         if (floor == NULL || !fh_was_teleported_with(config, state, carrier, floor)) {
@@ -166,9 +173,52 @@ void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, doub
         }
     }
     fh_carry_through_teleport(config, state, carrier, displacement);
-    if (config->character->grounded && frame->travel.turns) {
+    if (was_attached(config) && frame->travel.turns) {
         const fh_dvec end = fh_add(state->centre, fh_frame_displacement(state, frame, 0.0, 1.0));
         state->frame_velocity = fh_travel_velocity(&frame->travel, 1.0, end).velocity;
+    }
+}
+
+/* ---- Anchors, and moving without inertia ----------------------------------------------------- */
+
+void fh_change_anchor(const fh_step_config *config, fh_step_state *state,
+                      const fh_collider_data *anchor, double dt, fh_frame *frame) {
+    const bool lets_go = frame->is_anchored && anchor == NULL;
+    frame->is_anchored = anchor != NULL;
+
+    /* A swimmer's braking brings it to rest in the world, so that is its frame. */
+    if (anchor == NULL && config->floating) {
+        state->momentum = fh_add(state->momentum, fh_add(state->frame_velocity, frame->conveyor));
+        state->frame_velocity = frame->conveyor = no_velocity;
+        let_go_of_carrier(config, dt, frame);
+        return;
+    }
+
+    /* Letting go in the air is a take-off, which keeps the frame. On the ground, that takes over.
+     */
+    const fh_collider_data *carrier = anchor;
+    if (lets_go && state->grounded) {
+        const fh_collider_data *ground =
+            fh_lookup_collider(config->world, config->character->ground.collider);
+        carrier = ground != NULL ? fh_mover_of(config->world, ground) : NULL;
+    }
+    if (carrier == NULL) {
+        return;
+    }
+    config->timeline->time = 1.0;
+    const bool is_same = carrier == frame->carrier && frame->follows_carrier;
+    const fh_dvec relative =
+        is_same ? no_velocity : fh_relative_velocity(config, state, carrier, state->centre);
+    const fh_dvec conveyor = conveyor_velocity(config, state, lets_go ? carrier : NULL);
+    state->momentum = fh_add(state->momentum, fh_sub(frame->conveyor, fh_add(relative, conveyor)));
+    state->frame_velocity = fh_add(state->frame_velocity, relative);
+    frame->conveyor = conveyor;
+    if (!is_same) {
+        take_carrier(config, carrier, frame);
+        frame->follows_carrier = true;
+        frame->seconds = frame->travel.seconds > 0.0 ? frame->travel.seconds : dt;
+        frame->turned = fh_rotation_between(fh_pose_at(&frame->travel, carrier, 0.0).rotation,
+                                            fh_pose_at(&frame->travel, carrier, 1.0).rotation);
     }
 }
 
@@ -202,6 +252,10 @@ fh_dvec fh_frame_displacement(const fh_step_state *state, const fh_frame *frame,
 
 fh_dvec fh_change_frame(const fh_step_config *config, fh_step_state *state, bool was_grounded,
                         fh_frame *frame) {
+    if (frame->is_anchored) {
+        return no_velocity;
+    }
+
     /* A take-off keeps the frame. Only a conveyor's speed is no part of that. */
     if (!state->grounded) {
         const fh_dvec gained = frame->conveyor;

@@ -21,6 +21,7 @@ enum { FH_MAX_SLICES = 128 };
 typedef struct fh_frame {
     const fh_collider_data *carrier; /* or NULL */
     fh_travel travel;                /* the carrier's */
+    bool is_anchored;                /* the carrier is the input's anchor, whatever is underfoot */
     bool follows_carrier;            /* or else it moves straight, at its velocity */
     double seconds;                  /* for which it then does */
     fh_dvec conveyor;                /* the ground's surface velocity, in the world */
@@ -45,6 +46,10 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
 /* Brings the character along if its carrier has been teleported since the last step. */
 void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, double dt,
                         fh_frame *frame);
+
+/* Takes hold of an anchor, or with NULL lets go of one, and keeps the velocity in the world. */
+void fh_change_anchor(const fh_step_config *config, fh_step_state *state,
+                      const fh_collider_data *anchor, double dt, fh_frame *frame);
 
 /* For a character in the air that moves by displacements of the caller's, and so has no inertia: it
  * goes with its carrier while it is over it, and after that with nothing. */

@@ -120,9 +120,9 @@ bool fh_character_update_body(const fh_character *character, fh_world *world) {
     /* A handle from another world may name anything in this one. */
     const fh_character_internal *internal = &character->internal;
     const fh_collider carrier = internal->clock.world == world->identity ? internal->carrier : 0;
-    const fh_dcapsule capsule = exact_capsule(character);
-    return fh_place_body(world, character->def.body, &capsule, carrier, internal->carrier_pose,
-                         fh_met_serial(&internal->clock));
+    const fh_body_state body = {exact_capsule(character), carrier, internal->carrier_pose,
+                                fh_met_serial(&internal->clock), internal->pressure};
+    return fh_place_body(world, character->def.body, &body);
 }
 
 fh_two_spheres fh_character_two_spheres(const fh_character *character) {
@@ -149,7 +149,7 @@ typedef struct character_field {
 #define INTEGER_FIELD(member) \
     { offsetof(fh_character, member), MEMBER_SIZE(member), MEMBER_SIZE(member) }
 
-/* All but the clock, which counts the moves of colliders that may have nothing to do with it. */
+/* All but the handles and the clock, whose numbers depend on what else the world has held. */
 static const character_field character_fields[] = {
     FLOATS_FIELD(def.radius),
     FLOATS_FIELD(def.height),
@@ -163,8 +163,6 @@ static const character_field character_fields[] = {
     FLOATS_FIELD(def.up),
     INTEGER_FIELD(def.filter.only_layers),
     INTEGER_FIELD(def.filter.skip_layers),
-    INTEGER_FIELD(def.filter.skip),
-    INTEGER_FIELD(def.body),
     FLOATS_FIELD(position),
     FLOATS_FIELD(velocity),
     FLOATS_FIELD(momentum),
@@ -178,7 +176,6 @@ static const character_field character_fields[] = {
     INTEGER_FIELD(ground.triangle),
     INTEGER_FIELD(ground.material),
     INTEGER_FIELD(ground.started_inside),
-    INTEGER_FIELD(ground.collider),
     FLOATS_FIELD(ground_velocity),
     INTEGER_FIELD(grounded),
     INTEGER_FIELD(sliding),
@@ -186,16 +183,16 @@ static const character_field character_fields[] = {
     INTEGER_FIELD(hit_ceiling),
     INTEGER_FIELD(crouched),
     INTEGER_FIELD(stuck),
-    INTEGER_FIELD(internal.carrier),
     FLOATS_FIELD(internal.carrier_pose),
     FLOATS_FIELD(internal.frame_velocity),
     FLOATS_FIELD(internal.remainder),
     FLOATS_FIELD(internal.support),
     FLOATS_FIELD(internal.axis_length),
-    INTEGER_FIELD(internal.searched_shells),
-    INTEGER_FIELD(internal.retry_direction),
+    INTEGER_FIELD(internal.failed_searches),
+    INTEGER_FIELD(internal.pressure),
+    INTEGER_FIELD(internal.anchored),
     INTEGER_FIELD(internal.wedged),
-    INTEGER_FIELD(internal.inside_one_way),
+    INTEGER_FIELD(internal.sinking),
     INTEGER_FIELD(internal.just_spawned),
 };
 
@@ -219,8 +216,11 @@ uint64_t fh_character_hash(const fh_character *character) {
     if (character == NULL) {
         return 0;
     }
-    /* Each round is reversible, so a change to any one number changes the result. */
-    uint64_t hash = 1;
+    /* Of a handle, only whether there is one counts. Each round is reversible, so a change to any
+     * one number changes the result. */
+    uint64_t hash =
+        1u + (character->def.filter.skip != 0 ? 2u : 0u) + (character->def.body != 0 ? 4u : 0u) +
+        (character->ground.collider != 0 ? 8u : 0u) + (character->internal.carrier != 0 ? 16u : 0u);
     for (size_t i = 0; i < sizeof character_fields / sizeof *character_fields; i++) {
         const character_field field = character_fields[i];
         for (size_t at = 0; at < field.size; at += field.width) {

@@ -9,8 +9,10 @@
 #define TOLERANCE_IN_RADII 0x1p-8
 /* A position with its remainder is exact to a quarter of this part of its magnitude. */
 #define POSITION_ROUNDING 0x1p-46
-/* The cosine of a turn of up, 18 degrees, that can swing the capsule deep into a wall beside it. */
-#define FAR_TURN 0.95
+/* A turn of up that swings the head by this part of the radius can put it deep into a wall. */
+#define FAR_SWING 0.6
+/* A jump on a slope opens a gap at no less than this part of its speed, however fast the climb. */
+#define LEAST_LIFT_OFF 0.5
 /* A ramp built at exactly the limit is walkable, though floats tilt it a little. */
 #define SLOPE_ALLOWANCE_DEGREES 0.05
 /* Walking keeps its horizontal speed, which it could not on a vertical floor. */
@@ -53,7 +55,7 @@ static void set_crouched(const fh_step_config *config, fh_step_state *state, boo
 /* Fills the config, and starts its cache empty. */
 static void load_config(fh_step_config *config, const fh_character *character,
                         const fh_world *world, fh_obstacle_cache *cache, fh_timeline *timeline,
-                        fh_move_report *report) {
+                        const fh_character_input *input, fh_move_report *report) {
     const fh_character_def *def = &character->def;
     const fh_dvec up = fh_up_of(def, character->up);
     const fh_dvec former_up = fh_widen(character->up);
@@ -71,20 +73,33 @@ static void load_config(fh_step_config *config, const fh_character *character,
     config->slop = fh_max(SLOP_IN_RADII * radius, POSITION_ROUNDING * fh_magnitude(centre));
     config->tolerance = TOLERANCE_IN_RADII * radius;
     config->up_turned = fh_magnitude(fh_sub(up, former_up)) > (double)FLT_EPSILON;
-    config->up_turned_far = config->up_turned && fh_dot(former_up, up) < FAR_TURN;
+    config->floating = input->floating;
+    config->drops_through = input->drop_through;
+    config->sinking = character->internal.sinking;
+    config->exempt = NULL;
     cache->per_radius = (float)(1.0 / radius);
-    cache->saw_one_way = cache->first_sweep.unused = false;
+    cache->saw_capsule = cache->first_sweep.unused = false;
     cache->only = NULL;
+    cache->neighbours.middle = centre;
     fh_reset_cache(cache, centre);
 }
 
 /* The character's carrier, unless that has gone, or is hidden from it, or has become a body. */
 static const fh_collider_data *find_carrier(const fh_character *character, const fh_world *world) {
     const fh_collider_data *carrier = fh_lookup_collider(world, character->internal.carrier);
-    return carrier != NULL && fh_filter_sees(&character->def.filter, carrier) &&
-                   !carrier->follows_character
-               ? carrier
-               : NULL;
+    if (carrier == NULL || carrier->follows_character) {
+        return NULL;
+    }
+    return character->internal.anchored || fh_filter_sees(&character->def.filter, carrier) ? carrier
+                                                                                           : NULL;
+}
+
+/* One who holds on to another's body is carried by what carries that. */
+static const fh_collider_data *find_anchor(const fh_character *character, const fh_world *world,
+                                           fh_collider handle) {
+    const fh_collider_data *anchor =
+        handle != character->def.body ? fh_lookup_collider(world, handle) : NULL;
+    return anchor != NULL ? fh_mover_of(world, anchor) : NULL;
 }
 
 static void load_state(const fh_step_config *config, fh_step_state *state) {
@@ -106,8 +121,8 @@ static void load_state(const fh_step_config *config, fh_step_state *state) {
 }
 
 /* A character whose ground is walkable under its new up, once the carrier has turned, keeps its
- * lower sphere on it. Any other turns on its centre. */
-static void turn_to_new_up(const fh_step_config *config, fh_step_state *state,
+ * lower sphere on it. Any other turns on its centre. Returns whether the head swung far. */
+static bool turn_to_new_up(const fh_step_config *config, fh_step_state *state,
                            const fh_frame *frame) {
     const fh_dvec former_up = fh_widen(config->character->up);
     const fh_transform turn = fh_transform_of((fh_pose){.rotation = frame->turned}, 1.0);
@@ -115,16 +130,18 @@ static void turn_to_new_up(const fh_step_config *config, fh_step_state *state,
     const fh_dvec support = fh_direction_to_world(&turn, state->contact.support);
     state->grounded =
         state->grounded && (fh_is_walkable(config, support) || fh_is_walkable(config, face));
+    const fh_dvec swing =
+        fh_scale(fh_sub(former_up, config->up), fh_axis_length(config->def, state->crouched));
     if (!state->grounded) {
-        const double to_centre = 0.5 * fh_axis_length(config->def, state->crouched);
-        state->centre = fh_advance(state->centre, fh_sub(former_up, config->up), to_centre);
-        return;
+        state->centre = fh_advance(state->centre, swing, 0.5);
+        return 0.5 * fh_length(swing) > FAR_SWING * state->radius;
     }
     /* Momentum along the ground stays along it, or a walk round a planet would take off. */
     state->contact.face = face;
     state->contact.support = support;
     state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
                                  fh_dot(state->momentum, former_up));
+    return fh_length(swing) > FAR_SWING * state->radius;
 }
 
 /* All that a step works on. */
@@ -132,6 +149,7 @@ typedef struct step_data {
     fh_step_config config;
     fh_step_state state;
     fh_frame frame;
+    const fh_collider_data *anchor; /* or NULL */
     fh_depenetration depenetration;
     fh_timeline timeline;
     fh_obstacle_cache cache;
@@ -139,46 +157,67 @@ typedef struct step_data {
 
 /* clock_seconds is how far the character's clock advances, which for a step is dt. */
 FH_INLINE void load_step(step_data *step, const fh_character *character, const fh_world *world,
-                         double dt, float clock_seconds, fh_move_report *report) {
+                         const fh_character_input *input, double dt, float clock_seconds,
+                         fh_move_report *report) {
     const fh_character_internal *internal = &character->internal;
     const fh_collider_data *carrier = find_carrier(character, world);
-    fh_start_timeline(&step->timeline, world, &internal->clock, carrier, clock_seconds);
-    load_config(&step->config, character, world, &step->cache, &step->timeline, report);
+    step->anchor = find_anchor(character, world, input->anchor);
+    fh_start_timeline(&step->timeline, world, &internal->clock,
+                      step->anchor != NULL ? step->anchor : carrier, clock_seconds);
+    load_config(&step->config, character, world, &step->cache, &step->timeline, input, report);
     load_state(&step->config, &step->state);
     fh_enter_frame(&step->config, &step->state, carrier, dt, &step->frame);
-    if (step->config.up_turned) {
-        turn_to_new_up(&step->config, &step->state, &step->frame);
-    }
-    step->depenetration.stuck = character->stuck;
-    step->depenetration.crushed = false;
-    step->depenetration.just_spawned = internal->just_spawned;
-    step->depenetration.searched_shells = internal->searched_shells;
-    step->depenetration.retry_direction = internal->retry_direction;
+    step->depenetration = (fh_depenetration){
+        .stuck = character->stuck,
+        .just_spawned = internal->just_spawned,
+        .up_turned_far =
+            step->config.up_turned && turn_to_new_up(&step->config, &step->state, &step->frame),
+        .failed_searches = internal->failed_searches};
 }
 
 /* ---- Integrate ------------------------------------------------------------------------------- */
+
+/* A run up a slope is rising already, and a jump that was no faster would never leave it. */
+static double jump_speed_from(const fh_step_config *config, const fh_step_state *state,
+                              const fh_character_input *input) {
+    const double asked = input->jump_speed;
+    const fh_ground_contact *contact = &state->contact;
+    if (!state->grounded || config->character->hit_wall || !fh_is_walkable(config, contact->face)) {
+        return asked;
+    }
+    const double climb =
+        fh_plane_gain(config, contact->face, fh_add(fh_widen(input->walk), state->momentum));
+    return fh_max(asked, climb + LEAST_LIFT_OFF * asked);
+}
 
 /* Updates the momentum, and returns the displacement that it makes. In the air that is by its mean
  * over the step, which gives the same arc at any tick rate. */
 FH_INLINE fh_dvec integrate(const fh_step_config *config, fh_step_state *state,
                             const fh_character_input *input, double dt) {
-    const fh_dvec gravity = fh_widen(config->def->gravity);
-    if (input->jump_speed > 0.0f && (state->grounded || input->jump_in_air)) {
-        state->momentum =
-            fh_advance(fh_horizontal(config, state->momentum), config->up, input->jump_speed);
+    const bool jumps = input->jump_speed > 0.0f && (state->grounded || input->jump_in_air);
+    if (jumps) {
+        state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
+                                     jump_speed_from(config, state, input));
     }
     state->momentum = fh_add(state->momentum, fh_widen(input->impulse));
+
+    /* A jump leaves the ground if it gains height in this step. An impulse must outdo the step's
+     * gravity, or a lift that is weaker than that would leave it every other step. */
+    const fh_dvec gravity = fh_widen(config->def->gravity);
     const fh_dvec mean = fh_advance(state->momentum, gravity, 0.5 * dt);
-    if (!state->grounded || fh_points_along(config, mean, config->up)) {
-        state->grounded = false;
-        state->momentum = fh_advance(state->momentum, gravity, dt);
+    const fh_dvec final = fh_advance(state->momentum, gravity, dt);
+    state->grounded = state->grounded && !config->floating &&
+                      !fh_points_along(config, jumps ? mean : final, config->up);
+    if (!state->grounded && !config->floating) {
+        state->momentum = final;
         return fh_limit_to_world(fh_scale(mean, dt));
     }
+
     const double slowing = (double)config->def->braking * dt;
-    const fh_dvec horizontal = fh_horizontal(config, state->momentum);
-    const bool stops = slowing > 0.0 && fh_magnitude(horizontal) < STANDSTILL * config->tolerance;
-    state->momentum =
-        stops ? (fh_dvec){0.0, 0.0, 0.0} : fh_scale(horizontal, 1.0 / (1.0 + slowing));
+    const fh_dvec braked =
+        config->floating ? state->momentum : fh_horizontal(config, state->momentum);
+    const bool stops = slowing > 0.0 && fh_magnitude(braked) < STANDSTILL * config->tolerance;
+    state->momentum = stops ? (fh_dvec){0.0, 0.0, 0.0} : fh_scale(braked, 1.0 / (1.0 + slowing));
     return fh_limit_to_world(fh_scale(state->momentum, dt));
 }
 
@@ -215,10 +254,31 @@ static void store_ground(const fh_step_config *config, const fh_step_state *stat
     fh_report_hit(&hit, obstacle->collider->handle, ground);
 }
 
-/* The velocity of what is under a grounded character, or in the air that of its frame. */
+static void note_one_way_underfoot(const fh_step_config *config, void *found,
+                                   const fh_obstacle_hit *hit) {
+    *(bool *)found |= hit->obstacle.collider->one_way && fh_is_walkable(config, hit->normal) &&
+                      hit->depth <= (double)config->def->skin + 2.0 * config->tolerance;
+}
+
+/* A character that has dropped through a one-way floor is sinking until that has passed its skin.
+ */
+static bool is_still_sinking(const fh_step_config *config, const fh_step_state *state) {
+    bool found = false;
+    if ((config->drops_through || config->sinking) && !state->grounded) {
+        fh_step_config seeing_all = *config;
+        seeing_all.drops_through = false;
+        const fh_obstacle_query feet =
+            fh_sphere_query(state->centre, state->radius + config->tolerance);
+        fh_reset_cache(config->cache, state->centre);
+        fh_visit_overlaps(&seeing_all, &feet, note_one_way_underfoot, &found);
+    }
+    return found;
+}
+
+/* The velocity of the carrier where the character is, or in flight that of its frame. */
 static fh_dvec final_frame_velocity(const step_data *step) {
     const fh_travel *travel = &step->frame.travel;
-    if (step->state.grounded && travel->seconds > 0.0) {
+    if ((step->state.grounded || step->frame.is_anchored) && travel->seconds > 0.0) {
         return fh_travel_velocity(travel, 1.0, step->state.centre).velocity;
     }
     return step->state.frame_velocity;
@@ -231,9 +291,7 @@ static void store_step(const step_data *step, fh_vec3 velocity, fh_character *ch
     const fh_step_state *state = &step->state;
     const fh_frame *frame = &step->frame;
     fh_character_internal *internal = &character->internal;
-    const fh_obstacle_query body = fh_capsule_query(state, state->centre);
-    internal->inside_one_way =
-        config->cache->saw_one_way && fh_is_inside_one_way(config, &body.capsule);
+    internal->sinking = is_still_sinking(config, state);
 
     const fh_dvec lowest = fh_advance(state->centre, config->up, -(double)config->def->radius);
     const fh_dvec exact = fh_clamp_parts(lowest, FH_MAX_COORDINATE);
@@ -245,21 +303,20 @@ static void store_step(const step_data *step, fh_vec3 velocity, fh_character *ch
         character->up = fh_narrow_unit(config->up);
     }
 
-    /* Between steps, momentum in the air is relative to the world. */
+    /* Between steps, momentum in flight is relative to the world. */
     const fh_vec3 frame_velocity = fh_narrow_velocity(final_frame_velocity(step));
     internal->clock = step->timeline.after;
     internal->frame_velocity = frame_velocity;
     internal->carrier = frame->carrier != NULL ? frame->carrier->handle : 0;
     internal->carrier_pose =
         frame->carrier != NULL ? fh_pose_at(&frame->travel, frame->carrier, 1.0) : (fh_pose){0};
-    if (state->grounded) {
-        character->momentum = fh_narrow_velocity(state->momentum);
-        character->ground_velocity =
-            fh_narrow_velocity(fh_add(fh_widen(frame_velocity), frame->conveyor));
-    } else {
-        character->momentum = fh_narrow_velocity(fh_add(state->momentum, fh_widen(frame_velocity)));
-        character->ground_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
-    }
+    internal->anchored = frame->is_anchored;
+    const fh_dvec none = {0.0, 0.0, 0.0};
+    const bool is_attached = state->grounded || frame->is_anchored;
+    character->momentum =
+        fh_narrow_velocity(fh_add(state->momentum, is_attached ? none : fh_widen(frame_velocity)));
+    character->ground_velocity =
+        fh_narrow_velocity(is_attached ? fh_add(fh_widen(frame_velocity), frame->conveyor) : none);
 
     internal->support = fh_narrow_unit(state->grounded ? state->contact.support : config->up);
     internal->wedged = state->grounded && state->contact.wedged;
@@ -269,10 +326,10 @@ static void store_step(const step_data *step, fh_vec3 velocity, fh_character *ch
     character->hit_wall = state->hit_wall;
     character->hit_ceiling = state->hit_ceiling;
     character->crouched = state->crouched;
-    character->stuck = step->depenetration.stuck;
+    character->stuck = step->depenetration.stuck || step->depenetration.squeezed;
     internal->just_spawned = step->depenetration.just_spawned;
-    internal->searched_shells = step->depenetration.searched_shells;
-    internal->retry_direction = step->depenetration.retry_direction;
+    internal->failed_searches = internal->just_spawned ? step->depenetration.failed_searches : 0;
+    internal->pressure = step->depenetration.pressure;
     if (report != NULL) {
         report->contact_count = state->contact_count;
         report->stepped = fh_narrow(state->stepped);
@@ -294,19 +351,23 @@ FH_INLINE void move_in_slice(step_data *step, fh_motion *motion) {
 
     /* 6. Depenetrate, if that sweep starts in overlap. */
     if (first_sweep == FH_SWEEP_STARTS_IN_OVERLAP) {
-        fh_depenetrate(config, state, depenetration, motion);
+        fh_depenetrate(config, state, motion->heading, depenetration);
         FH_ASSERT(is_sound(state));
     } else {
-        depenetration->stuck = false;
-    }
-    if (!depenetration->stuck || !depenetration->just_spawned) {
-        depenetration->just_spawned = false;
-        depenetration->searched_shells = 0;
+        depenetration->stuck = depenetration->squeezed = depenetration->just_spawned = false;
     }
 
     /* 7. Move. */
     state->contact.is_new = false;
-    fh_move_substeps(config, state, motion, first_sweep);
+    if (depenetration->stuck) {
+        fh_exemptions meshes;
+        fh_find_catching_meshes(config, state, &meshes);
+        fh_step_config caught = *config;
+        caught.exempt = &meshes;
+        fh_move_substeps(&caught, state, motion, first_sweep);
+    } else {
+        fh_move_substeps(config, state, motion, first_sweep);
+    }
     FH_ASSERT(is_sound(state) && (!state->grounded || state->contact.is_new));
 }
 
@@ -338,9 +399,13 @@ static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_moment
             motion.by_momentum = fh_scale(with_conveyor, slice.to - time);
             fh_discount_push(config, state, slice.pushed, &motion);
             step->depenetration.crushed |= slice.crushed > 0.0;
+            if (fh_length(fh_horizontal(config, slice.pushed)) > config->slop) {
+                step->depenetration.pressure = 1;
+            }
             state->sliding = false;
             FH_ASSERT(is_sound(state));
         }
+        motion.seconds = dt * (slice.to - time);
         time = slice.to;
 
         move_in_slice(step, &motion);
@@ -368,13 +433,14 @@ bool fh_character_step(fh_character *character, const fh_world *world,
     step_data step;
     const fh_step_config *config = &step.config;
     fh_step_state *state = &step.state;
-    load_step(&step, character, world, dt, dt, report);
+    load_step(&step, character, world, input, dt, dt, report);
 
-    /* 2. Crouch, and follow a teleport of the carrier. */
+    /* 2. Crouch, follow a teleport of the carrier, and take hold or let go. */
     if (input->crouch) {
         set_crouched(config, state, true);
     }
     fh_follow_teleport(config, state, dt, &step.frame);
+    fh_change_anchor(config, state, step.anchor, dt, &step.frame);
     FH_ASSERT(is_sound(state));
 
     /* The frame moves for as long as its carrier's moves say, which is not quite dt where the two
@@ -383,8 +449,9 @@ bool fh_character_step(fh_character *character, const fh_world *world,
         fh_advance(state->centre, state->frame_velocity, step.frame.seconds - (double)dt);
 
     /* 3. Integrate. A jump takes a conveyor's speed along. */
+    const fh_dvec asked = fh_widen(input->walk);
     const fh_dvec walk =
-        fh_limit_to_world(fh_scale(fh_horizontal(config, fh_widen(input->walk)), dt));
+        fh_limit_to_world(fh_scale(input->floating ? asked : fh_horizontal(config, asked), dt));
     fh_dvec by_momentum = integrate(config, state, input, dt);
     if (!state->grounded) {
         by_momentum =
@@ -416,9 +483,12 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     step_data step;
     const fh_step_config *config = &step.config;
     fh_step_state *state = &step.state;
-    load_step(&step, character, world, 0.0, FLT_MAX, report);
+    const fh_character_input holding_on = {
+        .anchor = character->internal.anchored ? character->internal.carrier : 0};
+    load_step(&step, character, world, &holding_on, 0.0, FLT_MAX, report);
     fh_follow_teleport(config, state, 0.0, &step.frame);
-    if (!character->grounded) {
+    fh_change_anchor(config, state, step.anchor, 0.0, &step.frame);
+    if (!character->grounded && step.anchor == NULL) {
         fh_hover_with_carrier(config, state, &step.frame);
     }
 

@@ -1,4 +1,5 @@
-/* One step of a character: its data, in double precision, and its phases.
+/* One step of a character: its data, in double precision, and its phases. A step is one call of
+ * fh_character_step; only in step_height and step_up.c is it a stair.
  *
  * The capsule, grown by its skin, only ever moves by sweeps, so it never enters what stands still.
  * On the ground it moves along the ground's plane, up over any step, and down to the ground again.
@@ -7,7 +8,8 @@
  *   controller.c      the phases in order, with load, integrate and store
  *   carry.c           the frame that a step is solved in: riding, leaving and landing
  *   push.c            meeting what moves relative to that frame
- *   depenetrate.c     getting out of overlaps
+ *   depenetrate.c     getting out of overlaps with scenery
+ *   crowd.c           giving way to other characters
  *   move.c            substeps, on the ground and in the air
  *   slide.c           collide and slide, walking along floors and walls, and the report
  *   step_up.c         telling a step from a wall, and climbing it
@@ -46,9 +48,12 @@ struct fh_step_config {
     fh_dvec floor_hint;  /* the last ground's normal, or up; it only speeds up the queries */
     double slope_cosine; /* the least vertical part of a walkable normal */
     double slop;         /* an overlap this shallow is rounding, or a seam between flush surfaces */
-    double tolerance;    /* the allowance on the def's limits */
+    double tolerance;    /* the allowance on the def's limits, and the least move that counts */
     bool up_turned;      /* since the last step */
-    bool up_turned_far;  /* by enough to swing the capsule deep into a wall beside it */
+    bool floating;       /* as in the input */
+    bool drops_through;  /* likewise */
+    bool sinking; /* through the one-way floors that it touches, since it dropped through them */
+    const fh_exemptions *exempt; /* or NULL */
 };
 
 /* How a grounded character stands. */
@@ -70,7 +75,7 @@ typedef struct fh_step_state {
     fh_obstacle_hit ground; /* while grounded or sliding */
     bool crouched, grounded, sliding, hit_wall, hit_ceiling;
     uint32_t contact_count;
-    double stepped;
+    double stepped; /* height gained or lost on stairs, for the report */
 } fh_step_state;
 
 /* How a step is to move, as equal substeps. The vectors are those of one substep. */
@@ -79,17 +84,35 @@ typedef struct fh_motion {
     fh_dvec by_momentum; /* slides along whatever it meets */
     fh_dvec heading;     /* the horizontal part of both together */
     uint32_t substeps;
-    bool rising;   /* so the character cannot land */
-    bool may_snap; /* or else it neither climbs steps nor snaps down, even after landing */
+    bool rising;    /* so the character cannot land */
+    bool may_snap;  /* if not, it neither climbs nor snaps down, even after landing */
+    double seconds; /* or 0 where no time passes */
 } fh_motion;
 
-/* How far the character has got with leaving an overlap. It can take several steps. */
+/* What is known of the character's overlaps, and of how it came to be in them. */
 typedef struct fh_depenetration {
-    bool stuck;
-    bool crushed;      /* in this step, something that moves has had no room to push it */
-    bool just_spawned; /* put here and not pushed, so it may leave through a surface */
-    uint16_t searched_shells, retry_direction; /* of the search for a free position */
+    bool stuck;              /* in scenery */
+    bool squeezed;           /* by other characters, with no room to give way */
+    bool crushed;            /* in this step, something that moves has had no room to push it */
+    bool just_spawned;       /* put here and not pushed, so it may leave through what it is in */
+    bool up_turned_far;      /* by enough to swing the capsule deep into a wall beside it */
+    uint8_t failed_searches; /* for a free position; it wraps round to 1 */
+    uint8_t pressure;        /* see crowd.c */
 } fh_depenetration;
+
+/* The other characters that this one overlaps. */
+typedef struct fh_crowd {
+    uint32_t count;
+    fh_obstacle_hit overlaps[FH_MAX_NEIGHBOURS]; /* the deepest first */
+    uint32_t on_same_spot, earlier_on_same_spot; /* as in fh_neighbours */
+    fh_exemptions exempt;                        /* leaves only scenery */
+} fh_crowd;
+
+/* Can a collider that the character's filter sees stop it in this step? */
+FH_INLINE bool fh_is_obstacle(const fh_step_config *config, const fh_collider_data *collider) {
+    return collider->handle != config->def->body && !collider->sensor &&
+           !(collider->one_way && config->drops_through);
+}
 
 /* ---- Directions and shapes ------------------------------------------------------------------- */
 
@@ -99,6 +122,13 @@ FH_INLINE double fh_vertical(const fh_step_config *config, fh_dvec v) {
 
 FH_INLINE fh_dvec fh_horizontal(const fh_step_config *config, fh_dvec v) {
     return fh_advance(v, config->up, -fh_vertical(config, v));
+}
+
+/* A unit vector that depends on nothing but up. */
+FH_INLINE fh_dvec fh_any_horizontal(const fh_step_config *config) {
+    const fh_dvec aside =
+        fh_longest_axis(config->up) == 0 ? (fh_dvec){0.0, 1.0, 0.0} : (fh_dvec){1.0, 0.0, 0.0};
+    return fh_unit_or(fh_horizontal(config, aside), aside);
 }
 
 /* Has v more than rounding along a unit direction? */
@@ -138,6 +168,13 @@ FH_INLINE fh_obstacle_query fh_capsule_query(const fh_step_state *state, fh_dvec
     return (fh_obstacle_query){.capsule = {centre, fh_add(centre, state->axis), state->radius}};
 }
 
+/* The character is deep in whatever this capsule overlaps. */
+FH_INLINE fh_dcapsule fh_capsule_without_skin(const fh_step_config *config,
+                                              const fh_step_state *state) {
+    return (fh_dcapsule){state->centre, fh_add(state->centre, state->axis),
+                         fh_max((double)config->def->radius - config->tolerance, 0.0)};
+}
+
 FH_INLINE fh_obstacle_query fh_sphere_query(fh_dvec centre, double radius) {
     return (fh_obstacle_query){.capsule = {centre, centre, radius}};
 }
@@ -158,12 +195,25 @@ void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, 
 fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state *state,
                                const fh_motion *motion);
 
-/* Moves out of overlaps, or else gives up some of the skin. May stop the motion. */
-void fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                    fh_depenetration *depenetration, fh_motion *motion);
+/* Moves out of overlaps, or else gives up some of the skin. */
+void fh_depenetrate(const fh_step_config *config, fh_step_state *state, fh_dvec heading,
+                    fh_depenetration *depenetration);
+
+/* The meshes that have closed on a stuck character, which it may walk out through. */
+void fh_find_catching_meshes(const fh_step_config *config, const fh_step_state *state,
+                             fh_exemptions *meshes);
 
 void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
                       fh_sweep_status first_sweep);
+
+/* ---- crowd.c --------------------------------------------------------------------------------- */
+
+void fh_find_crowd(const fh_step_config *config, const fh_step_state *state, fh_crowd *crowd);
+
+/* Undoes the character's share of the overlaps. scenery exempts the crowd. *pressure is 1 if
+ * scenery has pushed the character, and otherwise is set here. False if it had no room. */
+bool fh_give_way_to_crowd(const fh_step_config *scenery, fh_step_state *state,
+                          const fh_crowd *crowd, fh_dvec heading, uint8_t *pressure);
 
 /* ---- carry.c --------------------------------------------------------------------------------- */
 
@@ -244,11 +294,11 @@ fh_dvec fh_clip_to_planes(const fh_planes *set, fh_dvec wanted, double tolerance
 
 /* A move that goes on along whatever it meets, one sweep to a pass. */
 typedef struct fh_slide {
-    fh_dvec remaining;            /* what is left of it, in its first direction */
-    fh_planes planes;             /* all that it has met at its present position */
-    fh_obstacle_hit hit;          /* the last of those */
-    fh_obstacle_hit flattest;     /* in a fall, the one of those that faces most upward */
-    double speeds[FH_MAX_PASSES]; /* of each plane along its normal, relative to the frame */
+    fh_dvec remaining;              /* what is left of it, in its first direction */
+    fh_planes planes;               /* all that it has met at its present position */
+    fh_obstacle_hit hit;            /* the last of those */
+    fh_obstacle_hit flattest;       /* in a fall, the one of those that faces most upward */
+    fh_plane limits[FH_MAX_PASSES]; /* that each of the planes sets on the momentum */
     uint32_t passes;
 } fh_slide;
 
@@ -273,8 +323,8 @@ bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displac
 /* Adds the slide's last hit to its planes. */
 void fh_add_slide_plane(const fh_step_config *config, const fh_step_state *state, fh_slide *slide);
 
-/* Takes out of the momentum what goes into planes that move at the given speeds. */
-void fh_clip_momentum(fh_step_state *state, const fh_planes *planes, const double *speeds);
+/* Takes out of the momentum what breaks the limits. */
+void fh_clip_momentum(fh_step_state *state, const fh_plane *limits, uint32_t count);
 
 /* Adds a hit to the report's contacts. */
 void fh_record_contact(const fh_step_config *config, fh_step_state *state,
@@ -308,7 +358,7 @@ bool fh_step_up(const fh_step_config *config, fh_step_state *state, fh_dvec base
 /* ---- ground_contact.c ------------------------------------------------------------------------ */
 
 /* The normal of the face that was hit. Of faces that share the edge that was hit, it is the one
- * nearest up. */
+ * nearest up: a sweep prefers that triangle of a mesh, and this chooses that face of a box. */
 fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit);
 
 /* The one normal by which several planes hold up a weight. False unless it is walkable. */

@@ -1,28 +1,22 @@
-/* Getting out of overlaps, which come from a start in one, a changed def or shape, a teleport,
- * another body, a turn, or being crushed.
+/* Getting out of overlaps, which come from a start in one, a changed def or shape, a teleport, a
+ * turn, another character, or being crushed. Scenery is dealt with here, and characters in crowd.c.
  *
- * There are two ways out. A push is the shortest straight move that passes through nothing and ends
- * free. A search tries positions in shells around the character, and may pass through surfaces; it
- * is only for a character that was put where it is, by a spawn or a sharp turn of its up. An
- * obstacle that reaches the capsule's axis is said to penetrate it, and no longer tells which side
- * of it the character was on. */
+ * The usual way out is a push: the shortest straight move that passes through nothing and ends
+ * free. A character that was put where it is, by a spawn or a sharp turn of its up, may also search
+ * the positions around it. An obstacle that reaches the capsule's axis is said to penetrate it, and
+ * no longer tells which side of it the character was on. */
 #include "character/controller.h"
 
-/* Sharing an overlap leaves none deeper than this part of it. At a half, the character would need
- * more space than there is between two bodies in a row. */
-#define SHARED_OVERLAP 0.75
-/* A row would jam with each overlap half as deep as the last, so a nudge is tried too. */
-#define SHARED_BY_NUDGE 0.9375
-
-/* The search looks in so many shells, of which all but the last are within the character's height.
- */
-#define SEARCH_SHELLS 9
-/* Each shell has a position toward every neighbour of a cube. */
+/* The search looks in shells, which are less than a capsule's width apart and end a little past its
+ * height. Each has a position toward every neighbour of a cube. */
+#define SEARCH_SHELLS 4
 #define SEARCH_DIRECTIONS 26
-/* With so many obstacles nearby, a whole search could take milliseconds. */
-#define DENSE_OBSTACLES 64
-/* The search prefers not to go down where there is no floor within so many heights. */
+#define SHELL_IN_HEIGHTS 0.28
+/* Where there is no floor within so many heights, there is a void. */
 #define FLOOR_WITHIN_HEIGHTS 8.0
+/* A steep triangle within this part of the radius of the axis belongs to a mesh that has closed on
+ * the character. */
+#define CAUGHT_WITHIN 0.5
 
 static double capsule_height(const fh_step_config *config, const fh_step_state *state) {
     return fh_vertical(config, state->axis) + 2.0 * state->radius;
@@ -34,260 +28,163 @@ static bool find_own_overlap(const fh_step_config *config, const fh_step_state *
     return fh_deepest_overlap(config, &body, overlap);
 }
 
-static bool penetrates_axis(const fh_step_config *config, const fh_step_state *state,
-                            const fh_obstacle_hit *overlap) {
-    return overlap->depth >= state->radius - config->slop;
+static bool is_within_skin(const fh_step_config *config, const fh_obstacle_hit *overlap) {
+    return overlap->depth <= (double)config->def->skin + config->tolerance;
 }
 
 /* ---- Pushing --------------------------------------------------------------------------------- */
 
-/* The limits of one push. */
-typedef struct push_rules {
-    double longest;
-    double radius;           /* of the character */
-    double radius_reduction; /* of capsule colliders */
-    bool reported;           /* what the push meets counts as a contact */
-} push_rules;
-
-/* Pushes *centre free, or leaves it. Each try that fails, on its way or at its end, gives a
- * constraint plane for the next. */
-static bool push_free(const fh_step_config *config, fh_step_state *state, fh_dvec *centre,
-                      push_rules rules) {
+/* Pushes a capsule free by at most longest, or leaves it. Each try that fails, on its way or at its
+ * end, gives a constraint plane for the next. What it meets goes into the report of reporter,
+ * unless that is NULL. */
+static bool push_free(const fh_step_config *config, fh_dcapsule *capsule, double longest,
+                      fh_step_state *reporter) {
     const fh_dvec none = {0.0, 0.0, 0.0};
-    const fh_obstacle_query before = {
-        .capsule = {*centre, fh_add(*centre, state->axis), rules.radius},
-        .radius_reduction = rules.radius_reduction};
+    const fh_obstacle_query before = {.capsule = *capsule};
     fh_dvec push = none;
     fh_planes planes = {.count = 0};
     for (;;) {
-        fh_obstacle_query after = before;
-        after.capsule.a = fh_add(*centre, push);
-        after.capsule.b = fh_add(after.capsule.a, state->axis);
+        const fh_obstacle_query after = {
+            .capsule = {fh_add(capsule->a, push), fh_add(capsule->b, push), capsule->radius}};
         fh_obstacle_hit hit;
         if (fh_sweep_obstacles(config, &before, push, &hit)) {
             fh_add_plane(&planes, hit.normal, fh_dot(hit.normal, push) * hit.fraction);
         } else if (fh_deepest_overlap(config, &after, &hit)) {
             fh_add_plane(&planes, hit.normal, fh_dot(hit.normal, push) + hit.depth);
         } else {
-            *centre = after.capsule.a;
+            *capsule = after.capsule;
             return true;
         }
-        if (rules.reported) {
+        if (reporter != NULL) {
             hit.depth = 0.0;
-            fh_record_obstacle(config, state, &hit);
+            fh_record_obstacle(config, reporter, &hit);
         }
         if (planes.count == FH_MAX_PASSES ||
             !fh_solve_planes(&planes, none, 0.25 * config->slop, &push) ||
-            fh_length(push) > rules.longest) {
+            fh_length(push) > longest) {
             return false;
         }
     }
 }
 
-/* In a crowd, the bodies that hem a character in would make way if they were pushed. So it shares
- * its overlap with them, by taking them to be thinner, and they with those further out. */
-static bool share_overlap(const fh_step_config *config, fh_step_state *state, double depth,
-                          bool reported) {
-    return push_free(config, state, &state->centre,
-                     (push_rules){depth, state->radius, SHARED_OVERLAP * depth, reported}) ||
-           push_free(config, state, &state->centre,
-                     (push_rules){depth, state->radius, SHARED_BY_NUDGE * depth, reported});
-}
-
-/* ---- Searching ------------------------------------------------------------------------------- */
-
-typedef struct free_position {
-    fh_dvec centre;
-    double distance; /* or DBL_MAX if there is none */
-} free_position;
-
-/* The nearest found so far, of each kind. */
-typedef struct free_positions {
-    free_position safe, over_void;
-} free_positions;
-
-static bool is_position_found(const free_position *position) {
-    return position->distance < DBL_MAX;
-}
-
-/* Shells and directions count from 0, and the first direction is up. The horizontal ones are turned
- * by an angle that differs from body to body, so that characters started on one spot part. */
-static fh_dvec position_in_shell(const fh_step_config *config, const fh_step_state *state,
-                                 uint32_t shell, uint32_t direction) {
-    const fh_dvec up = config->up;
-    const fh_dvec aside =
-        fh_longest_axis(up) == 0 ? (fh_dvec){0.0, 1.0, 0.0} : (fh_dvec){1.0, 0.0, 0.0};
-    const fh_dvec unturned = fh_unit_or(fh_horizontal(config, aside), aside);
-    const uint64_t scattered = config->def->body * UINT64_C(0x9e3779b97f4a7c15);
-    const double turn = (double)(int32_t)(scattered >> 48) * 0x1p-15;
-    const fh_dvec right = fh_unit_or(fh_advance(unturned, fh_cross(unturned, up), turn), unturned);
-
-    const double steps[3] = {0.0, 1.0, -1.0};
-    const uint32_t index = direction + 1;
-    FH_ASSERT(direction < SEARCH_DIRECTIONS);
-    const fh_dvec horizontal =
-        fh_advance(fh_scale(right, steps[index / 3 % 3]), fh_cross(right, up), steps[index / 9]);
-    const fh_dvec outward = fh_unit_or(fh_advance(horizontal, up, steps[index % 3]), up);
-    return fh_advance(state->centre, outward,
-                      capsule_height(config, state) * (shell + 1) / (SEARCH_SHELLS - 1));
-}
-
-/* Looks for a free position near centre, and keeps it if it is the nearest of its kind. */
-static void try_position(const fh_step_config *config, fh_step_state *state, bool just_spawned,
-                         fh_dvec centre, free_positions *found) {
-    /* Most positions that are no good have something through the axis, and a thin capsule finds
-     * that among far fewer obstacles than the whole one does. */
-    fh_obstacle_hit hit;
-    const fh_obstacle_query axis = {
-        .capsule = {centre, fh_add(centre, state->axis), 2.0 * config->slop}};
-    fh_reset_cache(config->cache, centre);
-    if (fh_deepest_overlap(config, &axis, &hit) ||
-        !push_free(config, state, &centre,
-                   (push_rules){2.0 * state->radius, state->radius, 0.0, !just_spawned})) {
-        return;
-    }
-
-    /* Come back toward the character as far as is free. */
-    fh_obstacle_query body = fh_capsule_query(state, centre);
-    const fh_dvec back = fh_sub(state->centre, centre);
-    if (fh_sweep_obstacles(config, &body, back, &hit)) {
-        centre = fh_advance(centre, back, hit.fraction);
-        body = fh_capsule_query(state, centre);
-    }
-    const fh_dvec way = fh_sub(centre, state->centre);
-    const double distance = fh_length(way);
-    if (distance >= found->safe.distance - config->tolerance) {
-        return;
-    }
-
-    const double drop = FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
-    const bool over_void = fh_vertical(config, way) < -config->tolerance &&
-                           !fh_sweep_vertically(config, &body, -drop, &hit);
-    free_position *best = over_void ? &found->over_void : &found->safe;
-
-    /* A capsule whose up has turned still has its middle on the right side of every wall. */
-    const fh_obstacle_query middle = fh_sphere_query(fh_advance(state->centre, state->axis, 0.5),
-                                                     FH_PROBE_RADIUS * state->radius);
-    if (distance < best->distance - config->tolerance &&
-        (just_spawned || !fh_sweep_obstacles(config, &middle, way, &hit))) {
-        *best = (free_position){centre, distance};
-    }
-}
-
-/* The cache is filled anew, so that the answer does not depend on what it held. */
-static bool is_in_dense_geometry(const fh_step_config *config, const fh_step_state *state) {
-    fh_obstacle_hit hit;
-    fh_reset_cache(config->cache, state->centre);
-    find_own_overlap(config, state, &hit);
-    return config->cache->status == FH_CACHE_OVERFLOWED ||
-           config->cache->list.triangle_count >= DENSE_OBSTACLES;
-}
-
-/* Moves to the nearest free position within about the character's height. */
-static bool search_free_position(const fh_step_config *config, fh_step_state *state,
-                                 fh_depenetration *depenetration) {
-    const bool spawned = depenetration->just_spawned;
-    const free_positions none = {.safe.distance = DBL_MAX, .over_void.distance = DBL_MAX};
-    free_positions found = none;
-
-    /* A search that has failed is likely to fail again. Until a free position shows, each step
-     * retries only the next direction. */
-    if (depenetration->searched_shells == SEARCH_SHELLS) {
-        for (uint32_t shell = 0; shell < SEARCH_SHELLS; shell++) {
-            try_position(config, state, spawned,
-                         position_in_shell(config, state, shell, depenetration->retry_direction),
-                         &found);
-        }
-        depenetration->retry_direction =
-            (uint16_t)((depenetration->retry_direction + 1) % SEARCH_DIRECTIONS);
-        if (!is_position_found(&found.safe) && !is_position_found(&found.over_void)) {
-            return false;
-        }
-        depenetration->searched_shells = 0;
-        found = none;
-    }
-
-    /* In dense geometry a search takes one shell a step. But it cannot wait for the next step if it
-     * has found a position over a void, which would be forgotten, nor after a turn of up, which
-     * would be too. */
-    const bool may_wait = spawned && is_in_dense_geometry(config, state);
-    do {
-        for (uint32_t direction = 0; direction < SEARCH_DIRECTIONS; direction++) {
-            try_position(
-                config, state, spawned,
-                position_in_shell(config, state, depenetration->searched_shells, direction),
-                &found);
-        }
-        depenetration->searched_shells++;
-    } while (depenetration->searched_shells < SEARCH_SHELLS && !is_position_found(&found.safe) &&
-             (!may_wait || is_position_found(&found.over_void)));
-
-    const free_position *best = is_position_found(&found.safe) ? &found.safe : &found.over_void;
-    if (is_position_found(best)) {
-        state->centre = best->centre;
-        depenetration->searched_shells = 0;
-    }
-    return is_position_found(best);
-}
-
-/* Has a search stopped short, to go on in the next step? */
-static bool is_still_searching(const fh_depenetration *depenetration) {
-    return depenetration->searched_shells > 0 && depenetration->searched_shells < SEARCH_SHELLS;
-}
-
-/* ---- Choosing the way out -------------------------------------------------------------------- */
-
-static bool is_within_skin(const fh_step_config *config, const fh_obstacle_hit *overlap) {
-    return overlap->depth <= (double)config->def->skin + config->tolerance;
-}
-
-/* Any capsule may be another character, which will make way if it sees this one's body. */
-static bool is_in_a_capsule(const fh_step_config *config, const fh_obstacle_hit *overlap) {
-    return config->def->body != 0 && fh_collider_is_capsule(overlap->obstacle.collider) &&
-           overlap->depth > config->tolerance;
-}
-
-/* The limits of a push out of an overlap, for a capsule of the given radius. */
-static push_rules rules_for_push(const fh_step_config *config, const fh_step_state *state,
-                                 const fh_depenetration *depenetration, double depth,
-                                 double radius) {
-    double longest = fh_vertical(config, state->axis) + 2.0 * radius;
-    if (!depenetration->just_spawned && !config->up_turned_far) {
+/* Pushes the character, with its skin or without, out of an overlap of the given depth. */
+static bool push_character(const fh_step_config *config, fh_step_state *state,
+                           const fh_depenetration *depenetration, double depth, double radius) {
+    double longest = capsule_height(config, state);
+    if (!depenetration->just_spawned && !depenetration->up_turned_far) {
         /* An overlap far too shallow to see is not worth a push that could be seen. */
         const double unseen = 0.5 * config->tolerance;
         longest = depth <= unseen ? unseen : fh_min(FH_PUSH_LEVERAGE * depth, longest);
     }
-    return (push_rules){longest, radius, 0.0, !depenetration->just_spawned};
+    fh_dcapsule capsule = {state->centre, fh_add(state->centre, state->axis), radius};
+    const bool freed =
+        push_free(config, &capsule, longest, depenetration->just_spawned ? NULL : state);
+    state->centre = capsule.a;
+    return freed;
 }
 
-/* Tries each way out in turn, from the gentlest. */
-static bool resolve_overlap(const fh_step_config *config, fh_step_state *state,
-                            fh_depenetration *depenetration, const fh_obstacle_hit *overlap) {
-    const bool was_put_here = depenetration->just_spawned || config->up_turned_far;
-    const bool penetrated = penetrates_axis(config, state, overlap);
-    const bool in_capsule = is_in_a_capsule(config, overlap);
-    const bool reported = !depenetration->just_spawned;
-    const double depth = overlap->depth;
+/* ---- Searching ------------------------------------------------------------------------------- */
 
-    /* One that is penetrated waits for the end of its search, since a push might take it under the
-     * floor. */
-    if (penetrated && was_put_here) {
-        const bool found = search_free_position(config, state, depenetration);
-        if (found || is_still_searching(depenetration)) {
-            return found;
+/* What is wrong with a free position. The flags add up, and a lower sum is better. */
+enum { FLAW_OVER_VOID = 1, FLAW_BEHIND_SURFACE = 2, FLAW_NOT_FOUND = 4 };
+
+typedef struct position_search {
+    fh_obstacle_query path; /* a small sphere, which must be able to get there */
+    uint32_t worst_flaws;   /* that will do */
+    fh_dvec centre;         /* the best position so far */
+    double distance;
+    uint32_t flaws;
+} position_search;
+
+/* Looks for a free position near the one that lies a distance away in a direction. */
+static void try_position(const fh_step_config *config, const fh_step_state *state,
+                         uint32_t direction, double distance, position_search *search) {
+    FH_ASSERT(direction < SEARCH_DIRECTIONS);
+    const double parts[3] = {0.0, 1.0, -1.0};
+    const uint32_t neighbour = direction + 1; /* so the first direction is up */
+    const fh_dvec right = fh_any_horizontal(config);
+    const fh_dvec horizontal = fh_advance(fh_scale(right, parts[neighbour / 3 % 3]),
+                                          fh_cross(right, config->up), parts[neighbour / 9]);
+    const fh_dvec outward =
+        fh_unit_or(fh_advance(horizontal, config->up, parts[neighbour % 3]), config->up);
+    fh_obstacle_query body = fh_capsule_query(state, fh_advance(state->centre, outward, distance));
+
+    /* Most positions that are no good have something through the axis, and a thin capsule finds
+     * that among far fewer obstacles than the whole one does. */
+    const fh_obstacle_query axis = {
+        .capsule = {body.capsule.a, body.capsule.b, 2.0 * config->slop}};
+    fh_obstacle_hit hit;
+    fh_reset_cache(config->cache, body.capsule.a);
+    if (fh_deepest_overlap(config, &axis, &hit) ||
+        !push_free(config, &body.capsule, 2.0 * state->radius, NULL)) {
+        return;
+    }
+
+    /* Come back toward the character as far as is free. */
+    const fh_dvec back = fh_sub(state->centre, body.capsule.a);
+    if (fh_sweep_obstacles(config, &body, back, &hit)) {
+        body = fh_capsule_query(state, fh_advance(body.capsule.a, back, hit.fraction));
+    }
+    const fh_dvec way = fh_sub(body.capsule.a, state->centre);
+    const bool is_nearer = fh_length(way) < search->distance - config->tolerance;
+    if (!is_nearer && search->flaws == 0) {
+        return;
+    }
+
+    const double drop = FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
+    const uint32_t flaws =
+        (fh_sweep_obstacles(config, &search->path, way, &hit) ? FLAW_BEHIND_SURFACE : 0u) +
+        (fh_sweep_vertically(config, &body, -drop, &hit) ? 0u : FLAW_OVER_VOID);
+    if (flaws <= search->worst_flaws &&
+        (flaws < search->flaws || (flaws == search->flaws && is_nearer))) {
+        search->centre = body.capsule.a;
+        search->distance = fh_length(way);
+        search->flaws = flaws;
+    }
+}
+
+/* Moves to the nearest free position within about the character's height. The way there leads
+ * through no surface but those that a spawn has put the character in; or, if it is buried in a
+ * solid with no such way out, through whatever else is around it. */
+static bool search_free_position(const fh_step_config *config, fh_step_state *state,
+                                 fh_depenetration *depenetration, bool is_buried) {
+    /* The point that a capsule has turned on is still on the right side of every wall. */
+    const fh_dcapsule start = fh_capsule_without_skin(config, state);
+    const fh_dvec pivot = fh_advance(state->centre, state->axis, state->grounded ? 0.0 : 0.5);
+    position_search search = {fh_sphere_query(pivot, FH_PROBE_RADIUS * state->radius),
+                              FLAW_OVER_VOID, .distance = DBL_MAX, .flaws = FLAW_NOT_FOUND};
+    if (depenetration->just_spawned) {
+        search.path.started_in = &start;
+        search.worst_flaws += is_buried ? FLAW_BEHIND_SURFACE : 0u;
+    }
+    const double spacing = SHELL_IN_HEIGHTS * capsule_height(config, state);
+
+    /* A search that has failed is likely to fail again. Until a free position shows, each step
+     * retries only the next direction. */
+    if (depenetration->failed_searches > 0) {
+        const uint32_t direction = depenetration->failed_searches % SEARCH_DIRECTIONS;
+        for (uint32_t shell = 1; shell <= SEARCH_SHELLS; shell++) {
+            try_position(config, state, direction, shell * spacing, &search);
         }
     }
-    if (push_free(config, state, &state->centre,
-                  rules_for_push(config, state, depenetration, depth, state->radius)) ||
-        (in_capsule && !was_put_here && share_overlap(config, state, depth, reported)) ||
-        is_within_skin(config, overlap) ||
-        push_free(config, state, &state->centre,
-                  rules_for_push(config, state, depenetration, depth, config->def->radius))) {
-        return true;
+    if (depenetration->failed_searches == 0 || search.flaws != FLAW_NOT_FOUND) {
+        for (uint32_t shell = 1; shell <= SEARCH_SHELLS && (shell == 1 || search.flaws > 0);
+             shell++) {
+            for (uint32_t direction = 0; direction < SEARCH_DIRECTIONS; direction++) {
+                try_position(config, state, direction, shell * spacing, &search);
+            }
+        }
     }
-    return was_put_here && ((!penetrated && search_free_position(config, state, depenetration)) ||
-                            (in_capsule && share_overlap(config, state, depth, reported)));
+    if (search.flaws == FLAW_NOT_FOUND) {
+        depenetration->failed_searches =
+            (uint8_t)(depenetration->failed_searches % SEARCH_DIRECTIONS + 1);
+        return false;
+    }
+    state->centre = search.centre;
+    return true;
 }
+
+/* ---- Terrain that has come up ---------------------------------------------------------------- */
 
 /* Terrain comes up through a character by an edit or a swap of tiles, neither of which is swept.
  * If a mesh now crosses the line from its crown to its lower centre, this puts it on top. */
@@ -322,53 +219,110 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
     return true;
 }
 
-/* False if the character is left overlapping by more than its skin. */
-static bool leave_overlaps(const fh_step_config *config, fh_step_state *state,
-                           fh_depenetration *depenetration) {
-    fh_obstacle_hit overlap;
-    if (!find_own_overlap(config, state, &overlap)) {
-        return true;
+/* ---- Meshes that have closed on the character ------------------------------------------------ */
+
+/* A box that has closed on the character has one nearest face, to walk out by. A mesh has faces on
+ * all sides of the axis, and each would bar the way. So the walk is let through them. */
+static void note_catching_mesh(const fh_step_config *config, void *context,
+                               const fh_obstacle_hit *hit) {
+    fh_exemptions *meshes = context;
+    const fh_collider_data *collider = hit->obstacle.collider;
+    if (fh_collider_is_convex(collider) || !fh_is_steep_triangle(config, &hit->obstacle)) {
+        return;
     }
-    if (overlap.depth > config->tolerance) {
-        fh_record_obstacle(config, state, &overlap);
+    /* They are kept in the order of adding, so that which ones fit does not depend on the cache. */
+    for (uint32_t i = 0; i < meshes->count; i++) {
+        const fh_collider_data *kept = meshes->colliders[i];
+        if (kept == collider) {
+            return;
+        }
+        if (fh_collider_precedes(collider->handle, kept->handle)) {
+            meshes->colliders[i] = collider;
+            collider = kept;
+        }
     }
-    if (overlap.depth > (double)config->def->skin && !depenetration->just_spawned &&
-        !config->up_turned_far && rise_onto_terrain(config, state, depenetration) &&
-        !find_own_overlap(config, state, &overlap)) {
-        return true;
+    if (meshes->count < FH_MAX_NEIGHBOURS) {
+        meshes->colliders[meshes->count++] = collider;
+    }
+}
+
+void fh_find_catching_meshes(const fh_step_config *config, const fh_step_state *state,
+                             fh_exemptions *meshes) {
+    fh_obstacle_query core = fh_capsule_query(state, state->centre);
+    core.capsule.radius *= CAUGHT_WITHIN;
+    meshes->bodies = false;
+    meshes->count = 0;
+    fh_visit_overlaps(config, &core, note_catching_mesh, meshes);
+}
+
+/* ---- Choosing the way out -------------------------------------------------------------------- */
+
+/* Tries each way out in turn, from the gentlest. */
+static void resolve_overlap(const fh_step_config *config, fh_step_state *state,
+                            fh_depenetration *depenetration, const fh_obstacle_hit *overlap) {
+    const bool may_search = depenetration->just_spawned || depenetration->up_turned_far;
+    const bool penetrated = overlap->depth >= state->radius - config->slop;
+    const bool is_buried = penetrated && fh_collider_is_convex(overlap->obstacle.collider);
+
+    /* One that is penetrated searches first, since a push might take it under the floor. */
+    if ((may_search && penetrated &&
+         search_free_position(config, state, depenetration, is_buried)) ||
+        push_character(config, state, depenetration, overlap->depth, state->radius) ||
+        is_within_skin(config, overlap) ||
+        push_character(config, state, depenetration, overlap->depth, config->def->radius) ||
+        (may_search && !penetrated && search_free_position(config, state, depenetration, false))) {
+        return;
     }
 
-    const fh_dvec start = state->centre;
-    if (!resolve_overlap(config, state, depenetration, &overlap)) {
-        /* A character that is being crushed gives way once, as far as the wall behind it. */
-        fh_obstacle_hit behind;
-        if (!depenetration->stuck && !penetrates_axis(config, state, &overlap)) {
-            fh_move_until_hit(config, state, fh_scale(overlap.normal, overlap.depth), &behind);
-        }
-    } else if (is_in_a_capsule(config, &overlap) && overlap.obstacle.collider->is_body &&
-               !depenetration->just_spawned && !config->up_turned_far) {
-        /* The other character steps back at the same time. If each undid the whole overlap, they
-         * would part and collide for ever. */
-        state->centre = fh_scale(fh_add(start, state->centre), 0.5);
+    /* A character that is being crushed gives way once, as far as the wall behind it. */
+    fh_obstacle_hit behind;
+    if (!depenetration->stuck && !penetrated) {
+        fh_move_until_hit(config, state, fh_scale(overlap->normal, overlap->depth), &behind);
+    }
+}
+
+/* False if the character is left overlapping scenery by more than its skin. */
+static bool leave_scenery(const fh_step_config *scenery, fh_step_state *state,
+                          fh_depenetration *depenetration) {
+    fh_obstacle_hit overlap;
+    if (!find_own_overlap(scenery, state, &overlap)) {
         return true;
     }
+    if (overlap.depth > scenery->tolerance) {
+        fh_record_obstacle(scenery, state, &overlap);
+    }
+    if (overlap.depth > (double)scenery->def->skin && !depenetration->just_spawned &&
+        !depenetration->up_turned_far && rise_onto_terrain(scenery, state, depenetration) &&
+        !find_own_overlap(scenery, state, &overlap)) {
+        return true;
+    }
+    resolve_overlap(scenery, state, depenetration, &overlap);
 
     /* In a tight spot the skin thins for this step, so that the character moves as usual. */
-    if (!find_own_overlap(config, state, &overlap)) {
+    if (!find_own_overlap(scenery, state, &overlap)) {
         return true;
     }
-    const bool fits = is_within_skin(config, &overlap);
+    const bool fits = is_within_skin(scenery, &overlap);
     state->radius -= fits ? overlap.depth : 0.0;
     return fits;
 }
 
-void fh_depenetrate(const fh_step_config *config, fh_step_state *state,
-                    fh_depenetration *depenetration, fh_motion *motion) {
-    depenetration->stuck = !leave_overlaps(config, state, depenetration);
+void fh_depenetrate(const fh_step_config *config, fh_step_state *state, fh_dvec heading,
+                    fh_depenetration *depenetration) {
+    /* Scenery holds and the crowd gives way, so the first is left as if there were no crowd. */
+    fh_crowd crowd;
+    fh_find_crowd(config, state, &crowd);
+    fh_step_config scenery = *config;
+    scenery.exempt = &crowd.exempt;
+    const fh_dvec start = state->centre;
+    depenetration->stuck = !leave_scenery(&scenery, state, depenetration);
+    depenetration->just_spawned &= depenetration->stuck;
 
-    /* A character keeps still while it searches, or it might drop out under a floor. */
-    if (depenetration->stuck && is_still_searching(depenetration)) {
-        *motion =
-            (fh_motion){.substeps = 1, .rising = motion->rising, .may_snap = motion->may_snap};
+    const fh_dvec pushed = fh_sub(state->centre, start);
+    if (fh_length(fh_horizontal(config, pushed)) > config->tolerance) {
+        depenetration->pressure = 1;
     }
+    depenetration->squeezed =
+        crowd.count > 0 &&
+        !fh_give_way_to_crowd(&scenery, state, &crowd, heading, &depenetration->pressure);
 }

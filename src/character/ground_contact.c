@@ -32,8 +32,8 @@ FH_INLINE void accept_ground(const fh_step_config *config, fh_step_state *state,
     fh_record_contact(config, state, &state->ground);
 }
 
-/* A walking character looks a whole step up from the hit, and never finds less than a falling one.
- * So what is ground once is ground again in the next step. */
+/* A walking character looks step_height above the hit, and never finds less than a falling one. So
+ * what is ground once is ground again in the next tick. */
 static bool find_tread_behind_edge(const fh_step_config *config, const fh_step_state *state,
                                    fh_dvec base, const fh_obstacle_hit *hit,
                                    fh_obstacle_hit *tread) {

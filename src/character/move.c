@@ -13,16 +13,21 @@
 #define STEEPEST_SLOPE 0.05
 /* A ground substep may overrun its length by this part of the tolerance. */
 #define ALLOWED_OVERRUN 0.125
-/* One that would have to be cut to less than this part has slid away, off the ground. */
+/* A substep that would have to be cut to less than this part has slid away, off the ground. */
 #define LEAST_SHARE 0.4
 #define MAX_SHORTENINGS 3
+/* A ball that goes over an edge faster than the root of gravity times its radius flies clear of it.
+ * The character leaves at this many times that speed, so that it does not come down on it again. */
+#define FLIES_CLEAR 1.5
+/* By then it may have begun to sink round the edge at this part of that speed. */
+#define SINKS_BEFORE_FLYING 0.25
 
 /* ---- On the ground --------------------------------------------------------------------------- */
 
 /* A snap that slides down a bank to the floor moves aside too. That must not make the substep
  * longer than was asked. Nor may it undo more than half of the walk's progress (Armijo's rule), or
- * the character would shake about its point of rest; a walk that has been cut enough need only
- * gain. Returns the part of the walk to try instead: 1 if it was good. */
+ * the character would shake about its point of rest; after MAX_SHORTENINGS cuts, any progress will
+ * do. Returns the part of the walk to try instead: 1 if it was good. */
 static double share_to_retry(const fh_step_config *config, fh_dvec asked, fh_dvec walked,
                              fh_dvec covered, bool cut_enough) {
     const double overrun = ALLOWED_OVERRUN * config->tolerance;
@@ -72,17 +77,36 @@ static bool stands_on_ledge(const fh_step_config *config, const fh_step_state *s
            fh_is_ledge(config, fh_support_point(state), contact->support, 0.0);
 }
 
+/* Has a substep taken a runner down round the edge of a drop? Only gravity may do that. */
+static bool runs_off_ledge(const fh_step_config *config, const fh_step_state *start,
+                           const fh_step_state *end, const fh_motion *motion) {
+    const fh_ground_contact *contact = &end->contact;
+    const double sunk = fh_vertical(config, fh_sub(start->centre, end->centre));
+    if (sunk <= 0.0 || contact->wedged ||
+        fh_dot(contact->support, contact->face) > 1.0 - FH_FLOAT_ROUNDING) {
+        return false;
+    }
+    const double gravity = fh_length(fh_widen(config->def->gravity));
+    const double fastest = FLIES_CLEAR * sqrt(gravity * end->radius) * motion->seconds;
+    const fh_dvec outward = fh_unit_or(fh_horizontal(config, contact->support), config->up);
+    return fastest > 0.0 && sunk > SINKS_BEFORE_FLYING * fastest &&
+           fh_dot(motion->heading, outward) > fastest &&
+           fh_is_ledge(config, fh_support_point(end), contact->support, 0.0) &&
+           !fh_has_floor_below(config, end, &end->ground);
+}
+
 /* Walks a grounded character, and keeps it on the ground if there is any. */
-static void move_on_ground(const fh_step_config *config, fh_step_state *state, fh_dvec heading,
-                           fh_dvec displacement) {
+static void move_on_ground(const fh_step_config *config, fh_step_state *state,
+                           const fh_motion *motion, fh_dvec displacement) {
     /* A climb that finds no ground is rolled back, and tried again as a plain walk. */
     const fh_step_state start = *state;
+    const fh_dvec heading = motion->heading;
     ground_try result = walk_and_snap(config, state, &start, heading, displacement, true);
     if (!result.grounded && result.climbed) {
         *state = start;
         result = walk_and_snap(config, state, &start, heading, displacement, false);
     }
-    if (result.grounded) {
+    if (result.grounded && !runs_off_ledge(config, &start, state, motion)) {
         if (config->contacts != NULL &&
             (result.climbed || stands_on_ledge(config, &start) || stands_on_ledge(config, state))) {
             state->stepped += fh_vertical(config, fh_sub(state->centre, start.centre));
@@ -90,9 +114,12 @@ static void move_on_ground(const fh_step_config *config, fh_step_state *state, f
         return;
     }
 
-    /* A plain walk that finds no ground has left it. But one that goes nowhere cannot undo a
-     * landing, so that a character at rest can always jump. */
+    /* A plain walk that finds no ground has left it, and so does not follow it downward. But one
+     * that goes nowhere cannot undo a landing, so that a character at rest can always jump. */
     *state = start;
+    if (fh_dot(displacement, start.contact.support) > 0.0) {
+        state->contact.support = config->up;
+    }
     fh_walk(config, state, displacement, false);
     state->grounded = false;
     if (start.contact.is_new &&
@@ -112,7 +139,7 @@ static fh_dvec fall_by(const fh_step_config *config, fh_step_state *state, const
         if (!motion->rising && fh_land(config, state, motion->heading, &slide)) {
             break;
         }
-        fh_clip_momentum(state, &slide.planes, slide.speeds);
+        fh_clip_momentum(state, slide.limits, slide.planes.count);
         if (fh_vertical(config, slide.hit.normal) > STEEPEST_SLOPE &&
             !fh_is_walkable(config, slide.hit.normal)) {
             state->sliding = true;
@@ -140,7 +167,7 @@ static void touch_down(const fh_step_config *config, fh_step_state *state,
 static void cross_ground(const fh_step_config *config, fh_step_state *state,
                          const fh_motion *motion, fh_dvec displacement) {
     if (motion->may_snap) {
-        move_on_ground(config, state, motion->heading, displacement);
+        move_on_ground(config, state, motion, displacement);
         return;
     }
     fh_walk(config, state, displacement, false);
@@ -163,6 +190,17 @@ static void move_in_air(const fh_step_config *config, fh_step_state *state,
                      fh_advance(fh_horizontal(config, unspent), motion->walk, left));
     } else {
         fh_walk(config, state, fh_scale(motion->walk, left), false);
+    }
+}
+
+/* A swimmer or a flier has no ground, and slides along every surface alike. */
+static void move_floating(const fh_step_config *config, fh_step_state *state,
+                          const fh_motion *motion) {
+    fh_slide slide;
+    fh_start_slide(&slide, fh_add(motion->walk, motion->by_momentum));
+    while (fh_slide_once(config, state, &slide)) {
+        fh_clip_momentum(state, slide.limits, slide.planes.count);
+        fh_record_obstacle(config, state, &slide.hit);
     }
 }
 
@@ -192,6 +230,7 @@ FH_INLINE void expect_substep(const fh_step_config *config, const fh_step_state 
         fh_advance(fh_add(state->centre, state->axis), config->up, slope + above),
         state->radius + probe + 2.0 * config->tolerance};
     const fh_dbox box = fh_swept_box(&grown, displacement);
+    config->cache->neighbours.middle = fh_advance(state->centre, state->axis, 0.5);
     fh_expect_queries_in(config->cache, &box);
 }
 
@@ -212,6 +251,7 @@ void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, 
         motion->walk = fh_scale(motion->walk, share);
         motion->by_momentum = fh_scale(by_momentum, share);
         motion->heading = fh_scale(heading, share);
+        motion->seconds *= share;
     }
 }
 
@@ -242,7 +282,7 @@ void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const 
             expect_substep(config, state, first_displacement(config, state, motion));
         }
         if (!state->grounded) {
-            move_in_air(config, state, motion);
+            (config->floating ? move_floating : move_in_air)(config, state, motion);
             continue;
         }
         cross_ground(config, state, motion, motion->heading);
@@ -252,7 +292,8 @@ void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const 
     }
 
     /* A character that falls by less than the tolerance might hover within it for ever. */
-    if (!state->grounded && !state->sliding && !motion->rising && vertical > -config->tolerance) {
+    if (!state->grounded && !state->sliding && !motion->rising && !config->floating &&
+        vertical > -config->tolerance) {
         touch_down(config, state, motion);
     }
 }

@@ -7,7 +7,7 @@
 #define MAX_NEWTON_STEPS 32
 /* Over this part of a capsule's radius, its curve departs from a tangent by much less than slop. */
 #define NEARLY_STRAIGHT 0x1p-11
-/* A one-way platform that is further into the character, in radii, has passed its feet. */
+/* A one-way floor that has come up further than this, in radii, has passed the feet. */
 #define DEEPEST_ONE_WAY_LIFT 1.5
 
 typedef struct obstacle_search {
@@ -18,8 +18,9 @@ typedef struct obstacle_search {
     double rank;   /* of the best so far */
     fh_obstacle_hit *best;
     bool found;
-    bool starts_in_overlap; /* set by a sweep */
-    bool one_way_only;      /* an overlap looks for nothing else */
+    bool starts_in_overlap;    /* set by a sweep */
+    fh_overlap_visitor *visit; /* unless NULL, an overlap calls this in place of keeping the best */
+    void *context;
 } obstacle_search;
 
 /* ---- Keeping the cache up with the questions ------------------------------------------------- */
@@ -93,19 +94,36 @@ FH_INLINE bool is_under_sole(const fh_step_config *config, const obstacle_search
 
 /* The closest points of an obstacle and the segment from a to b. */
 FH_INLINE fh_closest obstacle_distance(const fh_step_config *config, const fh_obstacle *obstacle,
-                                       const fh_dvec *a, const fh_dvec *b,
-                                       double radius_reduction) {
+                                       const fh_dvec *a, const fh_dvec *b) {
     if (obstacle->face.triangle != FH_NO_TRIANGLE) {
         return FH_DISPATCH(fh_triangle_distance)(&obstacle->face.corners, a, b);
     }
-    const fh_collider_data *posed = fh_posed(config->timeline, obstacle->collider);
-    fh_closest closest = fh_collider_distance(posed, a, b);
-    if (radius_reduction > 0.0 && fh_collider_is_capsule(posed)) {
-        /* However thin it is made, its axis keeps off the character's, so no rail is passed. */
-        const double radius = fh_collider_capsule(posed).radius;
-        closest.distance += fh_min(radius_reduction, radius + 0.5 * (double)config->def->radius);
+    return fh_collider_distance(fh_posed(config->timeline, obstacle->collider), a, b);
+}
+
+bool fh_is_steep_triangle(const fh_step_config *config, const fh_obstacle *obstacle) {
+    const fh_dvec area = fh_area_normal(&obstacle->face.corners);
+    return fabs(fh_vertical(config, area)) < config->slope_cosine * fh_length(area);
+}
+
+static bool is_exempt(const fh_step_config *config, const fh_obstacle *obstacle, double depth) {
+    const fh_exemptions *exempt = config->exempt;
+    const fh_collider_data *collider = obstacle->collider;
+    for (uint32_t i = 0; i < exempt->count; i++) {
+        if (exempt->colliders[i] == collider) {
+            return fh_collider_is_convex(collider) ||
+                   (fh_is_steep_triangle(config, obstacle) &&
+                    (collider->handle != config->character->internal.carrier ||
+                     depth > (double)config->def->skin + config->tolerance));
+        }
     }
-    return closest;
+    return exempt->bodies && collider->is_body;
+}
+
+/* Is a one-way obstacle, which a capsule is depth inside, still under its feet? */
+static bool is_one_way_underfoot(const fh_step_config *config, double depth) {
+    const double skin = (double)config->def->skin + config->tolerance;
+    return depth <= (config->sinking ? -config->tolerance : skin);
 }
 
 FH_INLINE void set_obstacle_hit(fh_obstacle_hit *hit, const fh_obstacle *obstacle,
@@ -144,7 +162,9 @@ static bool lets_sweep_through(const fh_step_config *config, const fh_obstacle_q
     if (query->terrain_only) {
         return collider->one_way || fh_collider_is_convex(collider);
     }
-    return collider->one_way && depth > config->tolerance;
+    return (collider->one_way && !is_one_way_underfoot(config, depth)) ||
+           (config->exempt != NULL && is_exempt(config, obstacle, depth)) ||
+           (query->started_in != NULL && fh_overlaps_obstacle(config, query->started_in, obstacle));
 }
 
 /* 0 for a horizontal triangle or a convex collider, and 1 for a vertical triangle. */
@@ -163,9 +183,8 @@ static double obstacle_tilt(const fh_step_config *config, const fh_obstacle *obs
 static void sweep_one_obstacle(const fh_step_config *config, obstacle_search *search,
                                const fh_obstacle *obstacle) {
     const fh_dcapsule *capsule = &search->query->capsule;
-    const double reduction = search->query->radius_reduction;
     const double radius = capsule->radius;
-    fh_closest closest = obstacle_distance(config, obstacle, &capsule->a, &capsule->b, reduction);
+    fh_closest closest = obstacle_distance(config, obstacle, &capsule->a, &capsule->b);
     search->starts_in_overlap |= radius - closest.distance > config->slop;
     if (lets_sweep_through(config, search->query, obstacle, radius - closest.distance)) {
         return;
@@ -176,7 +195,7 @@ static void sweep_one_obstacle(const fh_step_config *config, obstacle_search *se
         if (i > 0) {
             const fh_dvec a = fh_advance(capsule->a, search->displacement, time);
             const fh_dvec b = fh_advance(capsule->b, search->displacement, time);
-            closest = obstacle_distance(config, obstacle, &a, &b, reduction);
+            closest = obstacle_distance(config, obstacle, &a, &b);
         }
         const double closing = -fh_dot(closest.normal, search->displacement);
         if (closing <= 0.0 || closest.distance - closing * (1.0 - time) >= target) {
@@ -285,21 +304,25 @@ bool fh_sweep_collider(const fh_step_config *config, const fh_collider_data *col
 
 /* ---- Overlaps -------------------------------------------------------------------------------- */
 
-/* A one-way platform pushes only where it has risen into the feet, which is taken to be so unless
- * the character ended its last step inside one. */
-static bool counts_as_overlap(const fh_step_config *config, const obstacle_search *search,
-                              const fh_collider_data *collider, const fh_closest *closest) {
-    if (!collider->one_way || search->one_way_only) {
-        return collider->one_way == search->one_way_only;
+/* A one-way floor pushes only from under the feet, unless the character stood on it and it has come
+ * up, by an edit or a turn. */
+static bool pushes_capsule(const fh_step_config *config, const fh_obstacle_hit *overlap,
+                           double radius) {
+    const fh_collider_data *collider = overlap->obstacle.collider;
+    if (config->exempt != NULL && is_exempt(config, &overlap->obstacle, overlap->depth)) {
+        return false;
     }
-    const double radius = search->query->capsule.radius;
-    const double deepest = config->character->internal.inside_one_way
-                               ? config->tolerance
-                               : DEEPEST_ONE_WAY_LIFT * radius;
-    return radius - closest->distance <= deepest && fh_is_walkable(config, closest->normal);
+    if (!collider->one_way) {
+        return true;
+    }
+    const fh_character *character = config->character;
+    const bool stood_on = character->grounded && character->ground.collider == collider->handle;
+    return fh_is_walkable(config, overlap->normal) &&
+           (is_one_way_underfoot(config, overlap->depth) ||
+            (stood_on && overlap->depth <= DEEPEST_ONE_WAY_LIFT * radius));
 }
 
-static void scan_for_deepest(const fh_step_config *config, void *question) {
+static void scan_for_overlaps(const fh_step_config *config, void *question) {
     obstacle_search *search = question;
     const fh_dcapsule *capsule = &search->query->capsule;
     fh_obstacle_candidate candidates[FH_MAX_OBSTACLES];
@@ -311,13 +334,17 @@ static void scan_for_deepest(const fh_step_config *config, void *question) {
         if (is_under_sole(config, search, &obstacle)) {
             continue;
         }
-        const fh_closest closest = obstacle_distance(config, &obstacle, &capsule->a, &capsule->b,
-                                                     search->query->radius_reduction);
-        const double depth = capsule->radius - closest.distance;
-        if (depth > config->slop &&
-            counts_as_overlap(config, search, obstacle.collider, &closest) &&
-            offer_obstacle(search, &obstacle, &closest, closest.distance)) {
-            search->best->depth = depth;
+        const fh_closest closest = obstacle_distance(config, &obstacle, &capsule->a, &capsule->b);
+        const fh_obstacle_hit hit = {obstacle, closest.point, closest.normal,
+                                     .depth = capsule->radius - closest.distance};
+        if (hit.depth <= config->slop) {
+            continue;
+        }
+        if (search->visit != NULL) {
+            search->visit(config, search->context, &hit);
+        } else if (pushes_capsule(config, &hit, capsule->radius) &&
+                   offer_obstacle(search, &obstacle, &closest, closest.distance)) {
+            search->best->depth = hit.depth;
         }
     }
 }
@@ -325,21 +352,19 @@ static void scan_for_deepest(const fh_step_config *config, void *question) {
 bool fh_deepest_overlap(const fh_step_config *config, const fh_obstacle_query *query,
                         fh_obstacle_hit *hit) {
     obstacle_search search = {.query = query, .best = hit};
-    run_obstacle_search(config, &search, scan_for_deepest);
+    run_obstacle_search(config, &search, scan_for_overlaps);
     return search.found;
 }
 
-bool fh_is_inside_one_way(const fh_step_config *config, const fh_dcapsule *capsule) {
-    const fh_obstacle_query query = {.capsule = *capsule};
-    fh_obstacle_hit hit;
-    obstacle_search search = {.query = &query, .best = &hit, .one_way_only = true};
-    run_obstacle_search(config, &search, scan_for_deepest);
-    return search.found && hit.depth > config->tolerance;
+void fh_visit_overlaps(const fh_step_config *config, const fh_obstacle_query *query,
+                       fh_overlap_visitor *visit, void *context) {
+    obstacle_search search = {.query = query, .visit = visit, .context = context};
+    run_obstacle_search(config, &search, scan_for_overlaps);
 }
 
 bool fh_overlaps_obstacle(const fh_step_config *config, const fh_dcapsule *capsule,
                           const fh_obstacle *obstacle) {
-    const fh_closest closest = obstacle_distance(config, obstacle, &capsule->a, &capsule->b, 0.0);
+    const fh_closest closest = obstacle_distance(config, obstacle, &capsule->a, &capsule->b);
     return capsule->radius - closest.distance > config->slop;
 }
 
@@ -361,7 +386,7 @@ static void scan_for_former_ground(const fh_step_config *config, void *question)
             collider->handle == former->collider) {
             const fh_obstacle obstacle = fh_cached_obstacle(config->cache, config->timeline, entry);
             const fh_dvec *centre = &search->capsule->a;
-            const fh_closest closest = obstacle_distance(config, &obstacle, centre, centre, 0.0);
+            const fh_closest closest = obstacle_distance(config, &obstacle, centre, centre);
             search->touches = fabs(closest.distance - search->capsule->radius) <= config->slop;
             set_obstacle_hit(search->hit, &obstacle, &closest);
             return;

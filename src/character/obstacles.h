@@ -28,9 +28,21 @@ typedef struct fh_obstacle_hit {
 /* The capsule that a question is about. Its axis runs along up. */
 typedef struct fh_obstacle_query {
     fh_dcapsule capsule;
-    bool terrain_only;       /* a sweep sees only meshes that are not one-way */
-    double radius_reduction; /* how much thinner capsule colliders are taken to be */
+    bool terrain_only;             /* a sweep sees only meshes that are not one-way */
+    const fh_dcapsule *started_in; /* unless NULL, a sweep passes through what this overlaps */
 } fh_obstacle_query;
+
+/* A step looks at no more of the other characters than this, so that its cost has a ceiling. Twice
+ * as many as can touch one of their own size. */
+enum { FH_MAX_NEIGHBOURS = 12 };
+
+/* Obstacles that a part of the step does not see. Of a listed mesh, that is the steep triangles,
+ * and if the character rides on it only those that it is deep in. */
+typedef struct fh_exemptions {
+    bool bodies; /* all of them */
+    uint32_t count;
+    const fh_collider_data *colliders[FH_MAX_NEIGHBOURS];
+} fh_exemptions;
 
 typedef enum fh_sweep_status {
     FH_SWEEP_FREE,
@@ -57,13 +69,24 @@ typedef enum fh_cache_status {
     FH_CACHE_OVERFLOWED /* they are too many, so each question gathers them again, in pieces */
 } fh_cache_status;
 
+/* The characters nearest to this one. The others are left out of the cache. */
+typedef struct fh_neighbours {
+    fh_dvec middle; /* of the character's axis */
+    uint32_t count;
+    const fh_collider_data *colliders[FH_MAX_NEIGHBOURS]; /* the nearest first */
+    double squared_distances[FH_MAX_NEIGHBOURS];
+    /* Of all, kept or not: how many stand just where it does, and were added before its body. */
+    uint32_t on_same_spot, earlier_on_same_spot;
+} fh_neighbours;
+
 typedef struct fh_obstacle_cache {
     fh_dbox bounds;
     fh_cache_status status;
     const fh_collider_data *only; /* unless NULL, the one collider that it is filled from */
-    bool saw_one_way;             /* at any time in this step */
-    bool any_transformed;         /* some mesh in the list is not in world space */
-    fh_vec3 origin;               /* of the packets */
+    fh_neighbours neighbours;
+    bool saw_capsule;     /* at any time in this step */
+    bool any_transformed; /* some mesh in the list is not in world space */
+    fh_vec3 origin;       /* of the packets */
     float per_radius;
 
     /* The step's first sweep is made before the move that needs it, and waits here. */
@@ -151,7 +174,14 @@ fh_sweep_status fh_make_first_sweep(const fh_step_config *config, const fh_dcaps
 bool fh_deepest_overlap(const fh_step_config *config, const fh_obstacle_query *query,
                         fh_obstacle_hit *hit);
 
-bool fh_is_inside_one_way(const fh_step_config *config, const fh_dcapsule *capsule);
+/* Visits every obstacle that a capsule overlaps, one-way ones too, in no fixed order. */
+typedef void fh_overlap_visitor(const fh_step_config *config, void *context,
+                                const fh_obstacle_hit *hit);
+void fh_visit_overlaps(const fh_step_config *config, const fh_obstacle_query *query,
+                       fh_overlap_visitor *visit, void *context);
+
+/* Is an obstacle of a mesh too steep to be a floor, from either side? */
+bool fh_is_steep_triangle(const fh_step_config *config, const fh_obstacle *obstacle);
 
 bool fh_overlaps_obstacle(const fh_step_config *config, const fh_dcapsule *capsule,
                           const fh_obstacle *obstacle);

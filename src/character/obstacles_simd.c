@@ -114,22 +114,73 @@ static void scan_full_cache(void *context) {
     filling->config->cache->status = FH_CACHE_OVERFLOWED;
 }
 
+/* Takes a capsule that may be another character as one of the neighbours, or drops it for being too
+ * far among them. False for any other: one that is no body and has not its middle inside the
+ * character. There may be hundreds, so this looks only at the bounds. */
+static bool offer_neighbour(const fh_step_config *config, const fh_collider_data *collider,
+                            const fh_bounds *bounds) {
+    fh_neighbours *neighbours = &config->cache->neighbours;
+    const fh_aabb box = fh_bounds_to_aabb(*bounds);
+    const fh_dvec offset =
+        fh_sub(fh_scale(fh_add(fh_widen(box.min), fh_widen(box.max)), 0.5), neighbours->middle);
+    const double squared = fh_dot(offset, offset);
+    const double radius = config->def->radius;
+    if (!collider->is_body && (config->def->body == 0 || squared > radius * radius)) {
+        return false;
+    }
+    const double vertical = fh_vertical(config, offset);
+    const double same =
+        config->tolerance + 4.0 * (double)FLT_EPSILON * fh_magnitude(neighbours->middle);
+    if (squared - vertical * vertical <= same * same &&
+        fabs(vertical) < 0.5 * (double)config->def->height) {
+        neighbours->on_same_spot++;
+        neighbours->earlier_on_same_spot +=
+            fh_collider_precedes(collider->handle, config->def->body);
+    }
+
+    uint32_t index = neighbours->count;
+    neighbours->count += neighbours->count < FH_MAX_NEIGHBOURS;
+    for (; index > 0; index--) {
+        const fh_collider_data *other = neighbours->colliders[index - 1];
+        const double other_squared = neighbours->squared_distances[index - 1];
+        if (other_squared < squared ||
+            (other_squared == squared && fh_collider_precedes(other->handle, collider->handle))) {
+            break;
+        }
+        if (index < FH_MAX_NEIGHBOURS) {
+            neighbours->colliders[index] = other;
+            neighbours->squared_distances[index] = other_squared;
+        }
+    }
+    if (index < FH_MAX_NEIGHBOURS) {
+        neighbours->colliders[index] = collider;
+        neighbours->squared_distances[index] = squared;
+    }
+    return true;
+}
+
 static bool cache_collider(void *context, const fh_collider_data *collider) {
     const cache_filling *filling = context;
-    fh_obstacle_cache *cache = filling->config->cache;
-    fh_timeline *timeline = filling->config->timeline;
-    if (collider->handle == filling->config->def->body) {
+    const fh_step_config *config = filling->config;
+    fh_obstacle_cache *cache = config->cache;
+    if (!fh_is_obstacle(config, collider)) {
         return true;
     }
     /* The broad phase may or may not hold a body where it was before its last kept move, so that
      * is ruled out here, or the answer would depend on the broad phase's past. */
-    const fh_collider_data *posed = fh_posed(timeline, collider);
-    if (fh_collider_touches_bounds(posed, &filling->bounds) &&
-        (posed == collider || fh_travel_touches(timeline, collider, &filling->bounds))) {
-        cache->saw_one_way |= collider->one_way;
-        cache->any_transformed |= !fh_collider_is_convex(posed) && !posed->is_identity;
-        fh_collider_gather(posed, &filling->bounds, collider, &cache->list);
+    const fh_collider_data *posed = fh_posed(config->timeline, collider);
+    if (!fh_collider_touches_bounds(posed, &filling->bounds) ||
+        (posed != collider && !fh_travel_touches(config->timeline, collider, &filling->bounds))) {
+        return true;
     }
+    if (fh_collider_is_capsule(collider)) {
+        cache->saw_capsule = true;
+        if (offer_neighbour(config, collider, &posed->bounds)) {
+            return true;
+        }
+    }
+    cache->any_transformed |= !fh_collider_is_convex(posed) && !posed->is_identity;
+    fh_collider_gather(posed, &filling->bounds, collider, &cache->list);
     return true;
 }
 
@@ -142,12 +193,18 @@ void FH_KERNEL(fh_fill_cache)(const fh_step_config *config, fh_cache_scan *scan,
     cache->list.drain = scan_full_cache;
     cache->list.context = &filling;
     cache->any_transformed = false;
+    cache->neighbours.count = cache->neighbours.on_same_spot = 0;
+    cache->neighbours.earlier_on_same_spot = 0;
     cache->status = FH_CACHE_COMPLETE;
     if (cache->only != NULL) {
         cache_collider(&filling, cache->only);
     } else {
         fh_world_search_proxies(config->world, &filling.bounds, &config->def->filter,
                                 cache_collider, &filling);
+    }
+    for (uint32_t i = 0; i < cache->neighbours.count; i++) {
+        const fh_collider_data *neighbour = cache->neighbours.colliders[i];
+        fh_collider_gather(neighbour, &filling.bounds, neighbour, &cache->list);
     }
     cache->list.context = NULL;
     fill_packets(cache, config->timeline);

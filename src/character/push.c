@@ -82,7 +82,7 @@ static bool survey_collider(void *context, const fh_collider_data *collider) {
     const fh_frame *frame = survey->frame;
     const fh_travel travel = *fh_travel_of(config->timeline, collider);
     const bool shares_frame = frame->follows_carrier && travel.mover == frame->travel.mover;
-    if (!shares_frame && collider->handle != config->def->body &&
+    if (!shares_frame && fh_is_obstacle(config, collider) &&
         fh_travel_touches(config->timeline, collider, &survey->bounds) &&
         !keeps_up_with_frame(survey, &travel)) {
         survey->found = true;
@@ -154,7 +154,7 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     const fh_step_config *config = problem->config;
     const fh_step_state *state = problem->state;
     const fh_slice *slice = problem->slice;
-    if (collider->handle == config->def->body ||
+    if (!fh_is_obstacle(config, collider) ||
         !fh_travel_touches(config->timeline, collider, &problem->bounds) ||
         (problem->teleported != NULL &&
          fh_was_teleported_with(config, state, problem->teleported, collider))) {
@@ -166,18 +166,24 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     set_motion_of_travel(&motion, fh_travel_of(config->timeline, collider), slice->from, slice->to);
     const fh_dvec shift = fh_displacement_of(&motion, state->centre);
     pusher_kind kind = PUSHER_MOVING;
+    const bool keeps_up = fh_magnitude(fh_sub(shift, slice->carried)) <= config->tolerance;
+    if (collider->is_body && keeps_up) {
+        return true; /* it will give way if the character is pushed into it */
+    }
     if (collider->is_body) {
         kind = PUSHER_BODY;
     } else if (!motion.turns && fh_magnitude(shift) == 0.0) {
         kind = PUSHER_STILL;
-    } else if (fh_magnitude(fh_sub(shift, slice->carried)) <= config->tolerance &&
-               fh_magnitude(slice->carried) > config->tolerance) {
+    } else if (keeps_up && fh_magnitude(slice->carried) > config->tolerance) {
         kind = PUSHER_RIDING;
     }
 
-    /* The sweep, in the collider's frame as that stood at the slice's start. */
+    /* The sweep, in the collider's frame as that stood at the slice's start. A mover that
+     * is deep in the character has crushed it, and does not drag it away from the inside. */
     const fh_dvec relative = fh_direction_before(&motion, fh_sub(problem->displacement, shift));
-    const fh_obstacle_query body = fh_capsule_query(state, state->centre);
+    const fh_dcapsule inner = fh_capsule_without_skin(config, state);
+    fh_obstacle_query body = fh_capsule_query(state, state->centre);
+    body.started_in = kind >= PUSHER_MOVING ? &inner : NULL;
     fh_obstacle_hit hit;
     if (kind > problem->weakest || !fh_sweep_collider(config, collider, &body, relative, &hit)) {
         return true;
@@ -290,7 +296,7 @@ static void feel_pushers(const fh_step_config *config, fh_step_state *state,
         fh_record_obstacle(config, state, hit);
         const fh_dvec velocity =
             fh_relative_velocity(config, state, hit->obstacle.collider, hit->point);
-        if (!state->grounded && fh_is_walkable(config, hit->normal) &&
+        if (!state->grounded && !config->floating && fh_is_walkable(config, hit->normal) &&
             !fh_points_along(config, fh_sub(state->momentum, velocity), config->up)) {
             state->ground = *hit;
             state->contact = (fh_ground_contact){hit->normal, hit->normal, false, false};
@@ -300,7 +306,7 @@ static void feel_pushers(const fh_step_config *config, fh_step_state *state,
             fh_add_slide_plane(config, state, &touched);
         }
     }
-    fh_clip_momentum(state, &touched.planes, touched.speeds);
+    fh_clip_momentum(state, touched.limits, touched.planes.count);
 }
 
 /* ---- Entry points ---------------------------------------------------------------------------- */
@@ -374,8 +380,8 @@ void fh_discount_push(const fh_step_config *config, const fh_step_state *state, 
     const double of_momentum = fh_clamp(by_momentum, 0.0, made);
     motion->by_momentum = fh_advance(motion->by_momentum, direction, -of_momentum);
     if (made > of_momentum) {
-        const fh_dvec horizontal = fh_horizontal(config, direction);
-        const double squared = fh_max(fh_dot(horizontal, horizontal), DBL_MIN);
-        motion->walk = fh_advance(motion->walk, horizontal, (of_momentum - made) / squared);
+        const fh_dvec along = config->floating ? direction : fh_horizontal(config, direction);
+        const double squared = fh_max(fh_dot(along, along), DBL_MIN);
+        motion->walk = fh_advance(motion->walk, along, (of_momentum - made) / squared);
     }
 }

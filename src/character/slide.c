@@ -3,7 +3,8 @@
  * A fall slides in three dimensions. A walk is a problem in two: the floor gives the height for any
  * horizontal displacement, so speed on a slope is the speed asked for. A wall, a steep slope or a
  * ceiling limits the walk by the line where it cuts that floor, so none of them can lift the
- * character. */
+ * character. In the air, with nothing met that faces upward, a walk slides as a fall does, so that
+ * a ceiling turns it down as a floor turns it up. */
 #include "character/controller.h"
 
 /* After a move longer than this part of the tolerance, the planes met before it may be out of date.
@@ -57,11 +58,24 @@ bool fh_move_until_hit(const fh_step_config *config, fh_step_state *state, fh_dv
     return stopped;
 }
 
+/* The round foot meets the edge of a floor at any angle, and clipping momentum by a steep one would
+ * turn a fall that grazes a ledge into a throw. So to momentum such an edge is a wall, and the
+ * capsule slips by. */
+static fh_dvec normal_for_momentum(const fh_step_config *config, const fh_step_state *state,
+                                   const fh_obstacle_hit *hit) {
+    const bool is_ledge =
+        !state->grounded && !config->floating && fh_vertical(config, hit->normal) > 0.0 &&
+        !fh_is_walkable(config, hit->normal) && fh_is_walkable(config, fh_hit_face(config, hit));
+    return is_ledge ? fh_unit_or(fh_horizontal(config, hit->normal), hit->normal) : hit->normal;
+}
+
 void fh_add_slide_plane(const fh_step_config *config, const fh_step_state *state, fh_slide *slide) {
     const fh_obstacle_hit *hit = &slide->hit;
+    const fh_dvec normal = normal_for_momentum(config, state, hit);
+    const fh_dvec velocity =
+        fh_relative_velocity(config, state, hit->obstacle.collider, hit->point);
     fh_add_plane(&slide->planes, hit->normal, 0.0);
-    slide->speeds[slide->planes.count - 1] = fh_dot(
-        hit->normal, fh_relative_velocity(config, state, hit->obstacle.collider, hit->point));
+    slide->limits[slide->planes.count - 1] = (fh_plane){normal, fh_dot(normal, velocity)};
 }
 
 /* One pass, by the given displacement. True if it met something, which is not yet among the planes.
@@ -91,13 +105,13 @@ bool fh_slide_once(const fh_step_config *config, fh_step_state *state, fh_slide 
 
 /* A surface that comes on hands its speed to a character in the air. One on the ground is only
  * pushed, and stops when the surface does; so does one between surfaces that close on it. */
-void fh_clip_momentum(fh_step_state *state, const fh_planes *planes, const double *speeds) {
+void fh_clip_momentum(fh_step_state *state, const fh_plane *limits, uint32_t count) {
     fh_planes moving;
     double fastest = 0.0;
     moving.count = 0;
-    for (uint32_t i = 0; i < planes->count; i++) {
-        fh_add_plane(&moving, planes->planes[i].normal, speeds[i]);
-        fastest = fh_max(fastest, speeds[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        fh_add_plane(&moving, limits[i].normal, limits[i].least);
+        fastest = fh_max(fastest, limits[i].least);
     }
     const double speed = fh_magnitude(state->momentum);
     const double rounding = FH_FLOAT_ROUNDING * (speed + fastest);
@@ -109,7 +123,7 @@ void fh_clip_momentum(fh_step_state *state, const fh_planes *planes, const doubl
         return;
     }
     for (uint32_t i = 0; i < moving.count; i++) {
-        moving.planes[i].least = fh_min(speeds[i], 0.0);
+        moving.planes[i].least = fh_min(limits[i].least, 0.0);
     }
     state->momentum = fh_clip_to_planes(&moving, state->momentum, rounding);
 }
@@ -127,7 +141,8 @@ static void cut_with_floor(const fh_step_config *config, const fh_planes *walls,
     }
 }
 
-/* A wide foot meets a low kerb at a walkable angle, even one that is higher than step_height. */
+/* Is the hit a floor to walk onto? A wide foot meets a low kerb at a walkable angle, even one that
+ * is higher than step_height. */
 static bool is_floor_ahead(const fh_step_config *config, const fh_step_state *state, fh_dvec base,
                            const fh_obstacle_hit *hit) {
     return fh_is_walkable(config, hit->normal) &&
@@ -155,28 +170,38 @@ bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displac
              bool may_climb) {
     const fh_dvec base = fh_support_point(state);
     fh_dvec floor = fh_walking_plane(config, state);
-    fh_dvec allowed = displacement;
+    fh_dvec allowed = fh_along_plane(config, floor, displacement);
+    bool has_floor = state->grounded;
     bool climbed = false;
     fh_slide walk;
     fh_start_slide(&walk, displacement);
-    while (slide_by(config, state, &walk, fh_along_plane(config, floor, allowed))) {
+    while (slide_by(config, state, &walk, allowed)) {
         /* What was hit is a new floor, a step or a wall. */
         if (is_floor_ahead(config, state, base, &walk.hit)) {
             floor = walk.hit.normal;
+            has_floor = true;
             fh_record_contact(config, state, &walk.hit);
         } else if (may_climb && fh_step_up(config, state, base, &walk)) {
             floor = config->up;
             walk.planes.count = 0;
             climbed = true;
         } else {
+            has_floor |= fh_vertical(config, walk.hit.normal) > FH_FLOAT_ROUNDING;
             fh_add_slide_plane(config, state, &walk);
             floor = follow_crease(config, state, &walk, floor);
             fh_record_obstacle(config, state, &walk.hit);
         }
+
         fh_planes lines;
         cut_with_floor(config, &walk.planes, floor, &lines);
-        fh_clip_momentum(state, state->grounded ? &lines : &walk.planes, walk.speeds);
-        allowed = fh_clip_to_planes(&lines, walk.remaining, config->slop);
+        for (uint32_t i = 0; i < lines.count && state->grounded; i++) {
+            walk.limits[i].normal = lines.planes[i].normal;
+        }
+        fh_clip_momentum(state, walk.limits, lines.count);
+        allowed = has_floor
+                      ? fh_along_plane(config, floor,
+                                       fh_clip_to_planes(&lines, walk.remaining, config->slop))
+                      : fh_clip_to_planes(&walk.planes, walk.remaining, config->slop);
     }
     return climbed;
 }

@@ -6,12 +6,12 @@
  * forward, and fh_snap_down sets it down on the tread or on its edge. */
 #include "character/controller.h"
 
-/* The probe is dropped so many times, each one of its radii further on: far enough to get up the
- * gentlest steep riser, or across the widest opening that the character can stand over. */
+/* How often the probe is dropped, one probe radius apart. Inward must cross the gentlest riser that
+ * is too steep to walk; outward, the widest opening that the character can stand over. */
 #define DROPS_INWARD 5
 #define DROPS_OUTWARD 7
-/* The vertical part of the normal of a wall that overhangs by 20 degrees. Less turns a climb aside,
- * and more stops it. */
+/* The vertical part of the normal of a wall that overhangs by 20 degrees. A wall that overhangs
+ * less deflects a climb, and one that overhangs more stops it. */
 #define LEANING_WALL (-0.35)
 
 static fh_obstacle_query probe_standing_at(const fh_step_config *config, const fh_step_state *state,
@@ -99,7 +99,8 @@ static bool has_headroom(const fh_step_config *config, const fh_step_state *stat
            fh_vertical(config, ceiling.normal) > LEANING_WALL;
 }
 
-/* A leaning wall beside the step turns the lift aside, which is paid for out of the walk. */
+/* A leaning wall beside the step turns the lift aside. That sideways part is taken from the rest of
+ * the walk, and may use at most half of it. */
 static void lift_capsule(const fh_step_config *config, fh_step_state *state, double height,
                          fh_dvec *walk) {
     fh_obstacle_hit wall;
@@ -116,8 +117,8 @@ static void lift_capsule(const fh_step_config *config, fh_step_state *state, dou
 }
 
 bool fh_step_up(const fh_step_config *config, fh_step_state *state, fh_dvec base, fh_slide *walk) {
-    /* Only a step that the character is heading for: one that a wall turns it onto would shed it.
-     */
+    /* Climb only a step that the walk heads into. If a wall deflected it onto one, it would slip
+     * off again. */
     const fh_obstacle_hit *hit = &walk->hit;
     if (fh_dot(walk->remaining, hit->normal) >= -config->slop) {
         return false;
@@ -134,7 +135,7 @@ bool fh_step_up(const fh_step_config *config, fh_step_state *state, fh_dvec base
         return false;
     }
 
-    /* Lift the sole to its height. */
+    /* Lift the capsule's bottom to the tread's height. */
     const fh_dvec start = state->centre;
     const double height = fh_vertical(config, fh_sub(tread.point, start)) + state->radius;
     lift_capsule(config, state, fh_max(height, 0.0), &walk->remaining);

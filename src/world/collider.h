@@ -44,6 +44,7 @@ typedef struct fh_teleport {
 typedef struct fh_body_links {
     uint32_t first_body;
     uint32_t carrier, previous, next; /* of a body */
+    uint8_t pressure;                 /* on the body's character, as character/crowd.c counts it */
     uint64_t met_serial;              /* the body shares only its carrier's moves after this */
 } fh_body_links;
 

@@ -30,7 +30,7 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
                               .pose = given->pose,
                               .user = given->user,
                               .surface_velocity = given->surface_velocity,
-                              .links = {FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, 0}};
+                              .links = {FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, 0, 0}};
 }
 
 fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {

@@ -138,13 +138,12 @@ static void bring_bodies_along(fh_world *world, const fh_collider_data *carrier)
     }
 }
 
-bool fh_place_body(fh_world *world, fh_collider body, const fh_dcapsule *capsule,
-                   fh_collider carrier, fh_pose carrier_pose, uint64_t met_serial) {
+bool fh_place_body(fh_world *world, fh_collider body, const fh_body_state *state) {
     fh_collider_data *data = fh_collider_to_change(world, body);
     if (data == NULL || !fh_collider_is_capsule(data)) {
         return false;
     }
-    fh_collider_data *mover = fh_collider_to_change(world, carrier);
+    fh_collider_data *mover = fh_collider_to_change(world, state->carrier);
     if (mover != NULL && (mover == data || mover->follows_character)) {
         mover = NULL;
     }
@@ -153,7 +152,8 @@ bool fh_place_body(fh_world *world, fh_collider body, const fh_dcapsule *capsule
     const fh_pose unmoved = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f, 0.0f}};
     fh_collider_data changed = *data;
     changed.pose = mover != NULL ? mover->pose : unmoved;
-    fh_collider_fit_capsule(&changed, capsule, mover != NULL ? carrier_pose : unmoved);
+    fh_collider_fit_capsule(&changed, &state->capsule,
+                            mover != NULL ? state->carrier_pose : unmoved);
     if (!fh_collider_prepare(&changed, world->up, NULL)) {
         return false;
     }
@@ -172,7 +172,8 @@ bool fh_place_body(fh_world *world, fh_collider body, const fh_dcapsule *capsule
     }
     data->is_body = data->follows_character = true;
     data->has_moves = mover != NULL && mover->has_moves;
-    data->links.met_serial = met_serial;
+    data->links.met_serial = state->met_serial;
+    data->links.pressure = state->pressure;
     fh_update_proxy(world, data, &former);
     return true;
 }

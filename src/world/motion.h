@@ -56,11 +56,17 @@ fh_surface_velocity fh_velocity_in_move(const fh_collider_data *mover, uint32_t 
 fh_bounds fh_bounds_over_moves(const fh_world *world, const fh_collider_data *collider,
                                fh_bounds bounds, uint32_t first_move);
 
-/* Makes a capsule collider a body, and gives it its shape. It is to ride on the given carrier,
- * which may be 0 and was at carrier_pose when the shape was where it is given. The character has
- * met all moves up to met_serial in an earlier step than its last. False if a value is refused. */
-bool fh_place_body(fh_world *world, fh_collider body, const fh_dcapsule *capsule,
-                   fh_collider carrier, fh_pose carrier_pose, uint64_t met_serial);
+/* What a body takes from its character. */
+typedef struct fh_body_state {
+    fh_dcapsule capsule;
+    fh_collider carrier;  /* or 0 */
+    fh_pose carrier_pose; /* when the capsule was where it is given */
+    uint64_t met_serial;  /* as in fh_body_links */
+    uint8_t pressure;     /* likewise */
+} fh_body_state;
+
+/* Makes a capsule collider a body in the given state. False if a value is refused. */
+bool fh_place_body(fh_world *world, fh_collider body, const fh_body_state *state);
 
 /* Takes a collider off its carrier, if it is a body. It stays where it is. */
 void fh_detach_body(fh_world *world, fh_collider_data *body);
