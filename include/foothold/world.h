@@ -2,8 +2,11 @@
  *
  * Queries never allocate or lock, and may run on any number of threads. Changing a world, or a mesh
  * that it holds, needs exclusive access. Adding, moving and removing a collider each cost about
- * log n. An answer depends only on the colliders as they are now and on the order in which they
- * were added: ties go to the collider added first, then to the lower triangle.
+ * log n. An answer depends only on the colliders as they are now and on the order of adding: ties
+ * go to the collider that comes first in it, then to the lower triangle.
+ *
+ * The order of adding is: the colliders that have an id, by ascending id, and then the others as
+ * they were added. So if all have ids, only their handles depend on which was streamed in first.
  *
  * Every function accepts a NULL world, and a handle that is 0 or stale: a change is then refused,
  * and a query misses.
@@ -43,6 +46,8 @@ typedef struct fh_collider_def {
     /* A conveyor, in the collider's frame: turned, but not scaled. It carries a character that is
      * grounded on it along the surface, and counts in its ground_velocity and so in its jumps. */
     fh_vec3 surface_velocity;
+    uint64_t id;    /* the caller's lasting name for it, or 0; no two in a world may share one */
+    uint32_t group; /* its owner, such as a vehicle of many parts, or 0 */
 } fh_collider_def;
 
 /* Which colliders a query sees. NULL or all zero sees every enabled collider that is no sensor. */
@@ -50,6 +55,12 @@ typedef struct fh_filter {
     uint32_t only_layers; /* a collider must be on one of these; 0 means any */
     uint32_t skip_layers; /* and on none of these */
     fh_collider skip;     /* and not this one */
+    uint32_t skip_group;  /* nor in this group, unless it is 0 */
+    bool skip_one_way;    /* nor one_way, if this is set */
+    /* For rays alone. A triangle is hit only from its front, where its corners run
+     * counter-clockwise before any mirroring. A grid's front is its top. A solid that holds the
+     * origin is missed. */
+    bool front_faces_only;
 } fh_filter;
 
 /* An empty world, or NULL with the cause in error. A NULL def means the defaults. */
@@ -127,6 +138,13 @@ FH_API bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool ena
 /* Whether the handle names a collider. If so def, unless NULL, gets its def as it is now: the pose
  * as it was last given, and 1 for a scale or layers given as 0. */
 FH_API bool fh_world_describe(const fh_world *world, fh_collider collider, fh_collider_def *def);
+
+/* The collider that has this id, enabled or not, or 0. It takes about constant time. */
+FH_API fh_collider fh_world_find(const fh_world *world, uint64_t id);
+
+/* Every collider, disabled ones and sensors too, in the order of adding. Returns how many exist; if
+ * they exceed capacity, the earliest are kept. */
+FH_API size_t fh_world_colliders(const fh_world *world, fh_collider *colliders, size_t capacity);
 
 /* The highest surface at or below a point, along the world's up, as fh_mesh_ground: asking again
  * from a hit finds the same floor, and the point's height may be FLT_MAX. A point below the top of

@@ -46,9 +46,8 @@ static bool may_be_character(const fh_step_config *config, const fh_collider_dat
 }
 
 static bool is_deeper_in_crowd(const fh_obstacle_hit *a, const fh_obstacle_hit *b) {
-    return a->depth != b->depth
-               ? a->depth > b->depth
-               : fh_collider_precedes(a->obstacle.collider->handle, b->obstacle.collider->handle);
+    return a->depth != b->depth ? a->depth > b->depth
+                                : fh_collider_precedes(a->obstacle.collider, b->obstacle.collider);
 }
 
 /* Skins do not count. A walker stops at its own skin, and would otherwise push along anyone whose

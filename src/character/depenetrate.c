@@ -236,7 +236,7 @@ static void note_catching_mesh(const fh_step_config *config, void *context,
         if (kept == collider) {
             return;
         }
-        if (fh_collider_precedes(collider->handle, kept->handle)) {
+        if (fh_collider_precedes(collider, kept)) {
             meshes->colliders[i] = collider;
             collider = kept;
         }

@@ -134,7 +134,7 @@ FH_INLINE void set_obstacle_hit(fh_obstacle_hit *hit, const fh_obstacle *obstacl
     hit->fraction = hit->depth = 0.0;
 }
 
-/* Keeps an obstacle if it is the best so far. Ties go to the collider added first, then to the
+/* Keeps an obstacle if it is the best so far. Ties go to the collider that precedes, then to the
  * lower triangle. */
 FH_INLINE bool offer_obstacle(obstacle_search *search, const fh_obstacle *obstacle,
                               const fh_closest *closest, double rank) {
@@ -143,7 +143,7 @@ FH_INLINE bool offer_obstacle(obstacle_search *search, const fh_obstacle *obstac
         const fh_obstacle *best = &search->best->obstacle;
         better = obstacle->collider == best->collider
                      ? obstacle->face.triangle < best->face.triangle
-                     : fh_collider_precedes(obstacle->collider->handle, best->collider->handle);
+                     : fh_collider_precedes(obstacle->collider, best->collider);
     }
     if (better) {
         set_obstacle_hit(search->best, obstacle, closest);

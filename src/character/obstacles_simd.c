@@ -133,9 +133,9 @@ static bool offer_neighbour(const fh_step_config *config, const fh_collider_data
         config->tolerance + 4.0 * (double)FLT_EPSILON * fh_magnitude(neighbours->middle);
     if (squared - vertical * vertical <= same * same &&
         fabs(vertical) < 0.5 * (double)config->def->height) {
+        const fh_collider_data *own = fh_lookup_collider(config->world, config->def->body);
         neighbours->on_same_spot++;
-        neighbours->earlier_on_same_spot +=
-            fh_collider_precedes(collider->handle, config->def->body);
+        neighbours->earlier_on_same_spot += own != NULL && fh_collider_precedes(collider, own);
     }
 
     uint32_t index = neighbours->count;
@@ -144,7 +144,7 @@ static bool offer_neighbour(const fh_step_config *config, const fh_collider_data
         const fh_collider_data *other = neighbours->colliders[index - 1];
         const double other_squared = neighbours->squared_distances[index - 1];
         if (other_squared < squared ||
-            (other_squared == squared && fh_collider_precedes(other->handle, collider->handle))) {
+            (other_squared == squared && fh_collider_precedes(other, collider))) {
             break;
         }
         if (index < FH_MAX_NEIGHBOURS) {

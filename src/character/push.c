@@ -189,10 +189,9 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
         return true;
     }
     pusher *first = &problem->first;
-    if (problem->found &&
-        (hit.fraction > first->hit.fraction ||
-         (hit.fraction == first->hit.fraction &&
-          fh_collider_precedes(first->hit.obstacle.collider->handle, collider->handle)))) {
+    if (problem->found && (hit.fraction > first->hit.fraction ||
+                           (hit.fraction == first->hit.fraction &&
+                            fh_collider_precedes(first->hit.obstacle.collider, collider)))) {
         return true;
     }
     const double approach = fh_dot(hit.normal, relative) * hit.fraction;

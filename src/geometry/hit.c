@@ -57,37 +57,39 @@ bool fh_report_hit(const fh_dhit *found, fh_collider collider, fh_hit *hit) {
 
 /* ---- Contacts ---- */
 
-/* The key of one contact for a comparison with another. Comparing keys needs no branch, which the
- * many ties at shared edges would make unpredictable. */
-FH_INLINE uint64_t contact_key_against(const fh_contact *own, const fh_contact *other) {
-    return fh_contact_key(own->depth, own->collider == other->collider
-                                          ? own->triangle
-                                          : fh_collider_precedes(other->collider, own->collider));
+/* The context is an fh_collider_order. Comparing keys needs no branch, which the many ties at the
+ * shared edges of one collider would make unpredictable. */
+static inline bool contact_comes_before(const void *first, const void *second,
+                                        const void *context) {
+    const fh_contact *a = first;
+    const fh_contact *b = second;
+    if (FH_UNLIKELY(a->collider != b->collider && a->depth == b->depth)) {
+        const fh_collider_order *order = context;
+        return order->precedes(order->world, a->collider, b->collider);
+    }
+    return fh_contact_key(a->depth, a->triangle) > fh_contact_key(b->depth, b->triangle);
 }
 
-static inline bool contact_comes_before(const void *a, const void *b, const void *context) {
-    (void)context;
-    return contact_key_against(a, b) > contact_key_against(b, a);
+FH_INLINE fh_order deepest_contact_first(const fh_contact_list *list) {
+    return (fh_order){sizeof(fh_contact), contact_comes_before, &list->order};
 }
-
-static const fh_order deepest_contact_first = {sizeof(fh_contact), contact_comes_before, NULL};
 
 void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact) {
     fh_contact spare;
-    fh_top_k_offer(deepest_contact_first, list->contacts, list->capacity, list->count++, contact,
-                   &spare);
+    fh_top_k_offer(deepest_contact_first(list), list->contacts, list->capacity, list->count++,
+                   contact, &spare);
 }
 
 size_t fh_contact_list_finish(fh_contact_list *list) {
     const size_t kept = list->count < list->capacity ? list->count : list->capacity;
     fh_contact spare;
     if (kept > FH_FEW_CONTACTS) {
-        fh_sort(deepest_contact_first, list->contacts, kept, &spare);
+        fh_sort(deepest_contact_first(list), list->contacts, kept, &spare);
     } else if (kept > 1) {
         FH_DISPATCH(fh_order_few_contacts)(list->contacts, kept);
         /* A world's contacts are now in order of depth, but their ties are not yet broken. */
         if (list->contacts[0].collider != 0) {
-            fh_sort_by_insertion(deepest_contact_first, list->contacts, kept, &spare);
+            fh_sort_by_insertion(deepest_contact_first(list), list->contacts, kept, &spare);
         }
     }
     return list->count;

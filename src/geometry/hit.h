@@ -8,10 +8,12 @@
 
 #include "geometry/shapes.h"
 
-/* Breaks every tie between two colliders: the one that was added first wins. */
-FH_INLINE bool fh_collider_precedes(fh_collider a, fh_collider b) {
-    return a < b;
-}
+/* Breaks a tie between two different colliders, which only their world can do from their handles.
+ * A list of one mesh's results never asks, and leaves this zero. */
+typedef struct fh_collider_order {
+    bool (*precedes)(const void *world, fh_collider a, fh_collider b);
+    const void *world;
+} fh_collider_order;
 
 /* ---- Hits ---- */
 
@@ -74,11 +76,12 @@ typedef struct fh_contact_list {
     fh_contact *contacts;
     size_t capacity;
     size_t count; /* of all that were added, kept or not */
+    fh_collider_order order;
 } fh_contact_list;
 
 /* An empty list in the caller's array, which may be NULL. */
 static inline fh_contact_list fh_contact_list_in(fh_contact *contacts, size_t capacity) {
-    return (fh_contact_list){contacts, contacts == NULL ? 0 : capacity, 0};
+    return (fh_contact_list){contacts, contacts == NULL ? 0 : capacity, 0, {NULL, NULL}};
 }
 
 void fh_contact_list_add(fh_contact_list *list, const fh_contact *contact);

@@ -51,7 +51,7 @@ typedef struct fh_body_links {
 /* Queries read the fields before pose, and only those are prefetched. */
 typedef struct fh_collider_data {
     fh_collider handle;
-    uint32_t layers;
+    uint32_t layers, group;
     fh_collider_kind kind;
     uint16_t material;
     bool sensor, one_way, enabled;
@@ -73,6 +73,7 @@ typedef struct fh_collider_data {
     fh_height_range mesh_heights; /* that those bounds were made from */
     fh_pose pose;                 /* as the caller gave it */
     void *user;
+    uint64_t id;
     fh_vec3 surface_velocity;
     fh_move_history *history; /* NULL until its first move */
     fh_teleport last_teleport;
@@ -109,6 +110,12 @@ FH_INLINE uint32_t fh_layers_or_default(uint32_t layers) {
 }
 
 /* ---- Properties ---- */
+
+/* The order of adding, which breaks every tie between two colliders: by id, and then those that
+ * have none by handle. Subtracting 1 wraps an id of 0 round to the last place. */
+FH_INLINE bool fh_collider_precedes(const fh_collider_data *a, const fh_collider_data *b) {
+    return a->id != b->id ? a->id - 1 < b->id - 1 : a->handle < b->handle;
+}
 
 /* Whether the shape is one convex solid, and not a set of triangles. */
 FH_INLINE bool fh_collider_is_convex(const fh_collider_data *collider) {

@@ -20,6 +20,7 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
     const fh_collider_def *given = def != NULL ? def : &defaults;
     const double scale = given->scale == 0.0f ? 1.0 : (double)given->scale;
     return (fh_collider_data){.layers = fh_layers_or_default(given->layers),
+                              .group = given->group,
                               .kind = kind,
                               .material = given->material,
                               .sensor = given->sensor,
@@ -29,6 +30,7 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
                               .transform = {.scale = scale},
                               .pose = given->pose,
                               .user = given->user,
+                              .id = given->id,
                               .surface_velocity = given->surface_velocity,
                               .links = {FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, FH_NO_SLOT, 0, 0}};
 }
@@ -41,7 +43,9 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
                              .one_way = collider->one_way,
                              .sensor = collider->sensor,
                              .user = collider->user,
-                             .surface_velocity = collider->surface_velocity};
+                             .surface_velocity = collider->surface_velocity,
+                             .id = collider->id,
+                             .group = collider->group};
 }
 
 /* ---- Holding a mesh ---- */

@@ -19,7 +19,11 @@ static bool grow_world(fh_world *world, uint32_t capacity, fh_error *error) {
     const uint32_t old_capacity = world->broad_phase.capacity;
     FH_ASSERT(old_capacity < capacity && capacity <= FH_MAX_COLLIDERS);
     fh_slot *slots = fh_allocate(&world->heap, capacity, sizeof *slots, error);
-    if (slots == NULL || !fh_broad_phase_grow(&world->broad_phase, capacity, &world->heap, error)) {
+    fh_id_entry *id_table =
+        slots == NULL ? NULL : fh_allocate(&world->heap, capacity, sizeof *id_table, error);
+    if (id_table == NULL ||
+        !fh_broad_phase_grow(&world->broad_phase, capacity, &world->heap, error)) {
+        fh_release(&world->heap, id_table, capacity, sizeof *id_table);
         fh_release(&world->heap, slots, capacity, sizeof *slots);
         return false;
     }
@@ -27,7 +31,10 @@ static bool grow_world(fh_world *world, uint32_t capacity, fh_error *error) {
         memcpy(slots, world->slots, world->used_slots * sizeof *slots);
     }
     fh_release(&world->heap, world->slots, old_capacity, sizeof *slots);
+    fh_release(&world->heap, world->id_table, old_capacity, sizeof *id_table);
     world->slots = slots;
+    world->id_table = id_table;
+    fh_id_table_rebuild(world);
     return true;
 }
 
@@ -64,6 +71,7 @@ void fh_world_destroy(fh_world *world) {
         }
         fh_heap heap = world->heap;
         fh_release(&heap, world->slots, world->broad_phase.capacity, sizeof *world->slots);
+        fh_release(&heap, world->id_table, world->broad_phase.capacity, sizeof *world->id_table);
         fh_broad_phase_release(&world->broad_phase, &heap);
         fh_release(&heap, world, 1, sizeof *world);
     }
@@ -114,6 +122,12 @@ static uint32_t take_collider_slot(fh_world *world) {
 
 /* ---- Adding and removing ---- */
 
+static bool check_id_is_unused(const fh_world *world, uint64_t id, fh_error *error) {
+    return fh_world_find(world, id) == 0 ||
+           FH_FAIL(error, FH_ERROR_ARGUMENT, "id is %llu: another collider of the world has it",
+                   (unsigned long long)id);
+}
+
 static fh_collider add_collider_to_world(fh_world *world, fh_collider_kind kind,
                                          fh_collider_shape shape, const fh_collider_def *def,
                                          fh_error *error) {
@@ -122,13 +136,15 @@ static fh_collider add_collider_to_world(fh_world *world, fh_collider_kind kind,
         return 0;
     }
     fh_collider_data collider = fh_collider_from_def(kind, shape, def);
-    if (!fh_collider_prepare(&collider, world->up, error) || !reserve_collider_slot(world, error)) {
+    if (!fh_collider_prepare(&collider, world->up, error) ||
+        !check_id_is_unused(world, collider.id, error) || !reserve_collider_slot(world, error)) {
         return 0;
     }
     const uint32_t slot = take_collider_slot(world);
     collider.handle = ++world->last_serial * FH_MAX_COLLIDERS + slot;
     world->slots[slot].collider = collider;
     fh_collider_retain_shape(&collider);
+    fh_id_table_insert(world, &collider);
     fh_insert_proxy(world, &collider);
     fh_succeed(error);
     return collider.handle;
@@ -157,6 +173,7 @@ bool fh_world_remove(fh_world *world, fh_collider collider) {
         return false;
     }
     const uint32_t slot = fh_slot_of_handle(collider);
+    fh_id_table_remove(world, &world->slots[slot].collider);
     fh_release_motion(world, &world->slots[slot].collider);
     fh_collider_release_shape(&world->slots[slot].collider);
     world->slots[slot] = (fh_slot){.vacant = {0, world->first_vacant}};

@@ -3,12 +3,13 @@
  *
  * Each collider lives in a slot of the array, and the slot's index is also its proxy in the broad
  * phase. A handle is serial * FH_MAX_COLLIDERS + slot. Serials count from 1 and are never used
- * again, so a stale handle names nothing, and handles ascend in the order of adding. */
+ * again, so a stale handle names nothing, and a later collider has a higher handle. */
 #ifndef FH_WORLD_WORLD_H
 #define FH_WORLD_WORLD_H
 
 #include "world/broad_phase.h"
 #include "world/collider.h"
+#include "world/id_table.h"
 
 /* ---- Layout ---- */
 
@@ -36,6 +37,7 @@ struct fh_world {
     uint64_t motion_serial;    /* counts moves and teleports */
     uint64_t last_move_serial; /* the latest of those that was a move */
     uint32_t identity;         /* by which a character tells this world from another */
+    fh_id_entry *id_table;     /* as many entries as slots */
     fh_heap heap;
 };
 
@@ -62,8 +64,38 @@ FH_INLINE bool fh_filter_sees(const fh_filter *filter, const fh_collider_data *c
     const bool wanted = filter->only_layers == 0 ? !collider->sensor
                                                  : (collider->layers & filter->only_layers) != 0;
     return wanted && collider->enabled && (collider->layers & filter->skip_layers) == 0 &&
-           collider->handle != filter->skip;
+           collider->handle != filter->skip &&
+           (filter->skip_group == 0 || collider->group != filter->skip_group) &&
+           !(filter->skip_one_way && collider->one_way);
 }
+
+/* fh_collider_precedes, for two handles that name colliders of the world. */
+FH_INLINE bool fh_handle_precedes(const fh_world *world, fh_collider a, fh_collider b) {
+    return fh_collider_precedes(fh_collider_in_slot(world, fh_slot_of_handle(a)),
+                                fh_collider_in_slot(world, fh_slot_of_handle(b)));
+}
+
+/* The same, for the lists of geometry/hit.h. */
+fh_collider_order fh_world_order(const fh_world *world);
+
+/* Keeps the first of any number of colliders, in the order of adding, in the caller's array. */
+typedef struct fh_handle_list {
+    const fh_world *world;
+    fh_collider *handles;
+    size_t capacity;
+    size_t count; /* of all that were added, kept or not */
+} fh_handle_list;
+
+/* An empty list in the caller's array, which may be NULL. */
+FH_INLINE fh_handle_list fh_handle_list_in(const fh_world *world, fh_collider *handles,
+                                           size_t capacity) {
+    return (fh_handle_list){world, handles, handles == NULL ? 0 : capacity, 0};
+}
+
+void fh_handle_list_add(fh_handle_list *list, fh_collider handle);
+
+/* Sorts the handles that were kept, and returns how many were added. */
+size_t fh_handle_list_finish(fh_handle_list *list);
 
 /* A visitor returns false to stop the search, which then returns false too. */
 typedef bool fh_collider_visitor(void *context, const fh_collider_data *collider);

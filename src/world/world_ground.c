@@ -69,7 +69,8 @@ static FH_NOINLINE void offer_collider_ground(world_ground_query *query,
     const float best_height = best_world_height(query);
     const bool is_better =
         height > best_height ||
-        (height == best_height && fh_collider_precedes(collider->handle, query->hit->collider));
+        (height == best_height && query->found &&
+         fh_handle_precedes(query->world, collider->handle, query->hit->collider));
     float distance = 0.0f;
     if (is_better && fh_is_within_distance(ray.top, height, query->max_distance, &distance)) {
         fh_write_ground_hit(query->point, fh_up_axis(ray.up), &candidate.surface, distance,

@@ -6,8 +6,6 @@
  * goes to fh_collider_precedes and never to the one that was found first. */
 #include "world/world.h"
 
-#include "base/sort.h"
-
 /* The colliders that a query sees. */
 typedef struct filtered_world {
     const fh_world *world;
@@ -125,14 +123,14 @@ FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *s
 
 typedef struct world_best_hit {
     fh_dhit *hit;
-    fh_collider collider; /* 0 until there is a hit */
+    const fh_collider_data *collider; /* NULL until there is a hit */
 } world_best_hit;
 
 /* Keeps the candidate if it beats the best hit, and then shortens the cast. The new limit still
  * admits the hits that tie with this one. */
-static void offer_world_hit(world_best_hit *best, const fh_dhit *candidate, fh_collider collider,
-                            double *max_distance) {
-    const int32_t order = best->collider == 0 ? -1 : fh_compare_hits(candidate, best->hit, 1.0);
+static void offer_world_hit(world_best_hit *best, const fh_dhit *candidate,
+                            const fh_collider_data *collider, double *max_distance) {
+    const int32_t order = best->collider == NULL ? -1 : fh_compare_hits(candidate, best->hit, 1.0);
     if (order < 0 || (order == 0 && fh_collider_precedes(collider, best->collider))) {
         *best->hit = *candidate;
         best->collider = collider;
@@ -155,14 +153,14 @@ static bool cast_ray_at_proxy(void *context, uint32_t proxy) {
     if (collider == NULL || !fh_collider_cast_ray(collider, &cast->ray, &candidate)) {
         return true;
     }
-    offer_world_hit(&cast->best, &candidate, collider->handle, &cast->ray.max_distance);
+    offer_world_hit(&cast->best, &candidate, collider, &cast->ray.max_distance);
     return !cast->ray.any;
 }
 
 bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, float max_distance,
                       const fh_filter *filter, fh_hit *hit) {
     fh_dhit best_hit;
-    world_ray_cast cast = {.view = {world, filter}, .best = {&best_hit, 0}};
+    world_ray_cast cast = {.view = {world, filter}, .best = {&best_hit, NULL}};
     fh_ray *ray = &cast.ray;
     if (world == NULL || !fh_make_ray(origin, direction, max_distance, ray)) {
         return false;
@@ -172,7 +170,7 @@ bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, 
                                  fh_scale(ray->direction, 1.0 / ray->length),
                                  &ray->max_distance};
     cast_through_world(world, &line, cast_ray_at_proxy, &cast);
-    return cast.best.collider != 0 && fh_report_hit(&best_hit, cast.best.collider, hit);
+    return cast.best.collider != NULL && fh_report_hit(&best_hit, cast.best.collider->handle, hit);
 }
 
 /* ---- Sweeps ----
@@ -198,20 +196,20 @@ static bool cast_capsule_at_proxy(void *context, uint32_t proxy) {
     if (collider == NULL || !fh_collider_cast_capsule(collider, &pass->sweep, &candidate)) {
         return true;
     }
-    offer_world_hit(&pass->best, &candidate, collider->handle, &pass->sweep.max_distance);
+    offer_world_hit(&pass->best, &candidate, collider, &pass->sweep.max_distance);
     return !pass->sweep.any;
 }
 
 static bool cast_capsule_through_world(const void *shapes, const fh_sweep *sweep, fh_dhit *hit) {
     const world_sweep_scene *scene = shapes;
-    world_sweep_pass pass = {&scene->view, {hit, 0}, *sweep};
+    world_sweep_pass pass = {&scene->view, {hit, NULL}, *sweep};
     const fh_dcapsule *capsule = &sweep->capsule;
     const fh_rtree_sweep with_slop = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
                                       sweep->direction,
                                       &pass.sweep.max_distance};
     cast_through_world(scene->view.world, &with_slop, cast_capsule_at_proxy, &pass);
-    *scene->hit_collider = pass.best.collider;
-    return pass.best.collider != 0;
+    *scene->hit_collider = pass.best.collider != NULL ? pass.best.collider->handle : 0;
+    return pass.best.collider != NULL;
 }
 
 static bool capsule_is_clear_of_collider(void *capsule, const fh_collider_data *collider) {
@@ -261,6 +259,7 @@ size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const
     }
     world_contact_search search = {fh_widen_capsule(capsule),
                                    fh_contact_list_in(contacts, capacity)};
+    search.contacts.order = fh_world_order(world);
     const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
     fh_world_search(world, &bounds, filter, collect_world_contacts, &search);
     return fh_contact_list_finish(&search.contacts);
@@ -268,28 +267,15 @@ size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const
 
 /* ---- Overlaps: the colliders that a capsule touches ---- */
 
-/* Where more colliders touch than the caller's array holds, it keeps those that come first. */
 typedef struct world_handle_search {
     fh_dcapsule capsule;
-    fh_collider *handles;
-    size_t capacity;
-    size_t count; /* of all that touch, kept or not */
+    fh_handle_list handles;
 } world_handle_search;
-
-static bool collider_handle_precedes(const void *a, const void *b, const void *context) {
-    (void)context;
-    return fh_collider_precedes(*(const fh_collider *)a, *(const fh_collider *)b);
-}
-
-static const fh_order collider_handle_order = {sizeof(fh_collider), collider_handle_precedes, NULL};
 
 static bool collect_touched_handle(void *context, const fh_collider_data *collider) {
     world_handle_search *search = context;
     if (fh_collider_overlap(collider, &search->capsule, NULL)) {
-        const fh_collider handle = collider->handle;
-        fh_collider spare = 0;
-        fh_top_k_offer(collider_handle_order, search->handles, search->capacity, search->count++,
-                       &handle, &spare);
+        fh_handle_list_add(&search->handles, collider->handle);
     }
     return true;
 }
@@ -300,13 +286,9 @@ size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
     if (!fh_capsule_is_usable(capsule)) {
         return 0;
     }
-    world_handle_search search = {fh_widen_capsule(capsule), colliders,
-                                  colliders == NULL ? 0 : capacity, 0};
+    world_handle_search search = {fh_widen_capsule(capsule),
+                                  fh_handle_list_in(world, colliders, capacity)};
     const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
     fh_world_search(world, &bounds, filter, collect_touched_handle, &search);
-
-    const size_t kept = search.count < search.capacity ? search.count : search.capacity;
-    fh_collider spare = 0;
-    fh_sort(collider_handle_order, colliders, kept, &spare);
-    return search.count;
+    return fh_handle_list_finish(&search.handles);
 }
