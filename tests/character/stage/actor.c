@@ -21,7 +21,10 @@ fh_character_input world_input(const stage *s, action what) {
                                 .impulse = world_vector(s, what.impulse),
                                 .jump_speed = world_length(s, what.jump_speed),
                                 .jump_in_air = what.jump_in_air,
-                                .crouch = what.crouch};
+                                .crouch = what.crouch,
+                                .anchor = what.anchor,
+                                .floating = what.floating,
+                                .drop_through = what.drop_through};
 }
 
 void apply_def(stage *s) {

@@ -47,6 +47,8 @@ typedef struct action {
     dvec walk, impulse;
     double jump_speed;
     bool jump_in_air, crouch;
+    fh_collider anchor;
+    bool floating, drop_through;
 } action;
 
 enum { STAGE_MAX_MESHES = 64 };
