@@ -96,7 +96,7 @@ fh_mesh_info fh_mesh_describe(const fh_mesh *mesh) {
         return (fh_mesh_info){.bounds = fh_bounds_to_aabb(fh_bounds_empty())};
     }
     return (fh_mesh_info){fh_bounds_to_aabb(mesh->bounds), mesh->triangle_count,
-                          mesh->degenerate_count, mesh->heap.bytes};
+                          mesh->degenerate_count, mesh->heap.bytes, mesh->solid};
 }
 
 bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle) {

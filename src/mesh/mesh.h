@@ -43,6 +43,7 @@ struct fh_mesh {
     fh_ground_kernels kernels; /* set by binding */
     fh_mesh_kind kind;
     bool has_materials;
+    bool solid;         /* a hull: a soup whose triangles enclose a convex solid */
     uint32_t up_axis;   /* 1 or 2 */
     uint32_t side_axis; /* the other of the two, which is horizontal like x */
     uint32_t root;      /* of the BVH or the pyramid, written as a node's child is */
@@ -81,6 +82,11 @@ void fh_mesh_release(const fh_mesh *mesh);
 
 FH_INLINE bool fh_mesh_is_grid(const fh_mesh *mesh) {
     return mesh->kind == FH_MESH_GRID;
+}
+
+/* The kernels below see only the surface of a solid mesh, as they would a soup of its triangles. */
+FH_INLINE bool fh_mesh_is_solid(const fh_mesh *mesh) {
+    return mesh->solid;
 }
 
 FH_INLINE fh_bounds fh_mesh_bounds(const fh_mesh *mesh) {

@@ -91,6 +91,7 @@ fh_closest fh_collider_distance(const void *shape, const fh_dvec *a, const fh_dv
     const fh_collider_data *collider = shape;
     FH_ASSERT(fh_collider_is_convex(collider));
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         break;
     case FH_COLLIDER_BOX:
@@ -132,6 +133,7 @@ fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, f
     switch (collider->kind) {
     case FH_COLLIDER_BOX:
         return box_face_most_upward(collider, normal, up);
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
     case FH_COLLIDER_CAPSULE:
         break;
@@ -171,6 +173,7 @@ FH_INLINE bool cast_ray_at_convex_collider(const fh_collider_data *collider,
 
 bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit) {
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return cast_ray_at_mesh_collider(collider, ray, hit);
     case FH_COLLIDER_BOX:
@@ -267,6 +270,7 @@ static FH_NOINLINE bool ground_of_convex_collider(const fh_collider_data *collid
 bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertical_ray *ray,
                         fh_collider_ground_hit *hit) {
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         hit->started_inside = false;
         return collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, &hit->surface)
@@ -309,6 +313,7 @@ static bool sweep_at_convex_collider(const fh_collider_data *collider, const fh_
 bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *sweep,
                               fh_dhit *hit) {
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return sweep_at_mesh_collider(collider, sweep, hit);
     case FH_COLLIDER_BOX:
@@ -361,6 +366,7 @@ bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *ca
                          fh_contact_list *contacts) {
     collider_overlap overlap = {collider, capsule->radius, contacts, false};
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
         const fh_dcapsule local = capsule_to_mesh_space(&collider->transform, capsule);
         FH_DISPATCH(fh_mesh_visit_touched)
@@ -385,6 +391,7 @@ void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bound
                         const void *owner, fh_quad_list *list) {
     static const fh_quad sentinel = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
         const fh_bounds local =
             collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);

@@ -17,7 +17,8 @@
 #include <foothold/world.h>
 
 typedef enum fh_collider_kind {
-    FH_COLLIDER_MESH,
+    FH_COLLIDER_MESH, /* a soup or a grid */
+    FH_COLLIDER_HULL, /* a solid mesh; fh_collider_prepare tells it from the others */
     FH_COLLIDER_BOX,
     FH_COLLIDER_CAPSULE
 } fh_collider_kind;
@@ -122,6 +123,11 @@ FH_INLINE bool fh_collider_is_convex(const fh_collider_data *collider) {
     return collider->kind != FH_COLLIDER_MESH;
 }
 
+/* Whether the shape is shape.mesh: a soup, a grid or a hull. */
+FH_INLINE bool fh_collider_has_mesh(const fh_collider_data *collider) {
+    return collider->kind == FH_COLLIDER_MESH || collider->kind == FH_COLLIDER_HULL;
+}
+
 /* Whether the shape is a capsule, as a character's body is. */
 FH_INLINE bool fh_collider_is_capsule(const fh_collider_data *collider) {
     return collider->kind == FH_COLLIDER_CAPSULE;
@@ -150,7 +156,7 @@ FH_INLINE bool fh_collider_touches_bounds(const fh_collider_data *collider,
  * materials of its own. */
 FH_INLINE uint16_t fh_collider_material(const fh_collider_data *collider,
                                         uint16_t triangle_material) {
-    FH_ASSERT(!fh_collider_is_convex(collider));
+    FH_ASSERT(fh_collider_has_mesh(collider));
     const bool keeps_own = collider->material == 0 || fh_mesh_has_materials(collider->shape.mesh);
     return keeps_own ? triangle_material : collider->material;
 }

@@ -51,13 +51,13 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
 /* ---- Holding a mesh ---- */
 
 void fh_collider_retain_shape(const fh_collider_data *collider) {
-    if (collider->kind == FH_COLLIDER_MESH) {
+    if (fh_collider_has_mesh(collider)) {
         fh_mesh_retain(collider->shape.mesh);
     }
 }
 
 void fh_collider_release_shape(const fh_collider_data *collider) {
-    if (collider->kind == FH_COLLIDER_MESH) {
+    if (fh_collider_has_mesh(collider)) {
         fh_mesh_release(collider->shape.mesh);
     }
 }
@@ -75,6 +75,7 @@ FH_INLINE bool check_collider_point(fh_vec3 point, const char *name, fh_error *e
 static bool check_collider_shape(const fh_collider_data *collider, fh_error *error) {
     const fh_collider_shape *shape = &collider->shape;
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return shape->mesh != NULL || FH_FAIL(error, FH_ERROR_ARGUMENT, "mesh is NULL");
     case FH_COLLIDER_BOX:
@@ -124,6 +125,7 @@ static bool check_collider_bounds(fh_aabb bounds, fh_error *error) {
 static fh_bounds collider_world_bounds(const fh_collider_data *collider) {
     fh_bounds local = {{0}, {0}};
     switch (collider->kind) {
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
         /* An empty mesh has inverted bounds, and stands in the world as a point. */
         const fh_aabb mesh_bounds = fh_mesh_describe(collider->shape.mesh).bounds;
@@ -173,7 +175,7 @@ static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) 
 void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up) {
     collider->pose = pose;
     collider->transform = fh_transform_of(pose, collider->transform.scale);
-    if (!fh_collider_is_convex(collider)) {
+    if (fh_collider_has_mesh(collider)) {
         collider->mesh_heights = fh_mesh_height_range(collider->shape.mesh);
         classify_mesh_transform(collider, world_up);
     }
@@ -206,6 +208,10 @@ bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *e
     }
     if (!fh_is_finite3(collider->surface_velocity)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "surface_velocity is not finite");
+    }
+    if (fh_collider_has_mesh(collider)) {
+        collider->kind =
+            fh_mesh_is_solid(collider->shape.mesh) ? FH_COLLIDER_HULL : FH_COLLIDER_MESH;
     }
     fh_collider_set_pose(collider, collider->pose, world_up);
     return check_collider_bounds(fh_bounds_to_aabb(collider->bounds), error);

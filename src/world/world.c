@@ -202,7 +202,8 @@ bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled) {
 static bool change_collider_shape(fh_world *world, fh_collider handle, fh_collider_kind kind,
                                   fh_collider_shape shape) {
     fh_collider_data *collider = collider_of_handle(world, handle);
-    if (collider == NULL || collider->kind != kind) {
+    if (collider == NULL ||
+        (fh_collider_has_mesh(collider) ? FH_COLLIDER_MESH : collider->kind) != kind) {
         return false;
     }
     fh_collider_data changed = *collider;
