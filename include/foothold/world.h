@@ -43,8 +43,13 @@ typedef struct fh_collider_def {
     bool one_way;      /* stops a character only as it lands from above; queries see it as usual */
     bool sensor;       /* water, a trigger: seen only by a filter whose only_layers names it */
     void *user;        /* the caller's own; fh_world_describe returns it */
-    /* A conveyor, in the collider's frame: turned, but not scaled. It carries a character that is
-     * grounded on it along the surface, and counts in its ground_velocity and so in its jumps. */
+    /* Multiplies scale along each of the shape's own axes, and mirrors where it is negative. All
+     * zero means 1, 1, 1; otherwise no part may be 0. Each product must lie within scale's limits,
+     * and a capsule's three must be of one size. The mesh is not copied. */
+    fh_vec3 axis_scale;
+    /* A conveyor, in the collider's frame: turned, but not scaled or mirrored. It carries a
+     * character that is grounded on it along the surface, and counts in its ground_velocity and so
+     * in its jumps. */
     fh_vec3 surface_velocity;
     uint64_t id;    /* the caller's lasting name for it, or 0; no two in a world may share one */
     uint32_t group; /* its owner, such as a vehicle of many parts, or 0 */

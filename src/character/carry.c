@@ -36,8 +36,7 @@ static fh_dvec conveyor_velocity(const fh_step_config *config, const fh_step_sta
     if (ground == NULL || fh_magnitude(fh_widen(ground->surface_velocity)) == 0.0) {
         return no_velocity;
     }
-    const fh_dvec velocity = fh_direction_to_world(&fh_posed(config->timeline, ground)->transform,
-                                                   fh_widen(ground->surface_velocity));
+    const fh_dvec velocity = fh_collider_surface_velocity(fh_posed(config->timeline, ground));
     return fh_advance(velocity, state->contact.face, -fh_dot(velocity, state->contact.face));
 }
 

@@ -53,7 +53,28 @@ fh_transform fh_transform_of(fh_pose pose, double scale) {
                           scale,
                           {{axes[0][0], axes[0][1], axes[0][2]},
                            {axes[1][0], axes[1][1], axes[1][2]},
-                           {axes[2][0], axes[2][1], axes[2][2]}}};
+                           {axes[2][0], axes[2][1], axes[2][2]}},
+                          {1.0f, 1.0f, 1.0f},
+                          false,
+                          false};
+}
+
+void fh_scale_axes(fh_transform *transform, fh_vec3 axis_scale) {
+    const bool reversed[3] = {axis_scale.x < 0.0f, axis_scale.y < 0.0f, axis_scale.z < 0.0f};
+    for (uint32_t i = 0; i < 3; i++) {
+        if (reversed[i]) {
+            /* Unlike negation, this makes no negative zero. */
+            transform->axes[i] = fh_sub((fh_dvec){0.0, 0.0, 0.0}, transform->axes[i]);
+            transform->is_mirrored = !transform->is_mirrored;
+        }
+    }
+    const fh_vec3 sizes = {fabsf(axis_scale.x), fabsf(axis_scale.y), fabsf(axis_scale.z)};
+    transform->is_stretched = sizes.x != sizes.y || sizes.y != sizes.z;
+    if (transform->is_stretched) {
+        transform->stretch = sizes;
+    } else {
+        transform->scale *= (double)sizes.x;
+    }
 }
 
 /* ---- Bounds ---- */
@@ -90,11 +111,31 @@ fh_bounds fh_bounds_to_world(const fh_transform *transform, const fh_bounds *loc
     const fh_transform sizes = transform_without_signs(transform);
     const centred_box mapped = {
         fh_point_to_world(transform, given.center),
-        fh_scale(fh_direction_to_world(&sizes, given.half_size), transform->scale)};
+        fh_scale(fh_direction_to_world(&sizes, fh_stretch(transform, given.half_size)),
+                 transform->scale)};
     return bounds_of_transformed_box(mapped, fh_magnitude(transform->position));
 }
 
+/* The margin is added in the world, since a stretch magnifies the rounding of each axis unequally.
+ */
+static FH_NOINLINE fh_bounds bounds_to_stretched_space(const fh_transform *transform,
+                                                       const fh_bounds *box) {
+    const centred_box given = centred_box_of(box);
+    const fh_transform sizes = transform_without_signs(transform);
+    const double margin =
+        TRANSFORM_ERROR * (fh_magnitude(given.center) + fh_magnitude(given.half_size) +
+                           fh_magnitude(transform->position));
+    const fh_dvec turned =
+        fh_add(fh_direction_to_local(&sizes, given.half_size), (fh_dvec){margin, margin, margin});
+    const fh_dvec half_size = fh_unstretch(transform, fh_scale(turned, 1.0 / transform->scale));
+    const fh_dvec center = fh_point_to_local(transform, given.center);
+    return fh_bounds_around(fh_sub(center, half_size), fh_add(center, half_size), 0.0);
+}
+
 fh_bounds fh_bounds_to_local(const fh_transform *transform, const fh_bounds *box) {
+    if (FH_UNLIKELY(transform->is_stretched)) {
+        return bounds_to_stretched_space(transform, box);
+    }
     const centred_box given = centred_box_of(box);
     const fh_transform sizes = transform_without_signs(transform);
     const double shrink = 1.0 / transform->scale;

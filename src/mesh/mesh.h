@@ -129,6 +129,17 @@ typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_close
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
                   fh_face_visitor *visit, void *context);
 
+/* A box that moves in a unit direction, no further than *max_distance / scale. */
+typedef struct fh_moving_box {
+    fh_dvec center, half_size, direction;
+    const double *max_distance; /* in the caller's unit; a visitor may lower it */
+    double scale;               /* converts a distance along the direction to that unit */
+} fh_moving_box;
+
+/* Visits each triangle whose own bounds the moving box may touch, the nearer leaves first. */
+FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces_along, const fh_mesh *mesh, const fh_moving_box *box,
+                  fh_face_visitor *visit, void *context);
+
 /* Visits each triangle that the capsule touches. */
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_touched, const fh_mesh *mesh, const fh_dcapsule *capsule,
                   fh_touch_visitor *visit, void *context);

@@ -1,7 +1,8 @@
 /* The queries of one collider. Each has one switch, which picks the routine for the kind of shape.
  * Queries arrive in world space, and each kind is measured in the space that suits it:
  *
- * - A mesh stays in its local space. The query goes there, and the result comes back.
+ * - A mesh stays in its local space. The query goes there, and the result comes back. Only a
+ *   capsule cannot go into a stretched space, so there the triangles come out (collider_faces.c).
  * - A box is measured in box space, which has the collider's position and rotation but the world's
  *   unit. Scaling the box is exact, whereas dividing the query by the scale is not.
  * - A capsule is brought into world space, where it is still a capsule. */
@@ -16,13 +17,14 @@ static fh_dcapsule capsule_to_mesh_space(const fh_transform *transform,
                          capsule->radius / transform->scale};
 }
 
-static void mesh_hit_to_world(const fh_collider_data *collider, fh_dhit *hit) {
+/* scale is the world length of a local unit along the query's way. */
+static void mesh_hit_to_world(const fh_collider_data *collider, double scale, fh_dhit *hit) {
     const fh_transform *transform = &collider->transform;
     hit->point = fh_point_to_world(transform, hit->point);
-    hit->normal = fh_direction_to_world(transform, hit->normal);
-    hit->face_normal = fh_direction_to_world(transform, hit->face_normal);
-    hit->distance *= transform->scale;
-    hit->depth *= transform->scale;
+    hit->normal = fh_normal_to_world(transform, hit->normal);
+    hit->face_normal = fh_normal_to_world(transform, hit->face_normal);
+    hit->distance *= scale;
+    hit->depth *= scale;
     hit->material = fh_collider_material(collider, hit->material);
 }
 
@@ -30,8 +32,10 @@ static void mesh_hit_to_world(const fh_collider_data *collider, fh_dhit *hit) {
 
 FH_INLINE fh_dbox box_in_box_space(const fh_collider_data *collider) {
     FH_ASSERT(collider->kind == FH_COLLIDER_BOX);
-    return (fh_dbox){fh_scale(fh_widen(collider->shape.box.min), collider->transform.scale),
-                     fh_scale(fh_widen(collider->shape.box.max), collider->transform.scale)};
+    const fh_transform *transform = &collider->transform;
+    const fh_dvec min = fh_stretch(transform, fh_widen(collider->shape.box.min));
+    const fh_dvec max = fh_stretch(transform, fh_widen(collider->shape.box.max));
+    return (fh_dbox){fh_scale(min, transform->scale), fh_scale(max, transform->scale)};
 }
 
 FH_INLINE fh_dvec point_to_box_space(const fh_transform *transform, fh_dvec point) {
@@ -145,17 +149,12 @@ fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, f
 
 static bool cast_ray_at_mesh_collider(const fh_collider_data *collider, const fh_ray *ray,
                                       fh_dhit *hit) {
-    const fh_transform *transform = &collider->transform;
-    fh_ray local = *ray;
-    local.origin = fh_point_to_local(transform, ray->origin);
-    local.direction = fh_direction_to_local(transform, ray->direction);
-    local.min_distance /= transform->scale;
-    local.max_distance /= transform->scale;
-    local.scale *= transform->scale;
+    fh_ray local;
+    const double scale = fh_ray_to_local(&collider->transform, ray, &local);
     if (!FH_DISPATCH(fh_mesh_cast_ray)(collider->shape.mesh, &local, hit)) {
         return false;
     }
-    mesh_hit_to_world(collider, hit);
+    mesh_hit_to_world(collider, scale, hit);
     return true;
 }
 
@@ -198,14 +197,18 @@ FH_INLINE bool ground_of_up_aligned_mesh(const fh_collider_data *collider,
     const fh_dvec point = fh_point_at_height(ray, height_offset);
     const fh_dvec local = collider->is_translated_only ? fh_sub(point, transform->position)
                                                        : fh_point_to_local(transform, point);
+    const double up_scale =
+        FH_UNLIKELY(transform->is_stretched)
+            ? transform->scale * world_height_of(fh_widen(transform->stretch), collider->mesh_up)
+            : transform->scale;
     const fh_vertical_ray local_ray = {local.x, collider->mesh_up == FH_UP_Z ? local.y : local.z,
-                                       transform->scale, height_offset, ray->top};
+                                       up_scale, height_offset, ray->top};
     if (!fh_mesh_cast_down(collider->shape.mesh, &local_ray, hit)) {
         return false;
     }
     if (!collider->is_translated_only) {
         const fh_dvec normal = {hit->normal[0], hit->normal[1], hit->normal[2]};
-        fh_f4_store(hit->normal, fh_normal_lanes(fh_direction_to_world(transform, normal)));
+        fh_f4_store(hit->normal, fh_normal_lanes(fh_normal_to_world(transform, normal)));
     }
     hit->material = fh_collider_material(collider, hit->material);
     return true;
@@ -288,6 +291,9 @@ bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertica
 static bool sweep_at_mesh_collider(const fh_collider_data *collider, const fh_sweep *sweep,
                                    fh_dhit *hit) {
     const fh_transform *transform = &collider->transform;
+    if (FH_UNLIKELY(transform->is_stretched)) {
+        return fh_sweep_at_stretched_mesh(collider, sweep, hit);
+    }
     fh_sweep local = *sweep;
     local.capsule = capsule_to_mesh_space(transform, &sweep->capsule);
     local.direction = fh_direction_to_local(transform, sweep->direction);
@@ -297,7 +303,7 @@ static bool sweep_at_mesh_collider(const fh_collider_data *collider, const fh_sw
     if (!FH_DISPATCH(fh_mesh_cast_capsule)(collider->shape.mesh, &local, hit)) {
         return false;
     }
-    mesh_hit_to_world(collider, hit);
+    mesh_hit_to_world(collider, transform->scale, hit);
     return true;
 }
 
@@ -362,12 +368,24 @@ static bool add_mesh_collider_contact(void *context, const fh_face *face, const 
     return overlap->contacts != NULL;
 }
 
+static bool add_stretched_mesh_contact(void *context, const fh_face *face,
+                                       const fh_closest *closest) {
+    collider_overlap *overlap = context;
+    add_collider_contact(overlap, closest, face->triangle, face->material);
+    return overlap->contacts != NULL;
+}
+
 bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *capsule,
                          fh_contact_list *contacts) {
     collider_overlap overlap = {collider, capsule->radius, contacts, false};
     switch (collider->kind) {
     case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
+        if (FH_UNLIKELY(collider->transform.is_stretched)) {
+            fh_visit_touched_of_stretched_mesh(collider, capsule, add_stretched_mesh_contact,
+                                               &overlap);
+            break;
+        }
         const fh_dcapsule local = capsule_to_mesh_space(&collider->transform, capsule);
         FH_DISPATCH(fh_mesh_visit_touched)
         (collider->shape.mesh, &local, add_mesh_collider_contact, &overlap);

@@ -59,7 +59,7 @@ typedef struct fh_collider_data {
 
     /* These let a query skip work on a mesh. They are false for any other shape. */
     bool is_up_aligned;      /* the transform takes the mesh's up to the world's */
-    bool is_translated_only; /* it neither rotates nor scales */
+    bool is_translated_only; /* it does not rotate, scale or mirror */
     bool is_identity;        /* it does not translate either, and the collider has no material */
     bool is_grid;            /* so an edit may change its heights without the world's knowing */
     fh_up mesh_up;
@@ -73,6 +73,8 @@ typedef struct fh_collider_data {
     fh_bounds bounds; /* in world space, when the pose was set; see fh_collider_bounds */
     fh_height_range mesh_heights; /* that those bounds were made from */
     fh_pose pose;                 /* as the caller gave it */
+    float scale;                  /* these two likewise, but with their defaults filled in */
+    fh_vec3 axis_scale;
     void *user;
     uint64_t id;
     fh_vec3 surface_velocity;
@@ -91,6 +93,9 @@ fh_collider_def fh_collider_to_def(const fh_collider_data *collider);
 /* Checks the shape, the pose and the scale, and derives the transform, the bounds and the mesh's
  * flags from them. After a failure the derived fields are unspecified. */
 bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error);
+
+/* The transform that a collider would have at a pose. */
+fh_transform fh_collider_transform_at(const fh_collider_data *collider, fh_pose pose);
 
 /* Gives a prepared collider another pose, which is finite, without checks. */
 void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up);
@@ -131,6 +136,22 @@ FH_INLINE bool fh_collider_has_mesh(const fh_collider_data *collider) {
 /* Whether the shape is a capsule, as a character's body is. */
 FH_INLINE bool fh_collider_is_capsule(const fh_collider_data *collider) {
     return collider->kind == FH_COLLIDER_CAPSULE;
+}
+
+/* Whether the transform reverses windings. A triangle's front is then the side from which its
+ * corners, in world space and in the caller's order, run clockwise. */
+FH_INLINE bool fh_collider_is_mirrored(const fh_collider_data *collider) {
+    return collider->transform.is_mirrored;
+}
+
+/* The velocity of a conveyor's surface in the world. It is turned, but not mirrored as the
+ * transform's axes are. */
+FH_INLINE fh_dvec fh_collider_surface_velocity(const fh_collider_data *collider) {
+    const fh_dvec own = fh_widen(collider->surface_velocity);
+    const fh_vec3 signs = collider->axis_scale;
+    return fh_direction_to_world(&collider->transform, (fh_dvec){signs.x < 0.0f ? -own.x : own.x,
+                                                                 signs.y < 0.0f ? -own.y : own.y,
+                                                                 signs.z < 0.0f ? -own.z : own.z});
 }
 
 /* The present bounds in world space. Those of a grid that an edit has made higher or lower are
@@ -224,6 +245,36 @@ FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_qu
     }
     return face;
 }
+
+/* ---- The triangles of a mesh collider, in world space (collider_faces.c) ----
+ *
+ * Each face has the material to report, and its corners in the caller's order, also in a mirrored
+ * collider. Some that do not touch the shape are visited too. These return false if the visitor
+ * ended the search. */
+
+/* Visits the triangles that may touch a box, which may be infinite. */
+bool fh_collider_visit_faces(const fh_collider_data *collider, const fh_bounds *box,
+                             fh_face_visitor *visit, void *context);
+
+/* The points within radius of center + a * half_edges[0] + b * half_edges[1] + c * half_edges[2],
+ * for a, b and c from -1 to 1. So it may be a turned box or a capsule. */
+typedef struct fh_swept_shape {
+    fh_dvec center, half_edges[3];
+    double radius;
+    fh_dvec direction;          /* unit */
+    const double *max_distance; /* the visitor may lower it */
+} fh_swept_shape;
+
+/* Visits the triangles that a moving shape may touch, roughly the nearest first. */
+bool fh_collider_visit_faces_along(const fh_collider_data *collider, const fh_swept_shape *shape,
+                                   fh_face_visitor *visit, void *context);
+
+/* What fh_mesh_cast_capsule and fh_mesh_visit_touched do, but in world space. */
+bool fh_sweep_at_stretched_mesh(const fh_collider_data *collider, const fh_sweep *sweep,
+                                fh_dhit *hit);
+bool fh_visit_touched_of_stretched_mesh(const fh_collider_data *collider,
+                                        const fh_dcapsule *capsule, fh_touch_visitor *visit,
+                                        void *context);
 
 /* ---- Queries of a convex collider (collider.c) ---- */
 

@@ -18,7 +18,8 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
                                       const fh_collider_def *def) {
     static const fh_collider_def defaults = {.user = NULL};
     const fh_collider_def *given = def != NULL ? def : &defaults;
-    const double scale = given->scale == 0.0f ? 1.0 : (double)given->scale;
+    const fh_vec3 axes = given->axis_scale;
+    const bool has_axis_scale = axes.x != 0.0f || axes.y != 0.0f || axes.z != 0.0f;
     return (fh_collider_data){.layers = fh_layers_or_default(given->layers),
                               .group = given->group,
                               .kind = kind,
@@ -27,8 +28,9 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
                               .one_way = given->one_way,
                               .enabled = true,
                               .shape = shape,
-                              .transform = {.scale = scale},
                               .pose = given->pose,
+                              .scale = given->scale == 0.0f ? 1.0f : given->scale,
+                              .axis_scale = has_axis_scale ? axes : (fh_vec3){1.0f, 1.0f, 1.0f},
                               .user = given->user,
                               .id = given->id,
                               .surface_velocity = given->surface_velocity,
@@ -37,12 +39,13 @@ fh_collider_data fh_collider_from_def(fh_collider_kind kind, fh_collider_shape s
 
 fh_collider_def fh_collider_to_def(const fh_collider_data *collider) {
     return (fh_collider_def){.pose = collider->pose,
-                             .scale = (float)collider->transform.scale,
+                             .scale = collider->scale,
                              .layers = collider->layers,
                              .material = collider->material,
                              .one_way = collider->one_way,
                              .sensor = collider->sensor,
                              .user = collider->user,
+                             .axis_scale = collider->axis_scale,
                              .surface_velocity = collider->surface_velocity,
                              .id = collider->id,
                              .group = collider->group};
@@ -113,6 +116,37 @@ static bool check_collider_scale(double scale, fh_error *error) {
                    (double)MIN_COLLIDER_SCALE, (double)MAX_COLLIDER_SCALE);
 }
 
+FH_INLINE bool has_unit_axis_scale(const fh_collider_data *collider) {
+    const fh_vec3 axes = collider->axis_scale;
+    return axes.x == 1.0f && axes.y == 1.0f && axes.z == 1.0f;
+}
+
+static FH_NOINLINE bool check_collider_axis_scale(const fh_collider_data *collider,
+                                                  fh_error *error) {
+    if (!fh_is_finite3(collider->axis_scale)) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "axis_scale is not finite");
+    }
+    const fh_dvec sizes = fh_abs3(fh_widen(collider->axis_scale));
+    const double least = fh_min(fh_min(sizes.x, sizes.y), sizes.z);
+    const double most = fh_magnitude(sizes);
+    if (least == 0.0) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                       "axis_scale has a part that is 0: all must be, or none");
+    }
+    if (fh_collider_is_capsule(collider) && least != most) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                       "axis_scale has parts of unequal size: a capsule must stay round");
+    }
+    /* The products are rounded, as they would be if the caller gave one as the scale. */
+    const float low = fh_narrow(fh_min(least * (double)collider->scale, FLT_MAX));
+    const float high = fh_narrow(fh_min(most * (double)collider->scale, FLT_MAX));
+    return (low >= MIN_COLLIDER_SCALE && high <= MAX_COLLIDER_SCALE) ||
+           FH_FAIL(error, FH_ERROR_LIMIT,
+                   "axis_scale times scale is %g: it must lie between %g and %g",
+                   (low < MIN_COLLIDER_SCALE ? least : most) * (double)collider->scale,
+                   (double)MIN_COLLIDER_SCALE, (double)MAX_COLLIDER_SCALE);
+}
+
 static bool check_collider_bounds(fh_aabb bounds, fh_error *error) {
     const double largest =
         fh_max(fh_magnitude(fh_widen(bounds.min)), fh_magnitude(fh_widen(bounds.max)));
@@ -166,15 +200,25 @@ static void classify_mesh_transform(fh_collider_data *collider, fh_up world_up) 
     collider->mesh_up = fh_mesh_up(collider->shape.mesh);
     const fh_dvec mesh_up_in_world = transform->axes[fh_up_axis(collider->mesh_up)];
     collider->is_up_aligned = fh_component(mesh_up_in_world, fh_up_axis(world_up)) == 1.0;
-    collider->is_translated_only =
-        transform->axes[0].x == 1.0 && transform->axes[1].y == 1.0 && transform->scale == 1.0;
+    collider->is_translated_only = transform->axes[0].x == 1.0 && transform->axes[1].y == 1.0 &&
+                                   transform->scale == 1.0 && !transform->is_stretched &&
+                                   !transform->is_mirrored;
     collider->is_identity = collider->is_translated_only &&
                             fh_magnitude(transform->position) == 0.0 && collider->material == 0;
 }
 
+fh_transform fh_collider_transform_at(const fh_collider_data *collider, fh_pose pose) {
+    fh_transform transform = fh_transform_of(pose, collider->scale);
+    fh_scale_axes(&transform, collider->axis_scale);
+    return transform;
+}
+
 void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_up) {
     collider->pose = pose;
-    collider->transform = fh_transform_of(pose, collider->transform.scale);
+    collider->transform = fh_transform_of(pose, collider->scale);
+    if (!has_unit_axis_scale(collider)) {
+        fh_scale_axes(&collider->transform, collider->axis_scale);
+    }
     if (fh_collider_has_mesh(collider)) {
         collider->mesh_heights = fh_mesh_height_range(collider->shape.mesh);
         classify_mesh_transform(collider, world_up);
@@ -195,7 +239,8 @@ void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_
 void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *capsule, fh_pose pose) {
     FH_ASSERT(fh_collider_is_capsule(collider));
     const fh_transform transform = fh_transform_of(pose, 1.0);
-    collider->transform.scale = 1.0;
+    collider->scale = 1.0f;
+    collider->axis_scale = (fh_vec3){1.0f, 1.0f, 1.0f};
     collider->shape.capsule =
         (fh_capsule){fh_narrow3(fh_point_to_local(&transform, capsule->a)),
                      fh_narrow3(fh_point_to_local(&transform, capsule->b)), (float)capsule->radius};
@@ -203,7 +248,8 @@ void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *caps
 
 bool fh_collider_prepare(fh_collider_data *collider, fh_up world_up, fh_error *error) {
     if (!check_collider_shape(collider, error) || !check_collider_pose(collider->pose, error) ||
-        !check_collider_scale(collider->transform.scale, error)) {
+        !check_collider_scale(collider->scale, error) ||
+        !(has_unit_axis_scale(collider) || check_collider_axis_scale(collider, error))) {
         return false;
     }
     if (!fh_is_finite3(collider->surface_velocity)) {

@@ -13,7 +13,7 @@ static bool grid_stays_upright(const fh_world *world, const fh_collider_data *gr
     for (uint32_t i = first_move; upright && grid->has_moves && i < grid->history->count; i++) {
         const fh_move *move = &grid->history->moves[i];
         if (move->angle > 0.0f) {
-            const fh_transform from = fh_transform_of(move->from, 1.0);
+            const fh_transform from = fh_collider_transform_at(grid, move->from);
             const fh_dvec own_up = from.axes[fh_up_axis(grid->mesh_up)];
             upright = fh_component(own_up, fh_up_axis(world->up)) == 1.0;
         }

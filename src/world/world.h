@@ -13,7 +13,7 @@
 
 /* ---- Layout ---- */
 
-#define FH_SLOT_BYTES (6 * FH_ALIGNMENT)
+#define FH_SLOT_BYTES (7 * FH_ALIGNMENT)
 
 typedef union fh_slot {
     fh_collider_data collider;
