@@ -26,7 +26,7 @@ void camera_follow(camera *view, const actor *player) {
 
 /* How far the lens can go from a point. */
 static float free_run(const game *state, fh_vec3 from, fh_vec3 direction, float most) {
-    const fh_filter scenery = {.only_layers = SOLID_LAYER};
+    const fh_filter scenery = {.skip_layers = BODY_LAYER, .skip_one_way = true};
     fh_hit hit = {.distance = most};
     fh_world_sweep(state->scene.world, (fh_capsule){from, from, lens_radius}, direction, most,
                    &scenery, &hit);

@@ -14,7 +14,7 @@ const char *ground_state_name(const fh_character *character) {
 /* A ray with no hit to fill is a test of the line of sight. */
 static void draw_sign(printer *with, const viewport *port, const fh_world *world, sign shown) {
     const fh_vec3 sight = towards(port->camera->eye, shown.position);
-    const fh_filter solid_only = {.only_layers = SOLID_LAYER};
+    const fh_filter solid_only = {.skip_layers = BODY_LAYER, .skip_one_way = true};
     anchor at = {.across = 0.5f, .down = 1};
     const bool in_range = length_of(sight) > nearest_sign && length_of(sight) < furthest_sign;
     if (in_range && project(port, shown.position, &at.x, &at.y) &&

@@ -39,9 +39,7 @@ static bool make_scene(const app *a, const char *path, scene *made) {
 /* Takes the scene. If it cannot be drawn, the old one stays. */
 static bool enter_scene(app *a, scene next) {
     model models[MAX_PROPS] = {0};
-    bool drawable = true;
-    for (size_t i = 0; i < next.prop_count && drawable; i++)
-        drawable = !next.props[i].mesh || model_fill_from_mesh(&models[i], next.props[i].mesh);
+    const bool drawable = models_fill_from_scene(models, &next);
     for (size_t i = 0; i < MAX_PROPS; i++)
         model_free(drawable ? &a->prop_models[i] : &models[i]);
     scene_free(drawable ? &a->game.scene : &next);

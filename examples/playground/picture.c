@@ -60,11 +60,8 @@ static void add_props(picture *list, const game *state, const model *models) {
     const double time = ((double)state->ticks - 1 + list->share) * TICK_SECONDS;
     for (size_t i = 0; i < state->scene.prop_count; i++) {
         const prop *shown = &state->scene.props[i];
-
-        const fh_pose pose = prop_pose(shown, time);
         list->solids[list->count++] =
-            shown->mesh ? (solid){models[i], {1, 1, 1}, .pose = pose, .colour = shown->colour}
-                        : box_solid(list->shapes, shown->box, pose, shown->colour);
+            (solid){models[i], {1, 1, 1}, .pose = prop_pose(shown, time), .colour = shown->colour};
     }
 }
 

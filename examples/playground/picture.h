@@ -4,7 +4,7 @@
 
 #include "render.h"
 
-/* prop_models holds a model for each of the scene's props that has a mesh. */
+/* prop_models holds a model for each of the scene's props. */
 void draw_game(const renderer *with, const viewport *port, const game *state,
                const model *prop_models, float share);
 

@@ -102,7 +102,6 @@ static void draw_solid(GLuint program, const solid *drawn, fh_vec3 eye) {
     fh_vec3_to_cglm(towards(eye, drawn->pose.position), placement[3]);
     set_matrix(program, "placement", placement);
     set_vector(program, "size", drawn->size);
-    set_vector(program, "corner", drawn->corner);
     set_float(program, "stretch", drawn->stretch);
     set_float(program, "is_ball", drawn->is_ball ? 1 : 0);
     gl.Uniform4f(gl.GetUniformLocation(program, "paint"), drawn->colour.red, drawn->colour.green,

@@ -10,9 +10,7 @@ fh_pose prop_pose(const prop *placed, double time) {
 }
 
 bool scene_add(scene *growing, prop added, fh_error *error) {
-    const fh_collider_def def = {.pose = prop_pose(&added, 0),
-                                 .layers = added.one_way ? ONE_WAY_LAYER : SOLID_LAYER,
-                                 .one_way = added.one_way};
+    const fh_collider_def def = {.pose = prop_pose(&added, 0), .one_way = added.one_way};
     if (growing->prop_count == MAX_PROPS)
         *error = (fh_error){FH_ERROR_LIMIT, "the scene has too many props"};
     else if (added.mesh)

@@ -29,8 +29,8 @@ typedef struct sign {
 } sign;
 
 enum { MAX_PROPS = 96 };
-/* The camera is stopped by the first only. */
-enum { SOLID_LAYER = 1, ONE_WAY_LAYER = 2, BODY_LAYER = 4 };
+/* Props are on the default layer. */
+enum { BODY_LAYER = 2 };
 
 typedef struct scene {
     char title[128];

@@ -7,11 +7,11 @@
 static const char solid_vertex_shader[] =
     "layout(location = 0) in vec3 vertex;\n"
     "uniform mat4 placement, projection;\n"
-    "uniform vec3 size, corner;\n"
+    "uniform vec3 size;\n"
     "uniform float stretch;\n"
     "out vec3 position, local, ball_normal;\n"
     "void main() {\n"
-    "    local = corner + size * vertex + vec3(0, vertex.y > 0 ? stretch : 0, 0);\n"
+    "    local = size * vertex + vec3(0, vertex.y > 0 ? stretch : 0, 0);\n"
     "    position = (placement * vec4(local, 1)).xyz;\n"
     "    ball_normal = mat3(placement) * vertex;\n"
     "    gl_Position = projection * vec4(position, 1);\n"

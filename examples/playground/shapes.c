@@ -12,21 +12,6 @@ static fh_vec3 *put_quad(fh_vec3 *next, fh_vec3 a, fh_vec3 b, fh_vec3 c, fh_vec3
     return next + COUNT_OF(corners);
 }
 
-/* From 0 to 1 on each axis. */
-static model cube_model(void) {
-    static const fh_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    fh_vec3 vertices[36], *next = vertices;
-    for (int face = 0; face < 6; face++) {
-        const fh_vec3 corner = scaled(axes[face % 3], face < 3 ? 0 : 1);
-        const fh_vec3 u = axes[(face + 1) % 3], v = axes[(face + 2) % 3];
-        next = put_quad(next, corner, offset(corner, u, 1), offset(offset(corner, u, 1), v, 1),
-                        offset(corner, v, 1));
-    }
-    model cube = {0};
-    model_fill(&cube, vertices, COUNT_OF(vertices));
-    return cube;
-}
-
 enum { BALL_SEGMENTS = 20, BALL_BANDS = 13 };
 
 /* The middle band is very thin, and becomes the side of a capsule. */
@@ -49,26 +34,63 @@ static model ball_model(void) {
 }
 
 shapes shapes_create(void) {
-    return (shapes){cube_model(), ball_model()};
+    return (shapes){ball_model()};
 }
 
-/* Drawing the mesh's own triangles shows exactly what the character collides with. */
-bool model_fill_from_mesh(model *filled, const fh_mesh *mesh) {
-    const size_t count = fh_mesh_describe(mesh).triangle_count;
-    fh_triangle *triangles = calloc(count + 1, sizeof *triangles);
-    if (!triangles) {
-        SDL_SetError("there is not enough memory to draw the level");
-        return false;
+/* Moves a collider's triangles to the front of a list, and returns how many it has. */
+static size_t bring_to_front(fh_collider wanted, fh_triangle *triangles, fh_collider *owners,
+                             size_t count) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (owners[i] != wanted)
+            continue;
+        const fh_triangle triangle = triangles[i];
+        triangles[i] = triangles[found];
+        owners[i] = owners[found];
+        triangles[found] = triangle;
+        owners[found++] = wanted;
     }
-    for (uint32_t i = 0; i < count; i++)
-        fh_mesh_triangle(mesh, i, &triangles[i]);
-    model_fill(filled, triangles, 3 * count);
-    free(triangles);
-    return true;
+    return found;
 }
 
-solid box_solid(const shapes *with, fh_aabb box, fh_pose pose, colour paint) {
-    return (solid){with->cube, towards(box.min, box.max), box.min, .pose = pose, .colour = paint};
+static fh_vec3 point_before_pose(fh_vec3 point, fh_pose pose) {
+    versor back;
+    vec3 local;
+    fh_quat_to_cglm(pose.rotation, back);
+    glm_quat_conjugate(back, back);
+    fh_vec3_to_cglm(towards(pose.position, point), local);
+    glm_quat_rotatev(back, local, local);
+    return fh_vec3_from_cglm(local);
+}
+
+/* Drawing the world's own triangles shows exactly what the character collides with. Each prop's are
+ * taken back out of its first pose, so that its model can be drawn at any other. */
+bool models_fill_from_scene(model *filled, const scene *shown) {
+    const fh_aabb everywhere = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
+    const size_t count = fh_world_triangles(shown->world, everywhere, NULL, NULL, NULL, 0);
+    fh_triangle *triangles = calloc(count + 1, sizeof *triangles);
+    fh_collider *owners = calloc(count + 1, sizeof *owners);
+    const bool has_memory = triangles && owners;
+    if (has_memory)
+        fh_world_triangles(shown->world, everywhere, NULL, triangles, owners, count);
+    else
+        SDL_SetError("there is not enough memory to draw the level");
+
+    for (size_t i = 0, done = 0; has_memory && i < shown->prop_count; i++) {
+        fh_triangle *own = triangles + done;
+        const size_t own_count =
+            bring_to_front(shown->props[i].collider, own, owners + done, count - done);
+        const fh_pose pose = prop_pose(&shown->props[i], 0);
+        for (size_t k = 0; k < own_count; k++)
+            own[k] =
+                (fh_triangle){point_before_pose(own[k].a, pose), point_before_pose(own[k].b, pose),
+                              point_before_pose(own[k].c, pose)};
+        model_fill(&filled[i], own, 3 * own_count);
+        done += own_count;
+    }
+    free(triangles);
+    free(owners);
+    return has_memory;
 }
 
 solid capsule_solid(const shapes *with, fh_capsule capsule, colour paint) {

@@ -5,10 +5,10 @@
 #include "gl.h"
 #include "scene.h"
 
-/* A model, scaled by size, moved to corner, and then posed. */
+/* A model, scaled by size and then posed. */
 typedef struct solid {
     model model;
-    fh_vec3 size, corner;
+    fh_vec3 size;
     float stretch; /* of a capsule's axis */
     fh_pose pose;
     colour colour;
@@ -17,14 +17,14 @@ typedef struct solid {
 } solid;
 
 typedef struct shapes {
-    model cube, ball;
+    model ball;
 } shapes;
 
 shapes shapes_create(void);
-/* Fails with the cause in SDL_GetError. */
-bool model_fill_from_mesh(model *filled, const fh_mesh *mesh);
+/* Fills a model for each prop of a scene that has not begun to move. Fails, before it fills any,
+ * with the cause in SDL_GetError. */
+bool models_fill_from_scene(model *filled, const scene *shown);
 
-solid box_solid(const shapes *with, fh_aabb box, fh_pose pose, colour paint);
 solid capsule_solid(const shapes *with, fh_capsule capsule, colour paint);
 
 #endif

@@ -68,6 +68,24 @@ typedef struct fh_filter {
     bool front_faces_only;
 } fh_filter;
 
+typedef enum fh_shape_kind {
+    FH_SHAPE_MESH,
+    FH_SHAPE_BOX,
+    FH_SHAPE_CAPSULE,
+    FH_SHAPE_FORCE_32 = 0x7fffffff
+} fh_shape_kind;
+
+/* A collider's local shape as it was given, in the member that kind names. The other two are zero.
+ */
+typedef struct fh_shape_info {
+    fh_shape_kind kind;
+    const fh_mesh *mesh;
+    fh_aabb box;
+    fh_capsule capsule;
+    fh_aabb bounds; /* in world space; they hold the shape, and may be loose */
+    bool enabled;
+} fh_shape_info;
+
 /* An empty world, or NULL with the cause in error. A NULL def means the defaults. */
 FH_API fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
 
@@ -144,6 +162,9 @@ FH_API bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool ena
  * as it was last given, and 1 for a scale or layers given as 0. */
 FH_API bool fh_world_describe(const fh_world *world, fh_collider collider, fh_collider_def *def);
 
+/* Whether the handle names a collider. If so info, unless NULL, gets its shape as it is now. */
+FH_API bool fh_world_shape(const fh_world *world, fh_collider collider, fh_shape_info *info);
+
 /* The collider that has this id, enabled or not, or 0. It takes about constant time. */
 FH_API fh_collider fh_world_find(const fh_world *world, uint64_t id);
 
@@ -171,12 +192,26 @@ FH_API size_t fh_world_heights(const fh_world *world, const void *points, size_t
 FH_API bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction,
                              float max_distance, const fh_filter *filter, fh_hit *hit);
 
+/* Every surface along a ray: of each collider, those that fh_mesh_raycast_all lists for a mesh.
+ * They come nearest first, and at one distance in the order of adding. Returns how many exist; if
+ * they exceed capacity, the nearest are kept. */
+FH_API size_t fh_world_raycast_all(const fh_world *world, fh_vec3 origin, fh_vec3 direction,
+                                   float max_distance, const fh_filter *filter, fh_hit *hits,
+                                   size_t capacity);
+
 /* The first surface that a moving capsule or sphere touches. One that starts touching a surface,
  * within rounding, is stopped by it only when moving into it, so a sweep can go on from where the
  * last one ended. A deeper start hits at 0, with started_inside and the deepest contact's normal.
  * With hit NULL, it stops at the first surface it finds. */
 FH_API bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
                            float max_distance, const fh_filter *filter, fh_hit *hit);
+
+/* For each collider, the hit that fh_world_sweep would give if it were the only one. They come
+ * nearest first, and at one distance in the order of adding. Returns how many exist; if they exceed
+ * capacity, the nearest are kept. */
+FH_API size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
+                                 float max_distance, const fh_filter *filter, fh_hit *hits,
+                                 size_t capacity);
 
 /* One contact for each triangle and each solid that a capsule touches, deepest first. Returns how
  * many exist; if they exceed capacity, the deepest are kept. */
@@ -189,6 +224,14 @@ FH_API size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule
 FH_API size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
                                          const fh_filter *filter, fh_collider *colliders,
                                          size_t capacity);
+
+/* The surfaces that touch a box, which may be infinite, as whole triangles in world space and in no
+ * promised order: for debug drawing, decals or baking a navigation mesh. A box collider is two
+ * triangles a face, and a capsule a coarse skin whose corners lie on it. Each triangle winds
+ * counter-clockwise from its front, mirrored or not; a grid's front is its top, and a solid's its
+ * outside. colliders gets each one's owner. Either array may be NULL. Returns how many exist. */
+FH_API size_t fh_world_triangles(const fh_world *world, fh_aabb box, const fh_filter *filter,
+                                 fh_triangle *triangles, fh_collider *colliders, size_t capacity);
 
 #ifdef __cplusplus
 }

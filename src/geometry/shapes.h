@@ -109,6 +109,7 @@ typedef struct fh_ray {
     double length;     /* of direction */
     double max_distance;
     bool any;            /* any hit will do, not only the first */
+    bool front_only;     /* it passes through the backs of a soup's or a grid's triangles */
     double min_distance; /* a mesh ignores its surfaces that are nearer than this */
     /* Converts a distance to the caller's unit, in which two hits tie if they round to the same
      * float. With 0, only equal distances tie. */

@@ -102,11 +102,32 @@ FH_INLINE fh_height_range fh_mesh_height_range(const fh_mesh *mesh) {
     return (fh_height_range){mesh->bounds.min[mesh->up_axis], mesh->bounds.max[mesh->up_axis]};
 }
 
+/* A face's corners, counter-clockwise as seen from its front. That is the caller's order, except in
+ * a grid, whose front is its top even if its scale mirrors it. */
+FH_INLINE fh_dtriangle fh_front_of_face(const fh_mesh *mesh, const fh_face *face) {
+    const fh_dtriangle *given = &face->corners;
+    const bool is_reversed =
+        fh_mesh_is_grid(mesh) && fh_component(fh_area_normal(given), mesh->up_axis) < 0.0;
+    return is_reversed ? (fh_dtriangle){given->a, given->c, given->b} : *given;
+}
+
 /* Bounds that hold a grid after any edit, and that no edit changes. */
 fh_bounds fh_mesh_editable_bounds(const fh_mesh *grid);
 
 /* Finds the first hit of a ray. hit may be NULL. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_ray, const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit);
+
+typedef void fh_hit_visitor(void *context, const fh_dhit *hit);
+typedef void fh_face_hit_visitor(void *context, const fh_face *face, const fh_dhit *hit);
+
+/* Visits each triangle that a ray hits, in no promised order. If box is not NULL, those that do not
+ * touch it may be left out. */
+FH_DECLARE_KERNEL(void, fh_mesh_visit_ray_hits, const fh_mesh *mesh, const fh_ray *ray,
+                  const fh_bounds *box, fh_face_hit_visitor *visit, void *context);
+
+/* The same, but of the triangles that are hit at one edge or vertex, only the lowest. */
+void fh_mesh_visit_surfaces(const fh_mesh *mesh, const fh_ray *ray, fh_hit_visitor *visit,
+                            void *context);
 
 /* Finds the first hit of a sweep. This is one pass: fh_sweep_over_seams may make two. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,

@@ -8,7 +8,10 @@
  * four triangles at once, with error bounds. It finds a triangle certainly missed, certainly hit or
  * uncertain, and bounds the distance of the hit. A triangle that is not missed becomes the pending
  * one, and its exact test is put off until another replaces it. By then a nearer triangle,
- * certainly hit, has often made the test needless. */
+ * certainly hit, has often made the test needless.
+ *
+ * A ray that is selective, because it wants every hit or only fronts, has no use for a certain hit.
+ * Each triangle that it does not certainly miss gets the exact test. */
 #include "geometry/triangle.h"
 #include "mesh/mesh.h"
 #include "mesh/traverse.h"
@@ -30,6 +33,11 @@ typedef struct ray_query {
     float min_distance;
     float corner_error; /* bounds the error of a sheared corner */
 
+    /* For a selective ray. */
+    const fh_mesh *mesh;        /* NULL for any other */
+    fh_face_hit_visitor *visit; /* NULL if the first hit is wanted */
+    void *context;
+
     bool hit_is_certain; /* the ray hits something, which may not have had the exact test */
     bool has_pending, has_best;
     ray_candidate pending, best;
@@ -47,6 +55,7 @@ FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_r
     const fh_d4 direction = fh_d4_set(ray->direction.x, fh_read_alone(ray->direction.y),
                                       ray->direction.z, fh_read_alone(ray->length));
     query->ray = ray;
+    query->mesh = NULL;
     query->axes = fh_permutation_for(ray->direction);
     fh_d4_store(query->origin, origin);
     fh_d4_store(query->direction, direction);
@@ -73,6 +82,24 @@ FH_INLINE uint32_t ray_candidate_index(const ray_candidate *candidate) {
     return candidate->quad.infos[candidate->which].triangle;
 }
 
+/* Whether a selective ray goes on past its hit on the pending triangle: because that is on its
+ * back, or has been handed to the visitor. */
+static FH_NOINLINE bool ray_passes_pending(const ray_query *query, fh_triangle_hit found) {
+    const fh_face face = fh_quad_face(&query->pending.quad, query->pending.which);
+    const fh_dtriangle front = fh_front_of_face(query->mesh, &face);
+    if (query->ray->front_only && !(fh_dot(fh_area_normal(&front), query->ray->direction) < 0.0)) {
+        return true;
+    }
+    if (query->visit != NULL) {
+        fh_dhit hit;
+        fh_describe_ray_hit(query->ray, &face.corners, found, &hit);
+        hit.triangle = face.triangle;
+        hit.material = face.material;
+        query->visit(query->context, &face, &hit);
+    }
+    return query->visit != NULL;
+}
+
 /* Makes the pending triangle the best if the ray hits it first. The lower index breaks a tie. */
 static FH_NOINLINE void test_pending_exactly(ray_query *query) {
     const fh_ray *ray = query->ray;
@@ -84,6 +111,9 @@ static FH_NOINLINE void test_pending_exactly(ray_query *query) {
     fh_triangle_hit hit;
     if (!fh_permuted_ray_hits(&permuted, triangle, &hit) || hit.distance < ray->min_distance ||
         hit.distance > ray->max_distance) {
+        return;
+    }
+    if (FH_UNLIKELY(query->mesh != NULL) && ray_passes_pending(query, hit)) {
         return;
     }
     const double distance =
@@ -177,9 +207,8 @@ FH_INLINE fh_f8 corners_sheared_to_ray(const ray_query *query, const fh_quad_pac
                          corners_from_ray_origin(query, packet, axis));
 }
 
-FH_INLINE bool cast_ray_at_packet(void *context, const fh_quad_packet *packet) {
-    ray_query *query = context;
-
+FH_INLINE bool filter_ray_packet(ray_query *query, const fh_quad_packet *packet,
+                                 bool is_selective) {
     /* Cull the triangles that the ray certainly passes by. */
     const fh_f8 depth = corners_from_ray_origin(query, packet, query->axes[2]);
     const ray_edge_functions edges = ray_edge_functions_of(
@@ -208,7 +237,7 @@ FH_INLINE bool cast_ray_at_packet(void *context, const fh_quad_packet *packet) {
      * which may spare the one before it its exact test. */
     for (; mask != 0; mask &= mask - 1) {
         const uint32_t bit = fh_lowest_bit(mask);
-        if ((certain >> bit & 1u) != 0 && high[bit] < query->slabs.limit) {
+        if (!is_selective && (certain >> bit & 1u) != 0 && high[bit] < query->slabs.limit) {
             query->slabs.limit = high[bit];
             query->hit_is_certain = true;
         }
@@ -221,12 +250,48 @@ FH_INLINE bool cast_ray_at_packet(void *context, const fh_quad_packet *packet) {
     return !(query->ray->any && query->hit_is_certain);
 }
 
+FH_INLINE bool cast_ray_at_packet(void *query, const fh_quad_packet *packet) {
+    return filter_ray_packet(query, packet, false);
+}
+
+static bool cast_selective_ray_at_packet(void *query, const fh_quad_packet *packet) {
+    return filter_ray_packet(query, packet, true);
+}
+
+/* It leaves a triangle pending, as the traversal of any other ray does. */
+static FH_NOINLINE void traverse_selectively(ray_query *query, const fh_mesh *mesh,
+                                             const fh_bounds *box, fh_face_hit_visitor *visit,
+                                             void *context) {
+    const fh_quad_visitor visitor = {cast_selective_ray_at_packet, NULL, query};
+    query->mesh = mesh;
+    query->visit = visit;
+    query->context = context;
+    if (box != NULL) {
+        fh_traverse_box(mesh, box, visitor);
+    } else {
+        fh_traverse_nearest(mesh, fh_slab_test(&query->slabs), query->ray->origin, false, visitor);
+    }
+}
+
+void FH_KERNEL(fh_mesh_visit_ray_hits)(const fh_mesh *mesh, const fh_ray *ray, const fh_bounds *box,
+                                       fh_face_hit_visitor *visit, void *context) {
+    FH_ASSERT(mesh != NULL && ray->length > 0.0 && visit != NULL);
+    ray_query query;
+    start_ray_query(&query, mesh, ray);
+    traverse_selectively(&query, mesh, box, visit, context);
+    resolve_pending_triangle(&query);
+}
+
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
     FH_ASSERT(mesh != NULL && ray->length > 0.0);
     ray_query query;
     start_ray_query(&query, mesh, ray);
-    fh_traverse_nearest(mesh, fh_slab_test(&query.slabs), ray->origin, ray->any,
-                        (fh_quad_visitor){cast_ray_at_packet, NULL, &query});
+    if (FH_UNLIKELY(ray->front_only) && !fh_mesh_is_solid(mesh)) {
+        traverse_selectively(&query, mesh, NULL, NULL, NULL);
+    } else {
+        fh_traverse_nearest(mesh, fh_slab_test(&query.slabs), ray->origin, ray->any,
+                            (fh_quad_visitor){cast_ray_at_packet, NULL, &query});
+    }
 
     /* The last pending triangle still needs its test, unless a yes is all that was asked for. */
     if (hit == NULL && query.hit_is_certain) {

@@ -183,6 +183,33 @@ bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, f
     return false;
 }
 
+typedef struct collider_surfaces {
+    const fh_collider_data *collider;
+    double scale; /* as mesh_hit_to_world takes it */
+    fh_hit_visitor *visit;
+    void *context;
+} collider_surfaces;
+
+static void visit_surface_in_world(void *context, const fh_dhit *local) {
+    const collider_surfaces *surfaces = context;
+    fh_dhit hit = *local;
+    mesh_hit_to_world(surfaces->collider, surfaces->scale, &hit);
+    surfaces->visit(surfaces->context, &hit);
+}
+
+void fh_collider_visit_surfaces(const fh_collider_data *collider, const fh_ray *ray,
+                                fh_hit_visitor *visit, void *context) {
+    fh_dhit hit;
+    if (!fh_collider_is_convex(collider)) {
+        fh_ray local;
+        const double scale = fh_ray_to_local(&collider->transform, ray, &local);
+        collider_surfaces surfaces = {collider, scale, visit, context};
+        fh_mesh_visit_surfaces(collider->shape.mesh, &local, visit_surface_in_world, &surfaces);
+    } else if (fh_collider_cast_ray(collider, ray, &hit)) {
+        visit(context, &hit);
+    }
+}
+
 /* ---- Ground ---- */
 
 FH_INLINE double world_height_of(fh_dvec point, fh_up up) {

@@ -1,10 +1,10 @@
 /* A collider is a shape with a transform, which maps the shape's local space to world space. This
  * header declares every question that can be asked of one collider, all in world space.
  *
- * Only collider.c and collider_setup.c tell the kinds of shape apart, with one switch for each
- * operation. The switches have no default, so the compiler lists those that a new kind must join.
- * Other code asks for a property, such as fh_collider_is_convex. Nor does other code read the
- * transform's scale. */
+ * Only collider.c, collider_setup.c and world_shapes.c tell the kinds of shape apart, with one
+ * switch for each operation. The switches have no default, so the compiler lists those that a new
+ * kind must join. Other code asks for a property, such as fh_collider_is_convex. Nor does other
+ * code read the transform's scale. */
 #ifndef FH_WORLD_COLLIDER_H
 #define FH_WORLD_COLLIDER_H
 
@@ -219,6 +219,10 @@ bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertica
 bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit);
 bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *sweep,
                               fh_dhit *hit);
+
+/* Visits every surface along a ray: a solid's one hit, or those of fh_mesh_visit_surfaces. */
+void fh_collider_visit_surfaces(const fh_collider_data *collider, const fh_ray *ray,
+                                fh_hit_visitor *visit, void *context);
 
 /* Whether the capsule touches the collider. Adds every contact to contacts, or stops at the first
  * if that is NULL. */

@@ -6,6 +6,8 @@
  * goes to fh_collider_precedes and never to the one that was found first. */
 #include "world/world.h"
 
+#include "geometry/hit_list.h"
+
 /* The colliders that a query sees. */
 typedef struct filtered_world {
     const fh_world *world;
@@ -146,15 +148,31 @@ typedef struct world_ray_cast {
     fh_ray ray;
 } world_ray_cast;
 
+/* From within, a solid shows only its backs. */
+FH_INLINE bool ray_accepts_hit(const fh_ray *ray, const fh_dhit *hit) {
+    return !(ray->front_only && hit->started_inside);
+}
+
 static bool cast_ray_at_proxy(void *context, uint32_t proxy) {
     world_ray_cast *cast = context;
     const fh_collider_data *collider = visible_collider(&cast->view, proxy);
     fh_dhit candidate;
-    if (collider == NULL || !fh_collider_cast_ray(collider, &cast->ray, &candidate)) {
+    if (collider == NULL || !fh_collider_cast_ray(collider, &cast->ray, &candidate) ||
+        !ray_accepts_hit(&cast->ray, &candidate)) {
         return true;
     }
     offer_world_hit(&cast->best, &candidate, collider, &cast->ray.max_distance);
     return !cast->ray.any;
+}
+
+/* The visitor may shorten the ray. */
+FH_INLINE void cast_ray_through_world(const filtered_world *view, fh_ray *ray,
+                                      fh_proxy_visitor *visit, void *context) {
+    ray->front_only = view->filter != NULL && view->filter->front_faces_only;
+    const fh_rtree_sweep line = {{ray->origin, ray->origin, 0.0},
+                                 fh_scale(ray->direction, 1.0 / ray->length),
+                                 &ray->max_distance};
+    cast_through_world(view->world, &line, visit, context);
 }
 
 bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, float max_distance,
@@ -166,11 +184,44 @@ bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, 
         return false;
     }
     ray->any = hit == NULL;
-    const fh_rtree_sweep line = {{ray->origin, ray->origin, 0.0},
-                                 fh_scale(ray->direction, 1.0 / ray->length),
-                                 &ray->max_distance};
-    cast_through_world(world, &line, cast_ray_at_proxy, &cast);
+    cast_ray_through_world(&cast.view, ray, cast_ray_at_proxy, &cast);
     return cast.best.collider != NULL && fh_report_hit(&best_hit, cast.best.collider->handle, hit);
+}
+
+typedef struct world_surface_search {
+    filtered_world view;
+    fh_ray ray;
+    fh_hit_list hits;
+    fh_collider collider; /* the one that is being asked */
+} world_surface_search;
+
+static void list_world_surface(void *context, const fh_dhit *hit) {
+    world_surface_search *search = context;
+    if (ray_accepts_hit(&search->ray, hit)) {
+        fh_hit_list_add(&search->hits, hit, search->collider);
+    }
+}
+
+static bool list_surfaces_of_proxy(void *context, uint32_t proxy) {
+    world_surface_search *search = context;
+    const fh_collider_data *collider = visible_collider(&search->view, proxy);
+    if (collider != NULL) {
+        search->collider = collider->handle;
+        fh_collider_visit_surfaces(collider, &search->ray, list_world_surface, search);
+    }
+    return true;
+}
+
+size_t fh_world_raycast_all(const fh_world *world, fh_vec3 origin, fh_vec3 direction,
+                            float max_distance, const fh_filter *filter, fh_hit *hits,
+                            size_t capacity) {
+    world_surface_search search = {.view = {world, filter},
+                                   .hits = fh_hit_list_in(hits, capacity, fh_world_order(world))};
+    if (world == NULL || !fh_make_ray(origin, direction, max_distance, &search.ray)) {
+        return 0;
+    }
+    cast_ray_through_world(&search.view, &search.ray, list_surfaces_of_proxy, &search);
+    return fh_hit_list_finish(&search.hits);
 }
 
 /* ---- Sweeps ----
@@ -200,13 +251,18 @@ static bool cast_capsule_at_proxy(void *context, uint32_t proxy) {
     return !pass->sweep.any;
 }
 
+/* What the R-tree is asked for a sweep. It follows the sweep's max_distance as that shrinks. */
+FH_INLINE fh_rtree_sweep sweep_with_slop(const fh_sweep *sweep) {
+    const fh_dcapsule *capsule = &sweep->capsule;
+    return (fh_rtree_sweep){{capsule->a, capsule->b, capsule->radius + sweep->slop},
+                            sweep->direction,
+                            &sweep->max_distance};
+}
+
 static bool cast_capsule_through_world(const void *shapes, const fh_sweep *sweep, fh_dhit *hit) {
     const world_sweep_scene *scene = shapes;
     world_sweep_pass pass = {&scene->view, {hit, NULL}, *sweep};
-    const fh_dcapsule *capsule = &sweep->capsule;
-    const fh_rtree_sweep with_slop = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
-                                      sweep->direction,
-                                      &pass.sweep.max_distance};
+    const fh_rtree_sweep with_slop = sweep_with_slop(&pass.sweep);
     cast_through_world(scene->view.world, &with_slop, cast_capsule_at_proxy, &pass);
     *scene->hit_collider = pass.best.collider != NULL ? pass.best.collider->handle : 0;
     return pass.best.collider != NULL;
@@ -237,6 +293,46 @@ bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction
     fh_dhit best_hit;
     return fh_sweep_over_seams(&scene, &sweep, &best_hit) &&
            fh_report_hit(&best_hit, collider, hit);
+}
+
+/* ---- Sweeps against each collider, as a scene of its own ---- */
+
+typedef struct world_sweep_search {
+    filtered_world view;
+    fh_sweep sweep;
+    fh_hit_list hits;
+} world_sweep_search;
+
+static bool lone_collider_cast(const void *collider, const fh_sweep *sweep, fh_dhit *hit) {
+    return fh_collider_cast_capsule(collider, sweep, hit);
+}
+
+static bool lone_collider_touches(const void *collider, const fh_dcapsule *capsule) {
+    return fh_collider_overlap(collider, capsule, NULL);
+}
+
+static bool list_sweep_hit_of_proxy(void *context, uint32_t proxy) {
+    world_sweep_search *search = context;
+    const fh_collider_data *collider = visible_collider(&search->view, proxy);
+    const fh_sweep_scene scene = {collider, lone_collider_cast, lone_collider_touches};
+    fh_dhit hit;
+    if (collider != NULL && fh_sweep_over_seams(&scene, &search->sweep, &hit)) {
+        fh_hit_list_add(&search->hits, &hit, collider->handle);
+    }
+    return true;
+}
+
+size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
+                          float max_distance, const fh_filter *filter, fh_hit *hits,
+                          size_t capacity) {
+    world_sweep_search search = {.view = {world, filter},
+                                 .hits = fh_hit_list_in(hits, capacity, fh_world_order(world))};
+    if (world == NULL || !fh_make_sweep(capsule, direction, max_distance, &search.sweep)) {
+        return 0;
+    }
+    const fh_rtree_sweep with_slop = sweep_with_slop(&search.sweep);
+    cast_through_world(world, &with_slop, list_sweep_hit_of_proxy, &search);
+    return fh_hit_list_finish(&search.hits);
 }
 
 /* ---- Overlaps: the contacts of a capsule ---- */
