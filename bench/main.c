@@ -32,9 +32,8 @@ static bool is_section(const char *name) {
     return false;
 }
 
-static void print_help(void) {
-    options_print_usage();
-    printf("Sections:");
+static void print_names(void) {
+    printf("\nSections:");
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         printf("%s%s", i % 7 ? " " : "\n  ", sections[i].name);
     }
@@ -67,9 +66,12 @@ static void describe_setup(void) {
 }
 
 int main(int argc, char **argv) {
-    options_parse(argv + (argc > 0));
-    if (options.help) {
-        print_help();
+    const command_result parsed = options_parse(argc, argv);
+    if (parsed == COMMAND_REFUSED) {
+        return EXIT_FAILURE;
+    }
+    if (parsed == COMMAND_HELPED) {
+        print_names();
         return EXIT_SUCCESS;
     }
     list_check(options.only, is_section, "is no section; see --help");

@@ -2,7 +2,7 @@
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
-#include "level.h"
+#include "command_line.h"
 
 #define MAX_FILES 32
 
@@ -13,15 +13,13 @@ typedef struct Options {
     const char *files[MAX_FILES];
     size_t file_count;
     level_options level; /* of the files */
-    bool quick, alone, help;
+    bool quick, alone;
     int rounds;
 } Options;
 
 extern Options options;
 
-/* arguments ends with NULL. */
-void options_parse(char *const *arguments);
-void options_print_usage(void);
+command_result options_parse(int argc, char **argv);
 bool list_contains(const char *list, const char *name);
 /* Ends the program at the first name in the list, which may be NULL, that is not known. */
 void list_check(const char *list, bool (*known)(const char *name), const char *complaint);

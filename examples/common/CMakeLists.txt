@@ -12,8 +12,16 @@ if(UNIX)
   target_link_libraries(foothold_stb PUBLIC m)
 endif()
 
-add_library(foothold_level STATIC level.c level_file.c level_options.c
+add_library(foothold_level STATIC command_line.c level.c level_file.c
   level_heightmap.c level_import.c level_model.c level_obj.c)
 target_include_directories(foothold_level PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(foothold_level SYSTEM PRIVATE "${ASSIMP_INCLUDE_DIR}")
 target_link_libraries(foothold_level PUBLIC foothold_stb PRIVATE "${ASSIMP_LIBRARY}")
+
+# Only MSVC's C library lacks getopt_long. vcpkg has it as getopt.
+if(MSVC)
+  find_path(GETOPT_INCLUDE_DIR getopt.h REQUIRED)
+  find_library(GETOPT_LIBRARY getopt REQUIRED)
+  target_include_directories(foothold_level SYSTEM PRIVATE "${GETOPT_INCLUDE_DIR}")
+  target_link_libraries(foothold_level PRIVATE "${GETOPT_LIBRARY}")
+endif()

@@ -53,19 +53,6 @@ static inline fh_mesh *level_create_mesh(const level *loaded, fh_error *error) {
     return fh_mesh_create(&def, error);
 }
 
-/* ---- The command line ---- */
-
-/* One line an option, for a program's usage text. */
-extern const char level_options_help[];
-
-/* If arguments[0] is one of the level options, reads it and its values and returns how many
- * arguments that took. Returns 0 for any other argument, and -1 with an error for a bad value.
- * arguments ends with NULL, as argv does. */
-int level_parse_option(level_options *options, char *const *arguments, fh_error *error);
-
-/* True if all of text, which may be NULL, is one finite number. */
-bool level_parse_number(const char *text, float *number);
-
 #ifdef __cplusplus
 }
 #endif

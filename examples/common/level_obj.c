@@ -4,6 +4,7 @@
  * shifts every later index. Here a line is either understood or named in an error. */
 #include "level_internal.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +72,9 @@ static bool clean_vertex(obj_cleaner *obj, char *line) {
         const char *word = next_word(&line);
         if (!word)
             return level_fail(obj->error, "line %zu: a vertex needs three numbers", obj->line);
-        if (!level_parse_number(word, &position[axis]))
+        char *end;
+        position[axis] = strtof(word, &end);
+        if (*end || !isfinite(position[axis]))
             return level_fail(obj->error, "line %zu: '%.40s' is not a finite number%s", obj->line,
                               word, strchr(word, ',') ? " (write 1.5, with no comma)" : "");
     }

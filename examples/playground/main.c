@@ -112,7 +112,7 @@ static void play(app *a) {
 
 /* One tick a frame. For a screenshot only the last is drawn, which spares a software renderer. */
 static bool play_script(app *a) {
-    for (unsigned long frame = 0; frame < a->options.frames && !a->controls.quit; frame++) {
+    for (uint32_t frame = 0; frame < a->options.frames && !a->controls.quit; frame++) {
         tick(a, scripted_walk(&a->game));
         camera_place(&a->camera, &a->game, 1, TICK_SECONDS);
         if (!a->options.screenshot) {
@@ -171,15 +171,9 @@ static bool run(app *a) {
 
 int main(int argc, char **argv) {
     static app a;
-    fh_error error;
-    if (!options_parse(&a.options, argv + (argc > 0), &error)) {
-        fprintf(stderr, "foothold_play: %s\n", error.message);
-        return EXIT_FAILURE;
-    }
-    if (a.options.help) {
-        options_print_help();
-        return EXIT_SUCCESS;
-    }
+    const command_result parsed = options_parse(&a.options, argc, argv);
+    if (parsed != COMMAND_RUN)
+        return parsed == COMMAND_HELPED ? EXIT_SUCCESS : EXIT_FAILURE;
     const bool succeeded = run(&a);
     if (!succeeded)
         fprintf(stderr, "foothold_play: %s\n", SDL_GetError());

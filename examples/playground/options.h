@@ -2,16 +2,14 @@
 #ifndef PLAYGROUND_OPTIONS_H
 #define PLAYGROUND_OPTIONS_H
 
-#include "level.h"
+#include "command_line.h"
 
 typedef struct options {
     const char *file, *screenshot; /* either may be NULL */
     level_options level;
-    unsigned long frames; /* of the scripted walk; 0 leaves the keys to a person */
-    bool help;
+    uint32_t frames; /* of the scripted walk; 0 leaves the keys to a person */
 } options;
 
-bool options_parse(options *parsed, char *const *arguments, fh_error *error);
-void options_print_help(void);
+command_result options_parse(options *parsed, int argc, char **argv);
 
 #endif

@@ -1,5 +1,5 @@
 /* Reports on a level or heightmap: its size and cost, the floors at a point, and a map. */
-#include "level.h"
+#include "command_line.h"
 #include "picture.h"
 
 #include <errno.h>
@@ -14,61 +14,27 @@ enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 typedef struct request {
     const char *path, *picture_path;
     level_options options;
-    bool has_point, wants_help;
+    bool has_point;
     float x, z;
 } request;
 
-static void print_usage(FILE *stream) {
-    fputs("usage: survey FILE [OPTIONS]\n"
-          "FILE is a mesh (OBJ, glTF, FBX, STL, PLY, ...) or a heightmap (.png, .r16).\n\n"
-          "  --at X Z              list every floor at this point (X Y with --z-up)\n"
-          "  --png OUT             draw a shaded height map, with steep ground in red\n",
-          stream);
-    fputs(level_options_help, stream);
-}
-
-static int refuse(const char *problem, const char *argument) {
-    fprintf(stderr, "survey: %s%s\n", problem, argument);
-    return -1;
-}
-
-/* Returns how many arguments it took, or -1 after printing why it cannot. */
-static int parse_argument(request *asked, char *const *arguments) {
-    const char *name = arguments[0];
-    fh_error error;
-    const int taken = level_parse_option(&asked->options, arguments, &error);
-    if (taken != 0)
-        return taken > 0 ? taken : refuse(error.message, "");
-
-    if (strcmp(name, "--at") == 0) {
-        asked->has_point = level_parse_number(arguments[1], &asked->x) &&
-                           level_parse_number(arguments[2], &asked->z);
-        return asked->has_point ? 3 : refuse("--at needs two numbers, as in --at 1.5 -2", "");
-    }
-    if (strcmp(name, "--png") == 0) {
-        asked->picture_path = arguments[1];
-        const bool named = arguments[1] && strncmp(arguments[1], "--", 2) != 0;
-        return named ? 2 : refuse("--png needs the name of a file to write", "");
-    }
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
-        asked->wants_help = true;
-    else if (name[0] == '-')
-        return refuse("there is no option ", name);
-    else if (asked->path)
-        return refuse("one file at a time; unexpected: ", name);
-    else
-        asked->path = name;
-    return 1;
-}
-
-static bool parse_arguments(request *asked, char *const *arguments) {
-    while (*arguments) {
-        const int taken = parse_argument(asked, arguments);
-        if (taken < 0)
-            return false;
-        arguments += taken;
-    }
-    return asked->path || asked->wants_help;
+static command_result parse_arguments(request *asked, int argc, char **argv) {
+    const command_option options[] = {
+        {"at", "X Z", "list every floor at this point (X Y with --z-up)",
+         .given = &asked->has_point, .numbers = {&asked->x, &asked->z}},
+        {"png", "OUT", "draw a shaded height map, with steep ground in red",
+         .text = &asked->picture_path},
+        {0}};
+    command_line line = {
+        .program = "survey",
+        .synopsis = "FILE [OPTIONS]\n"
+                    "FILE is a mesh (OBJ, glTF, FBX, STL, PLY, ...) or a heightmap (.png, .r16).",
+        .options = options,
+        .level = &asked->options,
+        .files = &asked->path,
+        .min_files = 1,
+        .max_files = 1};
+    return command_line_parse(&line, argc, argv);
 }
 
 static void print_summary(const level *loaded, fh_mesh_info info, double build_seconds) {
@@ -148,14 +114,9 @@ static bool is_same_file(const char *path, const char *other_path) {
 
 int main(int argc, char **argv) {
     request asked = {0};
-    if (argc < 2 || !parse_arguments(&asked, argv + 1)) {
-        print_usage(stderr);
-        return STATUS_USAGE;
-    }
-    if (asked.wants_help) {
-        print_usage(stdout);
-        return STATUS_DONE;
-    }
+    const command_result parsed = parse_arguments(&asked, argc, argv);
+    if (parsed != COMMAND_RUN)
+        return parsed == COMMAND_HELPED ? STATUS_DONE : STATUS_USAGE;
     if (asked.picture_path && is_same_file(asked.picture_path, asked.path))
         return fail(asked.path, "--png would overwrite the level; choose another name");
 

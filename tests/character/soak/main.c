@@ -1,8 +1,8 @@
 /* The soak: seeded characters walk, jump and crouch on generated and real levels, alone and in
  * crowds, among things that stand still and things that move, while an oracle in double precision
  * checks every step. It succeeds only if every part that it plays does. */
+#include "command_line.h"
 #include "generate.h"
-#include "level.h"
 #include "parts.h"
 #include "support/levels.h"
 
@@ -10,31 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] =
-    "usage: foothold_soak [--part NAMES] [--steps N] [--seed N] [--level TEXT] [--run N]\n"
-    "                     [--show N]\n"
-    "  --part NAMES   play only these parts, with commas between them:\n"
-    "                   still   one character on a level at rest\n"
-    "                   movers  one character among machines and in vehicles\n"
-    "                   rates   the share of calm scenes that end as at 144 Hz (target 95%)\n"
-    "                   twins   the share that end as on the level at rest (target 98%)\n"
-    "                   crowds  characters with bodies, among machines and in vehicles\n"
-    "  --steps N      steps in all, shared among the parts and the levels (10000000)\n"
-    "  --seed N       chooses the generated levels and the scenes (1)\n"
-    "  --level TEXT   play only the levels whose name holds TEXT, each with its usual share\n"
-    "  --run N        play only that run of a part that moves; FOOTHOLD_TRACE=1 prints its ticks\n"
-    "  --show N       print up to N faults of each kind on each level (1): from the still part\n"
-    "                 as small tests, and from the others as the options that play them again\n"
-    "Real levels come from the folder that FOOTHOLD_DATA_DIR names. Twins use only those, if "
-    "there\n"
-    "are any and --level is not given.\n";
-
 static const soak_part *const parts[] = {&still_part, &movers_part, &rates_part, &twins_part,
                                          &crowds_part};
 enum { PART_COUNT = sizeof parts / sizeof(const soak_part *) };
 
 typedef struct soak {
-    unsigned long long steps, seed, run, shown;
+    uint64_t steps, seed, run, shown;
     const char *only;
     bool is_chosen[PART_COUNT];
     unsigned part_count;
@@ -43,12 +24,6 @@ typedef struct soak {
     size_t level_count;
     tally total;
 } soak;
-
-static bool parse_count(const char *text, unsigned long long *count) {
-    char *end;
-    *count = strtoull(text, &end, 10);
-    return text[0] >= '0' && text[0] <= '9' && *end == '\0';
-}
 
 static bool parse_parts(soak *run, const char *names) {
     run->part_count = 0;
@@ -68,16 +43,40 @@ static bool parse_parts(soak *run, const char *names) {
     return true;
 }
 
-static bool parse_option(soak *run, const char *name, const char *value) {
-    if (strcmp(name, "--level") == 0) {
-        run->only = value;
-        return true;
-    }
-    return (strcmp(name, "--part") == 0 && parse_parts(run, value)) ||
-           (strcmp(name, "--steps") == 0 && parse_count(value, &run->steps)) ||
-           (strcmp(name, "--seed") == 0 && parse_count(value, &run->seed)) ||
-           (strcmp(name, "--run") == 0 && parse_count(value, &run->run)) ||
-           (strcmp(name, "--show") == 0 && parse_count(value, &run->shown));
+static command_result parse_arguments(soak *run, int argc, char **argv) {
+    const char *names = NULL;
+    const command_option options[] = {
+        {"part", "NAMES",
+         "play only these parts, with commas between them:\n"
+         "  still   one character on a level at rest\n"
+         "  movers  one character among machines and in vehicles\n"
+         "  rates   the share of calm scenes that end as at 144 Hz (target 95%)\n"
+         "  twins   the share that end as on the level at rest (target 98%)\n"
+         "  crowds  characters with bodies, among machines and in vehicles",
+         .text = &names},
+        {"steps", "N", "steps in all, shared among the parts and the levels (10000000)",
+         .long_count = &run->steps, .least = 1},
+        {"seed", "N", "chooses the generated levels and the scenes (1)", .long_count = &run->seed},
+        {"level", "TEXT", "play only the levels whose name holds TEXT, each with its usual share",
+         .text = &run->only},
+        {"run", "N", "play only that run of a part that moves; FOOTHOLD_TRACE=1 prints its ticks",
+         .long_count = &run->run},
+        {"show", "N",
+         "print up to N faults of each kind on each level (1): from the still part\n"
+         "as small tests, and from the others as the options that play them again",
+         .long_count = &run->shown},
+        {0}};
+    command_line line = {.program = "foothold_soak",
+                         .synopsis =
+                             "[OPTION...]\n"
+                             "Real levels come from the folder that FOOTHOLD_DATA_DIR names.\n"
+                             "Twins use only those, if there are any and --level is not given.",
+                         .options = options};
+    const command_result result = command_line_parse(&line, argc, argv);
+    if (result != COMMAND_RUN || !names || parse_parts(run, names))
+        return result;
+    fprintf(stderr, "foothold_soak: '%s' is no list of different parts; see --help\n", names);
+    return COMMAND_REFUSED;
 }
 
 bool has_no_fault(const tally *total) {
@@ -175,12 +174,9 @@ int main(int argc, char **argv) {
     soak run = {.steps = 10000000, .seed = 1, .shown = 1, .only = "", .part_count = PART_COUNT};
     for (int i = 0; i < PART_COUNT; i++)
         run.is_chosen[i] = true;
-    for (int i = 1; i < argc; i += 2) {
-        if (i + 1 == argc || !parse_option(&run, argv[i], argv[i + 1]) || run.steps == 0) {
-            fputs(usage, stderr);
-            return EXIT_FAILURE;
-        }
-    }
+    const command_result parsed = parse_arguments(&run, argc, argv);
+    if (parsed != COMMAND_RUN)
+        return parsed == COMMAND_HELPED ? EXIT_SUCCESS : EXIT_FAILURE;
     bool passed = true;
     for (int i = 0; i < PART_COUNT; i++) {
         if (!run.is_chosen[i] || (run.run && parts[i] == &still_part && run.part_count > 1))
