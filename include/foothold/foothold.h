@@ -13,9 +13,10 @@
  *  - A result pointer (fh_hit, fh_contact, fh_error, ...) may be NULL. A miss leaves it untouched.
  *  - A function that fills an array returns how many results exist. If they exceed capacity, the
  *    first in the stated order are kept. The array may be NULL when capacity is 0.
- *  - Ties go to the collider added first, then to the lower triangle. The same calls give the
- *    same bits on every supported compiler, processor and instruction set, also where the host
- *    flushes denormals, if no input is one: the library rounds vanishing values to zero itself.
+ *  - Ties go to the collider that is first in the order of adding, which world.h defines, then to
+ *    the lower triangle. The same calls give the same bits on every supported compiler, processor
+ * and instruction set, also where the host flushes denormals, if no input is one: the library
+ * rounds vanishing values to zero itself.
  *  - A call that fails changes nothing.
  *  - Queries and character calls never allocate or lock, and may run on any number of threads.
  *    Changing a world, or a mesh that it holds, needs exclusive access.

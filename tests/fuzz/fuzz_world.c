@@ -2,6 +2,8 @@
 #include "fuzz/reader.h"
 #include "support/judge.h"
 
+#include <stdlib.h>
+
 enum { MOST_CHANGES = 60, MOST_INSPECTIONS = 3 };
 
 static fh_filter read_filter(reader *in, const model *mirror) {
@@ -11,6 +13,8 @@ static fh_filter read_filter(reader *in, const model *mirror) {
         filter.only_layers = options >> 1 & 3;
         filter.skip_layers = options >> 3 & 2;
         filter.skip = options & 32 ? mirror->entries[read_below(in, mirror->count)].handle : 0;
+        filter.skip_group = options >> 6;
+        filter.skip_one_way = options & 8;
     }
     return filter;
 }
@@ -41,10 +45,30 @@ static void judge(const reader *in, const model *mirror, const fh_filter *filter
     reference_free(&scene);
 }
 
+/* What needs no oracle, and so holds for wild input and for rays that want only fronts. */
+static void ask_for_lists(const model *mirror, fh_filter filter, const query_input *query) {
+    for (int way = 0; way < 3; way++) {
+        filter.front_faces_only = way == 1;
+        const hit_list list =
+            ask_all_hits((hit_source){NULL, mirror->world, &filter, way == 2}, query);
+        if (way < 2) {
+            maybe_hit first;
+            first.found = fh_world_raycast(mirror->world, query->capsule.a, query->direction,
+                                           query->max_distance, &filter, &first.hit);
+            check_rays_agree(&list, &first);
+        }
+        free(list.hits);
+    }
+    triangle_list triangles = ask_world_triangles(mirror->world, &filter, query_box(query));
+    triangle_list_free(&triangles);
+}
+
 static void inspect(reader *in, const model *mirror) {
     const fh_filter filter = read_filter(in, mirror);
     const query_input query = read_query(in);
     assert_described(mirror);
+    assert_colliders_listed(mirror);
+    ask_for_lists(mirror, filter, &query);
     if (!in->lopsided) {
         model fresh = model_rebuild(mirror);
         assert_models_agree(mirror, &fresh, filter, &query);

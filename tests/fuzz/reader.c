@@ -187,7 +187,11 @@ void read_change(reader *in, model *mirror) {
     const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 16);
     const size_t index = kind < 4 ? 0 : read_below(in, mirror->count);
     if (kind < 4) {
-        assert_that(model_add(mirror, read_entry(in)) || in->wild);
+        entry item = read_entry(in);
+        item.def.id = kind < 2 ? 0 : 1 + read_below(in, 32);
+        item.def.group = item.def.material % 3u;
+        const bool id_is_taken = fh_world_find(mirror->world, item.def.id) != 0;
+        assert_that(model_add(mirror, item) ? !id_is_taken : id_is_taken || in->wild);
     } else if (kind < 6) {
         assert_that(model_set_pose(mirror, index, read_pose(in)) ||
                     mirror->entries[index].removed || in->wild);

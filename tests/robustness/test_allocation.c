@@ -73,6 +73,7 @@ static void assert_as_if_nothing_failed(const model *mirror, rng *random) {
     model fresh = model_rebuild(mirror);
     reference scene = model_reference(mirror, NULL);
     assert_described(mirror);
+    assert_colliders_listed(mirror);
     for (int i = 0; i < 10; i++) {
         const query_input query = random_query(random, &scene, 1);
         assert_models_agree(mirror, &fresh, (fh_filter){0}, &query);
@@ -89,6 +90,7 @@ static void fill_world(model *mirror, const ledger *account, const asset *assets
                       .box = {{0, 0, 0}, {1, 1, 1}},
                       .capsule.radius = 1};
         item.def.pose.position = narrow(random_near(&random, dv(0, 0, 0), 20));
+        item.def.id = (uint64_t)(i % 2 * i);
         const size_t refusals = account->refusals;
         if (!model_add(mirror, item)) {
             assert_that(account->refusals > refusals);

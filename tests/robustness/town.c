@@ -129,6 +129,12 @@ uint64_t errand_hash(const errand *job) {
     X(fh_world_sweep, job->world, q->capsule, q->direction, q->max_distance, NULL, &job->hit)     \
     X(fh_world_overlap_capsule, job->world, q->capsule, NULL, ARRAY(contacts))                    \
     X(fh_world_overlap_colliders, job->world, q->capsule, NULL, ARRAY(colliders))                 \
+    X(fh_mesh_raycast_all, job->mesh, q->capsule.a, q->direction, q->max_distance, ARRAY(hits))   \
+    X(fh_world_raycast_all, job->world, q->capsule.a, q->direction, FLT_MAX, NULL, ARRAY(hits))   \
+    X(fh_world_sweep_all, job->world, q->capsule, q->direction, q->max_distance, NULL,            \
+      ARRAY(hits))                                                                                \
+    X(fh_world_triangles, job->world, query_box(q), NULL, job->faces, ARRAY(colliders))           \
+    X(fh_world_colliders, job->world, ARRAY(colliders))                                           \
     X(fh_character_step, &job->body, job->world, &job->input, 0.1f, &job->report)                 \
     X(fh_character_move, &job->body, job->world, job->input.walk, &job->report)
 

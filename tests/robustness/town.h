@@ -29,7 +29,8 @@ typedef struct errand {
     fh_character body;
     fh_character_input input;
     /* Results. */
-    fh_hit hit;
+    fh_hit hit, hits[4];
+    fh_triangle faces[4];
     fh_contact contacts[4];
     fh_collider colliders[4];
     uint32_t triangles[4];

@@ -121,6 +121,10 @@ void judge_mesh(const reference *scene, const fh_mesh *mesh, const query_input *
     judge_answers(scene, query, &given);
     judge_closest(scene, query, hit_or_null(&given.closest));
     judge_triangles_in_box(scene, query_box(query), given.in_box, given.in_box_count);
+    const hit_list surfaces = ask_all_hits((hit_source){.mesh = mesh}, query);
+    check_rays_agree(&surfaces, &given.ray);
+    judge_all_ray_hits(scene, query, &surfaces);
+    free(surfaces.hits);
     answers_free(&given);
 }
 

@@ -1,5 +1,7 @@
 #include "support/judge.h"
 
+#include <stdlib.h>
+
 /* A world as one filter sees it. */
 typedef struct view {
     const fh_world *world;
@@ -105,5 +107,16 @@ void judge_world(const reference *scene, const fh_world *world, const fh_filter 
     answers given = ask_world(world, scene->up, filter, query);
     judge_answers(scene, query, &given);
     judge_collider_order(scene, &given);
+
+    const hit_list surfaces = ask_all_hits((hit_source){NULL, world, filter, false}, query);
+    const hit_list impacts = ask_all_hits((hit_source){NULL, world, filter, true}, query);
+    triangle_list triangles = ask_world_triangles(world, filter, query_box(query));
+    check_rays_agree(&surfaces, &given.ray);
+    judge_all_ray_hits(scene, query, &surfaces);
+    judge_all_sweep_hits(scene, query, &impacts);
+    judge_world_triangles(scene, query_box(query), &triangles);
+    free(surfaces.hits);
+    free(impacts.hits);
+    triangle_list_free(&triangles);
     answers_free(&given);
 }

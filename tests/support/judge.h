@@ -43,7 +43,42 @@ void judge_mesh_at_random(rng *random, const reference *scene, const fh_mesh *me
 void judge_world(const reference *scene, const fh_world *world, const fh_filter *filter,
                  const query_input *query);
 
+/* ---- Lists (judge_lists.c) ---- */
+
+/* A ray through a mesh, or else a ray or a sweep through a world. */
+typedef struct hit_source {
+    const fh_mesh *mesh;
+    const fh_world *world;
+    const fh_filter *filter;
+    bool sweeps;
+} hit_source;
+
+typedef struct hit_list {
+    fh_hit *hits; /* free it */
+    size_t count;
+} hit_list;
+
+typedef struct triangle_list {
+    fh_triangle *triangles;
+    fh_collider *owners;
+    size_t count;
+} triangle_list;
+
+/* These assert what holds for any input: the order, and that a short array changes no answer. */
+hit_list ask_all_hits(hit_source source, const query_input *query);
+triangle_list ask_world_triangles(const fh_world *world, const fh_filter *filter, fh_aabb box);
+void triangle_list_free(triangle_list *list);
+/* first is the same ray's first hit. */
+void check_rays_agree(const hit_list *list, const maybe_hit *first);
+
+void judge_all_ray_hits(const reference *scene, const query_input *query, const hit_list *list);
+void judge_all_sweep_hits(const reference *scene, const query_input *query, const hit_list *list);
+void judge_world_triangles(const reference *scene, fh_aabb box, const triangle_list *list);
+
 /* ---- Shared by the judges ---- */
+
+/* That the hit is true, whether or not it is the first. */
+void judge_ray_hit(const reference *scene, const query_input *query, const fh_hit *hit);
 
 /* How far double precision may be off, in the library or here, for shapes this far out. It is a
  * hundredth of a float's last place; thin triangles use up the rest of a double's digits. */

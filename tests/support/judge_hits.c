@@ -130,7 +130,7 @@ static void judge_start_inside(const fh_hit *hit, const answers *given) {
     assert_that(!hit->started_inside);
 }
 
-static void judge_ray_hit(const reference *scene, const query_input *query, const fh_hit *hit) {
+void judge_ray_hit(const reference *scene, const query_input *query, const fh_hit *hit) {
     const dvec origin = widen(query->capsule.a);
     const dvec direction = dunit(widen(query->direction));
     const piece *shape =

@@ -150,17 +150,40 @@ bool model_set_enabled(model *mirror, size_t index, bool enabled) {
 
 static bool is_seen(const entry *item, fh_filter filter) {
     if (item->removed || item->disabled || item->handle == filter.skip ||
-        (item->def.layers & filter.skip_layers) != 0) {
+        (item->def.layers & filter.skip_layers) != 0 ||
+        (filter.skip_one_way && item->def.one_way) ||
+        (filter.skip_group != 0 && item->def.group == filter.skip_group)) {
         return false;
     }
     return filter.only_layers == 0 ? !item->def.sensor
                                    : (item->def.layers & filter.only_layers) != 0;
 }
 
+static int compare_order_of_adding(const void *first, const void *second) {
+    const entry *a = *(const entry *const *)first;
+    const entry *b = *(const entry *const *)second;
+    if ((a->def.id == 0) != (b->def.id == 0)) {
+        return a->def.id == 0 ? 1 : -1;
+    }
+    return a->def.id != b->def.id ? (a->def.id > b->def.id) - (a->def.id < b->def.id)
+                                  : (a > b) - (a < b);
+}
+
+/* Free it. */
+static const entry **in_order_of_adding(const model *mirror) {
+    const entry **sorted = checked_realloc(NULL, mirror->count + 1, sizeof(const entry *));
+    for (size_t i = 0; i < mirror->count; i++) {
+        sorted[i] = &mirror->entries[i];
+    }
+    qsort(sorted, mirror->count, sizeof(const entry *), compare_order_of_adding);
+    return sorted;
+}
+
 reference model_reference(const model *mirror, const fh_filter *filter) {
     reference scene = {.up = mirror->up};
+    const entry **sorted = in_order_of_adding(mirror);
     for (size_t i = 0; i < mirror->count; i++) {
-        const entry *item = &mirror->entries[i];
+        const entry *item = sorted[i];
         if (!is_seen(item, filter != NULL ? *filter : (fh_filter){0})) {
             continue;
         }
@@ -173,6 +196,7 @@ reference model_reference(const model *mirror, const fh_filter *filter) {
             reference_add_capsule(&scene, item->capsule, &item->def, item->handle);
         }
     }
+    free(sorted);
     return scene;
 }
 
@@ -180,11 +204,52 @@ model model_rebuild(const model *mirror) {
     model fresh = model_create(mirror->up);
     for (size_t i = 0; i < mirror->count; i++) {
         entry item = mirror->entries[i];
-        item.handle = item.removed ? 0 : entry_add_to(fresh.world, &item, NULL);
+        item.handle = item.removed || item.def.id != 0 ? 0 : entry_add_to(fresh.world, &item, NULL);
         append(&fresh, item);
-        assert_that(model_set_enabled(&fresh, i, !item.disabled) == !item.removed);
+    }
+    for (size_t i = mirror->count; i-- > 0;) {
+        entry *item = &fresh.entries[i];
+        if (!item->removed && item->def.id != 0) {
+            item->handle = entry_add_to(fresh.world, item, NULL);
+        }
+        assert_that(model_set_enabled(&fresh, i, !item->disabled) == !item->removed);
     }
     return fresh;
+}
+
+static void assert_shape_described(const fh_world *world, const entry *item) {
+    fh_shape_info info;
+    assert_that(fh_world_shape(world, item->handle, NULL) == !item->removed);
+    if (fh_world_shape(world, item->handle, &info)) {
+        const bool is_box = item->kind == PIECE_BOX;
+        const bool is_capsule = item->kind == PIECE_CAPSULE;
+        const fh_shape_info none = {.kind = FH_SHAPE_MESH};
+        assert_that(info.kind == (is_box       ? FH_SHAPE_BOX
+                                  : is_capsule ? FH_SHAPE_CAPSULE
+                                               : FH_SHAPE_MESH));
+        assert_that(info.mesh == (is_box || is_capsule ? NULL : item->source->mesh));
+        assert_that(memcmp(&info.box, is_box ? &item->box : &none.box, sizeof info.box) == 0);
+        assert_that(memcmp(&info.capsule, is_capsule ? &item->capsule : &none.capsule,
+                           sizeof info.capsule) == 0);
+        assert_that(info.enabled == !item->disabled);
+    }
+}
+
+void assert_colliders_listed(const model *mirror) {
+    const entry **sorted = in_order_of_adding(mirror);
+    fh_collider *listed = checked_realloc(NULL, mirror->count + 1, sizeof *listed);
+    const size_t count = fh_world_colliders(mirror->world, listed, mirror->count);
+    size_t next = 0;
+    for (size_t i = 0; i < mirror->count; i++) {
+        const entry *item = sorted[i];
+        const bool is_found =
+            item->handle != 0 && fh_world_find(mirror->world, item->def.id) == item->handle;
+        assert_that(is_found == (!item->removed && item->def.id != 0));
+        assert_that(item->removed || (next < count && listed[next++] == item->handle));
+    }
+    assert_that(next == count);
+    free(listed);
+    free(sorted);
 }
 
 void assert_described(const model *mirror) {
@@ -197,6 +262,8 @@ void assert_described(const model *mirror) {
         assert_that(def.scale == item->def.scale && def.layers == item->def.layers);
         assert_that(def.material == item->def.material && def.user == item->def.user);
         assert_that(def.one_way == item->def.one_way && def.sensor == item->def.sensor);
+        assert_that(def.id == item->def.id && def.group == item->def.group);
+        assert_shape_described(mirror->world, item);
     }
 }
 

@@ -29,7 +29,7 @@ typedef struct entry {
 
 fh_collider entry_add_to(fh_world *world, const entry *item, fh_error *error);
 
-/* Entries stay in the order of adding, also once removed, so that stale handles get used. */
+/* Entries stay as they were added, also once removed, so that stale handles get used. */
 typedef struct model {
     fh_world *world;
     fh_up up;
@@ -54,10 +54,13 @@ bool model_set_enabled(model *mirror, size_t index, bool enabled);
 
 /* What the filter should see. */
 reference model_reference(const model *mirror, const fh_filter *filter);
-/* A new world with the same colliders, added straight to where they are now. */
+/* A new world with the same colliders, added straight to where they are now. Those that have ids
+ * come last, and backward. */
 model model_rebuild(const model *mirror);
 
 void assert_described(const model *mirror);
+/* The world lists and finds the model's colliders, and holds no others. */
+void assert_colliders_listed(const model *mirror);
 /* The filter is in terms of the first model's handles. */
 void assert_models_agree(const model *first, const model *second, fh_filter filter,
                          const query_input *query);

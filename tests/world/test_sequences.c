@@ -47,6 +47,8 @@ static entry random_entry(game *play) {
     item.def.one_way = random_chance(random, 0.1);
     item.def.sensor = random_chance(random, 0.1);
     item.def.user = &play->assets[random_below(random, ASSET_COUNT)];
+    item.def.id = random_chance(random, 0.5) ? random_bits(random) : 0;
+    item.def.group = random_below(random, 4);
     return item;
 }
 
@@ -104,6 +106,8 @@ static fh_filter random_filter(game *play) {
         filter.only_layers = random_below(&play->random, 8);
         filter.skip_layers = random_below(&play->random, 3) * 2;
         filter.skip = play->mirror.entries[random_below(&play->random, play->mirror.count)].handle;
+        filter.skip_group = random_below(&play->random, 4);
+        filter.skip_one_way = random_chance(&play->random, 0.5);
     }
     return filter;
 }
@@ -141,6 +145,7 @@ static void inspect(game *play) {
     model fresh = model_rebuild(&play->mirror);
     fh_vec3 points[QUERIES];
     assert_described(&play->mirror);
+    assert_colliders_listed(&play->mirror);
     for (int i = 0; i < QUERIES; i++) {
         const query_input query = aimed_query(play);
         points[i] = query.capsule.a;

@@ -14,6 +14,7 @@ void hash_sweeps(digest *sum, scene *setup);
 void hash_overlaps(digest *sum, scene *setup);
 void hash_grids(digest *sum, scene *setup);
 void hash_world(digest *sum, scene *setup);
+void hash_lists(digest *sum, scene *setup);
 void hash_crowd(digest *sum, scene *setup);
 
 #endif
