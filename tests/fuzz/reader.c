@@ -163,6 +163,21 @@ static fh_aabb read_box(reader *in) {
                      narrow(dupper(widen(corner), widen(opposite)))};
 }
 
+/* A tame one is never refused. */
+static fh_vec3 read_axis_scale(reader *in, bool even) {
+    const uint8_t signs = read_byte(in);
+    if (signs < 128) {
+        return v3(0, 0, 0);
+    }
+    float parts[3];
+    for (int i = 0; i < 3; i++) {
+        const bool repeats = i > 0 && (even || signs & 8);
+        const float size = repeats ? fabsf(parts[0]) : read_float(in, 0.25, 0.125, true);
+        parts[i] = signs >> i & 1 ? -size : size;
+    }
+    return v3(parts[0], parts[1], parts[2]);
+}
+
 entry read_entry(reader *in) {
     entry item = {.kind = (piece_kind)read_below(in, 3)};
     if (item.kind == PIECE_TRIANGLE) {
@@ -175,6 +190,7 @@ entry read_entry(reader *in) {
     const uint8_t options = read_byte(in);
     item.def.pose = read_pose(in);
     item.def.scale = options & 1 ? read_float(in, 0.25, 0.25, true) : 0;
+    item.def.axis_scale = read_axis_scale(in, item.kind == PIECE_CAPSULE);
     item.def.layers = options >> 1 & 3;
     item.def.one_way = options >> 3 == 1;
     item.def.sensor = options >> 3 == 2;

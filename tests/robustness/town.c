@@ -39,6 +39,8 @@ static void add_props(rng *random, town *site) {
         if (i < TOWN_MESHES) {
             def.scale = 0.2f;
             fh_world_add_mesh(site->world, site->meshes[i], &def, NULL);
+            def.axis_scale = v3(-3, 0.5, 2);
+            assert_true(fh_world_add_mesh(site->world, site->meshes[i], &def, NULL) != 0);
         }
     }
 }

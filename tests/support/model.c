@@ -73,6 +73,7 @@ bool model_add(model *mirror, entry item) {
         assert_that(mirror->entries[i].handle != item.handle);
     }
     item.def.scale = item.def.scale == 0 ? 1 : item.def.scale;
+    item.def.axis_scale = narrow(axis_scale_of(&item.def));
     item.def.layers = item.def.layers == 0 ? 1 : item.def.layers;
     append(mirror, item);
     return true;
@@ -259,6 +260,7 @@ void assert_described(const model *mirror) {
         assert_that(fh_world_describe(mirror->world, item->handle, &def) == !item->removed);
         assert_that(memcmp(&def.pose, &item->def.pose, sizeof def.pose) == 0);
         assert_vec_near(def.surface_velocity, widen(item->def.surface_velocity), 0);
+        assert_vec_near(def.axis_scale, widen(item->def.axis_scale), 0);
         assert_that(def.scale == item->def.scale && def.layers == item->def.layers);
         assert_that(def.material == item->def.material && def.user == item->def.user);
         assert_that(def.one_way == item->def.one_way && def.sensor == item->def.sensor);

@@ -43,10 +43,12 @@ double oracle_point_triangle(dvec point, dtriangle triangle) {
     return least;
 }
 
+static double point_dbox(dvec point, dbox box) {
+    return ddistance(point, dlower(dupper(point, box.low), box.high));
+}
+
 double oracle_point_box(dvec point, fh_aabb box) {
-    return ddistance(point,
-                     dv(clamp(point.x, box.min.x, box.max.x), clamp(point.y, box.min.y, box.max.y),
-                        clamp(point.z, box.min.z, box.max.z)));
+    return point_dbox(point, (dbox){widen(box.min), widen(box.max)});
 }
 
 double oracle_segment_segment(dsegment first, dsegment second) {
@@ -99,21 +101,25 @@ double oracle_segment_triangle(dsegment segment, dtriangle triangle) {
 }
 
 /* The distance to a convex solid is convex along a line, so a ternary search finds its least. */
-double oracle_segment_box(dsegment segment, fh_aabb box) {
+double oracle_segment_dbox(dsegment segment, dbox box) {
     enum { STEPS_TO_FULL_PRECISION = 90 };
     const dvec along = dsub(segment.b, segment.a);
     double low = 0;
     double high = 1;
     for (int i = 0; i < STEPS_TO_FULL_PRECISION; i++) {
         const double third = (high - low) / 3;
-        if (oracle_point_box(dmove(segment.a, along, low + third), box) <
-            oracle_point_box(dmove(segment.a, along, high - third), box)) {
+        if (point_dbox(dmove(segment.a, along, low + third), box) <
+            point_dbox(dmove(segment.a, along, high - third), box)) {
             high -= third;
         } else {
             low += third;
         }
     }
-    return oracle_point_box(dmove(segment.a, along, low), box);
+    return point_dbox(dmove(segment.a, along, low), box);
+}
+
+double oracle_segment_box(dsegment segment, fh_aabb box) {
+    return oracle_segment_dbox(segment, (dbox){widen(box.min), widen(box.max)});
 }
 
 static double triangle_triangle(dtriangle first, dtriangle second) {

@@ -45,6 +45,7 @@ double oracle_point_box(dvec point, fh_aabb box);
 double oracle_segment_segment(dsegment first, dsegment second);
 double oracle_segment_triangle(dsegment segment, dtriangle triangle);
 double oracle_segment_box(dsegment segment, fh_aabb box);
+double oracle_segment_dbox(dsegment segment, dbox box);
 /* The least distance at any time of a straight move. */
 double oracle_swept_segment_triangle(dsegment segment, dvec move, dtriangle triangle);
 

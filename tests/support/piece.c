@@ -1,7 +1,10 @@
 #include "support/piece.h"
 
 static dvec box_corner(const transformed_box *box, int corner) {
-    return dtransform(box->pose, box->scale, widen(aabb_corner(box->local, corner)));
+    const dvec low = box->local.low, high = box->local.high;
+    return dtransform(
+        box->pose, box->scale,
+        dv(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z));
 }
 
 static dvec into_box_space(const transformed_box *box, dvec point) {
@@ -53,7 +56,7 @@ double piece_distance(const piece *shape, dsegment segment) {
     }
     const transformed_box *box = &shape->box;
     const dsegment local = {into_box_space(box, segment.a), into_box_space(box, segment.b)};
-    return box->scale * oracle_segment_box(local, box->local);
+    return box->scale * oracle_segment_dbox(local, box->local);
 }
 
 static double swept_box_distance(const piece *shape, dsegment segment, dvec move) {
@@ -95,8 +98,7 @@ static bool certainly_enters(const transformed_box *box, dsegment segment, doubl
     const dvec end = into_box_space(box, segment.b);
     const dvec inset = dscale(dv(1, 1, 1), margin / box->scale);
     return oracle_triangle_in_box((dtriangle){into_box_space(box, segment.a), end, end},
-                                  dadd(widen(box->local.min), inset),
-                                  dsub(widen(box->local.max), inset));
+                                  dadd(box->local.low, inset), dsub(box->local.high, inset));
 }
 
 bool piece_certainly_blocks(const piece *shape, dsegment segment, double margin) {

@@ -7,7 +7,7 @@
 typedef enum piece_kind { PIECE_TRIANGLE, PIECE_BOX, PIECE_CAPSULE } piece_kind;
 
 typedef struct transformed_box {
-    fh_aabb local;
+    dbox local; /* after any axis_scale */
     fh_pose pose;
     double scale;
 } transformed_box;
@@ -26,10 +26,6 @@ typedef struct piece {
     uint32_t index;
     uint16_t material;
 } piece;
-
-typedef struct dbox {
-    dvec low, high;
-} dbox;
 
 /* Writes the corners of a triangle or box, or the ends of a capsule's axis. Returns how many. */
 int piece_corners(const piece *shape, dvec corners[8]);

@@ -58,3 +58,13 @@ fh_triangle random_triangle_near(rng *random, dvec center, double half_width) {
     const fh_vec3 b = narrow(random_near(random, center, half_width));
     return (fh_triangle){a, b, narrow(random_near(random, center, half_width))};
 }
+
+fh_vec3 random_axis_scale(rng *random, double most, bool even) {
+    double parts[3];
+    for (int i = 0; i < 3; i++) {
+        const double size =
+            even && i > 0 ? fabs(parts[0]) : random_magnitude(random, 1 / most, most);
+        parts[i] = random_chance(random, 0.4) ? -size : size;
+    }
+    return v3(parts[0], parts[1], parts[2]);
+}

@@ -24,5 +24,7 @@ fh_triangle random_triangle_near(rng *random, dvec center, double half_width);
 dvec random_direction(rng *random);
 dvec random_on_triangle(rng *random, fh_triangle triangle);
 fh_quat random_rotation(rng *random);
+/* Sizes from 1 / most to most, each of either sign. If even, all three are of one size. */
+fh_vec3 random_axis_scale(rng *random, double most, bool even);
 
 #endif

@@ -20,8 +20,17 @@ static double scale_of(const fh_collider_def *def) {
     return def->scale == 0 ? 1 : def->scale;
 }
 
+dvec axis_scale_of(const fh_collider_def *def) {
+    return dlargest(widen(def->axis_scale)) == 0 ? dv(1, 1, 1) : widen(def->axis_scale);
+}
+
+static dvec scale_axes(const fh_collider_def *def, fh_vec3 local) {
+    const dvec by = axis_scale_of(def);
+    return dv(by.x * local.x, by.y * local.y, by.z * local.z);
+}
+
 static dvec to_world(const fh_collider_def *def, fh_vec3 local) {
-    return dtransform(def->pose, scale_of(def), widen(local));
+    return dtransform(def->pose, scale_of(def), scale_axes(def, local));
 }
 
 void reference_add_mesh(reference *scene, const builder *list, const uint16_t *materials,
@@ -42,9 +51,10 @@ void reference_add_mesh(reference *scene, const builder *list, const uint16_t *m
 
 void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,
                        fh_collider collider) {
+    const dvec first = scale_axes(def, box.min), second = scale_axes(def, box.max);
     add(scene, def,
         (piece){.kind = PIECE_BOX,
-                .box = {box, def->pose, scale_of(def)},
+                .box = {{dlower(first, second), dupper(first, second)}, def->pose, scale_of(def)},
                 .collider = collider,
                 .index = FH_NO_TRIANGLE,
                 .material = def->material});
@@ -55,7 +65,7 @@ void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collid
     add(scene, def,
         (piece){.kind = PIECE_CAPSULE,
                 .axis = {to_world(def, capsule.a), to_world(def, capsule.b)},
-                .radius = scale_of(def) * capsule.radius,
+                .radius = scale_of(def) * fabs(axis_scale_of(def).x) * capsule.radius,
                 .collider = collider,
                 .index = FH_NO_TRIANGLE,
                 .material = def->material});

@@ -20,6 +20,9 @@ typedef struct reference {
 reference reference_of_mesh(const builder *list, const uint16_t *materials, fh_up up);
 void reference_free(reference *scene);
 
+/* With its default filled in. */
+dvec axis_scale_of(const fh_collider_def *def);
+
 void reference_add_mesh(reference *scene, const builder *list, const uint16_t *materials,
                         const fh_collider_def *def, fh_collider collider);
 void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,

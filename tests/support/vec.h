@@ -101,6 +101,10 @@ static inline fh_vec3 at_height(fh_vec3 point, fh_up up, float height) {
                          : (fh_vec3){point.x, height, point.z};
 }
 
+typedef struct dbox {
+    dvec low, high;
+} dbox;
+
 static inline fh_vec3 aabb_corner(fh_aabb box, int corner) {
     return (fh_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
                      corner & 4 ? box.max.z : box.min.z};

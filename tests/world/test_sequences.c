@@ -42,6 +42,9 @@ static entry random_entry(game *play) {
     item.capsule = random_capsule(play);
     item.def.pose = random_pose(play);
     item.def.scale = random_chance(random, 0.5) ? 0 : (float)random_magnitude(random, 0.3, 3);
+    if (random_chance(random, 0.4)) {
+        item.def.axis_scale = random_axis_scale(random, 3, item.kind == PIECE_CAPSULE);
+    }
     item.def.layers = random_below(random, 8);
     item.def.material = (uint16_t)random_bits(random);
     item.def.one_way = random_chance(random, 0.1);
