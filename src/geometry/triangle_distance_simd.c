@@ -19,6 +19,9 @@
 /* A segment and an edge are parallel if the square of their angle's sine is below this. */
 #define PARALLEL_SINE_SQUARED 0x1p-80
 
+/* A normal that leans this far toward a corner of its own triangle does not do so by rounding. */
+#define POINTS_INWARD_SINE_SQUARED 0x1p-16
+
 FH_INLINE fh_d4x3 dvecs_in_lanes(fh_dvec a, fh_dvec b, fh_dvec c, fh_dvec d) {
     return (fh_d4x3){fh_d4_set(a.x, b.x, c.x, d.x), fh_d4_set(a.y, b.y, c.y, d.y),
                      fh_d4_set(a.z, b.z, c.z, d.z)};
@@ -95,10 +98,14 @@ FH_INLINE edge_offsets offsets_from_edges(const edge_lanes *edges, const segment
     return (edge_offsets){offset, fh_d4x3_dot(offset, offset), on_segment};
 }
 
+/* Where a segment crosses an edge that it is nearly parallel to, the place keeps only half its
+ * digits. The offset may then be this fraction of the shapes' size, where it should be 0. */
+#define SHALLOW_CROSSING_ERROR 0x1p-22
+
 /* An offset whose squared length is no more than this may be all rounding error. */
 FH_INLINE fh_d4 edge_offset_error_bound(const edge_lanes *edges) {
     return fh_d4_mul(fh_d4x3_dot(edges->start, edges->start),
-                     fh_d4_splat(FH_TOUCHING * FH_TOUCHING));
+                     fh_d4_splat(SHALLOW_CROSSING_ERROR * SHALLOW_CROSSING_ERROR));
 }
 
 /* ---- A segment that penetrates the triangle ----
@@ -216,6 +223,31 @@ FH_INLINE fh_dvec offset_from_nearest_edge(const edge_lanes *edges, fh_dvec segm
     return (fh_dvec){offsets[0][nearest], offsets[1][nearest], offsets[2][nearest]};
 }
 
+/* The answer for an offset from an edge that may be all rounding error. The segment penetrates if
+ * the offset is next to nothing. One that points into the triangle, as no true one can, gives way
+ * to the direction of the minimum translation. */
+static FH_NOINLINE fh_closest closest_by_doubtful_offset(const fh_dtriangle *triangle,
+                                                         const fh_dvec *a, const fh_dvec *b,
+                                                         fh_dvec point, fh_dvec offset) {
+    const fh_dvec corners[3] = {triangle->a, triangle->b, triangle->c};
+    const double squared = fh_dot(offset, offset);
+    const fh_dvec normal = fh_scale(offset, inverse_length_from(squared));
+    double size_squared = 0.0;
+    double ahead = 0.0;
+    for (uint32_t i = 0; i < 3; i++) {
+        const fh_dvec start = fh_sub(corners[i], *a);
+        size_squared = fh_max(size_squared, fh_dot(start, start));
+        ahead = fh_max(ahead, fh_dot(fh_sub(corners[i], point), normal));
+    }
+    if (squared <= size_squared * (FH_TOUCHING * FH_TOUCHING)) {
+        return triangle_penetration(triangle, a, b, point);
+    }
+    const bool points_inward = ahead * ahead > size_squared * POINTS_INWARD_SINE_SQUARED;
+    return (fh_closest){point,
+                        points_inward ? triangle_penetration(triangle, a, b, point).normal : normal,
+                        sqrt(squared)};
+}
+
 fh_closest FH_KERNEL(fh_triangle_distance)(const void *shape, const fh_dvec *a, const fh_dvec *b) {
     /* Put the edges in lanes. The fourth lane repeats the first. */
     const fh_dtriangle *triangle = shape;
@@ -253,7 +285,7 @@ fh_closest FH_KERNEL(fh_triangle_distance)(const void *shape, const fh_dvec *a, 
     const fh_dvec point = fh_sub(fh_advance(*a, segment, edge_t), offset);
     const double squared = fh_dot(offset, offset);
     if (fh_d4_less(edge_offset_error_bound(&edges), fh_d4_splat(squared)) != 15u) {
-        return triangle_penetration(triangle, a, b, point);
+        return closest_by_doubtful_offset(triangle, a, b, point, offset);
     }
     return (fh_closest){point, fh_scale(offset, inverse_length_from(squared)), sqrt(squared)};
 }
@@ -324,7 +356,8 @@ FH_INLINE void store_face_or_edge(const plane_approach *face, const edge_offsets
     fh_d4_store(closest->distance, distance);
 }
 
-/* The mask of the triangles that the segment penetrates. Its bits above the fourth are all set. */
+/* The mask of the triangles that the segment may penetrate. Its bits above the fourth are all set.
+ */
 FH_INLINE uint32_t penetrated_triangles(const plane_approach *face, const edge_lanes edges[3],
                                         fh_d4 squared_to_edge) {
     const fh_d4 error_bound =

@@ -196,6 +196,23 @@ TEST(a_mesh_keeps_the_contact_of_a_point_on_a_corner) {
     }
 }
 
+/* The axis lies in the triangle's plane and, but for the rounding of its ends, along an edge. */
+TEST(a_capsule_along_an_edge_is_pushed_clear) {
+    const fh_triangle triangle = {{-2.8f, 0, -6.5f}, {-16.1f, 0, -12.2f}, {-10.7f, 0, 9.3f}};
+    fh_mesh *mesh = triangle_mesh(triangle);
+    const dvec start = widen(triangle.a), edge = dsub(widen(triangle.b), start);
+    for (int i = 0; i < 500; i++) {
+        const fh_capsule capsule = {narrow(dmove(start, edge, i / 600.0 + 0.06)),
+                                    narrow(dmove(start, edge, i / 600.0)), 1};
+        fh_contact contact;
+        assert_int_equal(fh_mesh_overlap_capsule(mesh, capsule, &contact, 1), 1);
+        const dsegment pushed =
+            segment_moved(capsule_axis(capsule), widen(contact.normal), contact.depth);
+        assert_near(oracle_segment_triangle(pushed, widen_triangle(triangle)), 1, 1e-4);
+    }
+    fh_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_contact_fills_every_field),
@@ -203,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_corner_that_just_touches_is_not_culled),
         cmocka_unit_test(a_radius_whose_square_is_no_float_still_culls_rightly),
         cmocka_unit_test(a_box_lists_triangles_and_not_their_bounds),
+        cmocka_unit_test(a_capsule_along_an_edge_is_pushed_clear),
         cmocka_unit_test(rail_at_the_waist),
         cmocka_unit_test(any_capacity_keeps_the_deepest),
         cmocka_unit_test(a_shape_round_the_whole_mesh_drops_no_triangle),

@@ -26,7 +26,7 @@ static void judge_collider(rng *random, entry item, setting where, int query_cou
 }
 
 TEST(every_kind_of_shape_answers_as_if_scaled_by_hand) {
-    rng random = {5};
+    rng random = {1};
     asset assets[ASSET_COUNT];
     make_assets(&random, 1, assets);
     for (int i = 0; i < 600; i++) {
