@@ -159,7 +159,7 @@ FH_API bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t 
 FH_API bool fh_world_set_enabled(fh_world *world, fh_collider collider, bool enabled);
 
 /* Whether the handle names a collider. If so def, unless NULL, gets its def as it is now: the pose
- * as it was last given, and 1 for a scale or layers given as 0. */
+ * as it was last given, and 1 for a scale, an axis_scale or layers given as 0. */
 FH_API bool fh_world_describe(const fh_world *world, fh_collider collider, fh_collider_def *def);
 
 /* Whether the handle names a collider. If so info, unless NULL, gets its shape as it is now. */

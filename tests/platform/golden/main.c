@@ -25,7 +25,8 @@ typedef struct section {
 static const section sections[] = {
     {"geometry", hash_geometry}, {"heights", hash_heights},   {"rays", hash_rays},
     {"sweeps", hash_sweeps},     {"overlaps", hash_overlaps}, {"grids", hash_grids},
-    {"world", hash_world},       {"crowd", hash_crowd},       {"lists", hash_lists},
+    {"world", hash_world},       {"crowd", hash_crowd},       {"stretch", hash_stretches},
+    {"lists", hash_lists},
 };
 
 static bool flushes_denormals(void) {

@@ -15,6 +15,7 @@ void hash_overlaps(digest *sum, scene *setup);
 void hash_grids(digest *sum, scene *setup);
 void hash_world(digest *sum, scene *setup);
 void hash_lists(digest *sum, scene *setup);
+void hash_stretches(digest *sum, scene *setup);
 void hash_crowd(digest *sum, scene *setup);
 
 #endif

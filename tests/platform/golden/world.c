@@ -111,6 +111,31 @@ void hash_world(digest *sum, scene *setup) {
     destroy_town(&built);
 }
 
+/* Halves, from -2 to 2 but not 0. */
+static float draw_axis_scale(scene *setup) {
+    const int32_t halves = draw_between(setup, -4, 3);
+    return 0.5f * (float)(halves < 0 ? halves : halves + 1);
+}
+
+void hash_stretches(digest *sum, scene *setup) {
+    const tick_vector origin = {-setup->offset, 0, -setup->offset};
+    town built = make_town(setup);
+    for (int i = 0; i < PROPS / 2; i++) {
+        fh_collider_def def = {.pose = draw_pose(setup, built.homes[i]), .scale = 0.7f};
+        def.axis_scale.x = draw_axis_scale(setup);
+        def.axis_scale.y = draw_axis_scale(setup);
+        def.axis_scale.z = draw_axis_scale(setup);
+        fh_error error;
+        const fh_mesh *mesh = i % 2 ? built.soup : built.grid;
+        require(i % 3 == 0 ? fh_world_add_box(built.world, draw_box(setup, origin), &def, &error)
+                           : fh_world_add_mesh(built.world, mesh, &def, &error),
+                &error);
+    }
+    for (int i = 0; i < QUESTIONS / 2; i++)
+        ask_world(sum, setup, built.world);
+    destroy_town(&built);
+}
+
 /* Every fourth prop rises, drifts and turns. Some move at a third of the rate of the steps, some
  * are teleported now and then, and some are conveyors. */
 static void move_platforms(const scene *setup, const town *built, int tick) {
