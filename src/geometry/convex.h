@@ -51,6 +51,14 @@ fh_dvec fh_box_face(const fh_transform *transform, fh_dvec normal);
 
 /* ---- Sweeps ---- */
 
+/* Newton's method stops when the clearance is this fraction of the slop. */
+#define FH_SWEEP_CONVERGENCE 0x1p-16
+
+/* The clearance that counts as none. It grows with the distance, as the rounding does. */
+FH_INLINE double fh_sweep_tolerance(const fh_sweep *sweep, double travelled) {
+    return FH_SWEEP_CONVERGENCE * (sweep->slop + FH_SLOP_OF_COORDINATE * travelled);
+}
+
 /* Sweeps a capsule against one convex shape. The hit has no triangle, its face normal equals its
  * normal, and its distance does not depend on max_distance. A miss leaves *hit untouched. */
 bool fh_sweep_shape(const fh_sweep *sweep, fh_distance_function *distance_to, const void *shape,

@@ -19,9 +19,6 @@
  */
 #define SWEEP_PARALLEL_SINE (8.0 * (double)FLT_EPSILON)
 
-/* Newton's method stops when the clearance is this fraction of the slop. */
-#define SWEEP_CONVERGENCE 0x1p-16
-
 /* Ample: a tangent approach, which is the slowest, still quarters the clearance in each step. */
 #define SWEEP_MAX_STEPS 64
 
@@ -38,18 +35,13 @@ FH_INLINE double sweep_closing_speed(const advancement *at) {
     return -fh_dot(at->sweep->direction, at->closest.normal);
 }
 
-/* The clearance that counts as none. It grows with the distance, as the rounding does. */
-FH_INLINE double sweep_tolerance(const advancement *at) {
-    return SWEEP_CONVERGENCE * (at->sweep->slop + FH_SLOP_OF_COORDINATE * at->travelled);
-}
-
 /* Advances until the capsule's axis is `radius` from the shape. Returns false if that does not
  * happen before it has travelled `limit`. */
 FH_INLINE bool advance_to_impact(advancement *at, double radius, double limit) {
     for (uint32_t step = 0; step < SWEEP_MAX_STEPS; step++) {
         const double clearance = at->closest.distance - radius;
         const double closing = sweep_closing_speed(at);
-        if (clearance <= sweep_tolerance(at)) {
+        if (clearance <= fh_sweep_tolerance(at->sweep, at->travelled)) {
             break;
         }
         if (!(closing > 0.0) || clearance > closing * (limit - at->travelled)) {
@@ -64,7 +56,7 @@ FH_INLINE bool advance_to_impact(advancement *at, double radius, double limit) {
         /* With no radius the axis itself meets the shape, or passes it by rounding alone. Only the
          * approach then tells from which side it came, so the last normal stays. */
         const bool passed = fh_dot(next.normal, at->closest.normal) < -0.5;
-        const bool met = passed || next.distance <= sweep_tolerance(at);
+        const bool met = passed || next.distance <= fh_sweep_tolerance(at->sweep, at->travelled);
         at->closest =
             (fh_closest){fh_copy(&next.point), met ? at->closest.normal : fh_copy(&next.normal),
                          met ? 0.0 : next.distance};

@@ -1,12 +1,14 @@
-/* What soups and grids share: a mesh's lifetime, and its public rays, sweeps and overlaps.
+/* What soups, hulls and grids share: a mesh's lifetime, and its public rays, sweeps and overlaps.
  *
  * Each public query checks its input, widens it to doubles, calls a kernel of mesh.h, and rounds
- * the result. Bad input gets a miss. Builds are in soup/ and grid/, heights in mesh_ground.c. */
+ * the result. Bad input gets a miss. Builds are in soup/, hull/ and grid/, heights in
+ * mesh_ground.c. */
 #include "mesh/mesh.h"
 
 #include "base/core.h"
 #include "geometry/hit.h"
 #include "geometry/triangle.h"
+#include "mesh/hull/hull_query.h"
 
 /* ---- Lifetime ---- */
 
@@ -38,6 +40,10 @@ fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error) {
     case FH_MESH_SOUP:
         FH_ASSERT(fh_soup_is_valid(mesh));
         fh_soup_bind(mesh);
+        if (mesh->solid) {
+            FH_ASSERT(fh_hull_is_valid(&mesh->as.hull));
+            fh_hull_bind(mesh);
+        }
         break;
     case FH_MESH_GRID:
         FH_ASSERT(fh_grid_is_valid(mesh));
@@ -55,6 +61,7 @@ void fh_mesh_destroy(fh_mesh *mesh) {
     switch (mesh->kind) {
     case FH_MESH_SOUP:
         fh_soup_release(mesh);
+        fh_hull_release(&mesh->as.hull, &mesh->heap);
         break;
     case FH_MESH_GRID:
         fh_grid_release(mesh);
@@ -131,6 +138,9 @@ bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, flo
     }
     ray.any = hit == NULL;
     fh_dhit found;
+    if (FH_UNLIKELY(mesh->solid)) {
+        return fh_hull_cast_ray(mesh, &ray, &found) && fh_report_hit(&found, 0, hit);
+    }
     return FH_DISPATCH(fh_mesh_cast_ray)(mesh, &ray, ray.any ? NULL : &found) &&
            fh_report_hit(&found, 0, hit);
 }
@@ -151,6 +161,22 @@ static bool mesh_scene_touches(const void *mesh, const fh_dcapsule *capsule) {
     return !FH_DISPATCH(fh_mesh_visit_touched)(mesh, capsule, stop_at_first_face, NULL);
 }
 
+/* The same two for a hull. */
+static bool hull_scene_cast(const void *mesh, const fh_sweep *sweep, fh_dhit *hit) {
+    const fh_scaled_hull hull = fh_unscaled_hull(mesh);
+    return FH_DISPATCH(fh_hull_cast_capsule)(&hull, sweep, hit);
+}
+
+static fh_closest distance_to_solid_mesh(const fh_mesh *mesh, fh_dvec a, fh_dvec b) {
+    const fh_scaled_hull hull = fh_unscaled_hull(mesh);
+    return fh_hull_distance(&hull, &a, &b);
+}
+
+static bool hull_scene_touches(const void *mesh, const fh_dcapsule *capsule) {
+    const fh_closest closest = distance_to_solid_mesh(mesh, capsule->a, capsule->b);
+    return fh_is_touching(&closest, capsule->radius);
+}
+
 bool fh_mesh_sweep(const fh_mesh *mesh, fh_capsule capsule, fh_vec3 direction, float max_distance,
                    fh_hit *hit) {
     fh_sweep sweep;
@@ -158,9 +184,28 @@ bool fh_mesh_sweep(const fh_mesh *mesh, fh_capsule capsule, fh_vec3 direction, f
         return false;
     }
     sweep.any = hit == NULL;
-    const fh_sweep_scene scene = {mesh, mesh_scene_cast, mesh_scene_touches};
+    const fh_sweep_scene scene = mesh->solid
+                                     ? (fh_sweep_scene){mesh, hull_scene_cast, hull_scene_touches}
+                                     : (fh_sweep_scene){mesh, mesh_scene_cast, mesh_scene_touches};
     fh_dhit found;
     return fh_sweep_over_seams(&scene, &sweep, &found) && fh_report_hit(&found, 0, hit);
+}
+
+/* A point within a solid is its own closest point, and the normal is the shortest way out. */
+static bool closest_of_solid_mesh(const fh_mesh *mesh, fh_dvec point, double limit, fh_dhit *hit) {
+    const fh_scaled_hull hull = fh_unscaled_hull(mesh);
+    const fh_closest closest = fh_hull_distance(&hull, &point, &point);
+    if (closest.distance > limit) {
+        return false;
+    }
+    const bool inside = closest.distance < -FH_ON_SURFACE * fh_hull_magnitude(&hull);
+    fh_start_hit(hit, inside ? point : closest.point, closest.normal,
+                 fh_max(closest.distance, 0.0));
+    hit->started_inside = inside;
+    if (!inside) {
+        fh_describe_hull_hit(&hull, fh_hull_triangle_at(&hull, hit->point, hit->normal), hit);
+    }
+    return true;
 }
 
 bool fh_mesh_closest(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit) {
@@ -169,11 +214,24 @@ bool fh_mesh_closest(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_
     }
     const double limit = fh_rounding_limit(max_distance);
     fh_dhit found;
+    if (FH_UNLIKELY(mesh->solid)) {
+        return closest_of_solid_mesh(mesh, fh_widen(point), limit, &found) &&
+               fh_report_hit(&found, 0, hit);
+    }
     return FH_DISPATCH(fh_mesh_find_closest)(mesh, fh_widen(point), limit, &found) &&
            fh_report_hit(&found, 0, hit);
 }
 
 /* ---- Queries that list what a shape touches ---- */
+
+static size_t list_solid_contact(const fh_closest *closest, double radius, fh_contact *contacts,
+                                 size_t capacity) {
+    const bool touches = fh_is_touching(closest, radius);
+    if (touches && contacts != NULL && capacity > 0) {
+        contacts[0] = fh_contact_from(closest, radius);
+    }
+    return touches;
+}
 
 size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_contact *contacts,
                                size_t capacity) {
@@ -181,6 +239,10 @@ size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_conta
         return 0;
     }
     const fh_dcapsule wide = fh_widen_capsule(capsule);
+    if (FH_UNLIKELY(mesh->solid)) {
+        const fh_closest closest = distance_to_solid_mesh(mesh, wide.a, wide.b);
+        return list_solid_contact(&closest, wide.radius, contacts, capacity);
+    }
     fh_contact_list list = fh_contact_list_in(contacts, capacity);
     FH_DISPATCH(fh_mesh_list_contacts)(mesh, &wide, &list);
     return fh_contact_list_finish(&list);
@@ -221,6 +283,12 @@ size_t fh_mesh_overlap_two_spheres(const fh_mesh *mesh, fh_two_spheres body, fh_
         return 0;
     }
     two_spheres_query query = {fh_contact_list_in(contacts, capacity), fh_widen_capsule(spheres)};
+    if (FH_UNLIKELY(mesh->solid)) {
+        const fh_closest lower = distance_to_solid_mesh(mesh, query.spheres.a, query.spheres.a);
+        const fh_closest upper = distance_to_solid_mesh(mesh, query.spheres.b, query.spheres.b);
+        return list_solid_contact(upper.distance < lower.distance ? &upper : &lower,
+                                  query.spheres.radius, contacts, capacity);
+    }
     const fh_bounds bounds = fh_capsule_bounds(&query.spheres);
     FH_DISPATCH(fh_mesh_visit_faces)(mesh, &bounds, add_contact_of_deeper_sphere, &query);
     return fh_contact_list_finish(&query.list);

@@ -12,6 +12,7 @@
 #include "geometry/hit.h"
 #include "geometry/triangle.h"
 #include "mesh/grid/grid.h"
+#include "mesh/hull/hull.h"
 #include "mesh/quad.h"
 #include "mesh/soup/soup.h"
 
@@ -50,7 +51,10 @@ struct fh_mesh {
     uint32_t triangle_count, degenerate_count;
     fh_bounds bounds;
     union {
-        fh_soup soup;
+        struct {
+            fh_soup soup;
+            fh_hull hull; /* if the mesh is solid */
+        };
         fh_grid grid;
     } as;
     fh_heap heap;
@@ -84,7 +88,8 @@ FH_INLINE bool fh_mesh_is_grid(const fh_mesh *mesh) {
     return mesh->kind == FH_MESH_GRID;
 }
 
-/* The kernels below see only the surface of a solid mesh, as they would a soup of its triangles. */
+/* The kernels below see only the surface of a solid mesh, as they would a soup of its triangles.
+ * hull/hull_query.h has the queries that see the solid. */
 FH_INLINE bool fh_mesh_is_solid(const fh_mesh *mesh) {
     return mesh->solid;
 }

@@ -5,8 +5,11 @@
  *   capsule cannot go into a stretched space, so there the triangles come out (collider_faces.c).
  * - A box is measured in box space, which has the collider's position and rotation but the world's
  *   unit. Scaling the box is exact, whereas dividing the query by the scale is not.
+ * - A hull is measured in the like hull space (collider_hull.c).
  * - A capsule is brought into world space, where it is still a capsule. */
 #include "world/collider.h"
+
+#include "world/collider_hull.h"
 
 /* ---- Meshes: into local space and back ---- */
 
@@ -95,9 +98,10 @@ fh_closest fh_collider_distance(const void *shape, const fh_dvec *a, const fh_dv
     const fh_collider_data *collider = shape;
     FH_ASSERT(fh_collider_is_convex(collider));
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         break;
+    case FH_COLLIDER_HULL:
+        return fh_hull_collider_distance(collider, a, b);
     case FH_COLLIDER_BOX:
         return box_collider_distance(collider, a, b);
     case FH_COLLIDER_CAPSULE: {
@@ -138,6 +142,7 @@ fh_dvec fh_collider_top_face(const fh_collider_data *collider, fh_dvec normal, f
     case FH_COLLIDER_BOX:
         return box_face_most_upward(collider, normal, up);
     case FH_COLLIDER_HULL:
+        return fh_hull_collider_top_face(collider, normal, up);
     case FH_COLLIDER_MESH:
     case FH_COLLIDER_CAPSULE:
         break;
@@ -172,9 +177,10 @@ FH_INLINE bool cast_ray_at_convex_collider(const fh_collider_data *collider,
 
 bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit) {
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return cast_ray_at_mesh_collider(collider, ray, hit);
+    case FH_COLLIDER_HULL:
+        return fh_cast_ray_at_hull_collider(collider, ray, hit);
     case FH_COLLIDER_BOX:
         return cast_ray_at_convex_collider(collider, box_collider_interval, ray, hit);
     case FH_COLLIDER_CAPSULE:
@@ -262,7 +268,7 @@ static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
                        .min_distance = fh_max(distance_to_top - error, 0.0),
                        .max_distance = FLT_MAX};
     fh_dhit found;
-    while (fh_collider_cast_ray(collider, &downward, &found)) {
+    while (cast_ray_at_mesh_collider(collider, &downward, &found)) {
         const float height = fh_narrow(world_height_of(found.point, ray->up));
         if (height <= ray->top) {
             fh_set_ground_hit(hit, fh_normal_lanes(found.normal), fh_narrow_fraction(found.u),
@@ -272,6 +278,28 @@ static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
         downward.min_distance = found.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
     }
     return false;
+}
+
+/* A hull's own height query knows that it is solid. Under a tilted one's top, a point is within it
+ * if the bottom is under the point. */
+static FH_NOINLINE bool ground_of_hull_collider(const fh_collider_data *collider,
+                                                const fh_world_vertical_ray *ray,
+                                                fh_collider_ground_hit *hit) {
+    const fh_world_vertical_ray from_above = {ray->x, ray->z, FLT_MAX, ray->up};
+    fh_ground_hit *surface = &hit->surface;
+    if (!(collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, surface)
+                                  : ground_of_tilted_mesh(collider, &from_above, surface))) {
+        return false;
+    }
+    if (surface->height > ray->top) {
+        if (!ground_of_tilted_mesh(collider, ray, surface)) {
+            return false;
+        }
+        fh_set_ground_hit(surface, fh_normal_lanes(fh_negate(fh_down_direction(ray->up))), 0.0f,
+                          0.0f, ray->top, FH_NO_TRIANGLE, collider->material);
+    }
+    hit->started_inside = surface->triangle == FH_NO_TRIANGLE;
+    return true;
 }
 
 /* The line is measured from the collider's own height, so that its interval does not depend on
@@ -301,6 +329,7 @@ bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertica
                         fh_collider_ground_hit *hit) {
     switch (collider->kind) {
     case FH_COLLIDER_HULL:
+        return ground_of_hull_collider(collider, ray, hit);
     case FH_COLLIDER_MESH:
         hit->started_inside = false;
         return collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, &hit->surface)
@@ -346,9 +375,10 @@ static bool sweep_at_convex_collider(const fh_collider_data *collider, const fh_
 bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *sweep,
                               fh_dhit *hit) {
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return sweep_at_mesh_collider(collider, sweep, hit);
+    case FH_COLLIDER_HULL:
+        return fh_sweep_at_hull_collider(collider, sweep, hit);
     case FH_COLLIDER_BOX:
         if (!sweep_at_convex_collider(collider, sweep, hit)) {
             return false;
@@ -406,7 +436,6 @@ bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *ca
                          fh_contact_list *contacts) {
     collider_overlap overlap = {collider, capsule->radius, contacts, false};
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
         if (FH_UNLIKELY(collider->transform.is_stretched)) {
             fh_visit_touched_of_stretched_mesh(collider, capsule, add_stretched_mesh_contact,
@@ -418,6 +447,7 @@ bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *ca
         (collider->shape.mesh, &local, add_mesh_collider_contact, &overlap);
         break;
     }
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_BOX:
     case FH_COLLIDER_CAPSULE: {
         const fh_closest closest = fh_collider_distance(collider, &capsule->a, &capsule->b);
@@ -436,13 +466,13 @@ void fh_collider_gather(const fh_collider_data *collider, const fh_bounds *bound
                         const void *owner, fh_quad_list *list) {
     static const fh_quad sentinel = {{{FLT_MAX}}, {{FH_NO_TRIANGLE, 0}}};
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH: {
         const fh_bounds local =
             collider->is_identity ? *bounds : fh_bounds_to_local(&collider->transform, bounds);
         FH_DISPATCH(fh_mesh_gather)(collider->shape.mesh, &local, owner, list);
         break;
     }
+    case FH_COLLIDER_HULL:
     case FH_COLLIDER_BOX:
     case FH_COLLIDER_CAPSULE:
         fh_quad_list_reserve(list);

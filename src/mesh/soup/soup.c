@@ -26,9 +26,7 @@ static bool soup_def_is_indexed(const fh_mesh_def *def) {
     return def->indices != NULL || def->indices16 != NULL;
 }
 
-/* Checks all that can be checked without reading the arrays. */
-static bool check_soup_counts(const fh_mesh_def *def, size_t corners, size_t stride,
-                              fh_error *error) {
+static bool check_soup_counts(const fh_mesh_def *def, size_t corners, fh_error *error) {
     if (def->indices != NULL && def->indices16 != NULL) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "give indices or indices16, not both");
     }
@@ -36,22 +34,27 @@ static bool check_soup_counts(const fh_mesh_def *def, size_t corners, size_t str
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
                        "index_count is %zu, but indices and indices16 are NULL", def->index_count);
     }
-    if (def->positions == NULL && def->vertex_count > 0) {
-        return FH_FAIL(error, FH_ERROR_ARGUMENT, "vertex_count is %zu, but positions is NULL",
-                       def->vertex_count);
-    }
     if (corners > SOUP_MAX_VERTICES) {
         return FH_FAIL(error, FH_ERROR_LIMIT, "%zu triangles are past the limit of %u", corners / 3,
                        FH_MAX_TRIANGLES);
-    }
-    if (def->vertex_count > SOUP_MAX_VERTICES) {
-        return FH_FAIL(error, FH_ERROR_LIMIT, "%zu vertices are past the limit of %zu",
-                       def->vertex_count, SOUP_MAX_VERTICES);
     }
     if (corners % 3 != 0) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "%s is %zu, which is not a multiple of 3",
                        soup_def_is_indexed(def) ? "index_count" : "with no indices, vertex_count",
                        corners);
+    }
+    return true;
+}
+
+bool fh_check_vertices(const fh_mesh_def *def, fh_error *error) {
+    const size_t stride = def->stride == 0 ? sizeof(fh_vec3) : def->stride;
+    if (def->positions == NULL && def->vertex_count > 0) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "vertex_count is %zu, but positions is NULL",
+                       def->vertex_count);
+    }
+    if (def->vertex_count > SOUP_MAX_VERTICES) {
+        return FH_FAIL(error, FH_ERROR_LIMIT, "%zu vertices are past the limit of %zu",
+                       def->vertex_count, SOUP_MAX_VERTICES);
     }
     if (stride < sizeof(fh_vec3)) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
@@ -60,18 +63,6 @@ static bool check_soup_counts(const fh_mesh_def *def, size_t corners, size_t str
     if (def->vertex_count > 1 && stride > SIZE_MAX / 2 / def->vertex_count) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "stride %zu puts the vertices past all memory",
                        stride);
-    }
-    return true;
-}
-
-static bool check_soup_arrays(const fh_mesh_def *def, size_t stride, fh_error *error) {
-    for (size_t corner = 0; corner < def->index_count; corner++) {
-        const size_t index = fh_input_index(def, corner);
-        if (index >= def->vertex_count) {
-            return FH_FAIL(error, FH_ERROR_ARGUMENT,
-                           "triangle %zu: index %zu is past the %zu vertices", corner / 3, index,
-                           def->vertex_count);
-        }
     }
     for (size_t index = 0; index < def->vertex_count; index++) {
         const fh_vec3 vertex = fh_point_at(def->positions, stride, index);
@@ -89,6 +80,18 @@ static bool check_soup_arrays(const fh_mesh_def *def, size_t stride, fh_error *e
     return true;
 }
 
+static bool check_soup_indices(const fh_mesh_def *def, fh_error *error) {
+    for (size_t corner = 0; corner < def->index_count; corner++) {
+        const size_t index = fh_input_index(def, corner);
+        if (index >= def->vertex_count) {
+            return FH_FAIL(error, FH_ERROR_ARGUMENT,
+                           "triangle %zu: index %zu is past the %zu vertices", corner / 3, index,
+                           def->vertex_count);
+        }
+    }
+    return true;
+}
+
 static bool check_soup_input(const fh_mesh_def *def, fh_soup_input *input, fh_error *error) {
     if (def == NULL) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "def is NULL");
@@ -96,7 +99,8 @@ static bool check_soup_input(const fh_mesh_def *def, fh_soup_input *input, fh_er
     const size_t corners = soup_def_is_indexed(def) ? def->index_count : def->vertex_count;
     const size_t stride = def->stride == 0 ? sizeof(fh_vec3) : def->stride;
     *input = (fh_soup_input){def, stride, (uint32_t)(corners / 3)};
-    return check_soup_counts(def, corners, stride, error) && check_soup_arrays(def, stride, error);
+    return check_soup_counts(def, corners, error) && fh_check_vertices(def, error) &&
+           check_soup_indices(def, error);
 }
 
 /* Building. */
@@ -184,7 +188,7 @@ static void release_soup_normals(fh_mesh *mesh) {
 
 /* Stages 5 and 6. A soup whose triangles share few edges spends its memory on quads. The normals
  * are then the first to go, and the XZ index the next. */
-static bool build_normals_and_xz_index(fh_mesh *mesh, fh_error *error) {
+static bool build_normals_and_xz_index(fh_mesh *mesh, size_t exempt_bytes, fh_error *error) {
     fh_soup *soup = &mesh->as.soup;
     fh_heap *heap = &mesh->heap;
     soup->normals = fh_allocate(heap, soup->quad_count + 1, QUAD_NORMALS_BYTES, error);
@@ -192,8 +196,8 @@ static bool build_normals_and_xz_index(fh_mesh *mesh, fh_error *error) {
     if (!soup->has_normals) {
         return false;
     }
-    double budget =
-        SOUP_BYTES_PER_TRIANGLE * mesh->triangle_count - (double)heap->bytes - XZ_FIXED_BYTES;
+    double budget = SOUP_BYTES_PER_TRIANGLE * mesh->triangle_count -
+                    (double)(heap->bytes - exempt_bytes) - XZ_FIXED_BYTES;
     uint32_t *slots = fh_allocate(heap, soup->quad_count, sizeof *slots, error);
     if (slots == NULL) {
         return false;
@@ -214,6 +218,13 @@ static bool build_normals_and_xz_index(fh_mesh *mesh, fh_error *error) {
     }
     fh_release(heap, slots, soup->quad_count, sizeof *slots);
     return built;
+}
+
+bool fh_build_soup(const fh_soup_input *input, fh_mesh *mesh, size_t exempt_bytes,
+                   fh_error *error) {
+    mesh->triangle_count = input->triangle_count;
+    return build_quads_and_bvh(input, mesh, error) &&
+           build_normals_and_xz_index(mesh, exempt_bytes, error);
 }
 
 /* Checking, binding and releasing a finished soup. */
@@ -287,10 +298,6 @@ fh_mesh *fh_mesh_create(const fh_mesh_def *def, fh_error *error) {
     if (mesh == NULL) {
         return NULL;
     }
-    mesh->triangle_count = input.triangle_count;
     mesh->has_materials = def->materials != NULL;
-
-    const bool built =
-        build_quads_and_bvh(&input, mesh, error) && build_normals_and_xz_index(mesh, error);
-    return fh_mesh_finish(mesh, built, error);
+    return fh_mesh_finish(mesh, fh_build_soup(&input, mesh, 0, error), error);
 }

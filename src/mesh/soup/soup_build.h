@@ -24,6 +24,13 @@ typedef struct fh_soup_input {
     uint32_t triangle_count;
 } fh_soup_input;
 
+/* The part of the check that is about the positions. def is not NULL. */
+bool fh_check_vertices(const fh_mesh_def *def, fh_error *error);
+
+/* Runs the other stages on a mesh from fh_mesh_begin. Of what that holds already, exempt_bytes do
+ * not count against the soup's budget of memory. */
+bool fh_build_soup(const fh_soup_input *input, fh_mesh *mesh, size_t exempt_bytes, fh_error *error);
+
 /* The addresses of a triangle's a, b and c. Copies of the points would be slower to read. */
 typedef struct fh_input_triangle {
     const char *vertices[3];
