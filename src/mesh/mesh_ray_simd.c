@@ -286,7 +286,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
     FH_ASSERT(mesh != NULL && ray->length > 0.0);
     ray_query query;
     start_ray_query(&query, mesh, ray);
-    if (FH_UNLIKELY(ray->front_only) && !fh_mesh_is_solid(mesh)) {
+    if (FH_UNLIKELY(ray->front_only)) {
         traverse_selectively(&query, mesh, NULL, NULL, NULL);
     } else {
         fh_traverse_nearest(mesh, fh_slab_test(&query.slabs), ray->origin, ray->any,

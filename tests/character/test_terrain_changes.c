@@ -137,7 +137,11 @@ static void reshape_deck(stage *s, fh_collider deck, double height) {
     }
     const fh_vec3 corners[] = {narrow(local_vector(s, dv(-9, height - 0.02, -9))),
                                narrow(local_vector(s, dv(9, height, 9)))};
-    expect(s, fh_world_set_box(s->world, deck, fh_aabb_of_points(corners, COUNT_OF(corners), 0)));
+    const fh_aabb box = fh_aabb_of_points(corners, COUNT_OF(corners), 0);
+    fh_mesh *hull = hull_of_box(s, box);
+    expect(s,
+           hull ? fh_world_set_mesh(s->world, deck, hull) : fh_world_set_box(s->world, deck, box));
+    fh_mesh_destroy(hull);
 }
 
 static void riders_stay_on_a_new_shape(stage *s) {

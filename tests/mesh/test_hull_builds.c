@@ -35,9 +35,6 @@ static void assert_closed(const fh_mesh *hull, fh_vec3 *points, size_t count) {
         const fh_vec3 corners[] = {triangle.a, triangle.b, triangle.c, triangle.a};
         memcpy(edges[i], &corners[i % 3], sizeof *edges);
     }
-    for (size_t i = 0; i < count; i++) {
-        points[i] = narrow(dadd(widen(points[i]), dv(0, 0, 0))); /* -0 becomes 0 */
-    }
     qsort(points, count, sizeof *points, compare_points);
     qsort(edges, edge_count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < edge_count; i++) {
@@ -83,6 +80,11 @@ static size_t check_hull_of(fh_vec3 *points, size_t count) {
     return info.triangle_count;
 }
 
+/* A hull takes a denormal for 0. */
+static float normal_float(double value) {
+    return fabs(value) < FLT_MIN ? 0.0f : (float)value;
+}
+
 TEST(every_cloud_gives_a_closed_convex_hull) {
     rng random = {1};
     for (int i = 0; i < 20 * CLOUD_KINDS; i++) {
@@ -92,7 +94,8 @@ TEST(every_cloud_gives_a_closed_convex_hull) {
         const double unit = i % 3 == 0 ? random_magnitude(&random, 1e-15, 1e11) : 1;
         const dvec shift = i % 3 == 1 ? random_near(&random, dv(0, 0, 0), 300) : dv(0, 0, 0);
         for (size_t k = 0; k < count; k++) {
-            points[k] = narrow(dmove(shift, widen(points[k]), unit));
+            const dvec at = dmove(shift, widen(points[k]), unit);
+            points[k] = (fh_vec3){normal_float(at.x), normal_float(at.y), normal_float(at.z)};
         }
         check_hull_of(points, count);
         free(points);
@@ -184,6 +187,17 @@ TEST(only_a_hull_is_solid) {
     fh_mesh_destroy(soup);
 }
 
+TEST(a_real_level_has_a_hull) {
+    path_list levels = real_levels();
+    for (size_t i = 0; i < levels.count && i < 3; i++) {
+        check_context("%s", levels.paths[i]);
+        builder list = load_real_level(levels.paths[i]);
+        check_hull_of(&list.triangles[0].a, 3 * list.count);
+        builder_free(&list);
+    }
+    path_list_free(&levels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cloud_gives_a_closed_convex_hull),
@@ -191,6 +205,7 @@ int main(void) {
         cmocka_unit_test(many_corners_are_no_trouble),
         cmocka_unit_test(a_plane_that_rounding_has_roughened_gives_a_thin_hull),
         cmocka_unit_test(bad_input_is_refused_by_name),
+        cmocka_unit_test(a_real_level_has_a_hull),
         cmocka_unit_test(only_a_hull_is_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

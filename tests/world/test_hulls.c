@@ -145,8 +145,8 @@ static void assert_enters(const subject *s, dvec origin, dvec way, bool found, c
         assert_at_least(hit->distance, first - s->tolerance);
         assert_that(!hit->started_inside || first < 0);
         assert_vec_near(hit->point, dmove(origin, way, hit->distance), s->tolerance);
-        assert_vec_near(hit->normal, hit->started_inside ? dscale(way, -1) : widen(hit->face_normal),
-                        1e-6);
+        assert_vec_near(hit->normal,
+                        hit->started_inside ? dscale(way, -1) : widen(hit->face_normal), 1e-6);
     }
     assert_described(s, found, hit);
 }
@@ -235,7 +235,8 @@ static void ask_closest(const subject *s, rng *random) {
             assert_that(hit.started_inside == (distance < 0));
             assert_near(hit.distance, fmax(distance, 0), s->tolerance);
             const dvec on_surface = dmove(widen(hit.point), widen(hit.normal), fmax(-distance, 0));
-            assert_closest(s, point_segment(widen(point)), narrow(on_surface), hit.normal, distance);
+            assert_closest(s, point_segment(widen(point)), narrow(on_surface), hit.normal,
+                           distance);
         }
 
         fh_contact contact;

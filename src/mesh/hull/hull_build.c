@@ -152,7 +152,12 @@ static void swap_hull_points(fh_vec3 *points, uint32_t first, uint32_t second) {
     points[second] = displaced;
 }
 
-/* Denormals become 0, as on a host that flushes them. */
+/* A denormal becomes 0, as on a host that flushes them. */
+static float without_denormal(float value) {
+    const uint32_t bits = fh_float_bits(value);
+    return (bits & 0x7f800000u) == 0 ? fh_float_from_bits(bits & 0x80000000u) : value;
+}
+
 static void read_shuffled_points(const fh_mesh_def *def, fh_vec3 *points) {
     const size_t stride = def->stride == 0 ? sizeof(fh_vec3) : def->stride;
     uint64_t state = 0;
@@ -161,7 +166,9 @@ static void read_shuffled_points(const fh_mesh_def *def, fh_vec3 *points) {
         state += 0x9e3779b97f4a7c15u;
         uint64_t bits = (state ^ state >> 30) * 0xbf58476d1ce4e5b9u;
         bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
-        points[i] = fh_narrow3(fh_widen(fh_point_at(def->positions, stride, i)));
+        const fh_vec3 given = fh_point_at(def->positions, stride, i);
+        points[i] = (fh_vec3){without_denormal(given.x), without_denormal(given.y),
+                              without_denormal(given.z)};
         swap_hull_points(points, i, (uint32_t)((bits >> 32) * (i + 1u) >> 32));
     }
 }

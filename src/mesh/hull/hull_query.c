@@ -213,13 +213,17 @@ bool fh_hull_contains(const fh_mesh *mesh, fh_dvec point) {
            !FH_DISPATCH(fh_hull_separation)(&shape, &point, &point, &closest);
 }
 
-/* A ray that meets the outside of a face has not started within, so most hits need no more. */
+/* A ray that meets the front of a face has not started within, so most hits need no more. One that
+ * meets a back first may only graze an edge, and then it meets a front there too. */
 bool fh_hull_cast_ray(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
-    fh_ray nearest = *ray;
-    nearest.any = false;
-    const bool found = FH_DISPATCH(fh_mesh_cast_ray)(mesh, &nearest, hit);
-    if (found && fh_dot(mesh->as.hull.normals[hit->triangle], ray->direction) < 0.0) {
-        hit->normal = hit->face_normal = mesh->as.hull.normals[hit->triangle];
+    const fh_dvec *normals = mesh->as.hull.normals;
+    fh_ray first = *ray;
+    first.any = first.front_only = false;
+    const bool found = FH_DISPATCH(fh_mesh_cast_ray)(mesh, &first, hit);
+    first.front_only = true;
+    if (found && (fh_dot(normals[hit->triangle], ray->direction) < 0.0 ||
+                  FH_DISPATCH(fh_mesh_cast_ray)(mesh, &first, hit))) {
+        hit->normal = hit->face_normal = normals[hit->triangle];
         return true;
     }
     if (!fh_hull_contains(mesh, ray->origin)) {

@@ -15,7 +15,7 @@ static const convention conventions[] = {
 
 static const char *const form_names[] = {"boxes", "soup", "grid"};
 
-enum { MAX_VARIANTS = COUNT_OF(conventions) * COUNT_OF(form_names) };
+enum { MAX_VARIANTS = COUNT_OF(conventions) * (COUNT_OF(form_names) + 1) };
 
 typedef struct variant {
     char name[120];
@@ -48,6 +48,12 @@ static size_t list_variants(const scene *played, variant *variants) {
             v->stage.form = (form)(1u << f);
         }
     }
+    for (size_t c = 0; c < convention_count && (played->variants & BOXES); c++) {
+        variant *v = &variants[count++];
+        *v = variants[c];
+        snprintf(v->name, sizeof v->name, "%s/hulls/%s", played->name, conventions[c].name);
+        v->stage.as_hulls = true;
+    }
     return count;
 }
 
@@ -76,7 +82,7 @@ void stage_release(stage *s) {
     for (size_t i = 0; i < s->mesh_count; i++)
         fh_mesh_destroy(s->meshes[i]);
     builder_free(&s->soup);
-    *s = (stage){.convention = s->convention, .form = s->form};
+    *s = (stage){.convention = s->convention, .form = s->form, .as_hulls = s->as_hulls};
 }
 
 void begin(stage *s, const char *label_format, ...) {

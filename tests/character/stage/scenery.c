@@ -39,8 +39,19 @@ static fh_aabb local_box(const stage *s, dvec min, dvec max) {
     return fh_aabb_of_points(corners, COUNT_OF(corners), 0);
 }
 
+fh_mesh *hull_of_box(const stage *s, fh_aabb box) {
+    fh_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = aabb_corner(box, i);
+    const fh_mesh_def def = {.positions = corners, .vertex_count = 8, .up = s->convention->up};
+    return s->as_hulls ? fh_mesh_create_hull(&def, NULL) : NULL;
+}
+
 static fh_collider add_solid_box(stage *s, dvec min, dvec max, const fh_collider_def *def) {
-    const fh_collider box = fh_world_add_box(s->world, local_box(s, min, max), def, NULL);
+    fh_mesh *hull = hull_of_box(s, local_box(s, min, max));
+    const fh_collider box = hull ? fh_world_add_mesh(s->world, hull, def, NULL)
+                                 : fh_world_add_box(s->world, local_box(s, min, max), def, NULL);
+    fh_mesh_destroy(hull);
     assert_true(box != 0);
     return box;
 }

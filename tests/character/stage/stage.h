@@ -56,6 +56,7 @@ enum { STAGE_MAX_MESHES = 64 };
 typedef struct stage {
     const convention *convention;
     form form;
+    bool as_hulls; /* each box that has a volume is made as the hull of its corners */
     char label[120];
 
     /* Settings, which a scene may change. */
@@ -120,6 +121,8 @@ typedef double height_function(double x, double z, double parameter);
 void add_floor(stage *s, double half_width);
 void add_box(stage *s, dvec min, dvec max);
 void add_posed_box(stage *s, dvec min, dvec max, transform where);
+/* NULL unless the stage makes such a box as a hull. */
+fh_mesh *hull_of_box(const stage *s, fh_aabb box);
 /* A thin wall that stands on y = 0, from a to b. In a soup it is one sheet; as a box, its bulk lies
  * toward +Z if it runs along +X. */
 void add_wall(stage *s, dvec a, dvec b, double height);
