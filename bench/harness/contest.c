@@ -105,7 +105,10 @@ static void judge(const Field *field, const Contest *contest, const Scene *scene
 
 double contest_run_on(const Contest *contest, Subject *subject) {
     const bool brief = options.quick || subject->scene.held_out;
-    Queries queries = queries_create(&subject->scene, contest->query_count / (brief ? 4 : 1));
+    const size_t count = contest->query_count / (brief ? 4 : 1);
+    Queries queries = contest->make_queries
+                          ? contest->make_queries(&subject->scene, count, contest->length)
+                          : queries_create(&subject->scene, count);
     queries.length = contest->length;
     queries.radius = contest->radius;
     if (queries.count == 0) {

@@ -20,6 +20,8 @@ typedef struct Contest {
     float length, radius;
     bool cache_line; /* adds the time that merely reading memory takes */
     Rival rivals[MAX_RIVALS];
+    /* NULL for those of queries_create. */
+    Queries (*make_queries)(const Scene *scene, size_t count, float length);
 } Contest;
 
 /* Adds one mesh's cells to the open row of the open table, and returns foothold's seconds a query.

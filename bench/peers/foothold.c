@@ -8,9 +8,10 @@ static void *build(const Scene *scene) {
     const fh_mesh_def soup = {.positions = scene->positions,
                               .vertex_count = scene->vertex_count,
                               .indices = scene->indices,
-                              .index_count = 3 * scene->triangle_count};
+                              .index_count = scene->hull ? 0 : 3 * scene->triangle_count};
     fh_error error;
     fh_mesh *mesh = scene_is_grid(scene) ? fh_mesh_create_grid(&scene->grid, &error)
+                    : scene->hull        ? fh_mesh_create_hull(&soup, &error)
                                          : fh_mesh_create(&soup, &error);
     if (!mesh) {
         fail("building a mesh", error.message);

@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
@@ -64,10 +65,20 @@ Shape::ShapeResult create_grid(const Scene &scene) {
         .Create();
 }
 
+// With no convex radius, so that its corners are as sharp as foothold's.
+Shape::ShapeResult create_hull(const Scene &scene) {
+    Array<Vec3> points;
+    for (size_t i = 0; i < scene.vertex_count; i++) {
+        points.push_back(to_jolt(scene.positions[i]));
+    }
+    return ConvexHullShapeSettings(points, 0).Create();
+}
+
 void *build(const Scene *scene) {
     start_jolt();
-    const Shape::ShapeResult result =
-        scene_is_grid(scene) ? create_grid(*scene) : create_soup(*scene);
+    const Shape::ShapeResult result = scene_is_grid(scene) ? create_grid(*scene)
+                                      : scene->hull        ? create_hull(*scene)
+                                                           : create_soup(*scene);
     if (result.HasError()) {
         std::fprintf(stderr, "foothold_bench: Jolt: %s\n", result.GetError().c_str());
         std::exit(EXIT_FAILURE);
@@ -158,13 +169,14 @@ void heights(const void *mesh, const Queries *queries, Answers answers) {
 // start in overlap nor the correction of edge normals is asked of it.
 void sweep(const void *mesh, const Queries *queries, Answers answers) {
     const CapsuleShape capsule(CAPSULE_HALF_AXIS, queries->radius);
+    const Vec3 center = shape_of(mesh).GetCenterOfMass(); // the origin of a shape's own space
     ShapeCastSettings settings;
     settings.SetBackFaceMode(EBackFaceMode::CollideWithBackFaces);
     settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;
     settings.mUseShrunkenShapeAndConvexRadius = true;
     for (size_t i = 0; i < queries->count; i++) {
         const ShapeCast cast(&capsule, Vec3::sOne(),
-                             Mat44::sTranslation(to_jolt(queries->origins[i])),
+                             Mat44::sTranslation(to_jolt(queries->origins[i]) - center),
                              to_jolt(queries->directions[i]) * queries->length);
         ClosestHitCollisionCollector<CastShapeCollector> closest;
         CollisionDispatch::sCastShapeVsShapeLocalSpace(

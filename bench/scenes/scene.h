@@ -13,6 +13,7 @@ typedef struct Scene {
     size_t vertex_count, triangle_count;
     fh_aabb bounds;
     fh_grid_def grid; /* all zero in a soup; the scene owns the samples */
+    bool hull;        /* the convex hull of the positions, which has no indices */
 } Scene;
 
 /* Room for the vertices and indices, which the caller fills before scene_finish. */

@@ -8,6 +8,7 @@ void section_leaks(void);
 void section_rays(void);
 void section_sweeps(void);
 void section_overlap(void);
+void section_hulls(void);
 void section_grids(void);
 void section_build(void);
 void section_memory(void);

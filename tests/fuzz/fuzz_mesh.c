@@ -1,7 +1,9 @@
-/* A soup is refused just when its def is bad, and answers as a loop over its triangles does. */
+/* A soup is refused just when its def is bad, and answers as a loop over its triangles does. The
+ * hull of the same vertices answers as brute force does. */
 #include "fuzz/reader.h"
 #include "support/judge.h"
 #include "support/loop.h"
+#include "support/polyhedron.h"
 
 #include <stdlib.h>
 
@@ -92,6 +94,65 @@ static void try_def(const reader *in, const fh_mesh_def *def, const query_input 
     builder_free(&list);
 }
 
+static void assert_hull_hit_is_sound(const fh_mesh *hull, bool found, const fh_hit *hit) {
+    if (found) {
+        assert_between(hit->distance, 0, FLT_MAX);
+        assert_at_most(dlength(widen(hit->point)), DBL_MAX);
+        assert_unit(hit->normal);
+        assert_unit(hit->face_normal);
+        assert_that(hit->started_inside ? hit->triangle == FH_NO_TRIANGLE
+                                        : fh_mesh_triangle(hull, hit->triangle, NULL));
+    }
+}
+
+static void inspect_hull(const reader *in, const fh_mesh *hull, const query_input *query) {
+    const fh_capsule capsule = query->capsule;
+    const float limit = query->max_distance;
+    fh_hit hit;
+    query_announce(query);
+    assert_hull_hit_is_sound(hull, fh_mesh_ground(hull, capsule.a, limit, &hit), &hit);
+    assert_hull_hit_is_sound(hull, fh_mesh_closest(hull, capsule.a, limit, &hit), &hit);
+    assert_hull_hit_is_sound(hull, fh_mesh_raycast(hull, capsule.a, query->direction, limit, &hit),
+                             &hit);
+    const bool stopped = fh_mesh_sweep(hull, capsule, query->direction, limit, &hit);
+    assert_hull_hit_is_sound(hull, stopped, &hit);
+    fh_contact contact;
+    const size_t count = fh_mesh_overlap_capsule(hull, capsule, &contact, 1);
+    assert_that(count <= 1);
+    if (in->wild || !query_makes_sense(query)) {
+        return;
+    }
+    polyhedron solid = polyhedron_of(hull, &(fh_collider_def){0});
+    const dsegment axis = capsule_axis(capsule);
+    const double depth = capsule.radius - polyhedron_distance(&solid, axis);
+    const fh_aabb bounds = fh_mesh_describe(hull).bounds;
+    const double tolerance = ulps(8, dlargest(widen(bounds.min)) + dlargest(widen(bounds.max)) +
+                                         dlargest(axis.a) + dlargest(axis.b) + capsule.radius);
+    assert_near(count == 1 ? contact.depth : 0, fmax(depth, 0), tolerance);
+    if (depth < -tolerance && (stopped || limit < FLT_MAX)) {
+        const dvec move = dscale(dunit(widen(query->direction)), stopped ? hit.distance : limit);
+        assert_between(polyhedron_swept_distance(&solid, axis, move),
+                       capsule.radius * (1 - 0x1p-12) - tolerance,
+                       stopped ? capsule.radius + tolerance : INFINITY);
+    }
+    polyhedron_free(&solid);
+}
+
+static void try_hull(const reader *in, const fh_mesh_def *soup, const query_input *queries) {
+    const fh_mesh_def def = {soup->positions, soup->vertex_count, .up = soup->up};
+    fh_error error;
+    fh_mesh *hull = fh_mesh_create_hull(&def, &error);
+    if (has_vertex_out_of_range(&def)) {
+        assert_null(hull);
+    } else if (hull == NULL) {
+        assert_error(error, FH_ERROR_ARGUMENT, "not in one plane");
+    }
+    for (int i = 0; i < QUERIES && hull != NULL; i++) {
+        inspect_hull(in, hull, &queries[i]);
+    }
+    fh_mesh_destroy(hull);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     reader in = reader_of(bytes, size);
     query_input queries[QUERIES];
@@ -109,6 +170,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                              .index_count = counts.corners * counts.copies,
                              .up = in.where.up};
     try_def(&in, &def, queries);
+    try_hull(&in, &def, queries);
     free(positions);
     free(indices);
     return 0;

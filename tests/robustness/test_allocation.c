@@ -3,15 +3,19 @@
 #include "support/judge.h"
 #include "support/ledger.h"
 #include "support/model.h"
+#include "support/polyhedron.h"
+
+#include <stdlib.h>
+
+typedef fh_mesh *mesh_maker(const fh_mesh_def *def, fh_error *error);
 
 /* Exactly one of the two defs is given. */
-static void fail_each_in_creating(fh_mesh_def *soup, fh_grid_def *grid) {
+static void fail_each_in_creating(mesh_maker *make, fh_mesh_def *soup, fh_grid_def *grid) {
     for (size_t failing = 1;; failing++) {
         ledger account = {.failing_request = failing};
         *(soup != NULL ? &soup->allocator : &grid->allocator) = ledger_allocator(&account);
         fh_error error;
-        fh_mesh *mesh =
-            soup != NULL ? fh_mesh_create(soup, &error) : fh_mesh_create_grid(grid, &error);
+        fh_mesh *mesh = soup != NULL ? make(soup, &error) : fh_mesh_create_grid(grid, &error);
         assert_that((mesh == NULL) == (account.refusals > 0));
         assert_error(error, mesh == NULL ? FH_ERROR_MEMORY : FH_OK, mesh == NULL ? "memory" : "");
         fh_mesh_destroy(mesh);
@@ -25,7 +29,7 @@ static void fail_each_in_creating(fh_mesh_def *soup, fh_grid_def *grid) {
 
 static void fail_each_for_soup(builder list) {
     fh_mesh_def def = builder_def(&list);
-    fail_each_in_creating(&def, NULL);
+    fail_each_in_creating(fh_mesh_create, &def, NULL);
     builder_free(&list);
 }
 
@@ -43,8 +47,18 @@ TEST(creating_a_grid) {
     rng random = {2};
     for (int i = 0; i < 12; i++) {
         field ground = make_field(&random, settings[0], i < 6 ? 3 : 50);
-        fail_each_in_creating(NULL, &ground.def);
+        fail_each_in_creating(NULL, NULL, &ground.def);
         field_free(&ground);
+    }
+}
+
+TEST(creating_a_hull) {
+    rng random = {8};
+    for (int kind = 0; kind < CLOUD_KINDS; kind++) {
+        fh_vec3 *points = cloud_create(&random, (cloud_kind)kind, 200);
+        fh_mesh_def def = {.positions = points, .vertex_count = 200};
+        fail_each_in_creating(fh_mesh_create_hull, &def, NULL);
+        free(points);
     }
 }
 
@@ -241,6 +255,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creating_a_soup),
         cmocka_unit_test(creating_a_grid),
+        cmocka_unit_test(creating_a_hull),
         cmocka_unit_test(giving_a_grid_its_first_materials),
         cmocka_unit_test(creating_a_world_and_adding_to_it),
         cmocka_unit_test(a_full_allocator_stops_adding_but_not_changing),

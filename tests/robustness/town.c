@@ -28,6 +28,17 @@ static fh_mesh *grid_of(rng *random, fh_allocator allocator) {
                                        .allocator = allocator});
 }
 
+static fh_mesh *boulder_of(rng *random, fh_allocator allocator) {
+    fh_vec3 points[100];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i] = narrow(dscale(random_direction(random), 4));
+    }
+    return fh_mesh_create_hull(&(fh_mesh_def){.positions = points,
+                                              .vertex_count = COUNT_OF(points),
+                                              .allocator = allocator},
+                               NULL);
+}
+
 static void add_props(rng *random, town *site) {
     for (int i = 0; i < TOWN_PROPS; i++) {
         fh_collider_def def = {.pose.position = narrow(random_near(random, dv(0, 3, 0), 12)),
@@ -52,6 +63,7 @@ void town_create(town *site, fh_allocator allocator) {
     site->meshes[1] = soup_of(make_terrain(&random, 24), allocator, &scene);
     site->meshes[2] = soup_of(make_building(&random), allocator, &scene);
     site->meshes[3] = soup_of(make_clutter(&random, 200), allocator, &scene);
+    site->meshes[4] = boulder_of(&random, allocator);
     site->world = fh_world_create(&(fh_world_def){.allocator = allocator}, NULL);
     for (int i = 0; i < TOWN_MESHES; i++) {
         site->movers[i] = fh_world_add_mesh(site->world, site->meshes[i], NULL, NULL);

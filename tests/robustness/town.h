@@ -6,7 +6,7 @@
 
 #include <foothold/character.h>
 
-enum { TOWN_MESHES = 4, TOWN_PROPS = 120, TOWN_QUERIES = 400 };
+enum { TOWN_MESHES = 5, TOWN_PROPS = 120, TOWN_QUERIES = 400 };
 
 typedef struct town {
     fh_mesh *meshes[TOWN_MESHES];

@@ -1,7 +1,9 @@
-/* Questions to soups and grids. */
+/* Questions to soups, grids and hulls. */
 #include "sections.h"
 
 enum { BATCH = 11, MOST_IN_A_BOX = 256 }; /* a batch that fills no whole number of registers */
+
+enum { MOST_HULL_POINTS = 600 };
 
 typedef void question(digest *sum, scene *setup, const fh_mesh *mesh);
 
@@ -114,5 +116,53 @@ void hash_grids(digest *sum, scene *setup) {
             ask_overlaps(sum, setup, grid);
         }
         fh_mesh_destroy(grid);
+    }
+}
+
+static fh_mesh *make_hull(scene *setup, size_t count) {
+    fh_vec3 points[MOST_HULL_POINTS];
+    const tick_vector middle = draw_near(setup, (tick_vector){FIELD / 2, 0, FIELD / 2}, METRE);
+    for (size_t i = 0; i < count; i++)
+        points[i] =
+            to_point(setup, count < 20 ? draw_point(setup) : draw_near(setup, middle, 8 * METRE));
+    fh_error error;
+    fh_mesh *hull = fh_mesh_create_hull(
+        &(fh_mesh_def){.positions = points, .vertex_count = count, .up = setup->up}, &error);
+    require(hull != NULL, &error);
+    return hull;
+}
+
+static void ask_stretched_hull(digest *sum, scene *setup, const fh_mesh *hull) {
+    fh_error error;
+    fh_world *world = fh_world_create(&(fh_world_def){.up = setup->up}, &error);
+    const fh_collider_def def = {.axis_scale = {1.25f, 0.75f, 1.0f}};
+    require(world != NULL && fh_world_add_mesh(world, hull, &def, &error) != 0, &error);
+    for (int i = 0; i < 40; i++) {
+        const fh_capsule capsule = draw_capsule(setup, draw_point(setup));
+        const fh_vec3 direction = draw_direction(setup);
+        fh_hit hit;
+        fh_contact contact;
+        digest_hit(sum, fh_world_ground(world, capsule.a, FLT_MAX, NULL, &hit), &hit);
+        digest_hit(sum, fh_world_raycast(world, capsule.a, direction, FLT_MAX, NULL, &hit), &hit);
+        digest_hit(sum, fh_world_sweep(world, capsule, direction, FLT_MAX, NULL, &hit), &hit);
+        digest_contacts(sum, fh_world_overlap_capsule(world, capsule, NULL, &contact, 1), &contact,
+                        1);
+    }
+    fh_world_destroy(world);
+}
+
+void hash_hulls(digest *sum, scene *setup) {
+    static const size_t counts[] = {12, 60, MOST_HULL_POINTS};
+    for (size_t kind = 0; kind < sizeof counts / sizeof *counts; kind++) {
+        fh_mesh *hull = make_hull(setup, counts[kind]);
+        digest_long(sum, fh_mesh_describe(hull).triangle_count);
+        for (int i = 0; i < QUESTIONS / 6; i++) {
+            ask_heights(sum, setup, hull);
+            ask_rays(sum, setup, hull);
+            ask_sweeps(sum, setup, hull);
+            ask_overlaps(sum, setup, hull);
+        }
+        ask_stretched_hull(sum, setup, hull);
+        fh_mesh_destroy(hull);
     }
 }

@@ -13,6 +13,7 @@ void hash_rays(digest *sum, scene *setup);
 void hash_sweeps(digest *sum, scene *setup);
 void hash_overlaps(digest *sum, scene *setup);
 void hash_grids(digest *sum, scene *setup);
+void hash_hulls(digest *sum, scene *setup);
 void hash_world(digest *sum, scene *setup);
 void hash_lists(digest *sum, scene *setup);
 void hash_stretches(digest *sum, scene *setup);
