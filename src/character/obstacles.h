@@ -1,5 +1,5 @@
 /* The controller's view of the world. An obstacle is one convex thing near the character: a
- * triangle of a mesh, or a whole box or capsule. The controller asks two questions of them: what a
+ * triangle of a mesh, or a whole solid. The controller asks two questions of them: what a
  * moving capsule hits first, and what a resting one overlaps most.
  *
  * A step asks many such questions about one small space, so the obstacles there are gathered from

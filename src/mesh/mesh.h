@@ -1,9 +1,9 @@
 /* A mesh, and all that the layers above may ask of one. Heights are in mesh_ground.h.
  *
- * A mesh is a soup (any triangles) or a grid (a height field). Only code under mesh/ reads the
- * fields of the struct; the layers above call the functions here. These work in the mesh's own
- * space and in doubles. Unlike the public ones they check nothing: the mesh is not NULL and the
- * input is finite. A miss leaves the result untouched. */
+ * A mesh is a soup (any triangles) or a grid (a height field), and a hull is a soup that is solid.
+ * Only code under mesh/ reads the fields of the struct; the layers above call the functions here.
+ * These work in the mesh's own space and in doubles. Unlike the public ones they check nothing: the
+ * mesh is not NULL and the input is finite. A miss leaves the result untouched. */
 #ifndef FH_MESH_MESH_H
 #define FH_MESH_MESH_H
 
