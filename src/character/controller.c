@@ -383,20 +383,20 @@ static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_moment
     double time = 0.0;
     for (uint32_t slices_left = FH_MAX_SLICES; time < 1.0; slices_left--) {
         const bool was_grounded = state->grounded;
-        const fh_dvec with_conveyor =
+        const fh_dvec drift =
             fh_limit_to_world(fh_advance(by_momentum, step->frame.conveyor, dt));
         fh_motion motion;
         motion.walk = walk;
-        motion.by_momentum = with_conveyor;
+        motion.by_momentum = drift;
         motion.may_snap = may_snap;
 
         /* 4. Be carried by the frame, and pushed by what moves in it. */
         fh_slice slice = {.from = time, .to = 1.0};
         if (anything_moves) {
-            fh_carry_through_slice(config, state, &step->frame, fh_add(walk, with_conveyor),
+            fh_carry_through_slice(config, state, &step->frame, fh_add(walk, drift),
                                    slices_left, &slice);
             motion.walk = fh_scale(walk, slice.to - time);
-            motion.by_momentum = fh_scale(with_conveyor, slice.to - time);
+            motion.by_momentum = fh_scale(drift, slice.to - time);
             fh_discount_push(config, state, slice.pushed, &motion);
             step->depenetration.crushed |= slice.crushed > 0.0;
             if (fh_length(fh_horizontal(config, slice.pushed)) > config->slop) {

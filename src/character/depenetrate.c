@@ -28,8 +28,10 @@ static bool find_own_overlap(const fh_step_config *config, const fh_step_state *
     return fh_deepest_overlap(config, &body, overlap);
 }
 
-static bool is_within_skin(const fh_step_config *config, const fh_obstacle_hit *overlap) {
-    return overlap->depth <= (double)config->def->skin + config->tolerance;
+/* An earlier slice may have given up some of the skin already. */
+static bool is_within_skin(const fh_step_config *config, const fh_step_state *state,
+                           const fh_obstacle_hit *overlap) {
+    return overlap->depth <= state->radius - (double)config->def->radius + config->tolerance;
 }
 
 /* ---- Pushing --------------------------------------------------------------------------------- */
@@ -187,7 +189,8 @@ static bool search_free_position(const fh_step_config *config, fh_step_state *st
 /* ---- Terrain that has come up ---------------------------------------------------------------- */
 
 /* Terrain comes up through a character by an edit or a swap of tiles, neither of which is swept.
- * If a mesh now crosses the line from its crown to its lower centre, this puts it on top. */
+ * If a mesh, or the character's own ground, now crosses the line from its crown to its lower
+ * centre, this puts it on top. */
 static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state,
                               const fh_depenetration *depenetration) {
     /* A capsule that has grown has not been buried, so the crown is that of the last step. */
@@ -202,12 +205,20 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
         return false;
     }
 
+    /* What is under way has been swept, and so has come from where it seems to have. */
+    const fh_collider_data *collider = surface.obstacle.collider;
+    const bool is_carrier = collider->handle == character->internal.carrier;
+    if (!is_carrier && depenetration->crushed &&
+        fh_travel_of(config->timeline, collider)->seconds > 0.0) {
+        return false;
+    }
+
     /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
      * ceiling: one that has been pressing on the character, or that is above its head's centre. */
     const double height = fh_vertical(config, fh_sub(surface.point, state->centre));
     const bool is_ceiling =
         depenetration->stuck || depenetration->crushed || config->up_turned ||
-        (height > head && surface.obstacle.collider->handle != character->internal.carrier);
+        (height > head && !is_carrier);
     const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
                                          : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
     const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
@@ -268,7 +279,7 @@ static void resolve_overlap(const fh_step_config *config, fh_step_state *state,
     if ((may_search && penetrated &&
          search_free_position(config, state, depenetration, is_buried)) ||
         push_character(config, state, depenetration, overlap->depth, state->radius) ||
-        is_within_skin(config, overlap) ||
+        is_within_skin(config, state, overlap) ||
         push_character(config, state, depenetration, overlap->depth, config->def->radius) ||
         (may_search && !penetrated && search_free_position(config, state, depenetration, false))) {
         return;
@@ -302,7 +313,7 @@ static bool leave_scenery(const fh_step_config *scenery, fh_step_state *state,
     if (!find_own_overlap(scenery, state, &overlap)) {
         return true;
     }
-    const bool fits = is_within_skin(scenery, &overlap);
+    const bool fits = is_within_skin(scenery, state, &overlap);
     state->radius -= fits ? overlap.depth : 0.0;
     return fits;
 }

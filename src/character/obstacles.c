@@ -160,7 +160,8 @@ static bool lets_sweep_through(const fh_step_config *config, const fh_obstacle_q
                                const fh_obstacle *obstacle, double depth) {
     const fh_collider_data *collider = obstacle->collider;
     if (query->terrain_only) {
-        return collider->one_way || fh_collider_is_convex(collider);
+        return collider->one_way || (fh_collider_is_convex(collider) &&
+                                     collider->handle != config->character->internal.carrier);
     }
     return (collider->one_way && !is_one_way_underfoot(config, depth)) ||
            (config->exempt != NULL && is_exempt(config, obstacle, depth)) ||

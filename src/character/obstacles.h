@@ -28,7 +28,7 @@ typedef struct fh_obstacle_hit {
 /* The capsule that a question is about. Its axis runs along up. */
 typedef struct fh_obstacle_query {
     fh_dcapsule capsule;
-    bool terrain_only;             /* a sweep sees only meshes that are not one-way */
+    bool terrain_only;             /* a sweep sees only meshes and the carrier, unless one-way */
     const fh_dcapsule *started_in; /* unless NULL, a sweep passes through what this overlaps */
 } fh_obstacle_query;
 

@@ -237,10 +237,13 @@ static bool solve_push(push_problem *problem, push_solution *solution) {
         solution->pushers[solution->count++] = problem->first;
         deepest = fh_max(deepest, problem->first.shortfall);
 
-        /* As in a walk, a steep surface pushes a grounded character aside and does not lift it. */
+        /* As in a walk, a steep surface pushes a grounded character aside and does not lift it.
+         * But one that is being pressed down slides along it. */
         fh_plane plane = problem->first.plane;
         const double vertical = fh_vertical(config, plane.normal);
-        if (problem->state->grounded && vertical > 0.0 && !fh_is_walkable(config, plane.normal)) {
+        const bool sinks = fh_vertical(config, fh_sub(solution->displacement, carried)) < 0.0;
+        if (problem->state->grounded && !sinks && vertical > 0.0 &&
+            !fh_is_walkable(config, plane.normal)) {
             plane.normal = fh_horizontal(config, plane.normal);
             plane.least -= vertical * fh_vertical(config, carried);
         }

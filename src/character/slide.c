@@ -12,6 +12,8 @@
 #define SAME_POSITION 0x1p-6
 /* The vertical part of the normal of a surface that overhangs by 30 degrees. More is a ceiling. */
 #define CEILING_NORMAL (-0.5)
+/* Surfaces that close on a character speed it up by no more than this many times their own speed. */
+#define MOMENTUM_LEVERAGE 2.0
 
 /* ---- The report ------------------------------------------------------------------------------ */
 
@@ -118,7 +120,7 @@ void fh_clip_momentum(fh_step_state *state, const fh_plane *limits, uint32_t cou
     fh_dvec clipped;
     if (fastest > 0.0 && !state->grounded &&
         fh_solve_planes(&moving, state->momentum, rounding, &clipped) &&
-        fh_magnitude(clipped) <= FH_PUSH_LEVERAGE * (speed + fastest)) {
+        fh_length(clipped) <= fh_length(state->momentum) + MOMENTUM_LEVERAGE * fastest) {
         state->momentum = clipped;
         return;
     }
@@ -202,6 +204,11 @@ bool fh_walk(const fh_step_config *config, fh_step_state *state, fh_dvec displac
                       ? fh_along_plane(config, floor,
                                        fh_clip_to_planes(&lines, walk.remaining, config->slop))
                       : fh_clip_to_planes(&walk.planes, walk.remaining, config->slop);
+
+        /* Only feet on the ground climb at no cost in speed. */
+        if (!state->grounded && fh_length(allowed) > fh_length(walk.remaining)) {
+            allowed = fh_scale(allowed, fh_length(walk.remaining) / fh_length(allowed));
+        }
     }
     return climbed;
 }

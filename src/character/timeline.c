@@ -9,6 +9,12 @@
 /* A progress this near the end of a move is at that end. It covers the rounding of doubles. */
 #define PROGRESS_ROUNDING 0x1p-30
 
+/* Rounds a part of a move to a multiple of 2^-40, so that adding it to the move's index is exact.
+ * The index depends on how many old moves are kept, which a rollback changes, and no bit may. */
+static double part_of_move(double part) {
+    return (part + 0x1p12) - 0x1p12;
+}
+
 /* ---- The clock ------------------------------------------------------------------------------- */
 
 static bool batch_holds(const fh_move_batch *batch, uint64_t serial) {
@@ -43,7 +49,7 @@ static double progress_by(const fh_move_clock *clock, const fh_move_history *his
         if (moves[i].serial > batch->after) {
             const double duration = moves[i].duration;
             if (used < duration * (1.0 - MOVE_ROUNDING)) {
-                return i + used / duration;
+                return i + part_of_move(used / duration);
             }
             used = fh_max(used - duration, 0.0);
         }
@@ -131,8 +137,9 @@ static double progress_at(const fh_travel *travel, double time) {
         const uint32_t move = (uint32_t)progress;
         const double duration = travel->mover->history->moves[move].duration;
         const double end = fh_min(move + 1.0, travel->to);
-        if (progress + seconds / duration < end - PROGRESS_ROUNDING) {
-            return progress + seconds / duration;
+        const double reached = progress + part_of_move(seconds / duration);
+        if (reached < end - PROGRESS_ROUNDING) {
+            return reached;
         }
         seconds -= (end - progress) * duration;
         progress = end;
@@ -160,7 +167,7 @@ double fh_travel_steady_until(const fh_travel *travel, double time, double angle
     const fh_move *move = &travel->mover->history->moves[index];
     double end = fh_min(index + 1.0, travel->to);
     if ((end - progress) * (double)move->angle > angle) {
-        end = progress + angle / (double)move->angle;
+        end = progress + part_of_move(angle / (double)move->angle);
     }
     const double until = time + (end - progress) * (double)move->duration / travel->seconds;
     /* A move may be too brief to tell its end from its start. */
