@@ -77,12 +77,17 @@ static void take_carrier(const fh_step_config *config, const fh_collider_data *c
     frame->travel = carrier != NULL ? *fh_travel_of(config->timeline, carrier) : (fh_travel){0};
 }
 
+static double seconds_of_frame(const fh_step_config *config, const fh_frame *frame, double dt) {
+    return frame->travel.seconds > 0.0 || config->timeline->is_timeless ? frame->travel.seconds
+                                                                        : dt;
+}
+
 void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
                     const fh_collider_data *carrier, double dt, fh_frame *frame) {
     const fh_character *character = config->character;
     const fh_travel *travel = &frame->travel;
     take_carrier(config, carrier, frame);
-    frame->seconds = travel->seconds > 0.0 ? travel->seconds : dt;
+    frame->seconds = seconds_of_frame(config, frame, dt);
     frame->is_anchored = character->internal.anchored;
     frame->conveyor = no_velocity;
     frame->turned = (fh_quat){0.0f, 0.0f, 0.0f, 1.0f};
@@ -112,7 +117,7 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
         const fh_dvec end =
             fh_add(state->centre, displacement_in_travel(travel, 0.0, 1.0, state->centre));
         state->frame_velocity = fh_travel_velocity(travel, 1.0, end).velocity;
-    } else if (dt > 0.0) {
+    } else if (!config->timeline->is_timeless) {
         state->frame_velocity = no_velocity;
     }
     const fh_quat former = character->internal.carrier_pose.rotation;
@@ -161,9 +166,10 @@ void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, doub
         return;
     }
 
-    /* One that has jumped is still a rider, but not one that has fallen off. */
+    /* One that has jumped is still a rider, but not one that has fallen off. Moves that were too
+     * old to keep take along whoever flies at their velocity. */
     const fh_dvec displacement = displacement_between_poses(former, start, state->centre);
-    if (!was_attached(config)) {
+    if (!was_attached(config) && !(carrier->last_teleport.was_move && frame->follows_carrier)) {
         const fh_collider_data *floor =
             collider_below(config, state, fh_add(state->centre, displacement));
         if (floor == NULL || !fh_was_teleported_with(config, state, carrier, floor)) {
@@ -215,7 +221,7 @@ void fh_change_anchor(const fh_step_config *config, fh_step_state *state,
     if (!is_same) {
         take_carrier(config, carrier, frame);
         frame->follows_carrier = true;
-        frame->seconds = frame->travel.seconds > 0.0 ? frame->travel.seconds : dt;
+        frame->seconds = seconds_of_frame(config, frame, dt);
         frame->turned = fh_rotation_between(fh_pose_at(&frame->travel, carrier, 0.0).rotation,
                                             fh_pose_at(&frame->travel, carrier, 1.0).rotation);
     }

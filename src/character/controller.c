@@ -77,6 +77,7 @@ static void load_config(fh_step_config *config, const fh_character *character,
     config->drops_through = input->drop_through;
     config->sinking = character->internal.sinking;
     config->exempt = NULL;
+    config->enclosing = NULL;
     cache->per_radius = (float)(1.0 / radius);
     cache->saw_capsule = cache->first_sweep.unused = false;
     cache->only = NULL;
@@ -339,6 +340,16 @@ static void store_step(const step_data *step, fh_vec3 velocity, fh_character *ch
 
 /* ---- The phases in order --------------------------------------------------------------------- */
 
+/* Once a mesh is found around a crushed character, the rest of the step does not see it. */
+static void look_for_enclosing_mesh(step_data *step, double time) {
+    const fh_depenetration *depenetration = &step->depenetration;
+    if ((depenetration->stuck || depenetration->crushed) && !depenetration->just_spawned &&
+        step->config.enclosing == NULL) {
+        fh_see_obstacles_at(&step->config, time, step->state.centre);
+        step->config.enclosing = fh_find_enclosing_mesh(&step->config, &step->state);
+    }
+}
+
 /* Phases 5 to 7: the character's own move, among colliders that hold still meanwhile. */
 FH_INLINE void move_in_slice(step_data *step, fh_motion *motion) {
     const fh_step_config *config = &step->config;
@@ -383,8 +394,7 @@ static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_moment
     double time = 0.0;
     for (uint32_t slices_left = FH_MAX_SLICES; time < 1.0; slices_left--) {
         const bool was_grounded = state->grounded;
-        const fh_dvec drift =
-            fh_limit_to_world(fh_advance(by_momentum, step->frame.conveyor, dt));
+        const fh_dvec drift = fh_limit_to_world(fh_advance(by_momentum, step->frame.conveyor, dt));
         fh_motion motion;
         motion.walk = walk;
         motion.by_momentum = drift;
@@ -393,8 +403,9 @@ static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_moment
         /* 4. Be carried by the frame, and pushed by what moves in it. */
         fh_slice slice = {.from = time, .to = 1.0};
         if (anything_moves) {
-            fh_carry_through_slice(config, state, &step->frame, fh_add(walk, drift),
-                                   slices_left, &slice);
+            look_for_enclosing_mesh(step, time);
+            fh_carry_through_slice(config, state, &step->frame, fh_add(walk, drift), slices_left,
+                                   &slice);
             motion.walk = fh_scale(walk, slice.to - time);
             motion.by_momentum = fh_scale(drift, slice.to - time);
             fh_discount_push(config, state, slice.pushed, &motion);
@@ -408,15 +419,20 @@ static void move_through_slices(step_data *step, fh_dvec walk, fh_dvec by_moment
         motion.seconds = dt * (slice.to - time);
         time = slice.to;
 
+        look_for_enclosing_mesh(step, time);
         move_in_slice(step, &motion);
         was_run_over |= slice.crushed > (step->depenetration.stuck ? 0.0 : state->radius);
 
-        /* 8. Change to the frame of a new ground, or leave the old one. */
-        const fh_dvec gained = fh_change_frame(config, state, was_grounded, &step->frame);
-        by_momentum = fh_limit_to_world(fh_advance(by_momentum, gained, dt));
+        /* 8. Change to the frame of a new ground, or leave the old one. One who is stuck keeps its
+         * carrier, or it would ride off on the inside of what has crushed it. */
+        if (!step->depenetration.stuck || !was_grounded || !state->grounded) {
+            const fh_dvec gained = fh_change_frame(config, state, was_grounded, &step->frame);
+            by_momentum = fh_limit_to_world(fh_advance(by_momentum, gained, dt));
+        }
     }
-    /* What is thin and fast may have gone right through, and left no overlap to show for it. */
-    step->depenetration.stuck |= was_run_over;
+    /* What is thin and fast may have gone right through, and what is hollow right over, and left no
+     * overlap to show for it. */
+    step->depenetration.stuck |= was_run_over || config->enclosing != NULL;
 }
 
 bool fh_character_step(fh_character *character, const fh_world *world,

@@ -9,6 +9,7 @@
  *   carry.c           the frame that a step is solved in: riding, leaving and landing
  *   push.c            meeting what moves relative to that frame
  *   depenetrate.c     getting out of overlaps with scenery
+ *   crush.c           what a crushed character may leave a mesh by
  *   crowd.c           giving way to other characters
  *   move.c            substeps, on the ground and in the air
  *   slide.c           collide and slide, walking along floors and walls, and the report
@@ -53,7 +54,8 @@ struct fh_step_config {
     bool floating;       /* as in the input */
     bool drops_through;  /* likewise */
     bool sinking; /* through the one-way floors that it touches, since it dropped through them */
-    const fh_exemptions *exempt; /* or NULL */
+    const fh_exemptions *exempt;       /* or NULL */
+    const fh_collider_data *enclosing; /* or NULL; see fh_find_enclosing_mesh */
 };
 
 /* How a grounded character stands. */
@@ -111,7 +113,7 @@ typedef struct fh_crowd {
 /* Can a collider that the character's filter sees stop it in this step? */
 FH_INLINE bool fh_is_obstacle(const fh_step_config *config, const fh_collider_data *collider) {
     return collider->handle != config->def->body && !collider->sensor &&
-           !(collider->one_way && config->drops_through);
+           collider != config->enclosing && !(collider->one_way && config->drops_through);
 }
 
 /* ---- Directions and shapes ------------------------------------------------------------------- */
@@ -199,14 +201,22 @@ fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state
 void fh_depenetrate(const fh_step_config *config, fh_step_state *state, fh_dvec heading,
                     fh_depenetration *depenetration);
 
+void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
+                      fh_sweep_status first_sweep);
+
+/* ---- crush.c --------------------------------------------------------------------------------- */
+
 /* The meshes that have closed on a stuck character, which it may walk out through. */
 void fh_find_catching_meshes(const fh_step_config *config, const fh_step_state *state,
                              fh_exemptions *meshes);
 
-void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
-                      fh_sweep_status first_sweep);
+/* The mesh that has closed right over a crushed character, or NULL. */
+const fh_collider_data *fh_find_enclosing_mesh(const fh_step_config *config,
+                                               const fh_step_state *state);
 
 /* ---- crowd.c --------------------------------------------------------------------------------- */
+
+bool fh_stands_like_character(const fh_step_config *config, const fh_collider_data *collider);
 
 void fh_find_crowd(const fh_step_config *config, const fh_step_state *state, fh_crowd *crowd);
 

@@ -32,17 +32,21 @@ typedef struct crowd_search {
 
 /* A game may keep its characters' capsules up to date by itself, so that they are not bodies. One
  * that stands beside the character as its like may yet be a character. */
-static bool may_be_character(const fh_step_config *config, const fh_collider_data *collider,
-                             fh_dvec normal) {
-    if (config->def->body == 0 || collider->one_way ||
+bool fh_stands_like_character(const fh_step_config *config, const fh_collider_data *collider) {
+    if (config->def->body == 0 || !fh_collider_is_capsule(collider) || collider->one_way ||
         fh_travel_of(config->timeline, collider)->seconds > 0.0) {
         return false;
     }
     const fh_dcapsule capsule = fh_collider_capsule(collider);
     const fh_dvec axis = fh_sub(capsule.b, capsule.a);
     return capsule.radius <= WIDEST_CHARACTER * (double)config->def->radius &&
-           fh_length(fh_horizontal(config, axis)) <= STANDS_ALIKE * fh_length(axis) &&
-           !fh_is_walkable(config, normal) && !fh_is_walkable(config, fh_negate(normal));
+           fh_length(fh_horizontal(config, axis)) <= STANDS_ALIKE * fh_length(axis);
+}
+
+static bool may_be_character(const fh_step_config *config, const fh_collider_data *collider,
+                             fh_dvec normal) {
+    return fh_stands_like_character(config, collider) && !fh_is_walkable(config, normal) &&
+           !fh_is_walkable(config, fh_negate(normal));
 }
 
 static bool is_deeper_in_crowd(const fh_obstacle_hit *a, const fh_obstacle_hit *b) {
@@ -86,8 +90,13 @@ void fh_find_crowd(const fh_step_config *config, const fh_step_state *state, fh_
     crowd->earlier_on_same_spot = config->cache->neighbours.earlier_on_same_spot;
     crowd->exempt.bodies = true;
     crowd->exempt.count = crowd->count;
+
+    /* A capsule that is no body may be a post, and no body is to push anyone into that. It passes
+     * for one of the crowd only when the push comes from its like. */
+    crowd->exempt.capsules = false;
     for (uint32_t i = 0; i < crowd->count; i++) {
         crowd->exempt.colliders[i] = crowd->overlaps[i].obstacle.collider;
+        crowd->exempt.capsules |= !crowd->exempt.colliders[i]->is_body;
     }
 }
 

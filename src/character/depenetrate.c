@@ -14,9 +14,6 @@
 #define SHELL_IN_HEIGHTS 0.28
 /* Where there is no floor within so many heights, there is a void. */
 #define FLOOR_WITHIN_HEIGHTS 8.0
-/* A steep triangle within this part of the radius of the axis belongs to a mesh that has closed on
- * the character. */
-#define CAUGHT_WITHIN 0.5
 
 static double capsule_height(const fh_step_config *config, const fh_step_state *state) {
     return fh_vertical(config, state->axis) + 2.0 * state->radius;
@@ -216,9 +213,8 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
     /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
      * ceiling: one that has been pressing on the character, or that is above its head's centre. */
     const double height = fh_vertical(config, fh_sub(surface.point, state->centre));
-    const bool is_ceiling =
-        depenetration->stuck || depenetration->crushed || config->up_turned ||
-        (height > head && !is_carrier);
+    const bool is_ceiling = depenetration->stuck || depenetration->crushed || config->up_turned ||
+                            (height > head && !is_carrier);
     const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
                                          : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
     const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
@@ -228,42 +224,6 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
     }
     state->centre = fh_advance(state->centre, config->up, height + state->radius);
     return true;
-}
-
-/* ---- Meshes that have closed on the character ------------------------------------------------ */
-
-/* A box that has closed on the character has one nearest face, to walk out by. A mesh has faces on
- * all sides of the axis, and each would bar the way. So the walk is let through them. */
-static void note_catching_mesh(const fh_step_config *config, void *context,
-                               const fh_obstacle_hit *hit) {
-    fh_exemptions *meshes = context;
-    const fh_collider_data *collider = hit->obstacle.collider;
-    if (fh_collider_is_convex(collider) || !fh_is_steep_triangle(config, &hit->obstacle)) {
-        return;
-    }
-    /* They are kept in the order of adding, so that which ones fit does not depend on the cache. */
-    for (uint32_t i = 0; i < meshes->count; i++) {
-        const fh_collider_data *kept = meshes->colliders[i];
-        if (kept == collider) {
-            return;
-        }
-        if (fh_collider_precedes(collider, kept)) {
-            meshes->colliders[i] = collider;
-            collider = kept;
-        }
-    }
-    if (meshes->count < FH_MAX_NEIGHBOURS) {
-        meshes->colliders[meshes->count++] = collider;
-    }
-}
-
-void fh_find_catching_meshes(const fh_step_config *config, const fh_step_state *state,
-                             fh_exemptions *meshes) {
-    fh_obstacle_query core = fh_capsule_query(state, state->centre);
-    core.capsule.radius *= CAUGHT_WITHIN;
-    meshes->bodies = false;
-    meshes->count = 0;
-    fh_visit_overlaps(config, &core, note_catching_mesh, meshes);
 }
 
 /* ---- Choosing the way out -------------------------------------------------------------------- */

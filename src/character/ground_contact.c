@@ -49,13 +49,13 @@ static bool find_tread_behind_edge(const fh_step_config *config, const fh_step_s
 
 /* The edge of a tread is ground, however steep the contact. A character on its way off it stays on
  * it only to walk down to a floor. Otherwise it slips: it falls from a ledge, and is not dragged
- * round it, nor held where it cannot walk on. */
+ * round it. One that a wall has stopped dead is on its way nowhere, and stays. */
 static bool stand_on_edge(const fh_step_config *config, fh_step_state *state,
                           const ground_approach *approach, const fh_obstacle_hit *hit) {
-    const bool leaving = fh_points_along(config, approach->heading, hit->normal);
+    const bool leaving =
+        !approach->stalled && fh_points_along(config, approach->heading, hit->normal);
     fh_obstacle_hit tread;
-    if (fh_vertical(config, hit->normal) <= FH_FLOAT_ROUNDING ||
-        (leaving && (!state->grounded || approach->stalled)) ||
+    if (fh_vertical(config, hit->normal) <= FH_FLOAT_ROUNDING || (leaving && !state->grounded) ||
         !find_tread_behind_edge(config, state, approach->base, hit, &tread) ||
         (leaving && !fh_has_floor_below(config, state, hit))) {
         return false;

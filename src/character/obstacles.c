@@ -9,6 +9,8 @@
 #define NEARLY_STRAIGHT 0x1p-11
 /* A one-way floor that has come up further than this, in radii, has passed the feet. */
 #define DEEPEST_ONE_WAY_LIFT 1.5
+/* Surfaces that are meant to be flush are no further apart than this, by the rounding of floats. */
+#define FLUSH_IN_SLOPS 16.0
 
 typedef struct obstacle_search {
     const fh_obstacle_query *query;
@@ -117,7 +119,8 @@ static bool is_exempt(const fh_step_config *config, const fh_obstacle *obstacle,
                      depth > (double)config->def->skin + config->tolerance));
         }
     }
-    return exempt->bodies && collider->is_body;
+    return collider->is_body ? exempt->bodies
+                             : exempt->capsules && fh_stands_like_character(config, collider);
 }
 
 /* Is a one-way obstacle, which a capsule is depth inside, still under its feet? */
@@ -204,9 +207,11 @@ static void sweep_one_obstacle(const fh_step_config *config, obstacle_search *se
         }
         const double step = (closest.distance - target) / closing;
         if (step * search->length <= NEARLY_STRAIGHT * radius || i == MAX_NEWTON_STEPS) {
-            /* Of the faces that share an edge, a tread is to win over its riser. */
-            const double handicap =
-                obstacle_tilt(config, obstacle) * 0.25 * config->slop / search->length;
+            /* Of the faces that share an edge, a tread is to win over its riser. And a solid floor
+             * is to win over a one-way floor that it is passing. */
+            const double slops = 0.25 * obstacle_tilt(config, obstacle) +
+                                 (obstacle->collider->one_way ? FLUSH_IN_SLOPS : 0.0);
+            const double handicap = slops * config->slop / search->length;
             const bool stops =
                 !obstacle->collider->one_way || fh_is_walkable(config, closest.normal);
             if (stops && offer_obstacle(search, obstacle, &closest, time + step + handicap)) {

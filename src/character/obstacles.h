@@ -39,7 +39,8 @@ enum { FH_MAX_NEIGHBOURS = 12 };
 /* Obstacles that a part of the step does not see. Of a listed mesh, that is the steep triangles,
  * and if the character rides on it only those that it is deep in. */
 typedef struct fh_exemptions {
-    bool bodies; /* all of them */
+    bool bodies;   /* all of them */
+    bool capsules; /* all that stand as a character does */
     uint32_t count;
     const fh_collider_data *colliders[FH_MAX_NEIGHBOURS];
 } fh_exemptions;

@@ -188,6 +188,11 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     if (kind > problem->weakest || !fh_sweep_collider(config, collider, &body, relative, &hit)) {
         return true;
     }
+    /* Nor is it squeezed along by the edges between that mover's triangles. */
+    if (kind == PUSHER_MOVING && config->character->stuck && !fh_collider_is_convex(collider) &&
+        fh_dot(hit.normal, fh_hit_face(config, &hit)) < 1.0 - FH_FLOAT_ROUNDING) {
+        return true;
+    }
     pusher *first = &problem->first;
     if (problem->found && (hit.fraction > first->hit.fraction ||
                            (hit.fraction == first->hit.fraction &&

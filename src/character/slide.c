@@ -12,7 +12,8 @@
 #define SAME_POSITION 0x1p-6
 /* The vertical part of the normal of a surface that overhangs by 30 degrees. More is a ceiling. */
 #define CEILING_NORMAL (-0.5)
-/* Surfaces that close on a character speed it up by no more than this many times their own speed. */
+/* Surfaces that close on a character speed it up by no more than this many times their own speed.
+ */
 #define MOMENTUM_LEVERAGE 2.0
 
 /* ---- The report ------------------------------------------------------------------------------ */

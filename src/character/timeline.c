@@ -69,6 +69,22 @@ static fh_move_batch batch_to_keep(const fh_move_clock *clock, const fh_collider
     return (fh_move_batch){0, 0, 0.0f, 0.0f};
 }
 
+/* A long step meets all of its carrier's moves, though they may add up to more than the step. Does
+ * most of a further step still lie within them? */
+static bool is_ahead_by(const fh_move_clock *clock, const fh_collider_data *carrier,
+                        float seconds) {
+    if (carrier == NULL || !carrier->has_moves) {
+        return false;
+    }
+    const fh_move_history *history = carrier->history;
+    double ahead = -(double)clock->latest.used;
+    for (uint32_t i = 0; i < history->count; i++) {
+        const fh_move *move = &history->moves[i];
+        ahead += batch_holds(&clock->latest, move->serial) ? (double)move->duration : 0.0;
+    }
+    return ahead > 0.5 * (double)seconds && progress_by(clock, history) == history->count;
+}
+
 void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_move_clock *clock,
                        const fh_collider_data *carrier, float seconds) {
     const uint32_t identity = world != NULL ? world->identity : 0;
@@ -95,6 +111,8 @@ void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_mo
     if (last_move > after->latest.last) {
         after->carrier = batch_to_keep(after, carrier);
         after->latest = (fh_move_batch){after->latest.last, serial, 0.0f, 0.0f};
+    } else if (timeline->has_moves && is_ahead_by(after, carrier, seconds)) {
+        timeline->is_timeless = true;
     }
     after->latest.last = serial; /* a teleport ends no move but its own collider's */
     if (timeline->has_moves) {

@@ -24,7 +24,8 @@ typedef struct fh_timeline {
     fh_move_clock before, after;
     bool is_first;    /* the character is new to this world, and meets none of its moves */
     bool has_moves;   /* some move may be met, or left for a later step */
-    bool is_timeless; /* no time passes, so a collider that does not travel may yet be under way */
+    bool is_timeless; /* no time passes for the colliders, so one that does not travel may yet be
+                         under way */
     double time;      /* at which the obstacles are seen */
 
     /* The last answers, since questions about one collider come in runs. */

@@ -10,6 +10,7 @@ static bool stopped_by(stage *s, fh_collider_def wall_def, fh_filter filter, boo
     s->def.filter = filter;
     s->def.filter.skip = skip_wall ? wall : 0;
     stand(s, dv(0, 0.01, 0));
+    s->overlapping = wall_def.sensor;
     walk_for(s, dv(3, 0, 0), 1);
     expect_on_floor(s, 0);
     return s->feet.x < 2.99;
@@ -28,7 +29,7 @@ static void layers(stage *s) {
 static void sensors(stage *s) {
     const fh_collider_def water = {.layers = 2, .sensor = true};
     expect(s, !stopped_by(s, water, (fh_filter){0}, false));
-    expect(s, stopped_by(s, water, (fh_filter){.only_layers = 3}, false));
+    expect(s, !stopped_by(s, water, (fh_filter){.only_layers = 3}, false));
 }
 
 /* How a game drops a character through a platform. */

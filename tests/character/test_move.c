@@ -1,5 +1,5 @@
 /* fh_character_move and fh_character_teleport, and the report of a step or a move. */
-#include "stage/stage.h"
+#include "stage/motion.h"
 
 static void move_times(stage *s, dvec displacement, int times) {
     for (int i = 0; i < times; i++)
@@ -146,7 +146,7 @@ static void report_gives_the_depth_of_a_push(stage *s) {
     const fh_collider door = add_prop(s, dv(-1, 0, -5), dv(-0.4, 3, 5), (fh_collider_def){0});
     stand(s, dv(0, 0.01, 0));
     s->carried = true;
-    move_prop(s, door, (transform){.position = {0.2, 0, 0}});
+    teleport_prop(s, door, (transform){.position = {0.2, 0, 0}});
     tick(s, (action){0});
     expect_near(s, contact_with(s, door)->depth / s->convention->units_per_metre, 0.1, 0.011);
 }

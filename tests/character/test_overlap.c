@@ -80,6 +80,28 @@ static void crushed(stage *s) {
     }
 }
 
+/* A mesh is hollow, and the character must not leave on the inside of it. */
+static void crusher_closes_and_opens(stage *s) {
+    FOR_EACH(speed, 0.5, 4, 30) {
+        begin(s, "%g m/s", speed);
+        add_floor(s, 20);
+        add_box(s, dv(2, 0, -9), dv(2.5, 3, 9));
+        const fh_collider ram = add_prop(s, dv(-2, 0, -1), dv(0, 3, 1), (fh_collider_def){0});
+        stand(s, dv(1, 0.01, 0));
+        s->overlapping = true;
+        const double closed = 2.2 / speed;
+        while (s->time < 2 * closed + 0.5) {
+            const double front = 2.2 - speed * fmax(0, fabs(s->time - closed - 0.25) - 0.25);
+            move_prop(s, ram, (transform){.position = {fmax(front, 0), 0, 0}});
+            tick(s, (action){0});
+            expect(s, s->character.stuck || front < 1.45);
+        }
+        idle_for(s, 0.1);
+        expect(s, !s->character.stuck);
+        expect_below(s, ddistance(s->feet, dv(1.69, 0.01, 0)), 0.02);
+    }
+}
+
 static void press(stage *s) {
     FOR_EACH(speed, 0.25, 1, 4) {
         begin(s, "%g m/s", speed);
@@ -264,6 +286,7 @@ int main(int argc, char **argv) {
         SCENE(pushed_by_a_swinging_door, SOLIDS),
         SCENE(pushed_up_a_slope, ALL_FORMS),
         SCENE(crushed, ALL_FORMS),
+        SCENE(crusher_closes_and_opens, SOLIDS),
         SCENE(press, ALL_FORMS),
         SCENE(crouching_escapes_a_press, ALL_FORMS),
         SCENE(lift_into_a_ceiling, SOLIDS),

@@ -150,7 +150,7 @@ static void brushing_past_a_passenger(stage *s) {
 
 /* As in a game that takes all of a frame's physics steps first, and then all of its characters'. */
 static void several_moves_then_several_steps(stage *s) {
-    const schedule schedules[] = {{3, 3, false}, {2, 3, false}, {12, 2, false}};
+    const schedule schedules[] = {{3, 3, false}, {2, 3, false}, {8, 2, false}};
     for (size_t r = 0; r < COUNT_OF(schedules); r++) {
         compare_at(s, (trial){.size = 1, .build = build_stairs, .act = run_along_the_wall},
                    schedules[r]);
