@@ -212,8 +212,9 @@ void fh_change_anchor(const fh_step_config *config, fh_step_state *state,
     }
     config->timeline->time = 1.0;
     const bool is_same = carrier == frame->carrier && frame->follows_carrier;
+    const fh_dvec end = fh_add(state->centre, fh_frame_displacement(state, frame, 0.0, 1.0));
     const fh_dvec relative =
-        is_same ? no_velocity : fh_relative_velocity(config, state, carrier, state->centre);
+        is_same ? no_velocity : fh_relative_velocity(config, state, carrier, end);
     const fh_dvec conveyor = conveyor_velocity(config, state, lets_go ? carrier : NULL);
     state->momentum = fh_add(state->momentum, fh_sub(frame->conveyor, fh_add(relative, conveyor)));
     state->frame_velocity = fh_add(state->frame_velocity, relative);

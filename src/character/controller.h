@@ -371,6 +371,9 @@ bool fh_step_up(const fh_step_config *config, fh_step_state *state, fh_dvec base
  * nearest up: a sweep prefers that triangle of a mesh, and this chooses that face of a box. */
 fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit);
 
+/* Is a hit on an edge or a corner, and not within its face? */
+bool fh_hit_is_edge(const fh_step_config *config, const fh_obstacle_hit *hit);
+
 /* The one normal by which several planes hold up a weight. False unless it is walkable. */
 bool fh_planes_hold(const fh_step_config *config, const fh_planes *planes, fh_dvec *normal);
 
@@ -379,6 +382,9 @@ bool fh_keep_ground(const fh_step_config *config, fh_step_state *state);
 
 /* Ends the fall of a character whose ground and ground contact are set. */
 void fh_become_grounded(const fh_step_config *config, fh_step_state *state);
+
+/* Stands a character that is in the air on a walkable hit. */
+void fh_land_on(const fh_step_config *config, fh_step_state *state, const fh_obstacle_hit *hit);
 
 /* If what a falling character's slide has just met is ground, stands the character on it. */
 bool fh_land(const fh_step_config *config, fh_step_state *state, fh_dvec heading, fh_slide *fall);

@@ -202,7 +202,7 @@ bool fh_give_way_to_crowd(const fh_step_config *scenery, fh_step_state *state,
         const double allowed = overlap->obstacle.collider->is_body
                                    ? CRUSHED_BY_BODY * state->radius
                                    : (double)scenery->def->skin + scenery->tolerance;
-        has_room &= shares[i] * overlap->depth - undone <= allowed;
+        has_room &= shares[i] * overlap->depth - fh_max(undone, 0.0) <= allowed;
         fh_record_obstacle(scenery, state, overlap);
     }
     return has_room;

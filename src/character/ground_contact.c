@@ -22,6 +22,10 @@ fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit) {
     return fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
 }
 
+bool fh_hit_is_edge(const fh_step_config *config, const fh_obstacle_hit *hit) {
+    return fh_dot(hit->normal, fh_hit_face(config, hit)) < 1.0 - FH_FLOAT_ROUNDING;
+}
+
 /* Makes state->ground the character's ground contact. */
 FH_INLINE void accept_ground(const fh_step_config *config, fh_step_state *state, fh_dvec support,
                              bool wedged) {
@@ -119,6 +123,13 @@ void fh_become_grounded(const fh_step_config *config, fh_step_state *state) {
     state->sliding = false;
     state->momentum = fh_advance(fh_horizontal(config, state->momentum), config->up,
                                  fh_vertical(config, ground_velocity));
+}
+
+void fh_land_on(const fh_step_config *config, fh_step_state *state, const fh_obstacle_hit *hit) {
+    FH_ASSERT(!state->grounded && fh_is_walkable(config, hit->normal));
+    state->ground = *hit;
+    accept_ground(config, state, hit->normal, false);
+    fh_become_grounded(config, state);
 }
 
 bool fh_land(const fh_step_config *config, fh_step_state *state, fh_dvec heading, fh_slide *fall) {

@@ -175,6 +175,14 @@ static void cross_ground(const fh_step_config *config, fh_step_state *state,
     touch_down(config, state, motion);
 }
 
+/* A jump that is still rising does not land on an edge that it clips. But a run that is faster up a
+ * slope than what is left of the jump has met its floor. */
+static bool overtakes_jump(const fh_step_config *config, const fh_motion *motion,
+                           const fh_obstacle_hit *hit) {
+    return motion->rising && motion->seconds > 0.0 && fh_is_walkable(config, hit->normal) &&
+           fh_dot(motion->by_momentum, hit->normal) >= 0.0 && !fh_hit_is_edge(config, hit);
+}
+
 /* Flies straight until something is in the way. Momentum and walk then meet it each by its own
  * rule, the walk last, so that a character that presses on a wall ends every step against it. */
 static void move_in_air(const fh_step_config *config, fh_step_state *state,
@@ -184,6 +192,11 @@ static void move_in_air(const fh_step_config *config, fh_step_state *state,
         return;
     }
     const double left = 1.0 - hit.fraction;
+    if (overtakes_jump(config, motion, &hit)) {
+        fh_land_on(config, state, &hit);
+        cross_ground(config, state, motion, fh_scale(motion->heading, left));
+        return;
+    }
     const fh_dvec unspent = fall_by(config, state, motion, fh_scale(motion->by_momentum, left));
     if (state->grounded) {
         cross_ground(config, state, motion,

@@ -20,7 +20,9 @@ typedef struct obstacle_search {
     double rank;   /* of the best so far */
     fh_obstacle_hit *best;
     bool found;
-    bool starts_in_overlap;    /* set by a sweep */
+    bool starts_in_overlap; /* set by a sweep */
+    bool starts_in_one_way; /* likewise: the feet are under the top of a one-way floor */
+    bool skips_one_way_edges;
     fh_overlap_visitor *visit; /* unless NULL, an overlap calls this in place of keeping the best */
     void *context;
 } obstacle_search;
@@ -171,6 +173,14 @@ static bool lets_sweep_through(const fh_step_config *config, const fh_obstacle_q
            (query->started_in != NULL && fh_overlaps_obstacle(config, query->started_in, obstacle));
 }
 
+static bool one_way_stops(const fh_step_config *config, const obstacle_search *search,
+                          const fh_obstacle *obstacle, const fh_closest *closest) {
+    fh_obstacle_hit hit;
+    set_obstacle_hit(&hit, obstacle, closest);
+    return fh_is_walkable(config, closest->normal) &&
+           !(search->skips_one_way_edges && fh_hit_is_edge(config, &hit));
+}
+
 /* 0 for a horizontal triangle or a convex collider, and 1 for a vertical triangle. */
 static double obstacle_tilt(const fh_step_config *config, const fh_obstacle *obstacle) {
     const fh_dvec area = fh_area_normal(&obstacle->face.corners);
@@ -191,6 +201,9 @@ static void sweep_one_obstacle(const fh_step_config *config, obstacle_search *se
     fh_closest closest = obstacle_distance(config, obstacle, &capsule->a, &capsule->b);
     search->starts_in_overlap |= radius - closest.distance > config->slop;
     if (lets_sweep_through(config, search->query, obstacle, radius - closest.distance)) {
+        search->starts_in_one_way |= obstacle->collider->one_way && closest.distance < radius &&
+                                     closest.distance > 0.0 &&
+                                     fh_is_walkable(config, closest.normal);
         return;
     }
     const double target = fh_min(closest.distance, radius) - 2.0 * config->slop;
@@ -213,7 +226,7 @@ static void sweep_one_obstacle(const fh_step_config *config, obstacle_search *se
                                  (obstacle->collider->one_way ? FLUSH_IN_SLOPS : 0.0);
             const double handicap = slops * config->slop / search->length;
             const bool stops =
-                !obstacle->collider->one_way || fh_is_walkable(config, closest.normal);
+                !obstacle->collider->one_way || one_way_stops(config, search, obstacle, &closest);
             if (stops && offer_obstacle(search, obstacle, &closest, time + step + handicap)) {
                 const double outside = time + (closest.distance - radius) / closing;
                 search->best->fraction = fh_clamp(outside, 0.0, 1.0);
@@ -259,6 +272,15 @@ FH_INLINE obstacle_search search_along(const fh_step_config *config, const fh_ob
                               .rank = 1.0,
                               .best = hit};
     run_obstacle_search(config, &search, scan_for_first_hit);
+
+    /* Feet that are under a one-way floor would be caught by the edge of its next triangle. */
+    if (search.found && search.starts_in_one_way && hit->obstacle.collider->one_way &&
+        !config->character->grounded) {
+        search.found = false;
+        search.rank = 1.0;
+        search.skips_one_way_edges = true;
+        run_obstacle_search(config, &search, scan_for_first_hit);
+    }
     return search;
 }
 

@@ -190,7 +190,7 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     }
     /* Nor is it squeezed along by the edges between that mover's triangles. */
     if (kind == PUSHER_MOVING && config->character->stuck && !fh_collider_is_convex(collider) &&
-        fh_dot(hit.normal, fh_hit_face(config, &hit)) < 1.0 - FH_FLOAT_ROUNDING) {
+        fh_hit_is_edge(config, &hit)) {
         return true;
     }
     pusher *first = &problem->first;

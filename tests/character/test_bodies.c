@@ -191,9 +191,7 @@ static void crowd_blocks(stage *s) {
                 expect_above(&p.a, p.b.feet.x - p.a.feet.x, 0.6 - 2 * speed * s->dt);
                 expect_on_floor(&p.a, 0);
             }
-            /* A capsule that is no body pushes in full, so both may give up a step's walk. */
-            const double rebound = (upkeep)how == BY_SET_CAPSULE ? speed * s->dt : 0;
-            expect_near(&p.a, p.b.feet.x - p.a.feet.x, 0.61, 0.05 + rebound);
+            expect_near(&p.a, p.b.feet.x - p.a.feet.x, 0.61, 0.05);
         }
     }
 }
