@@ -40,7 +40,8 @@ typedef struct fh_collider_def {
     float scale;       /* uniform, from 1e-12 to 1e12; 0 means 1 */
     uint32_t layers;   /* bits; 0 means 1 */
     uint16_t material; /* of a box, a capsule, or a mesh that has none */
-    bool one_way;      /* stops a character only as it lands from above; queries see it as usual */
+    bool one_way;      /* stops a character only as it lands from above, and crushes none against a
+                          ceiling; queries see it as usual */
     bool sensor;       /* water, a trigger: seen only by a filter whose only_layers names it */
     void *user;        /* the caller's own; fh_world_describe returns it */
     /* Multiplies scale along each of the shape's own axes, and mirrors where it is negative. All

@@ -60,7 +60,7 @@ static bool sees_back_face(const enclosure_search *search, const fh_collider_dat
            fh_dot(fh_area_normal(&hit.obstacle.face.corners), hit.normal) < 0.0;
 }
 
-/* Only a solid shows the backs of its faces on all four sides. What carries the character is left
+/* Only a solid shows the backs of its faces on all six sides. What carries the character is left
  * out: that may be a room drawn from the outside alone. */
 static bool note_enclosing_mesh(void *context, const fh_collider_data *collider) {
     enclosure_search *search = context;
@@ -71,13 +71,13 @@ static bool note_enclosing_mesh(void *context, const fh_collider_data *collider)
         (search->found != NULL && fh_collider_precedes(search->found, collider))) {
         return true;
     }
-    fh_dvec aside =
-        fh_scale(fh_any_horizontal(config), ENCLOSED_WITHIN_HEIGHTS * (double)config->def->height);
-    for (uint32_t side = 0; side < 4; side++) {
-        if (!sees_back_face(search, collider, aside)) {
+    const double range = ENCLOSED_WITHIN_HEIGHTS * (double)config->def->height;
+    const fh_dvec right = fh_any_horizontal(config);
+    const fh_dvec axes[3] = {config->up, right, fh_cross(right, config->up)};
+    for (uint32_t side = 0; side < 6; side++) {
+        if (!sees_back_face(search, collider, fh_scale(axes[side / 2], side % 2 ? range : -range))) {
             return true;
         }
-        aside = fh_cross(aside, config->up);
     }
     search->found = collider;
     return true;

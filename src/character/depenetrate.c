@@ -202,24 +202,27 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
         return false;
     }
 
-    /* What is under way has been swept, and so has come from where it seems to have. */
+    /* What is under way has been swept. It is in the character only if it has crushed it, or has
+     * grazed its head in turning. */
     const fh_collider_data *collider = surface.obstacle.collider;
+    const fh_travel *travel = fh_travel_of(config->timeline, collider);
     const bool is_carrier = collider->handle == character->internal.carrier;
-    if (!is_carrier && depenetration->crushed &&
-        fh_travel_of(config->timeline, collider)->seconds > 0.0) {
+    const double height = fh_vertical(config, fh_sub(surface.point, state->centre));
+    if ((travel->turns && height > head) ||
+        (travel->seconds > 0.0 && depenetration->crushed && !is_carrier)) {
         return false;
     }
 
     /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
-     * ceiling: one that has been pressing on the character, or that is above its head's centre. */
-    const double height = fh_vertical(config, fh_sub(surface.point, state->centre));
-    const bool is_ceiling = depenetration->stuck || depenetration->crushed || config->up_turned ||
-                            (height > head && !is_carrier);
+     * ceiling: one that has been pressing on the character, or that is above its head's centre and
+     * is not its own floor come up. */
+    const bool was_pressing = depenetration->stuck || depenetration->crushed || config->up_turned;
     const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
                                          : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
     const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
     fh_obstacle_hit floor;
-    if (is_ceiling && fh_sweep_vertically(config, &feet, -depth, &floor)) {
+    if ((was_pressing || height > head) && fh_sweep_vertically(config, &feet, -depth, &floor) &&
+        (was_pressing || !is_carrier || floor.obstacle.collider == collider)) {
         return false;
     }
     state->centre = fh_advance(state->centre, config->up, height + state->radius);

@@ -59,9 +59,20 @@ static dvec world_momentum(const fh_character *character) {
     return dadd(widen(character->momentum), widen(character->ground_velocity));
 }
 
+/* A jump from a slope may keep the speed at which the run was climbing it. */
+static double jump_speed(const judged_step *step) {
+    const actor *who = step->who;
+    if (who->input.jump_speed <= 0 || !who->before.grounded)
+        return who->input.jump_speed;
+    const dvec face = widen(who->before.ground.face_normal);
+    const dvec run = dadd(widen(who->input.walk), widen(who->before.momentum));
+    const double climb = face.y > 0 ? -(face.x * run.x + face.z * run.z) / face.y : 0;
+    return fmax(who->input.jump_speed, climb + 0.5 * who->input.jump_speed);
+}
+
 /* What the input and gravity add to the momentum. A jump may first cancel a fall. */
 static double added_speed(const judged_step *step) {
-    return dlength(widen(step->who->input.impulse)) + step->who->input.jump_speed +
+    return dlength(widen(step->who->input.impulse)) + jump_speed(step) +
            dlength(widen(step->def->gravity)) * step->dt;
 }
 
@@ -166,7 +177,9 @@ static verdict judge_solidity(const judged_step *step) {
     if (step->carrier >= 0 && step->play->just_teleported[step->carrier])
         return (verdict){0};
     for (int i = 0; i < script->prop_count; i++) {
-        if (script->props[i].one_way && is_near(step, i) && fell_through(step, i))
+        /* A one-way floor crushes nobody: under a ceiling it passes the feet. */
+        if (script->props[i].one_way && is_near(step, i) && !who->after.hit_ceiling &&
+            fell_through(step, i))
             return breach_of(BREACH_THROUGH, script->props[i].name, i, 0);
         if (is_near(step, i) && !script->props[i].one_way &&
             !overlaps_prop(step, &who->before, 0, i))
