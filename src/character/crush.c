@@ -57,7 +57,8 @@ static bool sees_back_face(const enclosure_search *search, const fh_collider_dat
                            fh_dvec displacement) {
     fh_obstacle_hit hit;
     return fh_sweep_collider(search->config, mesh, &search->probe, displacement, &hit) &&
-           fh_dot(fh_area_normal(&hit.obstacle.face.corners), hit.normal) < 0.0;
+           (fh_dot(fh_area_normal(&hit.obstacle.face.corners), hit.normal) < 0.0) !=
+               fh_collider_is_mirrored(mesh);
 }
 
 /* Only a solid shows the backs of its faces on all six sides. What carries the character is left
@@ -75,7 +76,8 @@ static bool note_enclosing_mesh(void *context, const fh_collider_data *collider)
     const fh_dvec right = fh_any_horizontal(config);
     const fh_dvec axes[3] = {config->up, right, fh_cross(right, config->up)};
     for (uint32_t side = 0; side < 6; side++) {
-        if (!sees_back_face(search, collider, fh_scale(axes[side / 2], side % 2 ? range : -range))) {
+        if (!sees_back_face(search, collider,
+                            fh_scale(axes[side / 2], side % 2 ? range : -range))) {
             return true;
         }
     }

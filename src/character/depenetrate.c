@@ -238,6 +238,12 @@ static void resolve_overlap(const fh_step_config *config, fh_step_state *state,
     const bool penetrated = overlap->depth >= state->radius - config->slop;
     const bool is_buried = penetrated && fh_collider_is_convex(overlap->obstacle.collider);
 
+    /* A push out of a triangle that has crushed the character this far might go either way. */
+    if (penetrated && !is_buried && !may_search &&
+        (depenetration->stuck || depenetration->crushed)) {
+        return;
+    }
+
     /* One that is penetrated searches first, since a push might take it under the floor. */
     if ((may_search && penetrated &&
          search_free_position(config, state, depenetration, is_buried)) ||
