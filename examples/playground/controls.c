@@ -1,10 +1,10 @@
 #include "controls.h"
 
-static const float walk_speed = 4.5f, run_speed = 9, crouch_speed = 2;
+static const float walk_speed = 4.5f, run_speed = 9, crouch_speed = 2, rise_speed = 2.5f;
 static const float radians_a_pixel = 0.003f, radians_a_second = 2.2f;
 
 const char controls_help[] =
-    "WASD walk   Shift run   Space jump   C crouch   R restart   H hide text\n"
+    "WASD walk   Shift run   Space jump, up   C crouch, down   R restart   H hide text\n"
     "Click, then mouse, or arrows: look   Wheel zoom   Esc release, quit";
 
 static void press(controls *input, SDL_Scancode key, actor *player) {
@@ -54,9 +54,12 @@ command controls_command(controls *input, const actor *player) {
         offset(ahead, facing(player->yaw + TURN / 4), axis(input, SDL_SCANCODE_A, SDL_SCANCODE_D));
     const float upright_speed = held(input, SDL_SCANCODE_LSHIFT) ? run_speed : walk_speed;
     const float speed = player->character.crouched ? crouch_speed : upright_speed;
+    const bool down = held(input, SDL_SCANCODE_C) || held(input, SDL_SCANCODE_LCTRL);
+    const bool up = held(input, SDL_SCANCODE_SPACE);
     const command wish = {.walk = scaled(way, speed / fmaxf(length_of(way), 1)),
                           .jump = input->pressed[SDL_SCANCODE_SPACE],
-                          .crouch = held(input, SDL_SCANCODE_C) || held(input, SDL_SCANCODE_LCTRL)};
+                          .crouch = down,
+                          .rise = rise_speed * ((float)up - (float)down)};
     SDL_zero(input->pressed);
     return wish;
 }

@@ -9,6 +9,7 @@ static const colour machine = {0.25f, 0.56f, 0.86f, 1};
 static const colour paint = {0.85f, 0.27f, 0.22f, 1};
 static const colour steel = {0.35f, 0.36f, 0.4f, 1};
 static const colour glass = {0.45f, 0.9f, 0.95f, 0.55f};
+static const colour water = {0.15f, 0.45f, 0.85f, 0.5f};
 
 static const float deck_height = 3;
 static const float deck_front = -3;
@@ -23,7 +24,7 @@ static const sign signs[] = {
     {"bridge", {0, 4.6f, -5}},        {"lift", {8.5f, 4, -4.5f}},
     {"one-way", {2.5f, 2.7f, -1.5f}}, {"crouch tunnel", {-0.5f, 2, 4.5f}},
     {"turntable", {9, 1.9f, 3}},      {"train", {-9, 6.9f, -8}},
-    {"spinning bar", {13, 1.9f, -2}},
+    {"spinning bar", {13, 1.9f, -2}}, {"ladder and pool", {0, 3.4f, 13}},
 };
 
 static float smooth_step(float from, float to, float value) {
@@ -196,6 +197,28 @@ static bool add_boxes(scene *course, fh_error *error) {
     return add_props(course, boxes, COUNT_OF(boxes), error);
 }
 
+/* The pool stands on the ground. Its ladder leads up the outside of a wall and down the inside. */
+static bool add_pool(scene *course, fh_error *error) {
+    const prop parts[] = {
+        {.box = {{-3, 0, 13}, {3, 2.4f, 13.5f}}, .colour = stone},
+        {.box = {{-3, 0, 17.5f}, {3, 2.4f, 18}}, .colour = stone},
+        {.box = {{-3, 0, 13.5f}, {-2.5f, 2.4f, 17.5f}}, .colour = stone},
+        {.box = {{2.5f, 0, 13.5f}, {3, 2.4f, 17.5f}}, .colour = stone},
+        {.box = {{-2.55f, -0.1f, 13.45f}, {2.55f, 2.2f, 17.55f}},
+         .colour = water,
+         .sensor_layer = WATER_LAYER},
+    };
+    for (int i = 1; i <= 8; i++) {
+        const float y = 0.3f * (float)i;
+        const prop rung = {.box = {{-0.35f, y - 0.03f, 12.85f}, {0.35f, y + 0.03f, 13.65f}},
+                           .colour = paint,
+                           .sensor_layer = LADDER_LAYER};
+        if (!scene_add(course, rung, error))
+            return false;
+    }
+    return add_props(course, parts, COUNT_OF(parts), error);
+}
+
 bool scene_build_course(scene *made, fh_error *error) {
     *made = (scene){.title = "the built-in course; drop a level file here to walk it",
                     .world = fh_world_create(NULL, error),
@@ -207,7 +230,7 @@ bool scene_build_course(scene *made, fh_error *error) {
     if (made->world && add_hills(made, error) && add_stairs(made, error) &&
         add_ramp(made, -10.8f, 25, error) && add_ramp(made, -13.8f, 40, error) &&
         add_ramp(made, -16.8f, 55, error) && add_turntable(made, error) && add_boxes(made, error) &&
-        add_train(made, error))
+        add_train(made, error) && add_pool(made, error))
         return true;
     scene_free(made);
     return false;

@@ -59,11 +59,37 @@ static void timed_step(actor *stepped, const fh_world *world, const fh_character
     stepped->step_microseconds = ease(stepped->step_microseconds, microseconds, 3, TICK_SECONDS);
 }
 
+static fh_collider sensor_at(const fh_world *world, fh_capsule where, uint32_t layer) {
+    fh_collider found = 0;
+    fh_world_overlap_colliders(world, where, &(fh_filter){.only_layers = layer}, &found, 1);
+    return found;
+}
+
+static bool is_under_water(const fh_world *world, const fh_character *swimmer, float height) {
+    const fh_vec3 point = offset(swimmer->position, UP, height);
+    return sensor_at(world, (fh_capsule){point, point, 0.01f}, WATER_LAYER) != 0;
+}
+
+/* Changes the input of one who is on a ladder, or in water up to the chest. */
+static void climb_or_swim(const fh_world *world, const fh_character *character, command wish,
+                          fh_character_input *input) {
+    const bool reaches = wish.rise > 0 || !character->grounded;
+    const fh_collider ladder =
+        reaches ? sensor_at(world, fh_character_capsule(character), LADDER_LAYER) : 0;
+    if (!ladder && !is_under_water(world, character, 1.2f))
+        return;
+    *input =
+        (fh_character_input){.walk = scaled(wish.walk, 0.5f), .anchor = ladder, .floating = true};
+    if (ladder || wish.rise < 0 || is_under_water(world, character, 1.4f))
+        input->walk.y = wish.rise;
+}
+
 static void step_actor(actor *moved, const scene *around, command wish) {
-    const fh_character_input input = {.walk = wish.walk,
-                                      .jump_speed = takes_jump(moved, wish.jump) ? jump_speed : 0,
-                                      .jump_in_air = true,
-                                      .crouch = wish.crouch};
+    fh_character_input input = {.walk = wish.walk,
+                                .jump_speed = takes_jump(moved, wish.jump) ? jump_speed : 0,
+                                .jump_in_air = true,
+                                .crouch = wish.crouch};
+    climb_or_swim(around->world, &moved->character, wish, &input);
     moved->last_position = moved->character.position;
     timed_step(moved, around->world, &input);
     moved->last_turn = 2 * atan2f(moved->report.turned.y, moved->report.turned.w);

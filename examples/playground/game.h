@@ -12,6 +12,7 @@ enum { MAX_CROWD = 16 };
 typedef struct command {
     fh_vec3 walk;
     bool jump, crouch;
+    float rise; /* the upward speed on a ladder or in water */
 } command;
 
 typedef struct actor {

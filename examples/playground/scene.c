@@ -10,7 +10,10 @@ fh_pose prop_pose(const prop *placed, double time) {
 }
 
 bool scene_add(scene *growing, prop added, fh_error *error) {
-    const fh_collider_def def = {.pose = prop_pose(&added, 0), .one_way = added.one_way};
+    const fh_collider_def def = {.pose = prop_pose(&added, 0),
+                                 .layers = added.sensor_layer,
+                                 .one_way = added.one_way,
+                                 .sensor = added.sensor_layer != 0};
     if (growing->prop_count == MAX_PROPS)
         *error = (fh_error){FH_ERROR_LIMIT, "the scene has too many props"};
     else if (added.mesh)

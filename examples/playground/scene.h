@@ -20,6 +20,7 @@ typedef struct prop {
     colour colour;
     motion *motion; /* or NULL for a prop that stays at the origin */
     bool one_way;
+    uint32_t sensor_layer; /* or 0 for a prop that is solid */
     fh_collider collider;
 } prop;
 
@@ -29,6 +30,7 @@ typedef struct sign {
 } sign;
 
 enum { MAX_PROPS = 96 };
+enum { LADDER_LAYER = 8, WATER_LAYER = 16 };
 /* Props are on the default layer. */
 enum { BODY_LAYER = 2 };
 
