@@ -4,23 +4,27 @@
 static const action idle;
 static const double gravity = 9.81;
 
+static void run_off_a_cliff(stage *s, double rate, double speed, double degrees, int start) {
+    begin(s, "%g Hz, %g m/s, %g degrees, start %d", rate, speed, degrees, start);
+    s->dt = 1 / rate;
+    add_box(s, dv(-9, -9, -9), dv(0, 0, 9));
+    stand(s, dv(-0.1 - speed * s->dt * start / 6, 0.01, 0));
+    const action run = {.walk = heading(degrees, speed)};
+    while (s->character.grounded)
+        tick(s, run);
+    for (int i = 1; i <= 5; i++) {
+        expect_below(s, -s->velocity.y, gravity * i * s->dt + 0.5);
+        expect_below(s, horizontal_length(s->velocity), speed + 0.5);
+        tick(s, run);
+    }
+}
+
 static void run_off_a_cliff_falls_from_rest(stage *s) {
     FOR_EACH(rate, 30, 60, 144) {
         FOR_EACH(speed, 1, 4, 8, 20) {
             FOR_EACH(degrees, 0, 50) {
                 for (int start = 0; start < 6; start++) {
-                    begin(s, "%g Hz, %g m/s, %g degrees, start %d", rate, speed, degrees, start);
-                    s->dt = 1 / rate;
-                    add_box(s, dv(-9, -9, -9), dv(0, 0, 9));
-                    stand(s, dv(-0.1 - speed * s->dt * start / 6, 0.01, 0));
-                    const action run = {.walk = heading(degrees, speed)};
-                    while (s->character.grounded)
-                        tick(s, run);
-                    for (int i = 1; i <= 5; i++) {
-                        expect_below(s, -s->velocity.y, gravity * i * s->dt + 0.5);
-                        expect_below(s, horizontal_length(s->velocity), speed + 0.5);
-                        tick(s, run);
-                    }
+                    run_off_a_cliff(s, rate, speed, degrees, start);
                 }
             }
         }
