@@ -2,17 +2,18 @@
 # Finds and installs the packages that a command needs. Names are Debian's.
 
 library_packages=(cmake make gcc libc6-dev libcglm-dev)
-level_packages=("${library_packages[@]}" libassimp-dev libstb-dev)
+level_packages=("${library_packages[@]}" g++ libassimp-dev libstb-dev libtiff-dev libtinygltf-dev)
 playground_packages=("${level_packages[@]}" libsdl2-dev libgl-dev)
-test_packages=("${level_packages[@]}" libcmocka-dev g++ git pkg-config python3)
+test_packages=("${level_packages[@]}" libcmocka-dev git pkg-config python3)
 
 have() {
     command -v "$1" >/dev/null
 }
 
+# have_header FILE [LANGUAGE]
 have_header() {
     echo "#include <$1>" |
-        ${CC:-cc} -E -I/usr/local/include -I/opt/homebrew/include -x c - >/dev/null 2>&1
+        ${CC:-cc} -E -I/usr/local/include -I/opt/homebrew/include -x "${2:-c}" - >/dev/null 2>&1
 }
 
 have_debian_package() {
@@ -29,6 +30,8 @@ have_package() {
     libcmocka-dev) have_header cmocka.h ;;
     libassimp-dev) have_header assimp/version.h ;;
     libstb-dev) have_header stb/stb_image.h || have_header stb_image.h ;;
+    libtiff-dev) have_header tiffio.h ;;
+    libtinygltf-dev) have_header tiny_gltf.h c++ ;;
     libsdl2-dev) have sdl2-config ;;
     libgl-dev) have_header GL/gl.h || have_header OpenGL/gl.h ;;
     libgl1-mesa-dri) ! have dpkg-query || have_debian_package "$1" ;;

@@ -7,7 +7,13 @@
 static Scene copy_heightmap(const level *loaded) {
     const size_t count = (size_t)loaded->columns * loaded->rows;
     fh_grid_def grid = level_grid_def(loaded);
-    grid.heights16 = memcpy(ALLOCATE(uint16_t, count), loaded->samples, count * sizeof(uint16_t));
+    if (loaded->samples) {
+        grid.heights16 =
+            memcpy(ALLOCATE(uint16_t, count), loaded->samples, count * sizeof(uint16_t));
+    } else {
+        grid.heights = memcpy(ALLOCATE(float, count), loaded->heights, count * sizeof(float));
+    }
+    grid.materials = NULL; /* the peers' grids have no holes, so ours has none either */
     return scene_from_grid(grid);
 }
 
@@ -25,7 +31,7 @@ bool scene_read(Scene *scene, const char *path, const level_options *how, fh_err
         return false;
     }
     level_turn_y_up(&loaded);
-    *scene = loaded.samples ? copy_heightmap(&loaded) : copy_soup(&loaded);
+    *scene = loaded.columns ? copy_heightmap(&loaded) : copy_soup(&loaded);
     level_free(&loaded);
     return true;
 }

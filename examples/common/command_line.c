@@ -157,6 +157,11 @@ command_result command_line_parse(command_line *line, int argc, char **argv) {
          .numbers = {&how->height_scale}, .positive = true},
         {"size", "COLUMNS ROWS", "bare samples: their size (COLUMNSxROWS in the name, else square)",
          .counts = {&how->columns, &how->rows}, .least = 2},
+        {"bits", "8|16|32", "bare samples: their width; 32 means floats", .counts = {&how->bits}},
+        {"big-endian", NULL, "bare samples: the high byte comes first", .given = &how->big_endian},
+        {"little-endian", NULL,
+         "bare samples: the low byte comes first, even if that looks like noise",
+         .given = &how->little_endian},
         {0}};
     append(all, own_count, for_levels);
     const command_result result = parse(line, all, argc, argv);

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool level_fail(fh_error *error, const char *format, ...) {
     if (error) {
@@ -34,16 +35,55 @@ static level_options with_defaults(const level_options *given) {
     return options;
 }
 
+static bool read_soup(level *loaded, level_file *file, float scale, fh_error *error) {
+    level_points corners = {0};
+    bool read;
+    if (level_has_extension(file->path, ".obj"))
+        read = level_read_obj(&corners, file, error);
+    else if (level_has_extension(file->path, ".gltf.glb.vrm"))
+        read = level_read_gltf(&corners, file, error);
+    else
+        read = level_read_with_assimp(&corners, file, error);
+    read = read && level_weld(loaded, &corners, scale, error);
+    free(corners.items);
+    return read;
+}
+
+static bool read_by_extension(level *loaded, level_file *file, const level_options *options,
+                              fh_error *error) {
+    static const char lfs_pointer[] = "version https://git-lfs";
+    const char *path = file->path;
+    if (file->size == 0)
+        return level_fail(error, "no triangles: the file is empty");
+    if (strncmp(file->data, lfs_pointer, sizeof lfs_pointer - 1) == 0)
+        return level_fail(error, "it is only a Git LFS pointer: run git lfs pull");
+    if (level_has_extension(path, ".asc.hgt.dem.bil.flt.adf.img.grd.nc.vrt.bt.ter.dt0.dt1.dt2"))
+        return level_fail(error,
+                          "a GIS format: convert it with GDAL, as in gdal_translate FILE out.tif");
+    if (level_has_extension(path, ".jpg.jpeg.bmp.tga.gif.webp.exr.hdr.psd.dds.ppm.pfm"))
+        return level_fail(error, "convert this image to a greyscale PNG or TIFF");
+
+    bool read;
+    if (level_has_extension(path, ".png"))
+        read = level_read_png(loaded, file, error);
+    else if (level_has_extension(path, ".pgm"))
+        read = level_read_pgm(loaded, file, error);
+    else if (level_has_extension(path, ".tif.tiff"))
+        read = level_read_tiff(loaded, file, error);
+    else if (level_has_extension(path, ".r16.r32.raw"))
+        read = level_read_raw(loaded, file, options, error);
+    else
+        return read_soup(loaded, file, options->scale, error);
+    return read && level_finish_heightmap(loaded, options, error);
+}
+
 bool level_load(level *loaded, const char *path, const level_options *options, fh_error *error) {
     const level_options full = with_defaults(options);
     *loaded = (level){.up = full.up};
-    level_bytes file;
+    level_file file;
     if (!level_read_file(path, &file, error))
         return false;
-
-    const bool heightmap = level_has_extension(path, ".png") || level_has_extension(path, ".r16");
-    const bool read = heightmap ? level_read_heightmap(loaded, path, &file, &full, error)
-                                : level_read_model(loaded, path, &file, &full, error);
+    const bool read = read_by_extension(loaded, &file, &full, error);
     free(file.data);
     if (!read)
         level_free(loaded);
@@ -54,6 +94,8 @@ void level_free(level *loaded) {
     free(loaded->positions);
     free(loaded->indices);
     free(loaded->samples);
+    free(loaded->heights);
+    free(loaded->materials);
     *loaded = (level){0};
 }
 
@@ -78,7 +120,9 @@ fh_mesh_def level_mesh_def(const level *soup) {
 }
 
 fh_grid_def level_grid_def(const level *heightmap) {
-    return (fh_grid_def){.heights16 = heightmap->samples,
+    return (fh_grid_def){.heights = heightmap->heights,
+                         .heights16 = heightmap->samples,
+                         .materials = heightmap->materials,
                          .columns = heightmap->columns,
                          .rows = heightmap->rows,
                          .scale = heightmap->grid_scale,

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Grows the buffer as it goes, since ftell cannot size a pipe, or 2 GB on Windows. */
-static bool read_stream(FILE *stream, level_bytes *file, fh_error *error) {
+static bool read_stream(FILE *stream, level_file *file, fh_error *error) {
     for (size_t capacity = 1 << 16;; capacity *= 2) {
         char *grown = realloc(file->data, capacity + 1);
         if (!grown)
@@ -23,8 +23,8 @@ static bool read_stream(FILE *stream, level_bytes *file, fh_error *error) {
     }
 }
 
-bool level_read_file(const char *path, level_bytes *file, fh_error *error) {
-    *file = (level_bytes){0};
+bool level_read_file(const char *path, level_file *file, fh_error *error) {
+    *file = (level_file){.path = path};
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return level_fail(error, "cannot be opened: %s", strerror(errno));
@@ -32,24 +32,32 @@ bool level_read_file(const char *path, level_bytes *file, fh_error *error) {
     fclose(stream);
     if (!read) {
         free(file->data);
-        *file = (level_bytes){0};
+        *file = (level_file){0};
     }
     return read;
 }
 
-bool level_has_extension(const char *path, const char *extension) {
+const char *level_file_name(const char *path) {
+    for (const char *c = path; *c; c++)
+        if (*c == '/' || *c == '\\')
+            path = c + 1;
+    return path;
+}
+
+bool level_has_extension(const char *path, const char *extensions) {
     const char *own = strrchr(path, '.');
-    if (!own)
-        return false;
-    while (*own && tolower((unsigned char)*own) == *extension) {
-        own++;
-        extension++;
+    for (const char *one = extensions; own && one; one = strchr(one + 1, '.')) {
+        size_t i = 0;
+        while (own[i] && tolower((unsigned char)own[i]) == one[i])
+            i++;
+        if (!own[i] && (!one[i] || one[i] == '.'))
+            return true;
     }
-    return !*own && !*extension;
+    return false;
 }
 
 /* Only names hold characters past ASCII, and geometry does not depend on names. */
-static void narrow_utf16(level_bytes *file, bool big_endian) {
+static void narrow_utf16(level_file *file, bool big_endian) {
     const unsigned char *units = (const unsigned char *)file->data + 2;
     file->size = file->size / 2 - 1;
     for (size_t i = 0; i < file->size; i++) {
@@ -58,7 +66,7 @@ static void narrow_utf16(level_bytes *file, bool big_endian) {
     }
 }
 
-void level_decode_text(level_bytes *file) {
+void level_decode_text(level_file *file) {
     if (strncmp(file->data, "\xEF\xBB\xBF", 3) == 0) {
         file->size -= 3;
         memmove(file->data, file->data + 3, file->size);

@@ -1,43 +1,21 @@
-/* Rewrites an OBJ as plain "v x y z" and "f a b c ..." lines before assimp sees it.
- *
- * assimp refuses numbers such as .8e-1, and silently drops a vertex that it does not expect, which
- * shifts every later index. Here a line is either understood or named in an error. */
+/* Wavefront OBJ. A line is either understood or named in an error: assimp and tinyobjloader drop a
+ * vertex that they cannot parse, or take it for zero. */
 #include "level_internal.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct obj_cleaner {
+typedef struct obj_reader {
     char *unread;
-    size_t line;         /* the number of the last line read */
-    size_t vertex_count; /* so far */
-    size_t face_count;
-    /* A face may come before its vertices, so the highest index is checked at the end. */
-    long long highest_index;
-    size_t highest_line;
-    level_bytes output;
-    size_t capacity;
+    size_t line; /* the number of the last line read */
+    level_points vertices, polygon;
+    size_t vertices_above; /* this line, from which a negative index counts back */
     fh_error *error;
-} obj_cleaner;
-
-static bool emit(obj_cleaner *obj, const char *text) {
-    const size_t length = strlen(text);
-    if (obj->output.size + length >= obj->capacity) {
-        obj->capacity = 2 * (obj->capacity + length);
-        char *grown = realloc(obj->output.data, obj->capacity);
-        if (!grown)
-            return level_out_of_memory(obj->error);
-        obj->output.data = grown;
-    }
-    memcpy(obj->output.data + obj->output.size, text, length + 1);
-    obj->output.size += length;
-    return true;
-}
+} obj_reader;
 
 /* Takes the next line, joined to those that a final backslash continues, without its comment. */
-static char *next_line(obj_cleaner *obj) {
+static char *next_line(obj_reader *obj) {
     char *line = obj->unread;
     bool continued = true;
     while (continued) {
@@ -66,7 +44,7 @@ static char *next_word(char **line) {
 }
 
 /* A weight or a colour after the position is dropped. */
-static bool clean_vertex(obj_cleaner *obj, char *line) {
+static bool read_vertex(obj_reader *obj, char *line) {
     float position[3];
     for (int axis = 0; axis < 3; axis++) {
         const char *word = next_word(&line);
@@ -78,73 +56,75 @@ static bool clean_vertex(obj_cleaner *obj, char *line) {
             return level_fail(obj->error, "line %zu: '%.40s' is not a finite number%s", obj->line,
                               word, strchr(word, ',') ? " (write 1.5, with no comma)" : "");
     }
-    char text[64];
-    snprintf(text, sizeof text, "v %.9g %.9g %.9g\n", position[0], position[1], position[2]);
-    obj->vertex_count++;
-    return emit(obj, text);
+    return level_add_point(&obj->vertices, (fh_vec3){position[0], position[1], position[2]},
+                           obj->error);
 }
 
 /* The indices of the texture coordinate and normal are dropped. */
-static bool clean_corner(obj_cleaner *obj, const char *word) {
+static bool read_corner(obj_reader *obj, const char *word) {
     char *end;
     long long index = strtoll(word, &end, 10);
     if (index < 0)
-        index += (long long)obj->vertex_count + 1;
+        index += (long long)obj->vertices_above + 1;
     if (index <= 0 || (*end && *end != '/'))
         return level_fail(obj->error, "line %zu: '%.40s' names no vertex", obj->line, word);
-    if (index > obj->highest_index) {
-        obj->highest_index = index;
-        obj->highest_line = obj->line;
-    }
-    char text[32];
-    snprintf(text, sizeof text, " %lld", index);
-    return emit(obj, text);
+    if (index > (long long)obj->vertices.count)
+        return level_fail(obj->error, "line %zu: index %lld is past the %zu vertices", obj->line,
+                          index, obj->vertices.count);
+    return level_add_point(&obj->polygon, obj->vertices.items[index - 1], obj->error);
 }
 
-static bool clean_face(obj_cleaner *obj, char *line) {
-    if (!emit(obj, "f"))
-        return false;
-    size_t corners = 0;
-    for (const char *word = next_word(&line); word; word = next_word(&line), corners++)
-        if (!clean_corner(obj, word))
+static bool read_face(obj_reader *obj, char *line, level_points *corners) {
+    obj->polygon.count = 0;
+    for (const char *word = next_word(&line); word; word = next_word(&line))
+        if (!read_corner(obj, word))
             return false;
-    obj->face_count += corners >= 3;
-    return corners ? emit(obj, "\n") : level_fail(obj->error, "line %zu: an empty face", obj->line);
+    if (obj->polygon.count == 0)
+        return level_fail(obj->error, "line %zu: an empty face", obj->line);
+    return level_add_polygon(corners, obj->polygon.items, obj->polygon.count, obj->error);
 }
 
 static bool is_keyword(const char *word, char letter) {
     return word && (word[0] == letter || word[0] == letter - 'a' + 'A') && !word[1];
 }
 
-static bool clean_lines(obj_cleaner *obj) {
+/* Reads the vertices if corners is NULL, and else the faces. It overwrites the text. */
+static bool read_lines(obj_reader *obj, char *text, level_points *corners) {
+    obj->unread = text;
+    obj->line = obj->vertices_above = 0;
     while (*obj->unread) {
         char *line = next_line(obj);
         if (strncmp(line, "\xEF\xBB\xBF", 3) == 0) /* left by joining two files */
             line += 3;
         const char *keyword = next_word(&line);
-        if (is_keyword(keyword, 'v') && !clean_vertex(obj, line))
+        obj->vertices_above += is_keyword(keyword, 'v');
+        if (!corners && is_keyword(keyword, 'v') && !read_vertex(obj, line))
             return false;
-        if (is_keyword(keyword, 'f') && !clean_face(obj, line))
+        if (corners && is_keyword(keyword, 'f') && !read_face(obj, line, corners))
             return false;
+        if (keyword && strcmp(keyword, "surf") == 0)
+            return level_fail(obj->error, "line %zu: a curved surface; export it as polygons",
+                              obj->line);
     }
-    if (obj->face_count == 0)
-        return level_fail(obj->error, "no triangles: it has %zu vertices and no face",
-                          obj->vertex_count);
-    if (obj->highest_index > (long long)obj->vertex_count)
-        return level_fail(obj->error, "line %zu: index %lld is past the %zu vertices",
-                          obj->highest_line, obj->highest_index, obj->vertex_count);
     return true;
 }
 
-bool level_clean_obj(level_bytes *file, fh_error *error) {
+/* In two passes, since a face may come before its vertices. */
+bool level_read_obj(level_points *corners, level_file *file, fh_error *error) {
+    level_decode_text(file);
     const size_t text_size = strlen(file->data);
     for (size_t i = text_size; i < file->size; i++)
         if (file->data[i])
             return level_fail(error, "not an OBJ's text: byte %zu is zero", text_size);
+    char *copy = malloc(text_size + 1);
+    if (!copy)
+        return level_out_of_memory(error);
+    memcpy(copy, file->data, text_size + 1);
 
-    obj_cleaner obj = {.unread = file->data, .error = error};
-    const bool cleaned = clean_lines(&obj);
-    free(file->data);
-    *file = obj.output;
-    return cleaned;
+    obj_reader obj = {.error = error};
+    const bool read = read_lines(&obj, copy, NULL) && read_lines(&obj, file->data, corners);
+    free(copy);
+    free(obj.vertices.items);
+    free(obj.polygon.items);
+    return read;
 }

@@ -25,15 +25,15 @@ static command_result parse_arguments(request *asked, int argc, char **argv) {
         {"png", "OUT", "draw a shaded height map, with steep ground in red",
          .text = &asked->picture_path},
         {0}};
-    command_line line = {
-        .program = "survey",
-        .synopsis = "FILE [OPTIONS]\n"
-                    "FILE is a mesh (OBJ, glTF, FBX, STL, PLY, ...) or a heightmap (.png, .r16).",
-        .options = options,
-        .level = &asked->options,
-        .files = &asked->path,
-        .min_files = 1,
-        .max_files = 1};
+    command_line line = {.program = "survey",
+                         .synopsis = "FILE [OPTIONS]\n"
+                                     "FILE is a mesh (OBJ, glTF, FBX, ...) or a heightmap (PNG, "
+                                     "TIFF, PGM, .r16, .r32, .raw).",
+                         .options = options,
+                         .level = &asked->options,
+                         .files = &asked->path,
+                         .min_files = 1,
+                         .max_files = 1};
     return command_line_parse(&line, argc, argv);
 }
 
@@ -41,7 +41,7 @@ static void print_summary(const level *loaded, fh_mesh_info info, double build_s
     printf("triangles: %zu\n", info.triangle_count);
     if (info.degenerate_count)
         printf("degenerate: %zu (they have no area, and are never hit)\n", info.degenerate_count);
-    if (loaded->samples)
+    if (loaded->columns)
         printf("samples: %u x %u\n", loaded->columns, loaded->rows);
     const fh_vec3 min = info.bounds.min, max = info.bounds.max;
     printf("bounds: (%.7g, %.7g, %.7g) to (%.7g, %.7g, %.7g)\n", min.x, min.y, min.z, max.x, max.y,
@@ -84,7 +84,7 @@ static int fail(const char *path, const char *problem) {
 
 static int survey(const level *loaded, const request *asked) {
     const level_options *options = &asked->options;
-    if (!loaded->samples && (options->cell_x > 0 || options->height_scale > 0 || options->columns))
+    if (!loaded->columns && (options->cell_x > 0 || options->height_scale > 0 || options->columns))
         return fail(asked->path, "--cell, --height-scale and --size are for heightmaps only");
 
     fh_error error;
@@ -93,6 +93,9 @@ static int survey(const level *loaded, const request *asked) {
     if (!mesh)
         return fail(asked->path, error.message);
     print_summary(loaded, fh_mesh_describe(mesh), (double)(clock() - start) / CLOCKS_PER_SEC);
+    const char *hint = level_hint(loaded);
+    if (hint)
+        printf("hint: %s\n", hint);
 
     int status = STATUS_DONE;
     if (asked->has_point)

@@ -11,9 +11,13 @@ def encode(rows: list[list[int]], bits: int = 16, colour: int = GREY) -> bytes:
         body = kind + data
         return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
+    def pack(row: list[int]) -> bytes:
+        """The row must fill a whole number of bytes."""
+        return int("".join(f"{v:0{bits}b}" for v in row), 2).to_bytes(len(row) * bits // 8, "big")
+
     width = len(rows[0]) // (3 if colour == RGB else 1)
     header = struct.pack(">IIBBBBB", width, len(rows), bits, colour, 0, 0, 0)
-    data = b"".join(b"\0" + b"".join(v.to_bytes(bits // 8, "big") for v in row) for row in rows)
+    data = b"".join(b"\0" + pack(row) for row in rows)
     chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(data)) + chunk(b"IEND", b"")
     return b"\x89PNG\r\n\x1a\n" + chunks
 

@@ -140,6 +140,9 @@ class Meshes(SurveyCase):
         self.write("house.obj", HOUSE)
         self.assert_refused("house.obj", "--scale 1,5", "a positive number, not '1,5'", 2)
         self.assert_refused("house.obj", "--at 1", "--at needs two numbers", 2)
+        self.assert_refused("house.obj", "--png", "--png needs OUT", 2)
+        self.assert_refused("house.obj", "--size 4 1.5", "a whole number from 2", 2)
+        self.assert_refused("house.obj", "other.obj", "'other.obj' is one argument too many", 2)
         self.assert_refused("house.obj", "--zup", "no option --zup", 2)
         self.assert_refused("house.obj", "--cell 2", "for heightmaps only")
         self.assert_refused("house.obj", "--png absent/map.png", "absent/map.png: ")
@@ -167,6 +170,11 @@ class Heightmaps(SurveyCase):
         self.assertEqual(self.survey(self.write("a_2x3.r16", r16(HILL)), options + " --size 3 2"),
                          report)
         self.assertEqual(floors(self.survey("hill.png", options + " --z-up")), [10000])
+
+    def test_options_may_come_before_the_file(self) -> None:
+        self.write("hill.png", png_file.encode(HILL))
+        self.assertEqual(floors(self.survey("--cell=2", "hill.png --at 2 2")), [40000])
+        self.assertIn("no floor at -1, -2", self.survey("--at", "-1 -2 --cell 2 3 -- hill.png"))
 
     def test_a_square_r16_needs_no_size(self) -> None:
         report = self.survey(self.write("square.r16", r16([[1, 2], [3, 4]])), "--cell 5 --at 0 5")
