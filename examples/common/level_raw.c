@@ -86,40 +86,59 @@ static void decode_samples(level *map, const level_file *file, size_t width, boo
     }
 }
 
-/* The mean size of the second difference between samples that are a stride apart. */
+/* The mean difference between samples that are a stride apart. */
 static double roughness(const level *map, size_t stride) {
-    const float *h = map->heights;
     double sum = 0, terms = 0;
-    for (size_t i = stride; i + stride < (size_t)map->columns * map->rows; i++) {
-        const double bend = fabs((double)h[i - stride] - 2.0 * h[i] + h[i + stride]);
-        sum += isfinite(bend) ? bend : 0;
-        terms += isfinite(bend) ? 1 : 0;
+    for (size_t i = stride; i < (size_t)map->columns * map->rows; i++) {
+        const double step = fabs((double)map->heights[i] - map->heights[i - stride]);
+        sum += isfinite(step) ? step : 0;
+        terms += isfinite(step) ? 1 : 0;
     }
     return sum / terms;
 }
 
-/* Roughness beside the spread of the heights, so that no scale is preferred: 8-bit values in the
- * high byte are as good as in the low one. */
-static double noisiness(const level *map) {
-    const size_t count = (size_t)map->columns * map->rows;
-    double sum = 0, terms = 0, spread = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += isfinite(map->heights[i]) ? map->heights[i] : 0;
-        terms += isfinite(map->heights[i]) ? 1 : 0;
+/* Swapping a float's bytes scrambles its exponent. */
+static double count_wild_floats(const level *map) {
+    double wild = 0;
+    for (size_t i = 0; i < (size_t)map->columns * map->rows; i++) {
+        const float size = fabsf(map->heights[i]);
+        wild += size == 0 || (size > 1e-12f && size < 1e9f) ? 0 : 1;
     }
-    for (size_t i = 0; i < count; i++)
-        spread += isfinite(map->heights[i]) ? fabs(map->heights[i] - sum / terms) : 0;
-    return roughness(map, 1) * terms / spread;
+    return wild;
+}
+
+/* Tools widen an 8-bit image by putting it in the high bytes. */
+static bool has_no_low_bytes(const level_file *file) {
+    for (size_t i = 0; i < file->size; i += 2)
+        if (file->data[i])
+            return false;
+    return true;
 }
 
 static bool check_byte_order(level *map, const level_file *file, size_t width, fh_error *error) {
-    const double as_little = noisiness(map);
+    if (width == 1 || (width == 2 && has_no_low_bytes(file)))
+        return true;
+    const double as_little = width == 2 ? roughness(map, 1) : count_wild_floats(map);
     decode_samples(map, file, width, true);
-    const double as_big = noisiness(map);
+    const double as_big = width == 2 ? roughness(map, 1) : count_wild_floats(map);
     decode_samples(map, file, width, false);
-    return !(2 * as_big < as_little) ||
+    return as_little <= 2 * as_big ||
            level_fail(error, "its byte order looks big-endian: give --big-endian, or "
-                             "--little-endian if it is meant to be noise");
+                             "--little-endian if it is meant to be so rough");
+}
+
+/* Shorter rows would show as seams inside the present ones. Without that sign, a ramp or a
+ * staircase would fit any shorter row. */
+static bool has_seams(const level *map, size_t columns) {
+    double sums[2] = {0, 0}, terms[2] = {0, 0};
+    for (size_t i = 1; i < (size_t)map->columns * map->rows; i++) {
+        const double step = fabs((double)map->heights[i] - map->heights[i - 1]);
+        if (i % map->columns != 0 && isfinite(step)) {
+            sums[i % columns == 0] += step;
+            terms[i % columns == 0]++;
+        }
+    }
+    return sums[1] / terms[1] > 2 * sums[0] / terms[0];
 }
 
 /* A guessed square may be any oblong up to 64 to 1. A name may have its rows first. */
@@ -131,7 +150,7 @@ static bool check_size(const level *map, bool is_guess, fh_error *error) {
         if (count % columns || (is_guess ? 8 * columns < map->rows : columns != map->rows))
             continue;
         const double other = roughness(map, columns);
-        if (other < least) {
+        if (other < least && (columns > map->columns || has_seams(map, columns))) {
             least = other;
             best = columns;
         }

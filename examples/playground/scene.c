@@ -47,6 +47,9 @@ static fh_mesh *load_mesh(const char *path, const level_options *options, fh_err
     level loaded;
     if (!level_load(&loaded, path, options, error))
         return NULL;
+    const char *hint = level_hint(&loaded);
+    if (hint)
+        fprintf(stderr, "foothold_play: %s: %s\n", path, hint);
     level_turn_y_up(&loaded);
     fh_mesh *mesh = level_create_mesh(&loaded, error);
     level_free(&loaded);

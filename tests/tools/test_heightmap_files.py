@@ -82,10 +82,13 @@ class BareSamples(HeightmapCase):
         for name, code in (("mac.r16", ">H"), ("mac.r32", ">f")):
             self.assert_refused(self.write(name, pack(slope(), code)), "", "give --big-endian")
             self.check(name, pack(slope(), code), 2214, "--big-endian")
+        plain = [[1500 + h for h in row] for row in gentle(9)]
+        self.assert_refused(self.write("plain.r16", pack(plain, ">H")), "", "give --big-endian")
         self.check("mac.r16", pack(slope(), ">H"), 0xA608, "--little-endian")
 
     def test_unusual_terrain_is_not_mistaken(self) -> None:
         self.check("widened.r16", pack([[256 * h for h in row] for row in gentle(32)]), 22 * 256)
+        self.check("stairs.r16", pack([[900 * (r // 2)] * 32 for r in range(32)]), 900)
         self.check("flat.r16", pack([[500] * 32] * 32), 500)
         self.check("ridges.r16", pack([[900 * (c % 2) + r for c in range(32)] for r in range(32)]), 2)
 
