@@ -1,7 +1,8 @@
 /* Every hit of a ray or a sweep, the fronts of triangles, and reading shapes back. The judges in
  * support/judge_lists.c also put these queries to every random world and real level. */
 #include "support/judge.h"
-#include "support/model.h"
+#include "support/levels.h"
+#include "support/scenery.h"
 
 #include <stdlib.h>
 
@@ -114,7 +115,7 @@ TEST(bad_input_lists_nothing) {
 
 /* ---- Closed shapes, in any pose and mirrored or stretched in any way ---- */
 
-enum { CLOSED_SOUP, CLOSED_BOX, CLOSED_CAPSULE, CLOSED_KINDS };
+enum { CLOSED_SOUP, CLOSED_BOX, CLOSED_CAPSULE, CLOSED_HULL, CLOSED_KINDS };
 
 static const fh_aabb crate = {{-1, -2, -3}, {1, 2, 3}};
 static const fh_capsule pill = {{-1, 0.5f, -1}, {1, -0.5f, 1}, 1};
@@ -145,7 +146,12 @@ static fh_collider add_closed_shape(fh_world *world, int kind, const fh_collider
             list.triangles[i] = (fh_triangle){face.a, face.c, face.b};
         }
     }
-    fh_mesh *mesh = builder_finish(&list);
+    const fh_mesh_def corners = builder_def(&list);
+    fh_mesh *mesh =
+        kind == CLOSED_HULL ? fh_mesh_create_hull(&corners, NULL) : fh_mesh_create(&corners, NULL);
+    builder_free(&list);
+    assert_int_equal(count_ray_hits((hit_source){.mesh = mesh}, v3(0, 9, 0), down),
+                     kind == CLOSED_HULL ? 1 : 2);
     const fh_collider handle = fh_world_add_mesh(world, mesh, def, NULL);
     fh_mesh_destroy(mesh);
     return handle;
@@ -290,6 +296,31 @@ TEST(a_ray_for_fronts_goes_on_to_the_first_front_in_clutter) {
     fh_mesh_destroy(mesh);
 }
 
+TEST(real_levels_are_listed_wherever_they_stand) {
+    path_list levels = real_levels();
+    if (levels.count == 0) {
+        skip();
+    }
+    rng random = {5};
+    for (size_t i = 0; i < levels.count; i++) {
+        builder list = load_real_level(levels.paths[i]);
+        fh_mesh *mesh = builder_mesh(&list, FH_UP_Y);
+        fh_world *world = fh_world_create(NULL, NULL);
+        const fh_collider_def def = {.pose = {v3(3, 4, 5), random_rotation(&random)}, .scale = 1};
+        reference scene = {0};
+        reference_add_mesh(&scene, &list, NULL, &def, fh_world_add_mesh(world, mesh, &def, NULL));
+        for (int k = 0; k < 10; k++) {
+            const query_input query = random_query(&random, &scene, 1);
+            judge_world(&scene, world, NULL, &query);
+        }
+        reference_free(&scene);
+        fh_world_destroy(world);
+        fh_mesh_destroy(mesh);
+        builder_free(&list);
+    }
+    path_list_free(&levels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shared_edge_or_vertex_is_listed_once_by_its_lowest_triangle),
@@ -300,6 +331,7 @@ int main(void) {
         cmocka_unit_test(a_closed_shapes_triangles_enclose_its_volume),
         cmocka_unit_test(a_grids_front_is_its_top_however_it_is_mirrored),
         cmocka_unit_test(a_ray_for_fronts_goes_on_to_the_first_front_in_clutter),
+        cmocka_unit_test(real_levels_are_listed_wherever_they_stand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
