@@ -49,17 +49,17 @@ double answers_agreement(Work work, Answers ours, Answers theirs, size_t count, 
     return (double)same / (double)count;
 }
 
-static Answers sweep_with_radius(const fh_mesh *mesh, Queries queries, float radius) {
+static Answers sweep_with_radius(Work work, const fh_mesh *mesh, Queries queries, float radius) {
     const Answers answers = answers_allocate(queries.count);
     queries.radius = fmaxf(radius, 0);
-    foothold_peer.queries[WORK_SWEEP](mesh, &queries, answers);
+    foothold_peer.queries[work](mesh, &queries, answers);
     return answers;
 }
 
-double sweeps_agreement(const fh_mesh *mesh, Queries queries, Answers ours, Answers theirs,
-                        float tolerance) {
-    const Answers soonest = sweep_with_radius(mesh, queries, queries.radius + tolerance);
-    const Answers latest = sweep_with_radius(mesh, queries, queries.radius - tolerance);
+double sweeps_agreement(Work work, const fh_mesh *mesh, Queries queries, Answers ours,
+                        Answers theirs, float tolerance) {
+    const Answers soonest = sweep_with_radius(work, mesh, queries, queries.radius + tolerance);
+    const Answers latest = sweep_with_radius(work, mesh, queries, queries.radius - tolerance);
     size_t same = 0;
     for (size_t i = 0; i < queries.count; i++) {
         same += soonest.values[i] <= fminf(ours.values[i], theirs.values[i]) &&

@@ -13,8 +13,8 @@ float answer_tolerance(const Scene *scene, const Peer *peer, const void *mesh);
 double answers_agreement(Work work, Answers ours, Answers theirs, size_t count, float tolerance);
 /* A sweep that grazes may stop far sooner or later for the least change of the surface. Two agree
  * if both lie between foothold's answers for a capsule fatter and thinner by the tolerance. */
-double sweeps_agreement(const fh_mesh *mesh, Queries queries, Answers ours, Answers theirs,
-                        float tolerance);
+double sweeps_agreement(Work work, const fh_mesh *mesh, Queries queries, Answers ours,
+                        Answers theirs, float tolerance);
 
 /* Says what was wrong with foothold's answers, and makes the program end with a failure. */
 void report_wrong(const char *work, const char *mesh, const char *fault);

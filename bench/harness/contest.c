@@ -67,9 +67,9 @@ static double agreement(const Field *field, size_t index, const Scene *scene) {
     const Entrant *rival = &field->entrants[index];
     const Entrant *ours = &field->entrants[0];
     const float tolerance = answer_tolerance(scene, rival->peer, rival->mesh);
-    if (rival->work == WORK_SWEEP) {
-        return sweeps_agreement(ours->mesh, rival->queries, ours->answers, rival->answers,
-                                tolerance);
+    if (rival->work == WORK_SWEEP || rival->work == WORK_BOX_SWEEP) {
+        return sweeps_agreement(rival->work, ours->mesh, rival->queries, ours->answers,
+                                rival->answers, tolerance);
     }
     return answers_agreement(rival->work, ours->answers, rival->answers, rival->queries.count,
                              tolerance);

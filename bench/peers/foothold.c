@@ -105,6 +105,22 @@ fh_collider world_add_mesh(fh_world *world, const fh_mesh *mesh, const fh_collid
     return collider;
 }
 
+/* Only a world sweeps boxes. Making one that holds the mesh is timed too, once for all queries. */
+static void box_sweep(const void *mesh, const Queries *queries, Answers answers) {
+    const fh_vec3 half_size = {queries->radius, CAPSULE_HALF_AXIS + queries->radius,
+                               queries->radius};
+    fh_world *world = world_create();
+    world_add_mesh(world, mesh, NULL);
+    for (size_t i = 0; i < queries->count; i++) {
+        const fh_obb box = {queries->origins[i], half_size, queries->rotations[i]};
+        fh_hit hit;
+        const bool found =
+            fh_world_sweep_obb(world, box, queries->directions[i], queries->length, NULL, &hit);
+        answers.values[i] = found ? hit.distance : queries->length;
+    }
+    fh_world_destroy(world);
+}
+
 void character_init(fh_character *character, fh_collider body, fh_vec3 feet) {
     fh_character_def def = fh_character_default_def();
     def.body = body;
@@ -163,6 +179,6 @@ const Peer foothold_peer = {
     .build = build,
     .destroy = destroy,
     .bytes = bytes,
-    .queries = {ground, heights, heights_normals, closest_ray, any_ray, sweep, overlap},
+    .queries = {ground, heights, heights_normals, closest_ray, any_ray, sweep, overlap, box_sweep},
     .controller = &controller,
 };

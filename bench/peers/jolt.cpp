@@ -8,6 +8,7 @@
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
@@ -185,6 +186,26 @@ void sweep(const void *mesh, const Queries *queries, Answers answers) {
     }
 }
 
+// With no convex radius, so that its corners are as sharp as foothold's.
+void box_sweep(const void *mesh, const Queries *queries, Answers answers) {
+    const float radius = queries->radius;
+    const BoxShape box(Vec3(radius, CAPSULE_HALF_AXIS + radius, radius), 0);
+    ShapeCastSettings settings;
+    settings.SetBackFaceMode(EBackFaceMode::CollideWithBackFaces);
+    settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;
+    for (size_t i = 0; i < queries->count; i++) {
+        const fh_quat turn = queries->rotations[i];
+        const Mat44 start = Mat44::sRotationTranslation(Quat(turn.x, turn.y, turn.z, turn.w),
+                                                        to_jolt(queries->origins[i]));
+        const ShapeCast cast(&box, Vec3::sOne(), start,
+                             to_jolt(queries->directions[i]) * queries->length);
+        ClosestHitCollisionCollector<CastShapeCollector> closest;
+        CollisionDispatch::sCastShapeVsShapeLocalSpace(
+            cast, settings, &shape_of(mesh), Vec3::sOne(), {}, Mat44::sIdentity(), {}, {}, closest);
+        answers.values[i] = queries->length * (closest.HadHit() ? closest.mHit.mFraction : 1);
+    }
+}
+
 // Is handed every contact, but neither stores nor sorts them.
 struct DeepestContact final : CollideShapeCollector {
     float depth = 0;
@@ -218,7 +239,7 @@ const Peer jolt_peer = {
     .destroy = destroy,
     .bytes = bytes,
     .storage_error = storage_error,
-    .queries = {ground, heights, ground, nullptr, nullptr, sweep, overlap},
+    .queries = {ground, heights, ground, nullptr, nullptr, sweep, overlap, box_sweep},
     .controller = &jolt_controller,
     .linear = false,
 };

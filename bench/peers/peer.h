@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/* A capsule is upright and centred on its query's origin, with the default character's axis. */
+/* A capsule is upright and centred on its query's origin, with the default character's axis.
+ * A box is the capsule's bounds, turned. */
 #define CAPSULE_HALF_AXIS 0.6f
 #define OVERLAP_CAPACITY 64
 #define TICK (1.0f / 60)
@@ -23,6 +24,7 @@ typedef enum Work {
     WORK_ANY_RAY,         /* zero, or FH_NO_HEIGHT */
     WORK_SWEEP,           /* the distance travelled, which is the whole length on a miss */
     WORK_OVERLAP,         /* the greatest depth of all contacts, or zero */
+    WORK_BOX_SWEEP,       /* as WORK_SWEEP */
     WORK_COUNT
 } Work;
 

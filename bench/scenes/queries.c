@@ -36,17 +36,28 @@ static fh_vec3 random_direction(Random *random) {
     return on_circle(random_between(random, 0, FULL_TURN), sqrtf(1 - y * y), y);
 }
 
+static fh_quat random_rotation(Random *random, bool upright) {
+    const fh_vec3 axis = upright ? (fh_vec3){0, 1, 0} : random_direction(random);
+    const float half_angle = random_between(random, 0, FULL_TURN / 2);
+    const float sine = sinf(half_angle);
+    return (fh_quat){axis.x * sine, axis.y * sine, axis.z * sine, cosf(half_angle)};
+}
+
 Queries queries_create(const Scene *scene, size_t count) {
     uint32_t *floors = ALLOCATE(uint32_t, scene->triangle_count);
     const size_t floor_count = list_floors(scene, floors);
     const Queries queries = {.origins = ALLOCATE(fh_vec3, count),
                              .directions = ALLOCATE(fh_vec3, count),
+                             .rotations = ALLOCATE(fh_quat, count),
                              .count = floor_count ? count : 0};
     Random random = {3};
     for (size_t i = 0; i < queries.count; i++) {
         const uint32_t chosen = floors[random_below(&random, floor_count)];
         queries.origins[i] = random_point_over(&random, scene_triangle(scene, chosen));
         queries.directions[i] = random_direction(&random);
+    }
+    for (size_t i = 0; i < queries.count; i++) {
+        queries.rotations[i] = random_rotation(&random, i % 2 == 0);
     }
     free(floors);
     return queries;
@@ -55,5 +66,6 @@ Queries queries_create(const Scene *scene, size_t count) {
 void queries_free(Queries *queries) {
     free(queries->origins);
     free(queries->directions);
+    free(queries->rotations);
     *queries = (Queries){0};
 }

@@ -11,9 +11,10 @@
 typedef struct Queries {
     fh_vec3 *origins;
     fh_vec3 *directions; /* unit, uniform over the sphere */
+    fh_quat *rotations;  /* of a box: half are upright, and half turned any way */
     size_t count;
     float length; /* of a sweep */
-    float radius; /* of a capsule */
+    float radius; /* of a capsule, or half the width of a box */
 } Queries;
 
 /* False for a wall, steeper than 84 degrees, and for a triangle with no area. */

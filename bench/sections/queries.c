@@ -88,6 +88,21 @@ void section_sweeps(void) {
     contest_run(&long_sweep);
 }
 
+void section_box_sweeps(void) {
+    static const Contest short_sweep = {
+        "short-box-sweep",      "Box sweeps of 0.1 m, ns a sweep",
+        WORK_BOX_SWEEP,         USE_CASTS,
+        SHAPE_QUERIES,          .length = 0.1f,
+        .radius = SWEEP_RADIUS, .rivals = {{JOLT, {"Box sweep of 0.1 m / Jolt", .floor = 2}}}};
+    static const Contest long_sweep = {
+        "long-box-sweep",       "Box sweeps of 5 m, ns a sweep",
+        WORK_BOX_SWEEP,         USE_CASTS,
+        SHAPE_QUERIES,          .length = 5,
+        .radius = SWEEP_RADIUS, .rivals = {{JOLT, {"Box sweep of 5 m / Jolt", .floor = 2}}}};
+    contest_run(&short_sweep);
+    contest_run(&long_sweep);
+}
+
 void section_overlap(void) {
     static const Contest overlap = {
         "overlap",

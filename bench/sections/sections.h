@@ -7,6 +7,7 @@ void section_heights(void);
 void section_leaks(void);
 void section_rays(void);
 void section_sweeps(void);
+void section_box_sweeps(void);
 void section_overlap(void);
 void section_hulls(void);
 void section_grids(void);

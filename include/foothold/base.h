@@ -58,6 +58,13 @@ typedef struct fh_aabb {
     fh_vec3 min, max;
 } fh_aabb;
 
+/* A solid box, turned about its centre. A half size of 0 makes it flat, and two or three make it a
+ * segment or a point. A negative one is bad input. */
+typedef struct fh_obb {
+    fh_vec3 center, half_size;
+    fh_quat rotation;
+} fh_obb;
+
 typedef struct fh_sphere {
     fh_vec3 center;
     float radius;

@@ -214,6 +214,11 @@ FH_API size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_v
                                  float max_distance, const fh_filter *filter, fh_hit *hits,
                                  size_t capacity);
 
+/* fh_world_sweep for a box, which does not turn as it moves. Where it meets a face or an edge flat,
+ * the hit's point is one of those that the two share. */
+FH_API bool fh_world_sweep_obb(const fh_world *world, fh_obb box, fh_vec3 direction,
+                               float max_distance, const fh_filter *filter, fh_hit *hit);
+
 /* One contact for each triangle and each solid that a capsule touches, deepest first. Returns how
  * many exist; if they exceed capacity, the deepest are kept. */
 FH_API size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule,
@@ -225,6 +230,10 @@ FH_API size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule
 FH_API size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
                                          const fh_filter *filter, fh_collider *colliders,
                                          size_t capacity);
+
+/* The same for a box. */
+FH_API size_t fh_world_overlap_obb(const fh_world *world, fh_obb box, const fh_filter *filter,
+                                   fh_collider *colliders, size_t capacity);
 
 /* The surfaces that touch a box, which may be infinite, as whole triangles in world space and in no
  * promised order: for debug drawing, decals or baking a navigation mesh. A box collider is two

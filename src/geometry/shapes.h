@@ -149,6 +149,10 @@ typedef struct fh_sweep {
 #define FH_SLOP_OF_COORDINATE (4.0 * (double)FLT_EPSILON)
 #define FH_SLOP_OF_RADIUS 0x1p-13
 
+/* A direction that was made parallel to a surface in floats may still point into it by this sine.
+ */
+#define FH_PARALLEL_SINE (8.0 * (double)FLT_EPSILON)
+
 /* Returns false if the input is not usable. */
 FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance,
                              fh_sweep *sweep) {

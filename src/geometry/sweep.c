@@ -15,10 +15,6 @@
  * a step is short enough to count as straight, and extrapolates back to the outside. */
 #include "geometry/convex.h"
 
-/* A direction that was made parallel to a surface in floats may still point into it by this sine.
- */
-#define SWEEP_PARALLEL_SINE (8.0 * (double)FLT_EPSILON)
-
 /* Ample: a tangent approach, which is the slowest, still quarters the clearance in each step. */
 #define SWEEP_MAX_STEPS 64
 
@@ -86,7 +82,7 @@ static FH_NOINLINE bool impact_is_on_seam(advancement at) {
 FH_INLINE bool shape_stops_sweep(advancement *at, double limit) {
     const fh_sweep *sweep = at->sweep;
     const bool touching = at->closest.distance <= sweep->capsule.radius + sweep->slop;
-    if (touching && sweep_closing_speed(at) <= SWEEP_PARALLEL_SINE) {
+    if (touching && sweep_closing_speed(at) <= FH_PARALLEL_SINE) {
         return false;
     }
     return advance_to_impact(at, sweep->capsule.radius, limit) &&

@@ -10,6 +10,7 @@
 #include "base/core.h"
 #include "geometry/convex.h"
 #include "geometry/hit.h"
+#include "geometry/obb.h"
 #include "geometry/triangle.h"
 #include "mesh/grid/grid.h"
 #include "mesh/hull/hull.h"
@@ -137,6 +138,10 @@ void fh_mesh_visit_surfaces(const fh_mesh *mesh, const fh_ray *ray, fh_hit_visit
 /* Finds the first hit of a sweep. This is one pass: fh_sweep_over_seams may make two. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,
                   fh_dhit *hit);
+
+/* The same for an oriented box. map takes the mesh into OBB space, where the hit is. */
+FH_DECLARE_KERNEL(bool, fh_mesh_cast_obb, const fh_mesh *mesh, const fh_obb_sweep *sweep,
+                  const fh_affine_map *map, fh_obb_hit *found);
 
 /* Finds the point of the mesh that is nearest to the given one. */
 FH_DECLARE_KERNEL(bool, fh_mesh_find_closest, const fh_mesh *mesh, fh_dvec point,

@@ -1,7 +1,7 @@
 /* A collider is a shape with a transform, which maps the shape's local space to world space. This
  * header declares every question that can be asked of one collider, all in world space.
  *
- * Only collider.c, collider_setup.c and world_shapes.c tell the kinds of shape apart, with one
+ * Only the collider*.c files and world_shapes.c tell the kinds of shape apart, with one
  * switch for each operation. The switches have no default, so the compiler lists those that a new
  * kind must join. Other code asks for a property, such as fh_collider_is_convex. Nor does other
  * code read the transform's scale. */
@@ -279,6 +279,12 @@ bool fh_sweep_at_stretched_mesh(const fh_collider_data *collider, const fh_sweep
 bool fh_visit_touched_of_stretched_mesh(const fh_collider_data *collider,
                                         const fh_dcapsule *capsule, fh_touch_visitor *visit,
                                         void *context);
+
+/* ---- An oriented box (collider_obb.c) ---- */
+
+/* The hit is in OBB space. A miss leaves it unspecified. */
+bool fh_collider_cast_obb(const fh_collider_data *collider, const fh_obb_sweep *sweep,
+                          fh_obb_hit *found);
 
 /* ---- Queries of a convex collider (collider.c) ---- */
 

@@ -111,6 +111,11 @@ bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_fi
 bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
                              const fh_filter *filter, fh_collider_visitor *visit, void *context);
 
+/* Visits at least the proxy of each collider that the sweep touches, the nearer ones first as a
+ * rule. The world is not NULL. */
+void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, fh_proxy_visitor *visit,
+                   void *context);
+
 /* ---- Changing colliders ---- */
 
 /* As fh_lookup_collider. */

@@ -121,6 +121,11 @@ FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *s
     }
 }
 
+void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, fh_proxy_visitor *visit,
+                   void *context) {
+    cast_through_world(world, sweep, visit, context);
+}
+
 /* ---- The best hit of a cast ---- */
 
 typedef struct world_best_hit {
