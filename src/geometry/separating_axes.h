@@ -173,6 +173,16 @@ FH_INLINE void fh_note_touching_axes(fh_axis_test *test, const fh_axis_separatio
     }
 }
 
+/* A flat box cannot be thinned out of an overlap that is within the slop. Along an axis that it
+ * closes on, that still counts as an entry at 0, and so comes after those that it is deep in. */
+FH_INLINE fh_d4 fh_earliest_thin_entry(const fh_obb_sweep *sweep,
+                                       const fh_axis_separations *along) {
+    const fh_d4 never = fh_d4_splat(-DBL_MAX);
+    const fh_d4 if_closing =
+        fh_d4_if_less(fh_d4_splat(FH_PARALLEL_SINE), along->closing, fh_d4_splat(0.0), never);
+    return fh_d4_if_less(along->before, fh_d4_splat(-sweep->slop), never, if_closing);
+}
+
 /* Returns false if the shape can no longer give a hit. */
 FH_INLINE bool fh_test_axes(fh_axis_test *test, const fh_axis_group *group) {
     const fh_obb_sweep *sweep = test->sweep;
@@ -195,7 +205,9 @@ FH_INLINE bool fh_test_axes(fh_axis_test *test, const fh_axis_group *group) {
     const fh_d4 thinning =
         fh_d4_min(fh_d4_splat(sweep->slop), fh_d4_mul(along.radius, fh_d4_splat(0.5)));
     const fh_d4 delay = fh_d4_mul(thinning, pace);
-    fh_offer_axes(&test->thin_entry, fh_d4_add(entry, delay), along.normal);
+    fh_offer_axes(&test->thin_entry,
+                  fh_d4_max(fh_d4_add(entry, delay), fh_earliest_thin_entry(sweep, &along)),
+                  along.normal);
     test->thin_exit = fh_d4_min(test->thin_exit, fh_d4_sub(exit, delay));
     fh_note_touching_axes(test, &along, thinning, group->face_mask);
     return true;

@@ -1,6 +1,7 @@
 /* After any changes, a world answers as a plain list does, and as one built afresh. */
 #include "fuzz/reader.h"
 #include "support/judge.h"
+#include "support/judge_obb.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,39 @@ static bool has_nearly_square_rotation(const model *mirror) {
     return false;
 }
 
+/* The box takes its centre, its size and, if that is turned at all, its rotation from the capsule.
+ */
+static obb_input box_input_of(const query_input *query) {
+    const fh_capsule *capsule = &query->capsule;
+    const dvec axis = dsub(widen(capsule->b), widen(capsule->a));
+    obb_input input = {
+        {.center = capsule->a, .half_size = v3(fabs(axis.x), capsule->radius, fabs(axis.z))},
+        query->direction,
+        query->max_distance};
+    if (axis.y != 0) {
+        input.box.rotation = (fh_quat){0.25f, axis.y < 0 ? 0.5f : -2, 0.375f, 1};
+    }
+    return input;
+}
+
+/* What holds for any floats: a hit is finite, and does not depend on being asked for. */
+static void ask_with_wild_box(const fh_world *world, const fh_filter *filter,
+                              const obb_input *input) {
+    fh_hit hit;
+    const bool found =
+        fh_world_sweep_obb(world, input->box, input->direction, input->max_distance, filter, &hit);
+    assert_that(found == fh_world_sweep_obb(world, input->box, input->direction,
+                                            input->max_distance, filter, NULL));
+    if (found) {
+        assert_unit(hit.normal);
+        assert_between(hit.distance, 0, input->max_distance);
+        assert_that(isfinite(dlength(widen(hit.point))));
+    }
+    fh_collider first = 0;
+    const size_t count = fh_world_overlap_obb(world, input->box, filter, &first, 1);
+    assert_that((count > 0) == (first != 0));
+}
+
 static void judge(const reader *in, const model *mirror, const fh_filter *filter,
                   const query_input *query) {
     reference scene = model_reference(mirror, filter);
@@ -41,6 +75,13 @@ static void judge(const reader *in, const model *mirror, const fh_filter *filter
         answers_free(&given);
     } else {
         judge_world(&scene, mirror->world, filter, query);
+    }
+    const obb_input input = box_input_of(query);
+    if (in->wild || !query_makes_sense(query)) {
+        ask_with_wild_box(mirror->world, filter, &input);
+    } else {
+        fh_hit hit;
+        judge_obb(&scene, mirror->world, filter, &input, &hit);
     }
     reference_free(&scene);
 }

@@ -122,6 +122,12 @@ uint64_t errand_hash(const errand *job) {
     return random_bits(&mixer);
 }
 
+static fh_obb box_of(const query_input *query) {
+    const fh_vec3 turn = query->capsule.b;
+    const float size = query->capsule.radius;
+    return (fh_obb){query->capsule.a, {size, 2 * size, size}, {turn.x, turn.y, turn.z, 1}};
+}
+
 #define ARRAY(member) job->member, COUNT_OF(job->member)
 
 /* Each entry is a function and its arguments, in terms of an errand and its input. */
@@ -141,6 +147,8 @@ uint64_t errand_hash(const errand *job) {
     X(fh_world_heights, job->world, ARRAY(points), 0, NULL, job->heights, job->normals, NULL)     \
     X(fh_world_raycast, job->world, q->capsule.a, q->direction, q->max_distance, NULL, &job->hit) \
     X(fh_world_sweep, job->world, q->capsule, q->direction, q->max_distance, NULL, &job->hit)     \
+    X(fh_world_sweep_obb, job->world, box_of(q), q->direction, q->max_distance, NULL, &job->hit)  \
+    X(fh_world_overlap_obb, job->world, box_of(q), NULL, ARRAY(colliders))                        \
     X(fh_world_overlap_capsule, job->world, q->capsule, NULL, ARRAY(contacts))                    \
     X(fh_world_overlap_colliders, job->world, q->capsule, NULL, ARRAY(colliders))                 \
     X(fh_mesh_raycast_all, job->mesh, q->capsule.a, q->direction, q->max_distance, ARRAY(hits))   \

@@ -60,6 +60,23 @@ static void destroy_town(town *built) {
     fh_mesh_destroy(built->grid);
 }
 
+/* It draws from a copy of the scene, so that the other questions do not depend on it. */
+static void ask_with_box(digest *sum, const scene *setup, const fh_world *world, fh_vec3 direction,
+                         float max_distance) {
+    scene own = *setup;
+    fh_obb box = {.center = to_point(&own, draw_point(&own))};
+    box.half_size.x = draw_length(&own, METRE);
+    box.half_size.y = draw_between(&own, 0, 3) == 0 ? 0 : draw_length(&own, METRE);
+    box.half_size.z = draw_length(&own, METRE);
+    if (draw_between(&own, 0, 1))
+        box.rotation = draw_rotation(&own);
+    fh_hit hit;
+    digest_hit(sum, fh_world_sweep_obb(world, box, direction, max_distance, NULL, &hit), &hit);
+    fh_collider first;
+    if (digest_answer(sum, fh_world_overlap_obb(world, box, NULL, &first, 1)))
+        digest_long(sum, first);
+}
+
 static void ask_world(digest *sum, scene *setup, const fh_world *world) {
     const fh_capsule capsule = draw_capsule(setup, draw_point(setup));
     const fh_vec3 direction = draw_direction(setup), points[2] = {capsule.a, capsule.b};
@@ -81,6 +98,7 @@ static void ask_world(digest *sum, scene *setup, const fh_world *world) {
     fh_collider first;
     if (digest_answer(sum, fh_world_overlap_colliders(world, capsule, NULL, &first, 1)))
         digest_long(sum, first);
+    ask_with_box(sum, setup, world, direction, max_distance);
 }
 
 void hash_world(digest *sum, scene *setup) {
