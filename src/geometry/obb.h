@@ -22,12 +22,21 @@ typedef struct fh_obb_sweep {
     double slop;      /* as an fh_sweep's */
     bool sliding;     /* it starts touching something, so it passes over seams */
     bool any;         /* any hit will do, and only whether it is on a seam is filled in */
-    bool is_overlap;
+    bool is_overlap;  /* whatever touches the box is a hit */
 } fh_obb_sweep;
 
 /* Each returns false if the input is not usable. */
 bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb_sweep *sweep);
 bool fh_make_obb_overlap(fh_obb box, fh_obb_sweep *overlap);
+
+/* The overlap of a sweep's box at its start, larger by a margin on every side. */
+FH_INLINE fh_obb_sweep fh_grown_obb_overlap(const fh_obb_sweep *sweep, double margin) {
+    fh_obb_sweep grown = *sweep;
+    grown.half_size = fh_add(sweep->half_size, (fh_dvec){margin, margin, margin});
+    grown.max_distance = grown.min_depth = grown.slop = 0.0;
+    grown.any = grown.is_overlap = true;
+    return grown;
+}
 
 /* Half the size of the box's bounds in the world, with the slop. */
 FH_INLINE fh_dvec fh_obb_extent(const fh_obb_sweep *sweep) {

@@ -1,6 +1,7 @@
 /* An oriented box against one collider. Every kind of shape goes into OBB space (geometry/obb.h).
  */
 #include "world/collider.h"
+#include "world/collider_hull.h"
 
 static fh_affine_map collider_to_obb_space(const fh_collider_data *collider,
                                            const fh_obb_sweep *sweep) {
@@ -22,6 +23,15 @@ static bool cast_obb_at_mesh(const fh_collider_data *collider, const fh_obb_swee
     }
     found->hit.material = fh_collider_material(collider, found->hit.material);
     return true;
+}
+
+static bool cast_obb_at_hull(const fh_collider_data *collider, const fh_obb_sweep *sweep,
+                             fh_obb_hit *found) {
+    const fh_affine_map map = collider_to_obb_space(collider, sweep);
+    const fh_scaled_hull hull = fh_collider_hull(collider);
+    const bool hits = FH_DISPATCH(fh_hull_cast_obb)(&hull, sweep, &map, found);
+    found->hit.material = collider->material;
+    return hits;
 }
 
 static bool cast_obb_at_box(const fh_collider_data *collider, const fh_obb_sweep *sweep,
@@ -46,9 +56,10 @@ static bool cast_obb_at_capsule(const fh_collider_data *collider, const fh_obb_s
 bool fh_collider_cast_obb(const fh_collider_data *collider, const fh_obb_sweep *sweep,
                           fh_obb_hit *found) {
     switch (collider->kind) {
-    case FH_COLLIDER_HULL:
     case FH_COLLIDER_MESH:
         return cast_obb_at_mesh(collider, sweep, found);
+    case FH_COLLIDER_HULL:
+        return cast_obb_at_hull(collider, sweep, found);
     case FH_COLLIDER_BOX:
         return cast_obb_at_box(collider, sweep, found);
     case FH_COLLIDER_CAPSULE:

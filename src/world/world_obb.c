@@ -81,10 +81,7 @@ static bool obb_is_clear_of_collider(void *overlap, const fh_collider_data *coll
 
 static bool obb_starts_touching(const obb_pass *pass, const fh_obb_sweep *sweep) {
     const fh_bounds bounds = fh_obb_bounds(sweep);
-    fh_obb_sweep grown = *sweep;
-    grown.half_size = fh_add(sweep->half_size, (fh_dvec){sweep->slop, sweep->slop, sweep->slop});
-    grown.max_distance = grown.slop = 0.0;
-    grown.any = grown.is_overlap = true;
+    fh_obb_sweep grown = fh_grown_obb_overlap(sweep, sweep->slop);
     return !fh_world_search(pass->world, &bounds, pass->filter, obb_is_clear_of_collider, &grown);
 }
 

@@ -17,7 +17,7 @@ static fh_collider add_and_release(fh_world *world, fh_mesh *mesh, const fh_coll
     return collider;
 }
 
-enum { SOUP_TILES, GRID_TILES, BOX_TILES, TILE_KINDS };
+enum { SOUP_TILES, GRID_TILES, HULL_TILES, BOX_TILES, TILE_KINDS };
 
 /* Unit tiles whose tops are at a local y of 0, from -8 to 8 in x and -2 to 2 in z. */
 static fh_world *tiled_floor(int kind, fh_pose pose) {
@@ -38,6 +38,13 @@ static fh_world *tiled_floor(int kind, fh_pose pose) {
                                           .origin = v3(x, 0, z),
                                           .scale = {1, 1, 1}};
                 add_and_release(world, checked_grid(&grid), &def);
+            } else if (kind == HULL_TILES) {
+                fh_vec3 corners[8];
+                for (int i = 0; i < 8; i++) {
+                    corners[i] = aabb_corner(tile, i);
+                }
+                const fh_mesh_def cloud = {.positions = corners, .vertex_count = 8};
+                add_and_release(world, fh_mesh_create_hull(&cloud, NULL), &def);
             } else {
                 assert_that(fh_world_add_box(world, tile, &def, NULL) != 0);
             }
@@ -76,12 +83,12 @@ TEST(every_box_lands_on_a_seam_rests_there_and_slides_away) {
 TEST(a_box_slides_on_from_where_it_landed_on_a_tilted_floor) {
     rng random = {7};
     for (int i = 0; i < 60; i++) {
-        fh_pose pose = {.position = narrow(random_near(&random, dv(0, 0, 0), i % 2 ? 10 : 900))};
+        fh_pose pose = {.position = narrow(random_near(&random, dv(0, 0, 0), i % 3 ? 10 : 900))};
         pose.rotation = random_rotation(&random);
         fh_world *world = tiled_floor(i % TILE_KINDS, pose);
         const dvec normal = drotate(pose.rotation, daxis(1));
         const fh_obb start = {narrow(dtransform(pose, 1, dv(-6, 3, 0.1))), half_sizes[0],
-                              i % 4 < 2 ? pose.rotation : random_rotation(&random)};
+                              i % 8 < 4 ? pose.rotation : random_rotation(&random)};
         fh_obb box = start;
         fh_hit hit;
         check_context("floor %d", i);

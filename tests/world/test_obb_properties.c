@@ -20,7 +20,10 @@ static entry random_collider(rng *random, setting where, const asset *assets) {
         item.def.pose.rotation = random_rotation(random);
     }
     item.def.scale = random_chance(random, 0.5) ? 0 : (float)random_magnitude(random, 0.3, 2);
-    item.def.layers = random_below(random, 4);
+    if (random_chance(random, 0.5)) {
+        item.def.axis_scale = random_axis_scale(random, 3, item.kind == PIECE_CAPSULE);
+    }
+    item.def.layers = random_chance(random, 0.15) ? 2 : 0;
     item.def.material = (uint16_t)random_bits(random);
     return item;
 }

@@ -61,6 +61,13 @@ FH_DECLARE_KERNEL(bool, fh_hull_separation, const fh_scaled_hull *shape, const f
 FH_DECLARE_KERNEL(bool, fh_hull_cast_capsule, const fh_scaled_hull *shape, const fh_sweep *sweep,
                   fh_dhit *hit);
 
+/* ---- hull_obb_simd.c ---- */
+
+/* As fh_mesh_cast_obb, with the hit that fh_hull_cast_capsule describes. The hull's scale is the
+ * lengths of the map's columns. */
+FH_DECLARE_KERNEL(bool, fh_hull_cast_obb, const fh_scaled_hull *shape, const fh_obb_sweep *sweep,
+                  const fh_affine_map *map, fh_obb_hit *found);
+
 /* ---- hull_query.c ---- */
 
 /* The fh_distance_function whose shape is an fh_scaled_hull. It is exact at any depth. */
