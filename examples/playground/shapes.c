@@ -67,12 +67,13 @@ static fh_vec3 point_before_pose(fh_vec3 point, fh_pose pose) {
  * taken back out of its first pose, so that its model can be drawn at any other. */
 bool models_fill_from_scene(model *filled, const scene *shown) {
     const fh_aabb everywhere = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
-    const size_t count = fh_world_triangles(shown->world, everywhere, NULL, NULL, NULL, 0);
+    const fh_filter sensors_too = {.only_layers = UINT32_MAX};
+    const size_t count = fh_world_triangles(shown->world, everywhere, &sensors_too, NULL, NULL, 0);
     fh_triangle *triangles = calloc(count + 1, sizeof *triangles);
     fh_collider *owners = calloc(count + 1, sizeof *owners);
     const bool has_memory = triangles && owners;
     if (has_memory)
-        fh_world_triangles(shown->world, everywhere, NULL, triangles, owners, count);
+        fh_world_triangles(shown->world, everywhere, &sensors_too, triangles, owners, count);
     else
         SDL_SetError("there is not enough memory to draw the level");
 
