@@ -63,6 +63,34 @@ static void a_fast_wall_pushes_with_its_stretched_face(stage *s) {
     expect_below(s, s->feet.x, 4.3 + s->def.radius);
 }
 
+/* A wedge of 45 degrees that rises toward +X is made to rise toward -X, gently or too steeply. */
+static void a_stretch_decides_whether_a_hull_is_walkable(stage *s) {
+    FOR_EACH(rise, 1, 12) {
+        begin(s, "rising %g in 4", rise);
+        add_floor(s, 20);
+        fh_vec3 corners[6];
+        for (int i = 0; i < 6; i++)
+            corners[i] =
+                narrow(local_vector(s, dv(i < 2 ? 0.25 : 1.25, i < 4 ? 0 : 1, i % 2 ? 1 : -1)));
+        fh_mesh *hull =
+            fh_mesh_create_hull(&(fh_mesh_def){.positions = corners, .vertex_count = 6}, NULL);
+        fh_collider_def def = stretched_def(s, dv(-4, rise, 2));
+        def.pose = world_pose(s, shifted(dv(0, 0, 0)));
+        expect(s, fh_world_add_mesh(s->world, hull, &def, NULL) != 0);
+        fh_mesh_destroy(hull);
+        stand(s, dv(0, 0.01, 1.5));
+        walk_for(s, dv(-2, 0, 0), 2);
+        if (rise == 1) {
+            expect_below(s, s->feet.x, -3.5);
+            expect_near(s, s->feet.y, (-1 - s->feet.x) / 4, 0.03);
+            expect_close(s, scene_normal(s, s->character.ground.normal), dunit(dv(1, 4, 0)), 1e-4);
+        } else {
+            expect_above(s, s->feet.x, -1);
+            expect_on_floor(s, 0);
+        }
+    }
+}
+
 static void a_belt_is_not_mirrored(stage *s) {
     fh_collider_def def = stretched_def(s, dv(-5, 2, -3));
     def.surface_velocity = narrow(local_vector(s, dv(2, 0, 1)));
@@ -92,6 +120,7 @@ int main(int argc, char **argv) {
         SCENE(a_stretched_step_is_a_wall, SOLIDS),
         SCENE(rides_to_the_edge_of_a_turning_deck, ALL_FORMS),
         SCENE(a_fast_wall_pushes_with_its_stretched_face, SOLIDS),
+        SCENE(a_stretch_decides_whether_a_hull_is_walkable, BOXES),
         SCENE(a_belt_is_not_mirrored, ALL_FORMS),
         SCENE(a_body_loses_its_axis_scale, BOXES),
     };
