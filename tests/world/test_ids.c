@@ -84,9 +84,12 @@ TEST(every_tie_goes_by_id_and_then_by_age) {
     }
     const fh_capsule above = {{0, 2, 0}, {0, 3, 0}, 0.5f};
     const fh_capsule sunk = {{0, 0.25f, 0}, {0, 1, 0}, 0.5f};
+    const fh_obb crate = {.center = {0, 2, 0}, .half_size = {1, 1, 1}};
+    const fh_obb sunk_crate = {.half_size = {1, 1, 1}};
     for (size_t room = 1; room <= COUNT; room++) {
         fh_collider all[COUNT];
         fh_collider touched[COUNT];
+        fh_collider boxed[COUNT];
         fh_contact contacts[COUNT];
         fh_hit rays[COUNT];
         fh_hit sweeps[COUNT];
@@ -95,10 +98,11 @@ TEST(every_tie_goes_by_id_and_then_by_age) {
         assert_int_equal(fh_world_overlap_capsule(world, sunk, NULL, contacts, room), COUNT);
         assert_int_equal(fh_world_raycast_all(world, above.a, down, 9, NULL, rays, room), COUNT);
         assert_int_equal(fh_world_sweep_all(world, above, down, 9, NULL, sweeps, room), COUNT);
+        assert_int_equal(fh_world_overlap_obb(world, sunk_crate, NULL, boxed, room), COUNT);
         for (size_t i = 0; i < room; i++) {
             assert_true(all[i] == expected[i] && touched[i] == expected[i]);
             assert_true(contacts[i].collider == expected[i] && rays[i].collider == expected[i]);
-            assert_true(sweeps[i].collider == expected[i]);
+            assert_true(sweeps[i].collider == expected[i] && boxed[i] == expected[i]);
         }
     }
     for (size_t i = 0; i < COUNT; i++) {
@@ -107,6 +111,8 @@ TEST(every_tie_goes_by_id_and_then_by_age) {
         assert_true(fh_world_raycast(world, above.a, down, 9, NULL, &hit) &&
                     hit.collider == expected[i]);
         assert_true(fh_world_sweep(world, above, down, 9, NULL, &hit) &&
+                    hit.collider == expected[i]);
+        assert_true(fh_world_sweep_obb(world, crate, down, 9, NULL, &hit) &&
                     hit.collider == expected[i]);
         fh_character walker;
         assert_true(fh_character_init(&walker, NULL, v3(0, 0.02, 0), NULL));
