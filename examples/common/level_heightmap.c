@@ -50,11 +50,13 @@ static bool cut_holes(level *map, fh_error *error) {
 
 static bool narrow_to_16_bits(level *map, fh_error *error) {
     const size_t count = (size_t)map->columns * map->rows;
-    for (size_t i = 0; i < count; i++) {
+    bool fits = count > 0;
+    for (size_t i = 0; fits && i < count; i++) {
         const float height = map->heights[i];
-        if (height < 0 || height > UINT16_MAX || height != floorf(height))
-            return true;
+        fits = height >= 0 && height <= UINT16_MAX && height == floorf(height);
     }
+    if (!fits)
+        return true;
     map->samples = malloc(count * sizeof *map->samples);
     if (!map->samples)
         return level_out_of_memory(error);

@@ -115,7 +115,9 @@ static bool read_tiles(TIFF *tiff, level *map, fh_error *error) {
     if (size <= 0)
         return refuse_tiff(error);
     void *tile = calloc((size_t)size, 1);
-    bool read = tile || level_out_of_memory(error);
+    if (!tile)
+        return level_out_of_memory(error);
+    bool read = true;
     for (uint64_t top = 0; read && top < rows; top += layout.tile_rows)
         for (uint64_t left = 0; read && left < columns; left += layout.tile_columns)
             read = read_tile(tiff, map, &layout, tile, (uint32_t)left, (uint32_t)top, error);

@@ -53,7 +53,7 @@ class Dev(unittest.TestCase):
         self.assertEqual((result.returncode, result.stdout), (1, ""))
 
     def test_runs_the_program_in_the_callers_directory_with_its_arguments(self) -> None:
-        for tool in ("cc", "make"):
+        for tool in ("cc", "c++", "make"):
             self.fake(tool, "cat")
         self.fake("survey", 'echo "$PWD|$1|$2"; exit 3')
         self.fake("cmake", 'echo noise; [ "$1" = -S ] || exit 0; mkdir -p "$4/bin"; '

@@ -188,6 +188,11 @@ class OtherFiles(MeshCase):
             self.write("ramp.dae", COLLADA.encode(encoding))
             self.assert_floors("ramp.dae", "--z-up --scale 0.01 --at 5 5", [0.504])
 
+    def test_dxf_keeps_its_coordinates(self) -> None:
+        face = "10 0 20 0 30 3 11 4 21 0 31 3 12 4 22 4 32 3 13 0 23 4 33 3"
+        words = f"0 SECTION 2 ENTITIES 0 3DFACE 8 floor {face} 0 ENDSEC 0 EOF "
+        self.assert_floors(self.write("a.dxf", words.replace(" ", "\n")), "--z-up --at 1 2", [3])
+
     def test_a_level_on_its_side_gets_a_hint(self) -> None:
         self.assertIn("give --z-up", self.survey(self.write("ramp.dae", COLLADA)))
         self.assertNotIn("hint", self.survey("ramp.dae", "--z-up"))
