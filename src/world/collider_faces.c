@@ -140,17 +140,10 @@ static bool overlap_world_face(void *context, const fh_face *face) {
            query->visit(query->context, face, &closest);
 }
 
-/* The capsule's own box along the local axes is tighter than its bounds in the world, turned. */
 bool fh_visit_touched_of_stretched_mesh(const fh_collider_data *collider,
                                         const fh_dcapsule *capsule, fh_touch_visitor *visit,
                                         void *context) {
-    const fh_swept_shape shape = swept_shape_of_capsule(capsule, collider->transform.axes[0], NULL);
-    const fh_moving_box box = moving_box_around(&collider->transform, &shape);
-    const fh_dvec half_size = fh_scale(box.half_size, 1.0 + SWEPT_SHAPE_ERROR);
-    const fh_bounds local =
-        fh_bounds_around(fh_sub(box.center, half_size), fh_add(box.center, half_size), 0.0);
+    const fh_bounds bounds = fh_capsule_bounds(capsule);
     stretched_overlap query = {capsule, visit, context};
-    world_face_search search = {collider, overlap_world_face, &query};
-    return FH_DISPATCH(fh_mesh_visit_faces)(collider->shape.mesh, &local, visit_face_in_world,
-                                            &search);
+    return fh_collider_visit_faces(collider, &bounds, overlap_world_face, &query);
 }
