@@ -54,14 +54,20 @@ static void fill_hull_seeds(const fh_hull *hull) {
 }
 
 static size_t vertex_group_count(const fh_hull *hull) {
-    return ((size_t)hull->vertex_count + 3) / 4;
+    return ((size_t)hull->vertex_count + 7) / 8;
 }
 
 static void fill_vertex_groups(const fh_hull *hull) {
-    for (size_t i = 0; i < 4 * vertex_group_count(hull); i++) {
-        const fh_vec3 vertex = hull->vertices[i < hull->vertex_count ? i : hull->vertex_count - 1];
+    const fh_dvec first = fh_widen(hull->vertices[0]);
+    double size = FLT_MIN;
+    for (uint32_t i = 1; i < hull->vertex_count; i++) {
+        size = fh_max(size, fh_magnitude(fh_sub(fh_widen(hull->vertices[i]), first)));
+    }
+    for (size_t i = 0; i < 8 * vertex_group_count(hull); i++) {
+        const fh_dvec offset =
+            fh_sub(fh_widen(hull->vertices[i < hull->vertex_count ? i : 0]), first);
         for (uint32_t axis = 0; axis < 3; axis++) {
-            hull->groups[i / 4].axes[axis][i % 4] = fh_component(fh_widen(vertex), axis);
+            hull->groups[i / 8].axes[axis][i % 8] = fh_narrow(fh_component(offset, axis) / size);
         }
     }
 }

@@ -17,7 +17,7 @@
 #include <foothold/mesh.h>
 
 /* Up to this many vertices, a support is found sooner by trying all than by climbing to it. */
-#define FH_FEW_HULL_VERTICES 32u
+#define FH_FEW_HULL_VERTICES 256u
 
 /* The cells along each side of the cube of directions that `seeds` is indexed by. */
 #define FH_SEED_SIDE 8u
@@ -26,9 +26,10 @@ typedef struct fh_spoke {
     uint32_t vertex, triangle; /* that it leads to, and that it is an edge of */
 } fh_spoke;
 
-/* Four vertices, by axis. Copies of the last vertex fill the last group. */
+/* Eight vertices, by axis, moved and scaled alike to lie from -1 to 1. They only cull. The hull's
+ * first vertex fills the last group. */
 typedef struct fh_vertex_group {
-    double axes[3][4];
+    float axes[3][8];
 } fh_vertex_group;
 
 typedef struct fh_vertical_ray fh_vertical_ray; /* see mesh_ground.h */

@@ -20,30 +20,63 @@
 
 /* ---- Supports ---- */
 
+/* Bounds the error of the difference between two heights in floats, for a direction whose largest
+ * component is from 1 to 2. */
+#define SUPPORT_HEIGHT_ERROR (64.0f * FLT_EPSILON)
+
+/* Of the vertices in a mask, and the best so far, the first that lies furthest in a direction. */
+static uint32_t support_among_candidates(const fh_hull *hull, fh_dvec direction, uint32_t best,
+                                         uint32_t first, uint32_t mask) {
+    double highest = fh_dot(direction, fh_widen(hull->vertices[best]));
+    for (; mask != 0 && first + fh_lowest_bit(mask) < hull->vertex_count; mask &= mask - 1) {
+        const uint32_t vertex = first + fh_lowest_bit(mask);
+        const double height = fh_dot(direction, fh_widen(hull->vertices[vertex]));
+        best = height > highest ? vertex : best;
+        highest = fh_max(highest, height);
+    }
+    return best;
+}
+
+/* Floats find the vertices that may lie furthest, and doubles decide if there are several. */
 FH_INLINE uint32_t support_among_groups(const fh_hull *hull, fh_dvec direction) {
-    const fh_d4x3 along = fh_d4x3_splat(direction);
-    double heights[FH_FEW_HULL_VERTICES];
-    fh_d4 highest = fh_d4_splat(-DBL_MAX);
-    for (uint32_t first = 0; first < hull->vertex_count; first += 4) {
-        const fh_vertex_group *group = &hull->groups[first / 4];
-        const fh_d4 height =
-            fh_d4x3_dot(along, (fh_d4x3){fh_d4_load(group->axes[0]), fh_d4_load(group->axes[1]),
-                                         fh_d4_load(group->axes[2])});
-        fh_d4_store(&heights[first], height);
-        highest = fh_d4_max(highest, height);
+    const uint64_t exponent = fh_double_bits(fh_magnitude(direction)) >> 52;
+    const fh_dvec scaled = fh_scale(direction, fh_double_from_bits((2046 - exponent) << 52));
+    const fh_f8x3 along = {fh_f8_splat((float)scaled.x), fh_f8_splat((float)scaled.y),
+                           fh_f8_splat((float)scaled.z)};
+    float heights[FH_FEW_HULL_VERTICES];
+    fh_f8 highest = fh_f8_splat(0.0f); /* that of the first vertex */
+    for (uint32_t first = 0; first < hull->vertex_count; first += 8) {
+        const fh_vertex_group *group = &hull->groups[first / 8];
+        const fh_f8 height =
+            fh_f8x3_dot(along, (fh_f8x3){fh_f8_load(group->axes[0]), fh_f8_load(group->axes[1]),
+                                         fh_f8_load(group->axes[2])});
+        fh_f8_store(&heights[first], height);
+        highest = fh_f8_max(highest, height);
     }
-    double lanes[4];
-    fh_d4_store(lanes, highest);
-    const fh_d4 top = fh_d4_splat(fh_max(fh_max(lanes[0], lanes[1]), fh_max(lanes[2], lanes[3])));
-    uint32_t lower = 0;
-    for (uint32_t first = 0; first < hull->vertex_count; first += 4) {
-        lower |= fh_d4_less(fh_d4_load(&heights[first]), top) << first;
+    highest = fh_f8_max(highest, fh_f8_opposite(highest));
+    float lanes[8];
+    fh_f8_store(lanes, fh_f8_max(highest, fh_f8_swap(highest)));
+    const fh_f8 least = fh_f8_sub(fh_f8_max(fh_f8_splat(lanes[0]), fh_f8_splat(lanes[4])),
+                                  fh_f8_splat(SUPPORT_HEIGHT_ERROR));
+
+    uint32_t best = UINT32_MAX;
+    for (uint32_t first = 0; first < hull->vertex_count; first += 32) {
+        uint32_t mask = 0;
+        for (uint32_t i = 0; i < 32 && first + i < hull->vertex_count; i += 8) {
+            mask |= fh_f8_less(least, fh_f8_load(&heights[first + i])) << i;
+        }
+        if (mask != 0 && best == UINT32_MAX) {
+            best = first + fh_lowest_bit(mask);
+            mask &= mask - 1;
+        }
+        if (mask != 0) {
+            best = support_among_candidates(hull, direction, best, first, mask);
+        }
     }
-    return fh_lowest_bit(~lower);
+    return best == UINT32_MAX ? 0 : best;
 }
 
 FH_INLINE uint32_t support_of_hull(const fh_scaled_hull *shape, fh_dvec direction) {
-    _Static_assert(FH_FEW_HULL_VERTICES <= 32, "a mask has a bit for each vertex");
     const fh_hull *hull = &shape->mesh->as.hull;
     const fh_dvec local = fh_times_hull_scale(shape, direction);
     return hull->groups != NULL ? support_among_groups(hull, local)
@@ -164,7 +197,8 @@ FH_INLINE void start_simplex_search(simplex_search *search, const fh_scaled_hull
     search->distance = fh_length(search->nearest);
 }
 
-/* Puts the support after the simplex's corners, and returns the lower bound that it gives. */
+/* Puts the support after the simplex's corners, and returns the lower bound that it gives. That is
+ * multiplied by the present distance, since each step would otherwise wait for a division. */
 FH_INLINE double find_simplex_support(simplex_search *search) {
     const fh_dvec direction = search->nearest;
     simplex_corner *support = &search->corners[search->count];
@@ -172,7 +206,7 @@ FH_INLINE double find_simplex_support(simplex_search *search) {
     support->end = fh_dot(direction, fh_sub(search->ends[1], search->ends[0])) < 0.0;
     support->at =
         fh_sub(search->ends[support->end], fh_hull_vertex(search->shape, support->vertex));
-    return fh_dot(direction, support->at) / search->distance;
+    return fh_dot(direction, support->at);
 }
 
 /* Is the support a new corner, and nearer than the simplex by more than rounding? */
@@ -184,7 +218,8 @@ FH_INLINE bool support_helps_simplex(const simplex_search *search, double lower_
                   (search->corners[i].end != support->end);
     }
     const double rounding = 16.0 * DBL_EPSILON * fh_magnitude(support->at);
-    return search->count == 0 || (is_new && search->distance - lower_bound > rounding);
+    return search->count == 0 ||
+           (is_new && (search->distance - rounding) * search->distance > lower_bound);
 }
 
 /* Finds the simplex's nearest point, and keeps the corners that it lies between. Returns false,
@@ -207,9 +242,10 @@ FH_INLINE bool reduce_simplex(simplex_search *search) {
     }
     search->count = 0;
     for (uint32_t mask = best.mask; mask != 0; mask &= mask - 1) {
-        corners[search->count++] = corners[fh_lowest_bit(mask)];
+        const simplex_corner *kept = &corners[fh_lowest_bit(mask)];
+        corners[search->count++] = (simplex_corner){fh_copy(&kept->at), kept->vertex, kept->end};
     }
-    search->nearest = best.at;
+    search->nearest = fh_copy(&best.at);
     search->distance = sqrt(best.squared);
     return true;
 }
@@ -258,7 +294,7 @@ bool FH_KERNEL(fh_hull_separation)(const fh_scaled_hull *shape, const fh_dvec *a
         search.count++;
         if (!reduce_simplex(&search)) {
             /* Beyond a separating plane, only rounding can put the origin in the simplex. */
-            if (lower_bound > 2.0 * search.touching) {
+            if (lower_bound > 2.0 * search.touching * search.distance) {
                 break;
             }
             return false;
@@ -332,9 +368,9 @@ bool FH_KERNEL(fh_hull_cast_capsule)(const fh_scaled_hull *shape, const fh_sweep
     for (uint32_t step = 0; step < MAX_SIMPLEX_STEPS && !converged; step++) {
         const double lower_bound = find_simplex_support(&search);
         const bool helps = support_helps_simplex(&search, lower_bound);
-        const double clearance = lower_bound - radius;
-        if (clearance > tolerance) {
-            const double closing = -fh_dot(sweep->direction, search.nearest) / search.distance;
+        const double clearance = lower_bound - radius * search.distance;
+        if (clearance > tolerance * search.distance) {
+            const double closing = -fh_dot(sweep->direction, search.nearest);
             if (!(closing > 0.0) || clearance > closing * (sweep->max_distance - travelled)) {
                 return false;
             }
@@ -350,6 +386,9 @@ bool FH_KERNEL(fh_hull_cast_capsule)(const fh_scaled_hull *shape, const fh_sweep
             (travelled == 0.0 && search.distance <= radius + tolerance)) {
             break;
         }
+
+        /* An edge or a vertex that has only just been found may yet give way to a face. */
+        converged = search.distance <= radius + tolerance && (!helps || search.count == 3);
     }
     if (!converged || travelled == 0.0 || sweep->sliding || radius <= sweep->slop) {
         return sweep_hull_by_distances(shape, sweep, hit);
