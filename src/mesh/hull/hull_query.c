@@ -154,9 +154,20 @@ uint32_t fh_hull_triangle_at(const fh_scaled_hull *shape, fh_dvec point, fh_dvec
     return search.triangle;
 }
 
+/* A triangle no wider than this part of its length is a line to floats, and rounding would decide
+ * its barycentrics. They are taken along its longest edge, which runs from b to c. */
+#define HULL_SLIVER_WIDTH 0x1p-26
+
 void fh_describe_hull_hit(const fh_scaled_hull *shape, uint32_t triangle, fh_dhit *hit) {
     const fh_dtriangle corners = scaled_hull_triangle(shape, triangle);
-    fh_describe_face(&corners, hit);
+    const fh_dvec longest = fh_sub(corners.c, corners.b);
+    const double squared = fh_dot(longest, longest);
+    if (fh_magnitude(fh_area_normal(&corners)) < HULL_SLIVER_WIDTH * squared) {
+        hit->v = fh_clamp(fh_dot(fh_sub(hit->point, corners.b), longest) / squared, 0.0, 1.0);
+        hit->u = 1.0 - hit->v;
+    } else {
+        fh_describe_face(&corners, hit);
+    }
     hit->face_normal = fh_hull_normal(shape, triangle);
     hit->triangle = triangle;
 }
