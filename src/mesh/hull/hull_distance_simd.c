@@ -386,9 +386,6 @@ bool FH_KERNEL(fh_hull_cast_capsule)(const fh_scaled_hull *shape, const fh_sweep
             (travelled == 0.0 && search.distance <= radius + tolerance)) {
             break;
         }
-
-        /* An edge or a vertex that has only just been found may yet give way to a face. */
-        converged = search.distance <= radius + tolerance && (!helps || search.count == 3);
     }
     if (!converged || travelled == 0.0 || sweep->sliding || radius <= sweep->slop) {
         return sweep_hull_by_distances(shape, sweep, hit);
