@@ -24,6 +24,7 @@ set(FOOTHOLD_SIMD best CACHE STRING
   "Instruction sets: best (adds AVX2, chosen at run time), baseline (SSE2 or NEON) or none")
 set_property(CACHE FOOTHOLD_SIMD PROPERTY STRINGS best baseline none)
 option(FOOTHOLD_SHARED "Build a shared library instead of a static one" OFF)
+option(FOOTHOLD_OPTIMIZE_DEBUG "Optimise the library in Debug builds too" ON)
 option(FOOTHOLD_INSTALL "Add the install and package rules" ${foothold_top_level})
 option(FOOTHOLD_BUILD_TESTS "Build the tests (cmocka, level readers)" ${foothold_can_test})
 option(FOOTHOLD_BUILD_EXAMPLES "Build the examples" ${foothold_top_level})

@@ -1,10 +1,6 @@
 /* The services that every layer uses: errors, failed assertions, allocation, the choice of an
  * instruction set, and the version. core.h describes them. */
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): declares madvise
-#define _DEFAULT_SOURCE 1
-#define FH_PLATFORM_CPUID
-#define FH_PLATFORM_PAGES
 #include "base/core.h"
 
 #include "base/simd.h"
@@ -131,10 +127,10 @@ static bool has_all_cpu_bits(uint32_t bits, uint32_t wanted) {
     return (bits & wanted) == wanted;
 }
 
-/* The AVX2 kernels also use FMA, BMI1 and BMI2, and the system must save the wide registers. */
+/* The AVX2 kernels also use FMA, POPCNT, BMI1 and BMI2. The system must save wide registers. */
 static bool cpu_runs_avx2_kernels(void) {
     enum { EAX, EBX, ECX };
-    const uint32_t fma_xgetbv_avx = 1u << 12 | 1u << 27 | 1u << 28;
+    const uint32_t fma_popcnt_xgetbv_avx = 1u << 12 | 1u << 23 | 1u << 27 | 1u << 28;
     const uint32_t bmi1_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8;
     const uint32_t xmm_ymm = 1u << 1 | 1u << 2;
     uint32_t highest_leaf[4];
@@ -146,7 +142,7 @@ static bool cpu_runs_avx2_kernels(void) {
     }
     fh_cpuid(1, basic);
     fh_cpuid(7, extended);
-    return has_all_cpu_bits(basic[ECX], fma_xgetbv_avx) &&
+    return has_all_cpu_bits(basic[ECX], fma_popcnt_xgetbv_avx) &&
            has_all_cpu_bits(extended[EBX], bmi1_avx2_bmi2) &&
            has_all_cpu_bits(fh_registers_saved_by_system(), xmm_ymm);
 }

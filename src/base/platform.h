@@ -1,8 +1,68 @@
-/* Everything that depends on the compiler, the processor or the operating system: assertions,
- * attributes, bit scans, atomics, and a few ways to steer the compiler's code. No other file uses a
- * compiler's extensions, but for the intrinsics in base/simd/. */
+/* Everything that depends on the compiler, the processor or the operating system: exact arithmetic,
+ * assertions, attributes, bit scans, atomics, and a few ways to steer the compiler's code. No other
+ * file uses a compiler's extensions, but for the intrinsics in base/simd/.
+ *
+ * Every file reaches this one before any system header, so that the pragmas below also govern the
+ * intrinsics and cglm. */
 #ifndef FH_BASE_PLATFORM_H
 #define FH_BASE_PLATFORM_H
+
+#if defined(__linux__) && !defined(_DEFAULT_SOURCE)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): declares madvise
+#define _DEFAULT_SOURCE 1
+#endif
+
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define FH_X86_64
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define FH_ARM64
+#endif
+
+/* ---- Exact arithmetic ----
+ *
+ * The same bits everywhere need each operation rounded as it is written, whatever flags the host
+ * compiles with. A build that passes the flags in docs/embedding.md, as CMake's does, says so by
+ * FH_EXACT_FLAGS. That spares it the pragmas that can cost speed. */
+
+#if defined(__clang__)
+
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(_M_FP_FAST)
+#error "foothold needs exact arithmetic: add -fno-fast-math -ffp-contract=off after the other flags"
+#endif
+/* Older versions know these pragmas only for some processors. */
+#if defined(FH_X86_64) || (defined(FH_ARM64) && __clang_major__ >= 16)
+#if !defined(FH_EXACT_FLAGS)
+#pragma float_control(precise, on)
+/* -ffp-contract=fast sets no macro and ignores FP_CONTRACT, but fuses nothing that may trap. */
+#pragma clang fp exceptions(maytrap)
+#endif
+#endif
+#pragma STDC FP_CONTRACT OFF
+
+#elif defined(__GNUC__)
+
+/* GCC 12's SLP vectoriser drops the rounding from a double made a float and widened again. */
+#if !defined(FH_EXACT_FLAGS) || __GCC_IEC_559 == 0
+#pragma GCC optimize("no-fast-math", "fp-contract=off", "no-tree-slp-vectorize")
+#endif
+
+#elif defined(_MSC_VER)
+
+/* Before Visual Studio 2022, /fp:precise alone still fuses. */
+#pragma float_control(precise, on)
+#pragma fp_contract(off)
+
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif
+
+#if defined(_M_IX86_FP) && _M_IX86_FP < 2
+#error "foothold cannot use x87 arithmetic, which rounds differently: pass /arch:SSE2"
+#elif (defined(__i386__) || defined(__x86_64__)) && !defined(__SSE2_MATH__)
+#error "foothold cannot use x87 arithmetic, which rounds differently: pass -msse2 -mfpmath=sse"
+#endif
+
+_Static_assert(sizeof(0.1) == sizeof(double), "foothold needs -fno-single-precision-constant");
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,11 +71,8 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #endif
-
-#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
-#define FH_X86_64
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define FH_ARM64
+#if defined(__linux__)
+#include <sys/mman.h>
 #endif
 
 /* ---- Assertions ---- */
@@ -135,7 +192,8 @@ FH_INLINE int32_t fh_atomic_add(volatile int32_t *shared, int32_t amount) {
 #define FH_PICK(name, test, a, b) \
     __asm__("v" name " {%2, %1, %0|%0, %1, %2}" : "=x"(a) : "x"(a), "xm"(b))
 #else
-#define FH_PICK(name, test, a, b) __asm__(name " {%1, %0|%0, %1}" : "+x"(a) : "xm"(b))
+/* %v and %d give the AVX form where this is inlined into an AVX2 kernel of the amalgamation. */
+#define FH_PICK(name, test, a, b) __asm__("%v" name " {%1, %d0|%d0, %1}" : "+x"(a) : "xm"(b))
 #endif
 #else
 #define FH_PICK(name, test, a, b) (a) = (test) ? (a) : (b)
@@ -176,7 +234,7 @@ FH_INLINE void *fh_forget_alignment(void *address) {
 
 /* ---- The processor and the system. Only base/core.c asks for these. ---- */
 
-#if defined(FH_X86_64) && defined(FH_PLATFORM_CPUID)
+#if defined(FH_X86_64)
 #if defined(_MSC_VER) && !defined(__clang__)
 
 static inline void fh_cpuid(uint32_t leaf, uint32_t registers[4]) {
@@ -207,11 +265,6 @@ static inline uint32_t fh_registers_saved_by_system(void) {
 #endif
 #endif
 
-#if defined(FH_PLATFORM_PAGES)
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
-
 /* Asks for huge pages inside a large block, since random queries on a large mesh otherwise spend
  * much of their time on page-table walks. It is only a hint, and a refusal changes nothing. */
 static inline void fh_advise_huge_pages(void *memory, size_t size) {
@@ -226,6 +279,5 @@ static inline void fh_advise_huge_pages(void *memory, size_t size) {
     (void)size;
 #endif
 }
-#endif
 
 #endif

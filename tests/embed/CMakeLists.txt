@@ -37,11 +37,18 @@ if(Git_FOUND)
   list(APPEND ways fetch)
 endif()
 find_package(PkgConfig QUIET)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(APPEND ways game)
+  list(GET FOOTHOLD_TESTED_SIMD 0 simd)
+  set(game_arguments "-DGOLDEN=$<TARGET_FILE:golden_${simd}>"
+    "-DSUPPORT=$<TARGET_FILE:foothold_test_support>" "-DCMOCKA=$<TARGET_FILE:cmocka::cmocka>"
+    "-DCMOCKA_INCLUDE=$<TARGET_PROPERTY:cmocka::cmocka,INTERFACE_INCLUDE_DIRECTORIES>")
+endif()
 foreach(way IN LISTS ways)
   add_test(NAME embed_${way} COMMAND ${CMAKE_COMMAND}
     "-DWAY=${way}" "-DFOOTHOLD=${PROJECT_SOURCE_DIR}" "-DCGLM=${foothold_cglm_include}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCC=${CMAKE_C_COMPILER}" "-DCXX=${CMAKE_CXX_COMPILER}"
-    "-DGIT=${GIT_EXECUTABLE}" "-DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE}"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake")
+    "-DGIT=${GIT_EXECUTABLE}" "-DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" ${${way}_arguments}
+    "-DPROCESSOR=${CMAKE_SYSTEM_PROCESSOR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake")
   set_tests_properties(embed_${way} PROPERTIES LABELS packaging)
 endforeach()

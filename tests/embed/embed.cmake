@@ -19,8 +19,9 @@ function(build source binary)
   run(${CMAKE_COMMAND} --build ${binary} --config Debug)
 endfunction()
 
+# Only the game needs an optimised library, which takes several times as long to compile.
 function(build_and_run_host binary)
-  build(${WAY} ${binary} ${ARGN})
+  build(${WAY} ${binary} -DFOOTHOLD_OPTIMIZE_DEBUG=OFF ${ARGN})
   run(${CMAKE_CTEST_COMMAND} --build-and-test ${WAY} ${binary} --build-generator "${GENERATOR}"
     --build-nocmake --build-noclean --build-config Debug --test-command host)
 endfunction()
@@ -61,6 +62,20 @@ function(embed_fetch)
   build_and_run_host(build "-DURL=file://${scratch}/repository" "-DCGLM=${scratch}/cglm/include")
 endfunction()
 
+# The library has the same bits as in any other build, and its calls fit a small stack.
+function(embed_game)
+  build(game build -DCMAKE_BUILD_TYPE=Debug "-DFOOTHOLD=${FOOTHOLD}" "-DCGLM_INCLUDE_DIR=${CGLM}"
+    "-DSUPPORT=${SUPPORT}" "-DCMOCKA=${CMOCKA}" "-DCMOCKA_INCLUDE=${CMOCKA_INCLUDE}")
+  run("${GOLDEN}")
+  set(expected "${output}")
+  run("${scratch}/build/golden")
+  if(NOT output STREQUAL expected)
+    message(FATAL_ERROR "The host's hashes are\n${output}but should be\n${expected}")
+  endif()
+  run("${scratch}/build/stack")
+  message(STATUS "${output}")
+endfunction()
+
 function(use_package prefix)
   file(GLOB_RECURSE texts "${prefix}/*.h" "${prefix}/*.cmake" "${prefix}/*.pc")
   list(FILTER texts EXCLUDE REGEX "/cglm\\.h$")
@@ -87,9 +102,16 @@ function(use_package prefix)
 endfunction()
 
 # find_package and pkg-config, on an install and on an unpacked archive, with the build gone.
+# The library is built as a cross compiler would: cglm lies beside another system's C library, and
+# on x86-64, as with zig cc, AVX2 does not bring POPCNT with it.
 function(embed_package)
-  build("${FOOTHOLD}" library -DCMAKE_BUILD_TYPE=Debug "-DCGLM_INCLUDE_DIR=${CGLM}"
-    -DFOOTHOLD_BUILD_TESTS=OFF -DFOOTHOLD_BUILD_EXAMPLES=OFF)
+  copy_cglm()
+  file(WRITE "${scratch}/cglm/include/stdio.h" "#error this is another system's header\n")
+  if(PROCESSOR STREQUAL "x86_64")
+    set(flags -DCMAKE_C_FLAGS_DEBUG=-mno-popcnt)
+  endif()
+  build("${FOOTHOLD}" library -DCMAKE_BUILD_TYPE=Debug -DFOOTHOLD_OPTIMIZE_DEBUG=OFF ${flags}
+    "-DCGLM_INCLUDE_DIR=${scratch}/cglm/include" -DFOOTHOLD_BUILD_TESTS=OFF -DFOOTHOLD_BUILD_EXAMPLES=OFF)
   run(${CMAKE_COMMAND} --install library --config Debug --prefix "${scratch}/installed")
   run(${CMAKE_CPACK_COMMAND} --config library/CPackConfig.cmake -C Debug -B "${scratch}/library")
   file(GLOB archive "${scratch}/library/foothold-*")

@@ -105,10 +105,35 @@ TEST(a_step_among_movers_fits_a_small_stack) {
     town_destroy(&site);
 }
 
+static void build_and_move_a_town(errand *unused) {
+    static town site;
+    static bool is_done;
+    (void)unused;
+    if (!is_done) {
+        town_create(&site, (fh_allocator){0});
+        town_move(&site, 1);
+        town_destroy(&site);
+        is_done = true;
+    }
+}
+
+TEST(building_a_level_fits_a_small_stack) {
+    if (FRAMES_ARE_INFLATED) {
+        skip();
+    }
+    static errand jobs[TOWN_QUERIES];
+    const reading_call building = {"building", build_and_move_a_town};
+    trial run = {&building, jobs, 0};
+    const size_t used = stack_used(&run);
+    print_message("%-28s %6zu\n", building.name, used);
+    assert_between((double)used, 1, 56 << 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_call_fits_a_small_stack),
         cmocka_unit_test(a_step_among_movers_fits_a_small_stack),
+        cmocka_unit_test(building_a_level_fits_a_small_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,4 +20,16 @@ if(FOOTHOLD_BUILD_EXAMPLES)
 endif()
 if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
   add_python_test(dev "${PROJECT_SOURCE_DIR}")
+
+  function(add_build_test name selection)
+    list(GET FOOTHOLD_TESTED_SIMD 0 simd)
+    add_test(NAME builds_${name} COMMAND Python3::Interpreter -B
+      "${CMAKE_CURRENT_SOURCE_DIR}/test_builds.py" "${PROJECT_SOURCE_DIR}"
+      "${foothold_cglm_include}" "${CMAKE_C_COMPILER}" $<TARGET_FILE:golden_${simd}> ${selection})
+    set_tests_properties(builds_${name} PROPERTIES LABELS packaging)
+  endfunction()
+  add_build_test(quick Quick)
+  foreach(name IN ITEMS gcc gcc_fast_math clang_contraction)
+    add_build_test(${name} Bits.test_${name})
+  endforeach()
 endif()
