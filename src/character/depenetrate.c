@@ -238,9 +238,10 @@ static void resolve_overlap(const fh_step_config *config, fh_step_state *state,
     const bool penetrated = overlap->depth >= state->radius - config->slop;
     const bool is_buried = penetrated && fh_collider_is_convex(overlap->obstacle.collider);
 
-    /* A push out of a triangle that has crushed the character this far might go either way. */
+    /* A push out of a wall that has crushed the character this far might go either way. */
     if (penetrated && !is_buried && !may_search &&
-        (depenetration->stuck || depenetration->crushed)) {
+        (depenetration->stuck || depenetration->crushed) &&
+        fh_is_steep_triangle(config, &overlap->obstacle)) {
         return;
     }
 

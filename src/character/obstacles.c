@@ -384,6 +384,18 @@ bool fh_deepest_overlap(const fh_step_config *config, const fh_obstacle_query *q
     return search.found;
 }
 
+bool fh_overlaps_collider(const fh_step_config *config, const fh_collider_data *collider,
+                          const fh_dcapsule *capsule) {
+    const fh_obstacle_query query = {.capsule = *capsule};
+    fh_obstacle_hit hit;
+    config->cache->only = collider;
+    fh_reset_cache(config->cache, capsule->a);
+    const bool found = fh_deepest_overlap(config, &query, &hit);
+    config->cache->only = NULL;
+    fh_reset_cache(config->cache, capsule->a);
+    return found;
+}
+
 void fh_visit_overlaps(const fh_step_config *config, const fh_obstacle_query *query,
                        fh_overlap_visitor *visit, void *context) {
     obstacle_search search = {.query = query, .visit = visit, .context = context};

@@ -175,6 +175,10 @@ fh_sweep_status fh_make_first_sweep(const fh_step_config *config, const fh_dcaps
 bool fh_deepest_overlap(const fh_step_config *config, const fh_obstacle_query *query,
                         fh_obstacle_hit *hit);
 
+/* Does one collider push a capsule? It empties the cache. */
+bool fh_overlaps_collider(const fh_step_config *config, const fh_collider_data *collider,
+                          const fh_dcapsule *capsule);
+
 /* Visits every obstacle that a capsule overlaps, one-way ones too, in no fixed order. */
 typedef void fh_overlap_visitor(const fh_step_config *config, void *context,
                                 const fh_obstacle_hit *hit);

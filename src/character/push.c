@@ -18,6 +18,7 @@ typedef enum pusher_kind {
     PUSHER_STILL,  /* at rest in the world */
     PUSHER_RIDING, /* at rest in the frame, as the walls of a vehicle are */
     PUSHER_MOVING,
+    PUSHER_ONE_WAY, /* moving; with no room to lift the character, it passes the feet */
     PUSHER_BODY
 } pusher_kind;
 
@@ -165,7 +166,7 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     fh_rigid_motion motion;
     set_motion_of_travel(&motion, fh_travel_of(config->timeline, collider), slice->from, slice->to);
     const fh_dvec shift = fh_displacement_of(&motion, state->centre);
-    pusher_kind kind = PUSHER_MOVING;
+    pusher_kind kind = collider->one_way ? PUSHER_ONE_WAY : PUSHER_MOVING;
     const bool keeps_up = fh_magnitude(fh_sub(shift, slice->carried)) <= config->tolerance;
     if (collider->is_body && keeps_up) {
         return true; /* it will give way if the character is pushed into it */
@@ -190,7 +191,7 @@ static bool sweep_against_collider(void *context, const fh_collider_data *collid
     }
     /* Nor is it squeezed along by the edges between that mover's triangles. */
     if (kind == PUSHER_MOVING && config->character->stuck && !fh_collider_is_convex(collider) &&
-        fh_hit_is_edge(config, &hit)) {
+        fh_hit_is_edge(config, &hit) && fh_overlaps_collider(config, collider, &inner)) {
         return true;
     }
     pusher *first = &problem->first;
@@ -264,8 +265,8 @@ static bool solve_push(push_problem *problem, push_solution *solution) {
 }
 
 /* Solves with ever fewer kinds of collider. Returns how far the character is left in the way of
- * those that were left out, bodies aside. */
-static double solve_or_yield(push_problem *problem, push_solution *solution) {
+ * the scenery that was left out. What has closed on it goes into the state's report. */
+static double solve_or_yield(push_problem *problem, fh_step_state *state, push_solution *solution) {
     double crushed = 0.0;
     while (!solve_push(problem, solution)) {
         pusher_kind weakest = PUSHER_STILL;
@@ -281,7 +282,10 @@ static double solve_or_yield(push_problem *problem, push_solution *solution) {
             break;
         }
         for (uint32_t i = 0; i < solution->count && weakest != PUSHER_BODY; i++) {
-            crushed = fh_max(crushed, fh_max(solution->pushers[i].shortfall, DBL_MIN));
+            fh_record_obstacle(problem->config, state, &solution->pushers[i].hit);
+            if (weakest != PUSHER_ONE_WAY) {
+                crushed = fh_max(crushed, fh_max(solution->pushers[i].shortfall, DBL_MIN));
+            }
         }
         problem->weakest = (pusher_kind)(weakest - 1);
         find_pusher(problem, problem->slice->carried);
@@ -352,7 +356,7 @@ void fh_carry_through_slice(const fh_step_config *config, fh_step_state *state,
 
     /* 3. Move as near to the frame's displacement as the colliders allow. */
     push_solution solution;
-    slice->crushed = solve_or_yield(&problem, &solution);
+    slice->crushed = solve_or_yield(&problem, state, &solution);
     slice->pushed = fh_sub(solution.displacement, slice->carried);
     state->centre = fh_add(state->centre, solution.displacement);
     fh_see_obstacles_at(config, slice->to, state->centre);
@@ -366,7 +370,7 @@ void fh_carry_through_teleport(const fh_step_config *config, fh_step_state *stat
     push_solution solution;
     config->timeline->time = 0.0;
     find_pusher(&problem, displacement);
-    solve_or_yield(&problem, &solution);
+    solve_or_yield(&problem, state, &solution);
     for (uint32_t i = 0; i < solution.count; i++) {
         fh_record_obstacle(config, state, &solution.pushers[i].hit);
     }

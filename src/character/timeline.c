@@ -70,7 +70,7 @@ static fh_move_batch batch_to_keep(const fh_move_clock *clock, const fh_collider
 }
 
 /* A long step meets all of its carrier's moves, though they may add up to more than the step. Does
- * most of a further step still lie within them? */
+ * a further step still lie within them? */
 static bool is_ahead_by(const fh_move_clock *clock, const fh_collider_data *carrier,
                         float seconds) {
     if (carrier == NULL || !carrier->has_moves) {
@@ -82,7 +82,8 @@ static bool is_ahead_by(const fh_move_clock *clock, const fh_collider_data *carr
         const fh_move *move = &history->moves[i];
         ahead += batch_holds(&clock->latest, move->serial) ? (double)move->duration : 0.0;
     }
-    return ahead > 0.5 * (double)seconds && progress_by(clock, history) == history->count;
+    return ahead >= (double)seconds * (1.0 - MOVE_ROUNDING) &&
+           progress_by(clock, history) == history->count;
 }
 
 void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_move_clock *clock,
