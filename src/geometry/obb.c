@@ -25,19 +25,34 @@ bool fh_make_obb_overlap(fh_obb box, fh_obb_sweep *overlap) {
 }
 
 /* The least half size takes the part that the radius has in a capsule's slop. */
+double fh_obb_slop(const fh_obb_sweep *sweep) {
+    const fh_dvec half = sweep->half_size;
+    const fh_dvec farthest = fh_add(fh_abs3(sweep->frame.position), fh_obb_extent(sweep, 0.0));
+    return FH_SLOP_OF_COORDINATE * fh_magnitude(farthest) +
+           FH_SLOP_OF_RADIUS * fh_min(fh_min(half.x, half.y), half.z);
+}
+
+/* fh_rounding_limit stops a little short of halfway to the next float. A box's padding moves a
+ * distance that is exactly halfway into that gap, so this limit is the last double before halfway.
+ */
+static double obb_distance_limit(float max_distance) {
+    if (max_distance == 0.0f || max_distance >= FLT_MAX) {
+        return fh_rounding_limit(max_distance);
+    }
+    const double next = fh_float_from_bits(fh_float_bits(max_distance) + 1);
+    return fh_double_from_bits(fh_double_bits(0.5 * ((double)max_distance + next)) - 1);
+}
+
 bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb_sweep *sweep) {
     const double length = fh_length(fh_widen(direction));
     if (!(length > 0.0 && length <= DBL_MAX) || !(max_distance >= 0.0f) ||
         !fh_make_obb_overlap(box, sweep)) {
         return false;
     }
-    const fh_dvec half = sweep->half_size;
-    const fh_dvec farthest = fh_add(fh_abs3(sweep->frame.position), fh_obb_extent(sweep));
     sweep->direction =
         fh_scale(fh_direction_to_local(&sweep->frame, fh_widen(direction)), 1.0 / length);
-    sweep->max_distance = fh_rounding_limit(max_distance);
-    sweep->slop = FH_SLOP_OF_COORDINATE * fh_magnitude(farthest) +
-                  FH_SLOP_OF_RADIUS * fh_min(fh_min(half.x, half.y), half.z);
+    sweep->max_distance = obb_distance_limit(max_distance);
+    sweep->slop = fh_obb_slop(sweep);
     sweep->any = sweep->is_overlap = false;
     return true;
 }
@@ -46,7 +61,7 @@ bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb
 #define OBB_FRAME_ERROR 0x1p-36
 
 fh_bounds fh_obb_bounds(const fh_obb_sweep *sweep) {
-    const fh_dvec extent = fh_obb_extent(sweep);
+    const fh_dvec extent = fh_obb_extent(sweep, sweep->slop);
     return fh_bounds_around(fh_sub(sweep->frame.position, extent),
                             fh_add(sweep->frame.position, extent),
                             OBB_FRAME_ERROR * fh_magnitude(extent));

@@ -29,6 +29,9 @@ typedef struct fh_obb_sweep {
 bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb_sweep *sweep);
 bool fh_make_obb_overlap(fh_obb box, fh_obb_sweep *overlap);
 
+/* The slop for the box where it now starts. */
+double fh_obb_slop(const fh_obb_sweep *sweep);
+
 /* The overlap of a sweep's box at its start, larger by a margin on every side. */
 FH_INLINE fh_obb_sweep fh_grown_obb_overlap(const fh_obb_sweep *sweep, double margin) {
     fh_obb_sweep grown = *sweep;
@@ -38,10 +41,10 @@ FH_INLINE fh_obb_sweep fh_grown_obb_overlap(const fh_obb_sweep *sweep, double ma
     return grown;
 }
 
-/* Half the size of the box's bounds in the world, with the slop. */
-FH_INLINE fh_dvec fh_obb_extent(const fh_obb_sweep *sweep) {
+/* Half the size of the box's bounds in the world, plus a margin. */
+FH_INLINE fh_dvec fh_obb_extent(const fh_obb_sweep *sweep, double margin) {
     const fh_dvec *axes = sweep->frame.axes;
-    fh_dvec extent = {sweep->slop, sweep->slop, sweep->slop};
+    fh_dvec extent = {margin, margin, margin};
     extent = fh_advance(extent, fh_abs3(axes[0]), sweep->half_size.x);
     extent = fh_advance(extent, fh_abs3(axes[1]), sweep->half_size.y);
     return fh_advance(extent, fh_abs3(axes[2]), sweep->half_size.z);

@@ -19,7 +19,7 @@ static bool cast_obb_at_proxy(void *context, uint32_t proxy);
 
 static bool run_obb_pass(obb_pass *pass, const fh_obb_sweep *sweep) {
     const fh_dvec center = sweep->frame.position;
-    const fh_dvec extent = fh_obb_extent(sweep);
+    const fh_dvec extent = fh_obb_extent(sweep, sweep->slop);
     pass->sweep = *sweep;
     pass->collider = NULL;
 
