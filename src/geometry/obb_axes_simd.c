@@ -118,7 +118,12 @@ bool FH_KERNEL(fh_obb_sweep_box)(const fh_obb_sweep *sweep, const fh_affine_map 
         fh_dvec corners[4];
         found->hit.face_normal = box_face_toward(map, &mapped, found->hit.normal, corners);
         box_face_toward(map, &mapped, found->exact_normal, corners);
-        found->hit.point = fh_obb_contact_point(sweep, &found->hit, corners, 4);
+
+        /* A flat box that starts within the slop may be wholly under the face, until moved out. */
+        fh_dhit touch = found->hit;
+        touch.normal = found->exact_normal;
+        touch.depth = fh_max(-fh_greatest_lane(test.separation.value), 0.0);
+        found->hit.point = fh_obb_contact_point(sweep, &touch, corners, 4);
     }
     return true;
 }
