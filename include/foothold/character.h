@@ -50,13 +50,14 @@ typedef struct fh_character_internal {
     fh_vec3 frame_velocity;  /* of the carrier there; in the air, as it was on leaving */
     fh_vec3 remainder;       /* the exact position, less the rounded one */
     fh_vec3 support;         /* the direction in which the ground holds the character */
+    float former_distance;   /* of a moving carrier from the origin, before a shift; or 0 */
     float axis_length;       /* of the capsule in the last step */
     uint8_t failed_searches; /* for a free position */
     uint8_t pressure;        /* how many characters from something that pushes a row of them */
     bool wedged, anchored, sinking, just_spawned;
 } fh_character_internal;
 
-/* Plain data with no pointers: copy it to save it, copy it back to roll back. The caller may write
+/* Plain data with no pointers: keep a copy, and copy it back to roll back. The caller may write
  * def and momentum between steps; the rest is output. A step depends only on this struct, the
  * input, dt, the colliders and their moves.
  * When up changes, a grounded character whose ground stays walkable keeps its position on it. Any
@@ -148,6 +149,29 @@ FH_API bool fh_character_teleport(fh_character *character, fh_vec3 position);
  * which gives way; any other capsule is an obstacle. Call this after all have stepped, or after
  * each. False if def.body names no capsule. It never allocates, but does change the world. */
 FH_API bool fh_character_update_body(const fh_character *character, fh_world *world);
+
+/* Follows fh_world_shift by the same offset, and keeps the ground, the momentum and all else.
+ * False, with nothing changed, if offset is not finite or leads past FH_MAX_COORDINATE. */
+FH_API bool fh_character_shift(fh_character *character, fh_vec3 offset);
+
+/* No save of this format version is longer. */
+#define FH_CHARACTER_SAVE_SIZE 256
+
+/* Writes the character's state at a tick's end, without its def, for a saved game or a network
+ * snapshot. Colliders are named by id, so the bytes are the same on every machine whose colliders
+ * have the same ids and poses. Returns how many it needs, and writes nothing if they exceed
+ * capacity. A NULL character gives 0. */
+FH_API size_t fh_character_save(const fh_character *character, const fh_world *world, void *bytes,
+                                size_t capacity);
+
+/* Restores a save into a started character, which keeps its def. Put the colliders in place first,
+ * and update the character's body afterwards. It meets the moves that are made from now on, and
+ * goes on, bit for bit, as the saved one would. If what carried it had no id or is not in this
+ * world, it stays where it was saved, and finds its ground in the next step.
+ * size is the one that saving returned, and the bytes may lie at any alignment. Any that fail a
+ * check give FH_ERROR_FORMAT, and change nothing. */
+FH_API bool fh_character_load(fh_character *character, const fh_world *world, const void *bytes,
+                              size_t size, fh_error *error);
 
 /* The capsule in the world, as it is now, without the skin. a is the lower end. */
 FH_API fh_capsule fh_character_capsule(const fh_character *character);

@@ -93,6 +93,18 @@ FH_API fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
 /* Frees the world and its colliders, and gives up their holds on meshes. */
 FH_API void fh_world_destroy(fh_world *world);
 
+/* Makes room, so that no add allocates while the world holds at most count colliders. A world never
+ * gives room back. False, with nothing changed, for a count past FH_MAX_COLLIDERS or if memory runs
+ * out. */
+FH_API bool fh_world_reserve(fh_world *world, size_t count, fh_error *error);
+
+/* Moves the origin: adds offset, in floats, to the position of every pose, disabled colliders' too.
+ * It is no motion: no velocity changes, and moves that are under way go on. Follow it with
+ * fh_character_shift for each character. It costs about as much as adding every collider again, and
+ * never allocates. False, with nothing changed, if offset is not finite or would take a collider
+ * past FH_MAX_COORDINATE. */
+FH_API bool fh_world_shift(fh_world *world, fh_vec3 offset, fh_error *error);
+
 /* The three functions that add a collider return its handle, or 0 with the cause in error and the
  * world as it was. A NULL def means the defaults. The pose, the scale and the shape must be finite,
  * and the shape must lie within FH_MAX_COORDINATE, both as given and in world space. */
@@ -139,7 +151,8 @@ FH_API bool fh_world_move(fh_world *world, fh_collider collider, fh_pose pose, f
  * come along as far as the walls that were not teleported with it let them.
  *
  * To roll back to the end of a tick at which every move had been met in full, teleport what has
- * moved since, copy the characters back and update their bodies. The replay gives the same bits. */
+ * moved since, copy the characters back and update their bodies. The replay gives the same bits.
+ * If colliders were removed since, add them again and restore by fh_character_load. */
 FH_API bool fh_world_teleport(fh_world *world, fh_collider collider, fh_pose pose);
 
 /* Replaces a collider's surface_velocity. */

@@ -167,9 +167,12 @@ void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, doub
     }
 
     /* One that has jumped is still a rider, but not one that has fallen off. Moves that were too
-     * old to keep take along whoever flies at their velocity. */
+     * old to keep take along whoever flies at their velocity. No teleport has ended a move
+     * that is under way, so there the poses differ only by the rounding of a shift. */
     const fh_dvec displacement = displacement_between_poses(former, start, state->centre);
-    if (!was_attached(config) && !(carrier->last_teleport.was_move && frame->follows_carrier)) {
+    const bool is_under_way = frame->travel.from > (uint32_t)frame->travel.from;
+    if (!was_attached(config) && !is_under_way &&
+        !(carrier->last_teleport.was_move && frame->follows_carrier)) {
         const fh_collider_data *floor =
             collider_below(config, state, fh_add(state->centre, displacement));
         if (floor == NULL || !fh_was_teleported_with(config, state, carrier, floor)) {

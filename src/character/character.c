@@ -1,4 +1,4 @@
-/* The calls that do not move a character: defs, starting it, its shapes, its body and its hash. */
+/* The calls that do not move a character: defs, starts and shifts, shapes, body and hash. */
 #include "character/controller.h"
 
 /* ---- Defs ------------------------------------------------------------------------------------ */
@@ -95,6 +95,44 @@ bool fh_character_teleport(fh_character *character, fh_vec3 position) {
     return true;
 }
 
+/* ---- Shifting -------------------------------------------------------------------------------- */
+
+bool fh_character_shift(fh_character *character, fh_vec3 offset) {
+    if (character == NULL || !fh_is_finite3(offset)) {
+        return false;
+    }
+    /* The carrier's pose is rounded as it is shifted. The character goes exactly as far as that
+     * does, and so keeps its place on it. */
+    fh_character_internal *internal = &character->internal;
+    const fh_vec3 carrier_from = internal->carrier_pose.position;
+    const fh_vec3 carrier_to =
+        internal->carrier != 0 ? fh_shifted_position(carrier_from, offset) : carrier_from;
+    const fh_dvec shift = internal->carrier != 0
+                              ? fh_sub(fh_widen(carrier_to), fh_widen(carrier_from))
+                              : fh_widen(offset);
+    const fh_dvec shifted = fh_add(fh_widen(character->position), shift);
+    const fh_dvec remainder = fh_widen(internal->remainder);
+    const fh_vec3 position = fh_narrow3(fh_add(shifted, remainder));
+    if (!check_start_position(position, NULL) || !check_start_position(carrier_to, NULL)) {
+        return false;
+    }
+    character->position = position;
+    internal->remainder = fh_narrow3(fh_add(fh_sub(shifted, fh_widen(position)), remainder));
+    internal->carrier_pose.position = carrier_to;
+    if (character->grounded || character->sliding) {
+        character->ground.point = fh_narrow3(fh_add(fh_widen(character->ground.point), shift));
+    }
+
+    /* The frame's velocity came from poses where the carrier was, and has their rounding. Beside
+     * the finer poses near the origin, that would pass for a motion of the character's own. So the
+     * old error bound holds until a step ends on a carrier. */
+    if (fh_magnitude(fh_widen(internal->frame_velocity)) > 0.0) {
+        internal->former_distance =
+            (float)fh_max(internal->former_distance, fh_magnitude(fh_widen(carrier_from)));
+    }
+    return true;
+}
+
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
 static fh_dcapsule exact_capsule(const fh_character *character) {
@@ -149,7 +187,8 @@ typedef struct character_field {
 #define INTEGER_FIELD(member) \
     { offsetof(fh_character, member), MEMBER_SIZE(member), MEMBER_SIZE(member) }
 
-/* All but the handles and the clock, whose numbers depend on what else the world has held. */
+/* All but the handles and the clock, whose numbers depend on what else the world has held. A
+ * save has its own list, in character_save.c. */
 static const character_field character_fields[] = {
     FLOATS_FIELD(def.radius),
     FLOATS_FIELD(def.height),
@@ -190,6 +229,7 @@ static const character_field character_fields[] = {
     FLOATS_FIELD(internal.frame_velocity),
     FLOATS_FIELD(internal.remainder),
     FLOATS_FIELD(internal.support),
+    FLOATS_FIELD(internal.former_distance),
     FLOATS_FIELD(internal.axis_length),
     INTEGER_FIELD(internal.failed_searches),
     INTEGER_FIELD(internal.pressure),

@@ -165,6 +165,7 @@ FH_INLINE void load_step(step_data *step, const fh_character *character, const f
     step->anchor = find_anchor(character, world, input->anchor);
     fh_start_timeline(&step->timeline, world, &internal->clock,
                       step->anchor != NULL ? step->anchor : carrier, clock_seconds);
+    step->timeline.former_distance = internal->former_distance;
     load_config(&step->config, character, world, &step->cache, &step->timeline, input, report);
     load_state(&step->config, &step->state);
     fh_enter_frame(&step->config, &step->state, carrier, dt, &step->frame);
@@ -314,6 +315,9 @@ static void store_step(const step_data *step, fh_vec3 velocity, fh_character *ch
     internal->anchored = frame->is_anchored;
     const fh_dvec none = {0.0, 0.0, 0.0};
     const bool is_attached = state->grounded || frame->is_anchored;
+    if (is_attached || frame->carrier == NULL) {
+        internal->former_distance = 0.0f;
+    }
     character->momentum =
         fh_narrow_velocity(fh_add(state->momentum, is_attached ? none : fh_widen(frame_velocity)));
     character->ground_velocity =

@@ -93,6 +93,7 @@ void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_mo
     const uint64_t last_move = world != NULL ? world->last_move_serial : 0;
     timeline->world = world;
     timeline->time = 1.0;
+    timeline->former_distance = 0.0;
     timeline->travel_mover = timeline->posed_collider = NULL;
     timeline->is_timeless = seconds == 0.0f || seconds == FLT_MAX;
     timeline->is_first = clock->world != identity || clock->latest.last > serial;
@@ -137,6 +138,7 @@ void fh_find_travel(fh_timeline *timeline, const fh_collider_data *collider) {
     travel->to = fh_max(progress_by(&timeline->after, history), travel->from);
     travel->mover = travel->from < history->count ? mover : NULL;
     travel->seconds = 0.0;
+    travel->former_distance = timeline->former_distance;
     travel->turns = false;
     for (uint32_t i = (uint32_t)travel->from; i < travel->to; i++) {
         const double part = fh_min(i + 1.0, travel->to) - fh_max(i, travel->from);
@@ -174,7 +176,7 @@ fh_surface_velocity fh_travel_velocity(const fh_travel *travel, double time, fh_
     FH_ASSERT(travel->seconds > 0.0);
     const double progress = progress_at(travel, time);
     const uint32_t move = (uint32_t)fh_max(progress - PROGRESS_ROUNDING, travel->from);
-    return fh_velocity_in_move(travel->mover, move, progress, point);
+    return fh_velocity_in_move(travel->mover, move, progress, point, travel->former_distance);
 }
 
 double fh_travel_steady_until(const fh_travel *travel, double time, double angle) {

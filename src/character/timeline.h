@@ -16,6 +16,7 @@ typedef struct fh_travel {
     const fh_collider_data *mover; /* NULL if the collider is at its present pose throughout */
     double from, to;               /* progress */
     double seconds;                /* by the moves' own durations */
+    double former_distance;        /* the timeline's */
     bool turns;
 } fh_travel;
 
@@ -27,6 +28,7 @@ typedef struct fh_timeline {
     bool is_timeless; /* no time passes for the colliders, so one that does not travel may yet be
                          under way */
     double time;      /* at which the obstacles are seen */
+    double former_distance; /* the character's; fh_character_shift gives the reason */
 
     /* The last answers, since questions about one collider come in runs. */
     const fh_collider_data *travel_mover, *posed_collider;

@@ -76,7 +76,8 @@ FH_INLINE void finish_broad_phase_change(fh_broad_phase *broad_phase) {
 /* ---- Rebuilding the spatial hash ---- */
 
 /* Chooses the hash's cell size again, and rebuilds the hash if the present one is stale. Reviews
- * come a fixed share of the capacity apart, so their cost for each insert is constant. */
+ * come a fixed share of the proxies apart, so their cost for each insert is constant. The capacity
+ * would not do, since far more may be reserved than is ever used. */
 static void review_hash_cell_size(fh_broad_phase *broad_phase, bool must_rebuild) {
     fh_spatial_hash *hash = &broad_phase->hash;
     const double resolution =
@@ -86,7 +87,7 @@ static void review_hash_cell_size(fh_broad_phase *broad_phase, bool must_rebuild
         hash->resolution = resolution;
         fh_spatial_hash_rebuild(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
     }
-    broad_phase->inserts_until_review = broad_phase->capacity / 4;
+    broad_phase->inserts_until_review = broad_phase->proxies_seen / 2 + 4;
 }
 
 /* The hash starts in half of its buckets, which is enough for scattered proxies and spares the

@@ -42,14 +42,14 @@ fh_pose fh_pose_at_progress(const fh_collider_data *mover, double progress) {
 }
 
 fh_surface_velocity fh_velocity_in_move(const fh_collider_data *mover, uint32_t move,
-                                        double progress, fh_dvec point) {
+                                        double progress, fh_dvec point, double least_distance) {
     const fh_dvec shift = shift_of_move(mover, move);
     const fh_move *own = &mover->history->moves[move];
     const fh_dvec origin = fh_advance(fh_widen(own->from.position), shift, progress - move);
     const fh_dvec arm = fh_sub(point, origin);
     const double per_second = 1.0 / (double)own->duration;
-    const double size =
-        fh_magnitude(origin) + fh_magnitude(shift) + (own->angle > 0.0f ? fh_magnitude(arm) : 0.0);
+    const double size = fh_max(fh_magnitude(origin), least_distance) + fh_magnitude(shift) +
+                        (own->angle > 0.0f ? fh_magnitude(arm) : 0.0);
     return (fh_surface_velocity){
         fh_scale(fh_add(shift, fh_cross(fh_widen(own->turn), arm)), per_second),
         POSE_ROUNDINGS * (double)FLT_EPSILON * size * per_second};

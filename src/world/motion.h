@@ -48,9 +48,16 @@ typedef struct fh_surface_velocity {
     double error_bound;
 } fh_surface_velocity;
 
-/* How fast a point that is fixed to a mover goes at a progress, which is within the given move. */
+/* How fast a point that is fixed to a mover goes at a progress, which is within the given move. The
+ * error bound is at least that of poses which lie least_distance from the origin. */
 fh_surface_velocity fh_velocity_in_move(const fh_collider_data *mover, uint32_t move,
-                                        double progress, fh_dvec point);
+                                        double progress, fh_dvec point, double least_distance);
+
+/* A position after a shift of the origin. Worlds and characters both use this, so positions that
+ * had the same bits still do. A sum of floats is the same whether or not it is made in doubles. */
+FH_INLINE fh_vec3 fh_shifted_position(fh_vec3 position, fh_vec3 offset) {
+    return fh_narrow3(fh_add(fh_widen(position), fh_widen(offset)));
+}
 
 /* Widens a collider's present bounds to hold it all through its moves, from the given one on. */
 fh_bounds fh_bounds_over_moves(const fh_world *world, const fh_collider_data *collider,

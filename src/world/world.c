@@ -1,7 +1,7 @@
 /* Creating a world, and adding, changing and removing its colliders; motion.c moves them. world.h
  * explains slots and handles. Every change keeps one rule: a collider is in the broad phase, under
  * bounds that hold all its kept moves, exactly while it is enabled. Nothing here allocates but an
- * add, and a call that fails changes nothing. */
+ * add or a reserve, and a call that fails changes nothing. */
 #include "world/world.h"
 
 #include "base/core.h"
@@ -77,6 +77,18 @@ void fh_world_destroy(fh_world *world) {
     }
 }
 
+bool fh_world_reserve(fh_world *world, size_t count, fh_error *error) {
+    if (world == NULL) {
+        return FH_FAIL(error, FH_ERROR_ARGUMENT, "world is NULL");
+    }
+    if (count > FH_MAX_COLLIDERS) {
+        return FH_FAIL(error, FH_ERROR_LIMIT, "count is %zu, which is past FH_MAX_COLLIDERS",
+                       count);
+    }
+    return (count <= world->broad_phase.capacity || grow_world(world, (uint32_t)count, error)) &&
+           fh_succeed(error);
+}
+
 /* ---- Handles and slots ---- */
 
 static fh_collider_data *collider_of_handle(const fh_world *world, fh_collider handle) {
@@ -106,7 +118,8 @@ static bool reserve_collider_slot(fh_world *world, fh_error *error) {
     if (world->used_slots == FH_MAX_COLLIDERS) {
         return FH_FAIL(error, FH_ERROR_LIMIT, "the world already holds FH_MAX_COLLIDERS colliders");
     }
-    return grow_world(world, 2 * world->used_slots, error);
+    const uint32_t doubled = 2 * world->used_slots;
+    return grow_world(world, doubled < FH_MAX_COLLIDERS ? doubled : FH_MAX_COLLIDERS, error);
 }
 
 static uint32_t take_collider_slot(fh_world *world) {
