@@ -46,5 +46,5 @@ endif()
 # Nothing here depends on time: the run fails if the answers of the libraries disagree.
 if(FOOTHOLD_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND foothold_bench --quick --rounds 1 --mesh terrain_32k,grid_32k
-    --only build,ground,heights,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,motion,memory)
+    --only build,ground,lone,heights,coherent,grid-coherent,world-batch,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,motion,memory)
 endif()

@@ -16,12 +16,27 @@ static const struct {
     const char *name;
     void (*run)(void);
 } sections[] = {
-    {"build", section_build},     {"ground", section_ground},         {"heights", section_heights},
-    {"leaks", section_leaks},     {"grids", section_grids},           {"rays", section_rays},
-    {"sweeps", section_sweeps},   {"box-sweeps", section_box_sweeps}, {"hulls", section_hulls},
-    {"overlap", section_overlap}, {"characters", section_characters}, {"crowd", section_crowd},
-    {"motion", section_motion},   {"world", section_world},           {"memory", section_memory},
-    {"stress", section_stress},   {"scaling", section_scaling},
+    {"build", section_build},
+    {"ground", section_ground},
+    {"lone", section_lone},
+    {"heights", section_heights},
+    {"coherent", section_coherent},
+    {"leaks", section_leaks},
+    {"grids", section_grids},
+    {"grid-coherent", section_grid_coherent},
+    {"rays", section_rays},
+    {"sweeps", section_sweeps},
+    {"box-sweeps", section_box_sweeps},
+    {"hulls", section_hulls},
+    {"overlap", section_overlap},
+    {"characters", section_characters},
+    {"crowd", section_crowd},
+    {"motion", section_motion},
+    {"world", section_world},
+    {"world-batch", section_world_batch},
+    {"memory", section_memory},
+    {"stress", section_stress},
+    {"scaling", section_scaling},
 };
 
 static bool is_section(const char *name) {

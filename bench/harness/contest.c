@@ -25,8 +25,8 @@ typedef struct Entrant {
 
 /* foothold comes first. */
 typedef struct Field {
-    Entrant entrants[1 + MAX_RIVALS];
-    Runner runners[1 + MAX_RIVALS];
+    Entrant entrants[1 + 2 * MAX_RIVALS];
+    Runner runners[1 + 2 * MAX_RIVALS];
     size_t count;
 } Field;
 
@@ -35,26 +35,29 @@ static void run_queries(void *context) {
     entrant->peer->queries[entrant->work](entrant->mesh, &entrant->queries, entrant->answers);
 }
 
-static void enter(Field *field, const Rival *rival, Subject *subject, Work work, Queries queries) {
-    const Peer *peer = peer_of(rival->peer);
+static void enter(Field *field, PeerId id, const Goal *goal, Subject *subject, Work work,
+                  Queries queries) {
+    const Peer *peer = peer_of(id);
     const size_t affordable = 1 + LINEAR_BUDGET / subject->scene.triangle_count;
     if (peer->linear && affordable < queries.count) {
         queries.count = affordable;
     }
     Entrant *entrant = &field->entrants[field->count];
-    *entrant = (Entrant){peer, &rival->goal, subject_mesh(subject, rival->peer),
-                         work, queries,      answers_allocate(queries.count)};
+    *entrant = (Entrant){peer, goal,    subject_mesh(subject, id),
+                         work, queries, answers_allocate(queries.count)};
     field->runners[field->count++] = (Runner){.run = run_queries, .context = entrant};
 }
 
 static void gather(Field *field, const Contest *contest, Subject *subject, Queries queries) {
-    static const Rival ourselves = {FOOTHOLD, {0}};
-    enter(field, &ourselves, subject, contest->work, queries);
+    enter(field, FOOTHOLD, NULL, subject, contest->work, queries);
     for (size_t i = 0; i < MAX_RIVALS && contest->rivals[i].peer != FOOTHOLD; i++) {
         const Rival *rival = &contest->rivals[i];
         if (peer_of(rival->peer) &&
             (rival->goal.name || rival->peer == PLAIN_LOOP || !options.quick)) {
-            enter(field, rival, subject, contest->work, queries);
+            enter(field, rival->peer, &rival->goal, subject, contest->work, queries);
+            if (rival->alternative != FOOTHOLD) {
+                enter(field, rival->alternative, &rival->goal, subject, contest->work, queries);
+            }
         }
     }
 }
@@ -75,11 +78,22 @@ static double agreement(const Field *field, size_t index, const Scene *scene) {
                              tolerance);
 }
 
+static bool is_fastest_way(const Field *field, size_t index) {
+    for (size_t i = 1; i < field->count; i++) {
+        if (field->entrants[i].goal == field->entrants[index].goal &&
+            seconds_a_query(field, i) < seconds_a_query(field, index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void report_speed(const Field *field, size_t index, const Scene *scene) {
     const Entrant *rival = &field->entrants[index];
     const double speed = seconds_a_query(field, index) / seconds_a_query(field, 0);
     char column[64];
-    snprintf(column, sizeof column, "x %s", rival->peer->name);
+    snprintf(column, sizeof column, "x %s",
+             rival->peer->family ? rival->peer->family : rival->peer->name);
     table_number(column, speed);
     goal_record(rival->goal, scene, speed);
 }
@@ -94,7 +108,7 @@ static void judge(const Field *field, const Contest *contest, const Scene *scene
             snprintf(fault, sizeof fault, "only %.1f%% of the answers agree with %s", 100 * share,
                      field->entrants[i].peer->name);
             report_wrong(contest->id, scene->name, fault);
-        } else if (field->entrants[i].goal->name) {
+        } else if (field->entrants[i].goal->name && is_fastest_way(field, i)) {
             report_speed(field, i, scene);
         }
     }

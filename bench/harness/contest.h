@@ -10,6 +10,7 @@
 typedef struct Rival {
     PeerId peer; /* FOOTHOLD ends a list */
     Goal goal;   /* with no name, the peer is only for context; a quick run builds none such */
+    PeerId alternative; /* another way to use that peer, or FOOTHOLD; the faster way counts */
 } Rival;
 
 typedef struct Contest {

@@ -4,8 +4,9 @@
 #include "harness/table.h"
 
 #include <math.h>
+#include <string.h>
 
-#define MAX_GOALS 48
+#define MAX_GOALS 96
 
 typedef struct Mean {
     double log_sum;
@@ -14,6 +15,7 @@ typedef struct Mean {
 
 typedef struct Tally {
     const Goal *goal;
+    const char *kind;
     Mean main, held_out;
     double worst;
     const char *worst_mesh;
@@ -21,10 +23,15 @@ typedef struct Tally {
 
 static Tally tallies[MAX_GOALS];
 
-static Tally *tally_of(const Goal *goal) {
+static const char *kind_of(const Scene *scene) {
+    return scene_is_grid(scene) ? "grids" : scene->hull ? "hulls" : "soups";
+}
+
+static Tally *tally_of(const Goal *goal, const char *kind) {
     for (size_t i = 0; i < MAX_GOALS; i++) {
-        if (!tallies[i].goal || tallies[i].goal == goal) {
+        if (!tallies[i].goal || (tallies[i].goal == goal && strcmp(tallies[i].kind, kind) == 0)) {
             tallies[i].goal = goal;
+            tallies[i].kind = kind;
             return &tallies[i];
         }
     }
@@ -36,7 +43,7 @@ static bool reaches(const Goal *goal, double value, double target) {
 }
 
 void goal_record(const Goal *goal, const Scene *scene, double value) {
-    Tally *tally = tally_of(goal);
+    Tally *tally = tally_of(goal, kind_of(scene));
     Mean *mean = scene->held_out ? &tally->held_out : &tally->main;
     mean->log_sum += log(value);
     mean->count++;
@@ -75,13 +82,13 @@ static void report_target(const char *column, double target) {
 
 static void report_main_set(const Tally *tally) {
     table_number("mean", geometric(tally->main));
-    report_target("floor", tally->goal->floor);
-    report_target("goal", tally->goal->goal);
-    table_cell("verdict", "%s", verdict(tally));
-    table_cell("meshes", "%d", tally->main.count);
     table_number("worst", tally->worst);
     table_cell("worst on", "%s", tally->worst_mesh);
+    table_cell("meshes", "%d", tally->main.count);
+    report_target("floor", tally->goal->floor);
     report_target("floor on each", tally->goal->each);
+    report_target("goal", tally->goal->goal);
+    table_cell("verdict", "%s", verdict(tally));
 }
 
 static void report_table(const char *id, const char *title, bool cost) {
@@ -91,6 +98,7 @@ static void report_table(const char *id, const char *title, bool cost) {
             continue;
         }
         table_row(tally->goal->name);
+        table_cell("on", "%s", tally->kind);
         if (tally->main.count) {
             report_main_set(tally);
         }

@@ -13,7 +13,8 @@ typedef struct Goal {
     bool cost;
 } Goal;
 
-/* The goal, and the scene's name, must last until the report. */
+/* Soups, grids and hulls each have a mean of their own, so that a gain on one hides no loss on
+ * another. The goal, and the scene's name, must last until the report. */
 void goal_record(const Goal *goal, const Scene *scene, double value);
 void goals_report(void);
 

@@ -1,5 +1,6 @@
-/* Embree 4 as its manual recommends for incoherent rays on a static scene: single rays, the default
- * build quality, and denormals flushed. It builds on one thread, as the others do. */
+/* Embree 4 as its manual recommends for a static scene: single rays where they are incoherent and
+ * packets where they are not, the default build quality, and denormals flushed. It builds on one
+ * thread, as the others do. */
 #include "peers/peer.h"
 
 #include "harness/memory.h"
@@ -67,14 +68,32 @@ static void fill_buffer(RTCGeometry geometry, enum RTCBufferType type, enum RTCF
            stride * count);
 }
 
+/* Embree is faster on a grid's quads than on its triangles. It splits a quad from its second corner
+ * to its fourth, which must be the cell's diagonal. */
+static void fill_quads(RTCGeometry geometry, const Scene *scene) {
+    const size_t cells = scene->triangle_count / 2;
+    uint32_t *quad = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4,
+                                             4 * sizeof(uint32_t), cells);
+    for (size_t cell = 0; cell < cells; cell++, quad += 4) {
+        const uint32_t first = scene->indices[6 * cell], columns = scene->grid.columns;
+        const uint32_t corners[4] = {first + 1, first, first + columns, first + columns + 1};
+        memcpy(quad, corners, sizeof corners);
+    }
+}
+
 /* The bytes are those of the tree, which holds its own copy of each triangle. The buffers are left
  * out, since a game can share them with its renderer. */
 static Mesh *build_with(const Scene *scene, enum RTCSceneFlags flags) {
-    RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    RTCGeometry geometry = rtcNewGeometry(
+        device(), scene_is_grid(scene) ? RTC_GEOMETRY_TYPE_QUAD : RTC_GEOMETRY_TYPE_TRIANGLE);
     fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, scene->positions,
                 scene->vertex_count);
-    fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, scene->indices,
-                scene->triangle_count);
+    if (scene_is_grid(scene)) {
+        fill_quads(geometry, scene);
+    } else {
+        fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, scene->indices,
+                    scene->triangle_count);
+    }
     rtcCommitGeometry(geometry);
 
     const ssize_t bytes_before = bytes_in_use;
@@ -148,6 +167,42 @@ static void heights(const void *mesh, const Queries *queries, Answers answers) {
     cast_down(mesh, queries, answers.values, NULL);
 }
 
+/* Embree has a type and a function for each width of packet. A cast changes only tfar and the hit,
+ * so the rest of a packet is filled once. The count must be a multiple of the width. */
+#define DEFINE_PACKET_HEIGHTS(width)                                                           \
+    static void heights_##width(const void *handle, const Queries *queries, Answers answers) { \
+        const Mesh *mesh = handle;                                                             \
+        struct RTCIntersectArguments arguments;                                                \
+        rtcInitIntersectArguments(&arguments);                                                 \
+        arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;                                         \
+        struct RTCRayHit##width packet = {0};                                                  \
+        _Alignas(64) int valid[width];                                                         \
+        for (size_t lane = 0; lane < (width); lane++) {                                        \
+            valid[lane] = -1;                                                                  \
+            packet.ray.dir_y[lane] = -1;                                                       \
+            packet.ray.mask[lane] = UINT32_MAX;                                                \
+        }                                                                                      \
+        flush_denormals(true);                                                                 \
+        for (size_t i = 0; i + (width) <= queries->count; i += (width)) {                      \
+            for (size_t lane = 0; lane < (width); lane++) {                                    \
+                packet.ray.org_x[lane] = queries->origins[i + lane].x;                         \
+                packet.ray.org_y[lane] = queries->origins[i + lane].y;                         \
+                packet.ray.org_z[lane] = queries->origins[i + lane].z;                         \
+                packet.ray.tfar[lane] = INFINITY;                                              \
+                packet.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;                             \
+            }                                                                                  \
+            rtcIntersect##width(valid, mesh->scene, &packet, &arguments);                      \
+            for (size_t lane = 0; lane < (width); lane++) {                                    \
+                const float height = packet.ray.org_y[lane] - packet.ray.tfar[lane];           \
+                answers.values[i + lane] = height > FH_NO_HEIGHT ? height : FH_NO_HEIGHT;      \
+            }                                                                                  \
+        }                                                                                      \
+        flush_denormals(false);                                                                \
+    }
+
+DEFINE_PACKET_HEIGHTS(8)
+DEFINE_PACKET_HEIGHTS(16)
+
 static void closest_ray(const void *mesh, const Queries *queries, Answers answers) {
     flush_denormals(true);
     for (size_t i = 0; i < queries->count; i++) {
@@ -184,4 +239,16 @@ const Peer embree_robust_peer = {
     .destroy = destroy,
     .bytes = bytes,
     .queries = {ground, heights, ground, closest_ray, any_ray},
+};
+
+const Peer embree_8_peer = {
+    .name = "Embree by 8",
+    .family = "Embree packets",
+    .queries = {[WORK_HEIGHTS] = heights_8},
+};
+
+const Peer embree_16_peer = {
+    .name = "Embree by 16",
+    .family = "Embree packets",
+    .queries = {[WORK_HEIGHTS] = heights_16},
 };

@@ -37,7 +37,10 @@ static void ground(const void *mesh, const Queries *queries, Answers answers) {
 }
 
 static void heights(const void *mesh, const Queries *queries, Answers answers) {
-    fh_mesh_heights(mesh, queries->origins, queries->count, 0, answers.values, NULL, NULL);
+    const size_t batch = queries->batch ? queries->batch : queries->count;
+    for (size_t i = 0; i < queries->count; i += batch) {
+        fh_mesh_heights(mesh, queries->origins + i, batch, 0, answers.values + i, NULL, NULL);
+    }
 }
 
 static void heights_normals(const void *mesh, const Queries *queries, Answers answers) {

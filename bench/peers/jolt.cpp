@@ -24,10 +24,22 @@ using namespace JPH;
 
 namespace {
 
+// The deterministic build does without fused multiply-adds, and so is a little slower.
+#ifdef JPH_CROSS_PLATFORM_DETERMINISTIC
+constexpr const char *BUILD = ", cross-platform deterministic build";
+#else
+constexpr const char *BUILD = ", default build";
+#endif
+#ifdef JPH_USE_AVX2
+constexpr const char *INSTRUCTIONS = " with AVX2";
+#else
+constexpr const char *INSTRUCTIONS = " without AVX2";
+#endif
+
 const char *version() {
     static const std::string text = std::to_string(JPH_VERSION_MAJOR) + "." +
                                     std::to_string(JPH_VERSION_MINOR) + "." +
-                                    std::to_string(JPH_VERSION_PATCH);
+                                    std::to_string(JPH_VERSION_PATCH) + BUILD + INSTRUCTIONS;
     return text.c_str();
 }
 
@@ -234,6 +246,7 @@ void overlap(const void *mesh, const Queries *queries, Answers answers) {
 
 const Peer jolt_peer = {
     .name = "Jolt",
+    .family = nullptr,
     .version = version,
     .build = build,
     .destroy = destroy,

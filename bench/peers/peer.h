@@ -51,6 +51,7 @@ typedef struct Controller {
 
 typedef struct Peer {
     const char *name;
+    const char *family; /* what it shares with its alternatives, or NULL */
     const char *(*version)(void);
     void *(*build)(const Scene *scene);
     void (*destroy)(void *mesh);
@@ -62,7 +63,8 @@ typedef struct Peer {
     bool linear; /* visits every triangle, and so gets only the first few queries */
 } Peer;
 
-extern const Peer foothold_peer, embree_peer, embree_robust_peer, jolt_peer, loop_peer;
+extern const Peer foothold_peer, embree_peer, embree_robust_peer, embree_8_peer, embree_16_peer,
+    jolt_peer, loop_peer;
 
 #ifdef __cplusplus
 }

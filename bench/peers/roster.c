@@ -9,6 +9,7 @@ static const Peer *const peers[PEER_COUNT] = {
     [FOOTHOLD] = &foothold_peer, [PLAIN_LOOP] = &loop_peer,
 #ifdef BENCH_EMBREE
     [EMBREE] = &embree_peer,     [EMBREE_ROBUST] = &embree_robust_peer,
+    [EMBREE_8] = &embree_8_peer, [EMBREE_16] = &embree_16_peer,
 #endif
 #ifdef BENCH_JOLT
     [JOLT] = &jolt_peer,
@@ -35,6 +36,9 @@ void peers_describe(void) {
 }
 
 const void *subject_mesh(Subject *subject, PeerId id) {
+    if (id == EMBREE_8 || id == EMBREE_16) {
+        id = EMBREE; /* packets go through the same tree as single rays */
+    }
     if (!subject->meshes[id]) {
         subject->meshes[id] = peers[id]->build(&subject->scene);
     }

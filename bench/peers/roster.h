@@ -4,7 +4,16 @@
 
 #include "peers/peer.h"
 
-typedef enum PeerId { FOOTHOLD, EMBREE, EMBREE_ROBUST, JOLT, PLAIN_LOOP, PEER_COUNT } PeerId;
+typedef enum PeerId {
+    FOOTHOLD,
+    EMBREE,
+    EMBREE_ROBUST,
+    JOLT,
+    EMBREE_8,
+    EMBREE_16,
+    PLAIN_LOOP,
+    PEER_COUNT
+} PeerId;
 
 /* NULL if the peer was not found at build time, or the options leave it out. */
 const Peer *peer_of(PeerId id);

@@ -116,6 +116,25 @@ Scene generate_rubble(uint32_t blocks) {
     return scene;
 }
 
+Scene generate_lone_triangles(const Scene *source) {
+    const float shrink = 0.02f;
+    Scene scene = allocate_unwelded(source->triangle_count);
+    size_t vertex = 0;
+    for (size_t i = 0; i < source->triangle_count; i++) {
+        const fh_triangle t = scene_triangle(source, i);
+        const fh_vec3 spokes = add_scaled(subtract(t.b, t.a), subtract(t.c, t.a), 1);
+        const fh_vec3 middle = add_scaled(t.a, spokes, 1.0f / 3);
+        append(&scene, &vertex,
+               (fh_triangle){add_scaled(t.a, subtract(middle, t.a), shrink),
+                             add_scaled(t.b, subtract(middle, t.b), shrink),
+                             add_scaled(t.c, subtract(middle, t.c), shrink)});
+    }
+    scene.name = source->name;
+    scene.held_out = source->held_out;
+    scene_finish(&scene);
+    return scene;
+}
+
 Scene generate_fan(uint32_t slivers) {
     const float radius = 1000, angle = FULL_TURN / (float)slivers;
     Scene scene = allocate_unwelded(slivers);

@@ -14,6 +14,8 @@ Scene generate_terrain(uint32_t cells);
 Scene generate_dunes(uint32_t cells);
 /* Unwelded blocks from pebbles to halls, heaped toward the middle of one huge ground quad. */
 Scene generate_rubble(uint32_t blocks);
+/* The same triangles, each shrunk a little toward its middle, so that no two share a corner. */
+Scene generate_lone_triangles(const Scene *source);
 /* A disc cut into slivers that all reach its centre. */
 Scene generate_fan(uint32_t slivers);
 /* Storeys 3 m apart over the same ground, of 200 triangles each. */

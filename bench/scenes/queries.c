@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+#define PATCH_SPACING 0.25f
+#define RASTER_SIDE 512
+
 bool is_floor(fh_triangle triangle) {
     return upward_normal(triangle).y >= 0.1f;
 }
@@ -60,6 +63,44 @@ Queries queries_create(const Scene *scene, size_t count) {
         queries.rotations[i] = random_rotation(&random, i % 2 == 0);
     }
     free(floors);
+    return queries;
+}
+
+void fill_patch(fh_vec3 points[PATCH_POINTS], fh_vec3 centre) {
+    for (size_t i = 0; i < PATCH_POINTS; i++) {
+        const size_t column = i % PATCH_SIDE, row = i / PATCH_SIDE;
+        const fh_vec3 offset = {(float)column - 0.5f * PATCH_SIDE, 0,
+                                (float)row - 0.5f * PATCH_SIDE};
+        points[i] = add_scaled(centre, offset, PATCH_SPACING);
+    }
+}
+
+Queries queries_in_patches(const Scene *scene, size_t count, float length) {
+    (void)length;
+    Queries centres = queries_create(scene, count / PATCH_POINTS);
+    const Queries queries = {.origins = ALLOCATE(fh_vec3, count),
+                             .count = centres.count * PATCH_POINTS,
+                             .batch = PATCH_POINTS};
+    for (size_t i = 0; i < centres.count; i++) {
+        centres.origins[i].y = scene->bounds.max.y + START_HEIGHT;
+        fill_patch(queries.origins + i * PATCH_POINTS, centres.origins[i]);
+    }
+    queries_free(&centres);
+    return queries;
+}
+
+Queries queries_in_raster(const Scene *scene, size_t count, float length) {
+    (void)length;
+    count = (size_t)RASTER_SIDE * RASTER_SIDE;
+    const Queries queries = {.origins = ALLOCATE(fh_vec3, count), .count = count};
+    const fh_aabb bounds = scene->bounds;
+    const fh_vec3 size = subtract(bounds.max, bounds.min);
+    for (size_t i = 0; i < count; i++) {
+        const size_t column = i % RASTER_SIDE, row = i / RASTER_SIDE;
+        queries.origins[i] = (fh_vec3){bounds.min.x + size.x * ((float)column + 0.5f) / RASTER_SIDE,
+                                       bounds.max.y + START_HEIGHT,
+                                       bounds.min.z + size.z * ((float)row + 0.5f) / RASTER_SIDE};
+    }
     return queries;
 }
 

@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-#define MAX_SOUP_BYTES 96
-
 typedef struct Builder {
     Subject *subject;
     PeerId id;
@@ -39,7 +37,7 @@ static double bytes_a_triangle(Subject *subject, PeerId id) {
 static void race_builders(Subject *subject) {
     static const PeerId ids[] = {FOOTHOLD, EMBREE, JOLT};
     static const Goal goals[PEER_COUNT] = {
-        [EMBREE] = {"Soup build / Embree", .goal = 1}, [JOLT] = {"Soup build / Jolt", .floor = 1}};
+        [EMBREE] = {"Build / Embree", .goal = 1}, [JOLT] = {"Build / Jolt", .floor = 1}};
     static const char *const columns[PEER_COUNT] = {[EMBREE] = "x Embree", [JOLT] = "x Jolt"};
     Builder builders[COUNT_OF(ids)];
     Runner runners[COUNT_OF(ids)];
@@ -86,9 +84,9 @@ static double grid_bytes_with_materials(const Subject *subject) {
 }
 
 static void weigh(Subject *subject) {
-    static const Goal soup = {"Bytes a soup triangle", MAX_SOUP_BYTES, 48, MAX_SOUP_BYTES, true};
-    static const Goal grid = {"Bytes a 16-bit grid triangle", 1.5, 0, 1.5, true};
-    static const Goal painted = {"Bytes a 16-bit grid triangle with materials", 2.5, 0, 2.5, true};
+    static const Goal soup = {"Bytes a triangle", .floor = 70, .goal = 48, .cost = true};
+    static const Goal grid = {"Bytes a 16-bit triangle", 1.5, 0, 1.5, true};
+    static const Goal painted = {"Bytes a 16-bit triangle with materials", 2.5, 0, 2.5, true};
     const Scene *scene = &subject->scene;
     table_cell("triangles", "%zu", scene->triangle_count);
     for (PeerId id = FOOTHOLD; id <= JOLT; id++) {

@@ -119,7 +119,7 @@ static void report_team(Team *team, double walk_seconds, double idle_seconds) {
 }
 
 static void compare(const Team teams[2], const Runner walks[2], const Scene *scene) {
-    static const Goal goal = {"Character step / Jolt", .floor = 5, .goal = 10};
+    static const Goal goal = {"Character step / Jolt", .floor = 10, .goal = 15};
     if (teams[0].distance < LEAST_DISTANCE_SHARE * teams[1].distance) {
         report_wrong("characters", scene->name, "they walked much less far than Jolt's");
         return;

@@ -2,9 +2,12 @@
 #include "sections/sections.h"
 
 #include "harness/contest.h"
+#include "harness/table.h"
+#include "scenes/generate.h"
 
 /* Enough that neither the caches nor the branch predictor can learn a large mesh's queries. */
 #define HEIGHT_QUERIES 200000
+#define PATCH_QUERIES (128 * PATCH_POINTS)
 #define RAY_QUERIES 100000
 #define SHAPE_QUERIES 12000
 
@@ -19,10 +22,77 @@ void section_ground(void) {
         USE_SOUP,
         HEIGHT_QUERIES,
         .cache_line = true,
-        .rivals = {{EMBREE, {"Ground on a soup / Embree", .floor = 3, .goal = 5, .each = 2}},
+        .rivals = {{EMBREE, {"Ground / Embree", .floor = 3, .goal = 5, .each = 2}},
                    {.peer = JOLT},
                    {.peer = PLAIN_LOOP}}};
     contest_run(&ground);
+}
+
+void section_lone(void) {
+    static const Contest ground = {
+        "lone",
+        "Ground on a soup whose triangles share no corners, ns a query",
+        WORK_GROUND,
+        USE_WALKS,
+        HEIGHT_QUERIES,
+        .rivals = {{EMBREE, {"Ground on lone triangles / Embree", .floor = 2.5, .goal = 4}}}};
+    table_begin(ground.id, ground.title, "mesh");
+    size_t cursor = 0;
+    for (const Subject *whole; (whole = catalog_next(&cursor, ground.use)) != NULL;) {
+        if (!scene_is_grid(&whole->scene)) {
+            Subject lone = {.scene = generate_lone_triangles(&whole->scene)};
+            subject_row(&lone);
+            contest_run_on(&ground, &lone);
+            const size_t bytes = foothold_peer.bytes(subject_mesh(&lone, FOOTHOLD));
+            table_number("bytes a triangle", (double)bytes / (double)lone.scene.triangle_count);
+            subject_free(&lone);
+        }
+    }
+    table_end();
+}
+
+void section_coherent(void) {
+    static const Contest patches = {
+        "patches",
+        "Batched heights in patches on a soup, ns a point",
+        WORK_HEIGHTS,
+        USE_SOUP,
+        PATCH_QUERIES,
+        .make_queries = queries_in_patches,
+        .rivals = {{EMBREE_8,
+                    {"Heights in patches / Embree packets", .floor = 3, .goal = 5, .each = 1.5},
+                    EMBREE_16}}};
+    static const Contest raster = {
+        "raster",
+        "Batched heights in a raster on a soup, ns a point",
+        WORK_HEIGHTS,
+        USE_SOUP,
+        .make_queries = queries_in_raster,
+        .rivals = {{EMBREE_8,
+                    {"Heights in a raster / Embree packets", .floor = 3, .goal = 5, .each = 1.5},
+                    EMBREE_16}}};
+    contest_run(&patches);
+    contest_run(&raster);
+}
+
+void section_grid_coherent(void) {
+    static const Contest patches = {
+        "grid-patches",
+        "Batched heights in patches on a grid, ns a point",
+        WORK_HEIGHTS,
+        USE_GRID,
+        PATCH_QUERIES,
+        .make_queries = queries_in_patches,
+        .rivals = {{JOLT, {"Heights in patches / Jolt", .floor = 30, .goal = 60}}}};
+    static const Contest raster = {
+        "grid-raster",
+        "Batched heights in a raster on a grid, ns a point",
+        WORK_HEIGHTS,
+        USE_GRID,
+        .make_queries = queries_in_raster,
+        .rivals = {{JOLT, {"Heights in a raster / Jolt", .floor = 30, .goal = 60}}}};
+    contest_run(&patches);
+    contest_run(&raster);
 }
 
 void section_heights(void) {
@@ -32,14 +102,14 @@ void section_heights(void) {
         WORK_HEIGHTS,
         USE_SOUP,
         HEIGHT_QUERIES,
-        .rivals = {{EMBREE, {"Batched heights on a soup / Embree", .floor = 6, .goal = 15}}}};
+        .rivals = {{EMBREE, {"Heights at random / Embree", .floor = 6, .goal = 15}}}};
     static const Contest normals = {
         "heights-normals",
         "Batched heights with normals on a soup, ns a point",
         WORK_HEIGHTS_NORMALS,
         USE_SOUP,
         HEIGHT_QUERIES,
-        .rivals = {{EMBREE, {.name = "Batched heights and normals / Embree"}}}};
+        .rivals = {{EMBREE, {.name = "Heights and normals at random / Embree"}}}};
     contest_run(&heights);
     contest_run(&normals);
 }
@@ -51,7 +121,7 @@ void section_rays(void) {
         WORK_CLOSEST_RAY,
         USE_CASTS,
         RAY_QUERIES,
-        .rivals = {{EMBREE, {"Closest-hit ray / Embree", .goal = 1.2}},
+        .rivals = {{EMBREE, {"Closest-hit ray / Embree", .floor = 1, .goal = 1.2}},
                    {EMBREE_ROBUST, {"Closest-hit ray / Embree robust", .floor = 1}}}};
     static const Contest any = {
         "any-ray",
@@ -59,7 +129,7 @@ void section_rays(void) {
         WORK_ANY_RAY,
         USE_CASTS,
         RAY_QUERIES,
-        .rivals = {{EMBREE, {"Any-hit ray / Embree", .goal = 1.2}},
+        .rivals = {{EMBREE, {"Any-hit ray / Embree", .floor = 1, .goal = 1.2}},
                    {EMBREE_ROBUST, {"Any-hit ray / Embree robust", .floor = 1}}}};
     contest_run(&closest);
     contest_run(&any);
@@ -123,22 +193,18 @@ void section_grids(void) {
         USE_GRID,
         HEIGHT_QUERIES,
         .cache_line = true,
-        .rivals = {{JOLT, {"Ground on a grid / Jolt", .floor = 8, .goal = 15}},
-                   {.peer = PLAIN_LOOP}}};
+        .rivals = {{JOLT, {"Ground / Jolt", .floor = 8, .goal = 15}}, {.peer = PLAIN_LOOP}}};
     static const Contest heights = {
-        "grid-heights",
-        "Batched heights on a grid, ns a point",
-        WORK_HEIGHTS,
-        USE_GRID,
-        HEIGHT_QUERIES,
-        .rivals = {{JOLT, {"Batched heights on a grid / Jolt", .floor = 25, .goal = 60}}}};
+        "grid-heights", "Batched heights on a grid, ns a point",
+        WORK_HEIGHTS,   USE_GRID,
+        HEIGHT_QUERIES, .rivals = {{JOLT, {"Heights at random / Jolt", .floor = 25, .goal = 60}}}};
     static const Contest normals = {
         "grid-heights-normals",
         "Batched heights with normals on a grid, ns a point",
         WORK_HEIGHTS_NORMALS,
         USE_GRID,
         HEIGHT_QUERIES,
-        .rivals = {{JOLT, {.name = "Batched grid heights and normals / Jolt"}}}};
+        .rivals = {{JOLT, {.name = "Heights and normals at random / Jolt"}}}};
     contest_run(&ground);
     contest_run(&heights);
     contest_run(&normals);

@@ -4,6 +4,9 @@
 
 void section_ground(void);
 void section_heights(void);
+void section_lone(void);
+void section_coherent(void);
+void section_grid_coherent(void);
 void section_leaks(void);
 void section_rays(void);
 void section_sweeps(void);
@@ -16,6 +19,7 @@ void section_memory(void);
 void section_scaling(void);
 void section_stress(void);
 void section_world(void);
+void section_world_batch(void);
 void section_characters(void);
 void section_crowd(void);
 void section_motion(void);

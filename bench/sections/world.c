@@ -192,13 +192,15 @@ static double time_alone(void (*prepare)(void *), void (*run)(void *), Land *lan
 }
 
 static void measure(const char *name, bool soup_tiles) {
-    static const Goal goal = {"World ground over the bare tile's", 3, 0, 3, true};
+    static const Goal goal = {"Ground in a world over the bare tile", .floor = 2.5, .goal = 1.5,
+                              .cost = true};
     Land *land = land_create(soup_tiles);
     Runner runners[] = {{.run = ask_tiles, .context = land}, {.run = ask_world, .context = land}};
     race(runners, COUNT_OF(runners), options.rounds);
     check_heights(land, name);
     const double cost = runners[1].seconds / runners[0].seconds;
-    goal_record(&goal, &(Scene){.name = name}, cost);
+    goal_record(&goal, &(Scene){.name = name, .grid.columns = soup_tiles ? 0 : TILE_CELLS + 1},
+                cost);
     table_row(name);
     table_number("bare tile", NANO * runners[0].seconds / QUERIES);
     table_number("world", NANO * runners[1].seconds / QUERIES);
