@@ -5,7 +5,8 @@
  * On the ground it moves along the ground's plane, up over any step, and down to the ground again.
  * In the air it collides and slides. From the top down:
  *
- *   controller.c      the phases in order, with load, integrate and store
+ *   controller.c      the phases in order, with integrate
+ *   load_store.c      reading the fh_character, and writing it
  *   carry.c           the frame that a step is solved in: riding, leaving and landing
  *   push.c            meeting what moves relative to that frame
  *   depenetrate.c     getting out of overlaps with scenery

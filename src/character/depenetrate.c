@@ -84,15 +84,14 @@ static bool push_character(const fh_step_config *config, fh_step_state *state,
 
 /* ---- Searching ------------------------------------------------------------------------------- */
 
-/* What is wrong with a free position. The flags add up, and a lower sum is better. */
-enum { FLAW_OVER_VOID = 1, FLAW_BEHIND_SURFACE = 2, FLAW_NOT_FOUND = 4 };
+/* What the search has found so far. A later one is better. */
+typedef enum found_position { FOUND_NOTHING, FOUND_OVER_VOID, FOUND_OVER_FLOOR } found_position;
 
 typedef struct position_search {
     fh_obstacle_query path; /* a small sphere, which must be able to get there */
-    uint32_t worst_flaws;   /* that will do */
     fh_dvec centre;         /* the best position so far */
     double distance;
-    uint32_t flaws;
+    found_position found;
 } position_search;
 
 /* Looks for a free position near the one that lies a distance away in a direction. */
@@ -126,35 +125,32 @@ static void try_position(const fh_step_config *config, const fh_step_state *stat
     }
     const fh_dvec way = fh_sub(body.capsule.a, state->centre);
     const bool is_nearer = fh_length(way) < search->distance - config->tolerance;
-    if (!is_nearer && search->flaws == 0) {
+    if ((!is_nearer && search->found == FOUND_OVER_FLOOR) ||
+        fh_sweep_obstacles(config, &search->path, way, &hit)) {
         return;
     }
 
     const double drop = FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
-    const uint32_t flaws =
-        (fh_sweep_obstacles(config, &search->path, way, &hit) ? FLAW_BEHIND_SURFACE : 0u) +
-        (fh_sweep_vertically(config, &body, -drop, &hit) ? 0u : FLAW_OVER_VOID);
-    if (flaws <= search->worst_flaws &&
-        (flaws < search->flaws || (flaws == search->flaws && is_nearer))) {
+    const found_position found =
+        fh_sweep_vertically(config, &body, -drop, &hit) ? FOUND_OVER_FLOOR : FOUND_OVER_VOID;
+    if (found > search->found || (found == search->found && is_nearer)) {
         search->centre = body.capsule.a;
         search->distance = fh_length(way);
-        search->flaws = flaws;
+        search->found = found;
     }
 }
 
 /* Moves to the nearest free position within about the character's height. The way there leads
- * through no surface but those that a spawn has put the character in; or, if it is buried in a
- * solid with no such way out, through whatever else is around it. */
+ * through no surface but those that a spawn has put the character in. */
 static bool search_free_position(const fh_step_config *config, fh_step_state *state,
-                                 fh_depenetration *depenetration, bool is_buried) {
+                                 fh_depenetration *depenetration) {
     /* The point that a capsule has turned on is still on the right side of every wall. */
     const fh_dcapsule start = fh_capsule_without_skin(config, state);
     const fh_dvec pivot = fh_advance(state->centre, state->axis, state->grounded ? 0.0 : 0.5);
     position_search search = {fh_sphere_query(pivot, FH_PROBE_RADIUS * state->radius),
-                              FLAW_OVER_VOID, .distance = DBL_MAX, .flaws = FLAW_NOT_FOUND};
+                              .distance = DBL_MAX, .found = FOUND_NOTHING};
     if (depenetration->just_spawned) {
         search.path.started_in = &start;
-        search.worst_flaws += is_buried ? FLAW_BEHIND_SURFACE : 0u;
     }
     const double spacing = SHELL_IN_HEIGHTS * capsule_height(config, state);
 
@@ -166,15 +162,15 @@ static bool search_free_position(const fh_step_config *config, fh_step_state *st
             try_position(config, state, direction, shell * spacing, &search);
         }
     }
-    if (depenetration->failed_searches == 0 || search.flaws != FLAW_NOT_FOUND) {
-        for (uint32_t shell = 1; shell <= SEARCH_SHELLS && (shell == 1 || search.flaws > 0);
-             shell++) {
+    if (depenetration->failed_searches == 0 || search.found != FOUND_NOTHING) {
+        for (uint32_t shell = 1;
+             shell <= SEARCH_SHELLS && (shell == 1 || search.found != FOUND_OVER_FLOOR); shell++) {
             for (uint32_t direction = 0; direction < SEARCH_DIRECTIONS; direction++) {
                 try_position(config, state, direction, shell * spacing, &search);
             }
         }
     }
-    if (search.flaws == FLAW_NOT_FOUND) {
+    if (search.found == FOUND_NOTHING) {
         depenetration->failed_searches =
             (uint8_t)(depenetration->failed_searches % SEARCH_DIRECTIONS + 1);
         return false;
@@ -246,12 +242,11 @@ static void resolve_overlap(const fh_step_config *config, fh_step_state *state,
     }
 
     /* One that is penetrated searches first, since a push might take it under the floor. */
-    if ((may_search && penetrated &&
-         search_free_position(config, state, depenetration, is_buried)) ||
+    if ((may_search && penetrated && search_free_position(config, state, depenetration)) ||
         push_character(config, state, depenetration, overlap->depth, state->radius) ||
         is_within_skin(config, state, overlap) ||
         push_character(config, state, depenetration, overlap->depth, config->def->radius) ||
-        (may_search && !penetrated && search_free_position(config, state, depenetration, false))) {
+        (may_search && !penetrated && search_free_position(config, state, depenetration))) {
         return;
     }
 

@@ -251,8 +251,8 @@ FH_INLINE bool ground_of_up_aligned_mesh(const fh_collider_data *collider,
 #define TILTED_MESH_RAY_ERROR 0x1p-36
 
 /* A tilted mesh needs an ordinary ray. It starts above the whole mesh, so that the heights that it
- * finds do not depend on top, and passes over the surfaces that are too high. Its scale is 0, so
- * the mesh compares exact distances and the highest surface wins. */
+ * finds do not depend on top, and passes over the surfaces that are too high. The ray's scale is
+ * left at 0, which makes the mesh compare exact distances, so the highest surface wins. */
 static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
                                               const fh_world_vertical_ray *ray,
                                               fh_ground_hit *hit) {

@@ -1,8 +1,8 @@
 /* The ground under one point of a world, and under a batch of points.
  *
- * The spatial hash names a point's candidates: the colliders that may stand over it, the widest
- * first. Each is asked for its ground hit, and the highest is the best hit. Where the hash cannot
- * name them all, a ray is cast down the R-tree instead.
+ * The spatial hash names a point's candidates: the colliders that may stand over it, those with the
+ * largest footprint first. Each is asked for its ground hit, and the highest is the best hit. Where
+ * the hash cannot name them all, a ray is cast down the R-tree instead.
  *
  * A tile is an up-aligned mesh collider, such as a piece of terrain. An identity tile stands just
  * as its mesh was built, so the mesh's own query gives the very bits that fh_collider_ground would,

@@ -260,13 +260,26 @@ static void start_in_a_pile_of_carpets(stage *s) {
     }
 }
 
-/* The way out is through a wall, where no push leads, and opens long after the start. */
+/* The only way out of the rock would be through a wall that the character is not in. */
+static void buried_behind_a_wall(stage *s) {
+    add_box(s, dv(-9, -9, -9), dv(9, 0, 9));
+    add_box(s, dv(-9, 0, -9), dv(0.35, 9, 9));
+    add_box(s, dv(0.35, 0, -9), dv(0.8, 9, 9));
+    s->overlapping = true;
+    spawn(s, dv(0, 0.01, 0));
+    idle_for(s, 1);
+    expect(s, s->character.stuck);
+    expect_below(s, s->feet.x, 0.35);
+}
+
+/* The way out is through a wall that it was started in, where no push leads, and opens long after
+ * the start. */
 static void exit_that_opens_later(stage *s) {
     FOR_EACH(wait, 0.05, 0.2, 0.4, 1) {
         begin(s, "after %g s", wait);
         add_box(s, dv(-9, -9, -9), dv(9, 0, 9));
-        add_box(s, dv(-9, 0, -9), dv(0.35, 9, 9));
-        add_box(s, dv(0.35, 0, -9), dv(0.8, 9, 9));
+        add_box(s, dv(-9, 0, -9), dv(0.2, 9, 9));
+        add_box(s, dv(0.2, 0, -9), dv(0.8, 9, 9));
         const fh_collider plug = add_prop(s, dv(0.8, 0, -9), dv(9, 9, 9), (fh_collider_def){0});
         s->overlapping = true;
         spawn(s, dv(0, 0.01, 0));
@@ -299,6 +312,7 @@ int main(int argc, char **argv) {
         SCENE(start_in_stairs, SOLIDS),
         SCENE(start_with_no_way_out, BOXES),
         SCENE(start_in_a_pile_of_carpets, SOUP),
+        SCENE(buried_behind_a_wall, BOXES),
         SCENE(exit_that_opens_later, BOXES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);

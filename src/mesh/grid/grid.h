@@ -163,6 +163,7 @@ FH_INLINE bool fh_grid_quad(const fh_grid *grid, uint32_t column, uint32_t row, 
     const uint16_t material = fh_grid_material(grid, cell);
     const uint32_t flipped = fh_grid_is_flipped(grid, column, row);
     const uint32_t row_axis = grid->axes[1].mesh_axis;
+    FH_ASSERT(row_axis == 1 || row_axis == 2);
     const float *x = &grid->axes[0].lines[column];
     const float *z = &grid->axes[1].lines[row];
     const uint32_t unflipped = 1 - flipped;
