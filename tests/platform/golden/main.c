@@ -26,7 +26,7 @@ static const section sections[] = {
     {"geometry", hash_geometry}, {"heights", hash_heights},   {"rays", hash_rays},
     {"sweeps", hash_sweeps},     {"overlaps", hash_overlaps}, {"grids", hash_grids},
     {"world", hash_world},       {"crowd", hash_crowd},       {"stretch", hash_stretches},
-    {"lists", hash_lists},       {"hulls", hash_hulls},
+    {"lists", hash_lists},       {"hulls", hash_hulls},       {"travels", hash_travels},
 };
 
 static bool flushes_denormals(void) {

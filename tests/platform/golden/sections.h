@@ -18,5 +18,6 @@ void hash_world(digest *sum, scene *setup);
 void hash_lists(digest *sum, scene *setup);
 void hash_stretches(digest *sum, scene *setup);
 void hash_crowd(digest *sum, scene *setup);
+void hash_travels(digest *sum, scene *setup);
 
 #endif
