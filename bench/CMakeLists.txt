@@ -35,6 +35,20 @@ else()
   message(STATUS "Jolt was not found: the benchmark will skip it")
 endif()
 
+set(FOOTHOLD_BOX3D_SOURCE "" CACHE PATH "A copy of Box3D's source, to time its sweeps too")
+if(FOOTHOLD_BOX3D_SOURCE)
+  if(NOT EXISTS "${FOOTHOLD_BOX3D_SOURCE}/include/box3d/collision.h")
+    message(FATAL_ERROR "FOOTHOLD_BOX3D_SOURCE is no copy of Box3D: ${FOOTHOLD_BOX3D_SOURCE}")
+  endif()
+  # Built with its own flags, and without foothold's warnings.
+  add_subdirectory("${FOOTHOLD_BOX3D_SOURCE}" box3d EXCLUDE_FROM_ALL)
+  target_compile_options(box3d PRIVATE -w)
+  target_sources(foothold_bench PRIVATE peers/box3d.c)
+  target_include_directories(foothold_bench SYSTEM PRIVATE "${FOOTHOLD_BOX3D_SOURCE}/include")
+  target_compile_definitions(foothold_bench PRIVATE BENCH_BOX3D)
+  target_link_libraries(foothold_bench PRIVATE box3d)
+endif()
+
 # conda-forge's peers need the newer C++ runtime that lies beside them.
 find_library(FOOTHOLD_PEER_RUNTIME libstdc++.so.6 PATHS "${embree_DIR}/../.." "${Jolt_DIR}/../.."
   NO_DEFAULT_PATH)
@@ -46,5 +60,5 @@ endif()
 # Nothing here depends on time: the run fails if the answers of the libraries disagree.
 if(FOOTHOLD_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND foothold_bench --quick --rounds 1 --mesh terrain_32k,grid_32k
-    --only build,ground,lone,heights,coherent,grid-coherent,world-batch,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,motion,memory)
+    --only build,ground,lone,heights,coherent,grid-coherent,world-batch,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,frame,motion,memory)
 endif()

@@ -1,4 +1,4 @@
-/* foothold beside Embree, Jolt and a plain loop. docs/performance.md gives the method. */
+/* foothold beside Embree, Jolt, Box3D and a plain loop. docs/performance.md gives the method. */
 #include "harness/answers.h"
 #include "harness/catalog.h"
 #include "harness/goals.h"
@@ -31,6 +31,7 @@ static const struct {
     {"overlap", section_overlap},
     {"characters", section_characters},
     {"crowd", section_crowd},
+    {"frame", section_frame},
     {"motion", section_motion},
     {"world", section_world},
     {"world-batch", section_world_batch},

@@ -52,7 +52,8 @@ static void gather(Field *field, const Contest *contest, Subject *subject, Queri
     enter(field, FOOTHOLD, NULL, subject, contest->work, queries);
     for (size_t i = 0; i < MAX_RIVALS && contest->rivals[i].peer != FOOTHOLD; i++) {
         const Rival *rival = &contest->rivals[i];
-        if (peer_of(rival->peer) &&
+        const Peer *peer = peer_of(rival->peer);
+        if (peer && !(peer->soups_only && scene_is_grid(&subject->scene)) &&
             (rival->goal.name || rival->peer == PLAIN_LOOP || !options.quick)) {
             enter(field, rival->peer, &rival->goal, subject, contest->work, queries);
             if (rival->alternative != FOOTHOLD) {

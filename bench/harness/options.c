@@ -7,7 +7,7 @@
 
 #define MAX_NAME 64
 
-Options options = {.rounds = 5};
+Options options = {.rounds = 3};
 
 /* Copies the first name out of the list, and returns the rest, or NULL after the last. */
 static const char *take_name(const char *list, char name[MAX_NAME]) {
@@ -46,7 +46,7 @@ command_result options_parse(int argc, char **argv) {
         {"quick", NULL, "fewer queries and peers; huge and held-out meshes only if named",
          .given = &options.quick},
         {"alone", NULL, "run no peer, for profiling", .given = &options.alone},
-        {"rounds", "N", "keep the best of N timings (5)", .counts = {&rounds}, .least = 1},
+        {"rounds", "N", "keep the best of N timings (3)", .counts = {&rounds}, .least = 1},
         {"csv", "FILE", "also write every figure as table,row,column,value", .text = &options.csv},
         {0}};
     command_line line = {

@@ -1,5 +1,6 @@
 #include "harness/race.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 static double seconds_on(clockid_t clock) {
@@ -12,13 +13,26 @@ double wall_seconds(void) {
     return seconds_on(CLOCK_MONOTONIC);
 }
 
+double thread_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static int ascending(const void *a, const void *b) {
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void sort_seconds(double *seconds, size_t count) {
+    qsort(seconds, count, sizeof *seconds, ascending);
+}
+
 static double time_once(const Runner *runner) {
     if (runner->prepare) {
         runner->prepare(runner->context);
     }
-    const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    const double start = thread_seconds();
     runner->run(runner->context);
-    return seconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+    return thread_seconds() - start;
 }
 
 void race(Runner *runners, size_t count, int rounds) {

@@ -17,5 +17,8 @@ typedef struct Runner {
 
 void race(Runner *runners, size_t count, int rounds);
 double wall_seconds(void);
+double thread_seconds(void);
+/* Shortest first. */
+void sort_seconds(double *seconds, size_t count);
 
 #endif

@@ -255,4 +255,5 @@ const Peer jolt_peer = {
     .queries = {ground, heights, ground, nullptr, nullptr, sweep, overlap, box_sweep},
     .controller = &jolt_controller,
     .linear = false,
+    .soups_only = false,
 };

@@ -61,10 +61,11 @@ typedef struct Peer {
     Query *queries[WORK_COUNT];
     const Controller *controller;
     bool linear; /* visits every triangle, and so gets only the first few queries */
+    bool soups_only;
 } Peer;
 
 extern const Peer foothold_peer, embree_peer, embree_robust_peer, embree_8_peer, embree_16_peer,
-    jolt_peer, loop_peer;
+    jolt_peer, box3d_peer, loop_peer;
 
 #ifdef __cplusplus
 }

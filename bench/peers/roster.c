@@ -14,6 +14,9 @@ static const Peer *const peers[PEER_COUNT] = {
 #ifdef BENCH_JOLT
     [JOLT] = &jolt_peer,
 #endif
+#ifdef BENCH_BOX3D
+    [BOX3D] = &box3d_peer,
+#endif
 };
 
 const Peer *peer_of(PeerId id) {
@@ -33,6 +36,7 @@ void peers_describe(void) {
     describe(FOOTHOLD, "foothold");
     describe(EMBREE, "Embree");
     describe(JOLT, "Jolt");
+    describe(BOX3D, "Box3D");
 }
 
 const void *subject_mesh(Subject *subject, PeerId id) {

@@ -11,6 +11,7 @@ typedef enum PeerId {
     JOLT,
     EMBREE_8,
     EMBREE_16,
+    BOX3D,
     PLAIN_LOOP,
     PEER_COUNT
 } PeerId;

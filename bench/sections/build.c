@@ -84,6 +84,7 @@ static double grid_bytes_with_materials(const Subject *subject) {
 }
 
 static void weigh(Subject *subject) {
+    static const Goal beside_jolt = {.name = "Memory / Jolt"};
     static const Goal soup = {"Bytes a triangle", .floor = 70, .goal = 48, .cost = true};
     static const Goal grid = {"Bytes a 16-bit triangle", 1.5, 0, 1.5, true};
     static const Goal painted = {"Bytes a 16-bit triangle with materials", 2.5, 0, 2.5, true};
@@ -93,6 +94,10 @@ static void weigh(Subject *subject) {
         if (peer_of(id) && (id == FOOTHOLD || id == JOLT || !scene_is_grid(scene))) {
             table_number(peer_of(id)->name, bytes_a_triangle(subject, id));
         }
+    }
+    if (peer_of(JOLT)) {
+        goal_record(&beside_jolt, scene,
+                    bytes_a_triangle(subject, JOLT) / bytes_a_triangle(subject, FOOTHOLD));
     }
     if (!scene_is_grid(scene)) {
         goal_record(&soup, scene, bytes_a_triangle(subject, FOOTHOLD));

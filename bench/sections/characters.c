@@ -87,11 +87,6 @@ static void walk(void *context) {
     }
 }
 
-static int ascending(const void *a, const void *b) {
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 /* A walk repeats exactly, so the lesser of two timings of a step leaves interrupts out. */
 static double slow_step_seconds(Team *team) {
     const size_t steps = team->course->ticks * WALKERS;
@@ -102,7 +97,7 @@ static double slow_step_seconds(Team *team) {
     team->step_seconds = seconds;
     race(&(Runner){line_up, walk, team, 0}, 1, 2);
     team->step_seconds = NULL;
-    qsort(seconds, steps, sizeof *seconds, ascending);
+    sort_seconds(seconds, steps);
     const double percentile = seconds[steps - 1 - steps / 1000];
     free(seconds);
     return percentile;

@@ -144,7 +144,8 @@ void section_sweeps(void) {
         SHAPE_QUERIES,
         .length = 0.1f,
         .radius = SWEEP_RADIUS,
-        .rivals = {{JOLT, {"Capsule sweep of 0.1 m / Jolt", .floor = 3, .goal = 5}}}};
+        .rivals = {{JOLT, {"Capsule sweep of 0.1 m / Jolt", .floor = 3, .goal = 5}},
+                   {BOX3D, {.name = "Capsule sweep of 0.1 m / Box3D"}}}};
     static const Contest long_sweep = {
         "long-sweep",
         "Capsule sweeps of 5 m, ns a sweep",
@@ -153,7 +154,8 @@ void section_sweeps(void) {
         SHAPE_QUERIES,
         .length = 5,
         .radius = SWEEP_RADIUS,
-        .rivals = {{JOLT, {"Capsule sweep of 5 m / Jolt", .floor = 3, .goal = 5}}}};
+        .rivals = {{JOLT, {"Capsule sweep of 5 m / Jolt", .floor = 3, .goal = 5}},
+                   {BOX3D, {.name = "Capsule sweep of 5 m / Box3D"}}}};
     contest_run(&short_sweep);
     contest_run(&long_sweep);
 }

@@ -21,6 +21,7 @@ void section_stress(void);
 void section_world(void);
 void section_world_batch(void);
 void section_characters(void);
+void section_frame(void);
 void section_crowd(void);
 void section_motion(void);
 

@@ -10,6 +10,7 @@
 #include "peers/foothold.h"
 #include "scenes/generate.h"
 #include "scenes/maths.h"
+#include "scenes/props.h"
 
 #include <stdlib.h>
 
@@ -69,40 +70,15 @@ static fh_vec3 random_point_on_land(Land *land) {
     return point;
 }
 
-static fh_pose pose_of(const Prop *prop) {
-    return (fh_pose){prop->position, {0, sinf(prop->heading / 2), 0, cosf(prop->heading / 2)}};
-}
-
-/* Crates, posts and copies of one small mesh in turn, each 1 to 3 m across. */
-static fh_collider add_prop(Land *land, size_t kind, const fh_collider_def *def) {
-    const fh_aabb crate = {{-0.5f, 0, -0.5f}, {0.5f, 0.8f, 0.5f}};
-    const fh_capsule post = {{0, 0, 0}, {0, 2, 0}, 0.5f};
-    return kind == 0   ? fh_world_add_box(land->world, crate, def, NULL)
-           : kind == 1 ? fh_world_add_capsule(land->world, post, def, NULL)
-                       : fh_world_add_mesh(land->world, land->rock, def, NULL);
-}
-
-static fh_mesh *build_rock(void) {
-    Scene scene = generate_terrain(8);
-    for (size_t i = 0; i < scene.vertex_count; i++) {
-        const fh_vec3 p = scene.positions[i];
-        scene.positions[i] = (fh_vec3){p.x / 8, 0.6f - (p.x * p.x + p.z * p.z) / 50, p.z / 8};
-    }
-    return build_and_free(scene, true);
-}
-
 static void add_props(Land *land) {
-    land->rock = build_rock();
+    land->rock = rock_create();
     for (size_t i = 0; i < PROPS; i++) {
         Prop *prop = &land->props[i];
         prop->position = random_point_on_land(land);
         prop->heading = random_between(&land->random, 0, FULL_TURN);
-        const fh_collider_def def = {.pose = pose_of(prop),
+        const fh_collider_def def = {.pose = upright_pose(prop->position, prop->heading),
                                      .scale = random_between(&land->random, 1, 3)};
-        prop->collider = add_prop(land, i % 3, &def);
-        if (!prop->collider) {
-            fail("world", "a prop was refused");
-        }
+        prop->collider = prop_add(land->world, i, land->rock, &def);
     }
 }
 
@@ -171,7 +147,7 @@ static void plan_moves(void *context) {
             prop->heading += 0.5f * TICK;
             prop->position =
                 add_scaled(prop->position, on_circle(prop->heading, MOVER_SPEED, 0), TICK);
-            land->moves[tick][prop - land->props] = pose_of(prop);
+            land->moves[tick][prop - land->props] = upright_pose(prop->position, prop->heading);
         }
     }
 }
