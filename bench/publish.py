@@ -1,35 +1,54 @@
 #!/usr/bin/env python3
-"""Rewrites the figures in the docs, and their chart, from the benchmark's CSV.
+"""Rewrites the figures in the docs from the CSV of one full run of the benchmark.
 
     ./dev bench --csv build/bench.csv && bench/publish.py build/bench.csv
 
 In docs/performance.md and README.md, what lies between <!-- table NAME --> and <!-- end --> is
-replaced by that table. <!-- table NAME: A, B --> keeps only the columns A and B.
+replaced by that table: one that this script makes, or else the benchmark's own. Every mean that
+the benchmark reports finds its way into "means" or "cost-means" with no change here.
 """
 
 import argparse
 import csv
-import math
 import re
 import sys
-from html import escape
 from pathlib import Path
 
 Row = dict[str, str]
 Table = list[Row]
+Tables = dict[str, Table]
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "docs" / "performance.md", ROOT / "README.md"]
-CHART = ROOT / "docs" / "performance.svg"
-REGION = re.compile(r"(<!-- table ([\w-]+)(?:: ([^>]+?))? -->\n).*?(<!-- end -->)", re.DOTALL)
+REGION = re.compile(r"(<!-- table ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
-WIDTH, LEFT, RIGHT, TOP, ROW_HEIGHT = 820, 290, 60, 76, 26
-INK, FAINT, AHEAD, BEHIND = "#1f2328", "#d8dee4", "#7fb2e5", "#f0a868"
+# Each of the README's rows shows the least of these means, over all the peers.
+HEADLINES = {
+    "One ground query": ["Ground"],
+    "Batched heights of nearby points": ["Heights in patches", "Heights in a raster"],
+    "Closest ray": ["Closest-hit ray"],
+    "Capsule sweep": ["Capsule sweep of 0.1 m", "Capsule sweep of 5 m"],
+    "Character step": ["Character step"],
+    "Building": ["Build"],
+    "Memory": ["Memory"],
+}
+
+# The benchmark's tables that hold foothold's own times, and the meshes that stand for the rest.
+TIMES = {
+    "Ground with its normal": ["ground", "grid-ground"],
+    "A height in a batch, at random": ["heights", "grid-heights"],
+    "A height in a patch": ["patches", "grid-patches"],
+    "Closest ray": ["closest-ray"],
+    "Capsule sweep of 5 m": ["long-sweep"],
+    "Box sweep of 5 m": ["long-box-sweep"],
+    "Capsule overlap": ["overlap"],
+}
+SAMPLE_MESHES = ["terrain_32k", "terrain_2m", "dungeon", "zdm2", "jacksboro"]
 
 
-def read_tables(path: Path) -> dict[str, Table]:
+def read_tables(path: Path) -> Tables:
     """A row starts where its table's first column comes round again."""
-    tables: dict[str, Table] = {}
+    tables: Tables = {}
     with path.open(newline="", encoding="utf-8") as file:
         for cell in csv.DictReader(file):
             table = tables.setdefault(cell["table"], [])
@@ -39,108 +58,103 @@ def read_tables(path: Path) -> dict[str, Table]:
     return tables
 
 
-def is_numeric(table: Table, column: str) -> bool:
-    return all(re.fullmatch(r"[\d.]*", row[column]) for row in table)
+def column_by(table: Table, key: str, column: str) -> Row:
+    return {row[key]: row[column] for row in table}
 
 
-def markdown(table: Table, columns: list[str]) -> str:
-    rule = ["--:" if is_numeric(table, column) else "---" for column in columns]
+def headline(speeds: Table) -> Table:
+    table = []
+    for name, works in HEADLINES.items():
+        rows = [row for row in speeds if row["mean"] and row["work"].split(" / ")[0] in works]
+        if not rows:
+            raise KeyError(name)
+        table.append({"work": name, "soups": "", "grids": ""})
+        # The least comes last, and so is the one that stays.
+        for row in sorted(rows, key=lambda row: -float(row["mean"])):
+            peer = row["work"].split(" / ")[1]
+            table[-1][row["on"]] = f"{row['mean']}× {peer}, worst {row['worst']}×"
+    return table
+
+
+def side_by_side(means: Table) -> Table:
+    """One row for each work, with the grids beside the other meshes."""
+    columns = ["soups", "worst soup", "held-out soups", "grids", "worst grid", "held-out grid"]
+    works: dict[str, Row] = {}
+    for row in means:
+        cells = works.setdefault(row["work"], {"work": row["work"], **dict.fromkeys(columns, "")})
+        worst = f"{row['worst']} {row['worst on']}".strip()
+        group = columns[3:] if row["on"] == "grids" else columns[:3]
+        cells.update(zip(group, [row["mean"], worst, row.get("held out", "")]))
+    return list(works.values())
+
+
+def times(tables: Tables) -> Table:
+    def sample(name: str, by_mesh: Row) -> Row:
+        return {"": name, **{mesh: by_mesh.get(mesh, "") for mesh in SAMPLE_MESHES}}
+
+    def ours(*names: str) -> Row:
+        return column_by([row for name in names for row in tables[name]], "mesh", "foothold")
+
+    triangles = column_by(tables["memory"], "mesh", "triangles")
+    steps = [row for row in tables["characters"] if row["controller"] == "foothold"]
+    return [
+        sample("Triangles", {mesh: f"{int(triangles[mesh]):,}" for mesh in SAMPLE_MESHES}),
+        sample("Bytes a triangle", ours("memory")),
+        sample("Building, ms", ours("build")),
+        *(sample(f"{name}, ns", ours(*sources)) for name, sources in TIMES.items()),
+        sample("Character step, ns", column_by(steps, "mesh", "step")),
+        sample("Its 99.9th percentile, ns", column_by(steps, "mesh", "99.9th percentile")),
+    ]
+
+
+def leak_totals(leaks: Table) -> Table:
+    columns = [column for column in leaks[0] if column != "mesh"]
+    return [{column: f"{sum(int(row[column]) for row in leaks):,}" for column in columns}]
+
+
+def markdown(table: Table) -> str:
+    columns = list(table[0])
+    numeric = [all(re.fullmatch(r"[\d.,]*", row[column]) for row in table) for column in columns]
+    rule = ["--:" if is_numeric else "---" for is_numeric in numeric]
     body = [[row[column].replace("*", r"\*") for column in columns] for row in table]
     return "".join(f"| {' | '.join(line)} |\n" for line in [columns, rule, *body])
 
 
-def fill_regions(text: str, tables: dict[str, Table]) -> str:
+def render(tables: Tables) -> dict[Path, str]:
+    setup = column_by(tables["setup"], "part", "detail")
+    if not setup["run"].startswith("full"):
+        raise KeyError("the queries that --quick leaves out")
+    for peer in ("Embree", "Jolt"):
+        if peer not in setup:
+            raise KeyError(peer)
+    tables = {
+        **tables,
+        "headline": headline(tables["speeds"]),
+        "means": side_by_side(tables["speeds"]),
+        "cost-means": side_by_side(tables["costs"]),
+        "times": times(tables),
+        "leak-totals": leak_totals(tables["leaks"]),
+    }
+
     def fill(region: re.Match[str]) -> str:
-        opening, name, chosen, closing = region.groups()
-        columns = chosen.split(", ") if chosen else list(tables[name][0])
-        return opening + markdown(tables[name], columns) + closing
+        opening, name, closing = region.groups()
+        return opening + markdown(tables[name]) + closing
 
-    return REGION.sub(fill, text)
-
-
-def label(x: float, y: float, text: str, anchor: str = "start") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(text)}</text>'
-
-
-def vertical_line(x: float, top: float, bottom: float, colour: str) -> str:
-    return f'<path d="M{x:.1f} {top:.0f}V{bottom:.0f}" stroke="{colour}" stroke-width="1.5"/>'
-
-
-def ring(x: float, y: float) -> str:
-    return f'<circle cx="{x:.1f}" cy="{y:.0f}" r="4" fill="white" stroke="{INK}"/>'
-
-
-class Chart:
-    """Bars from 1, where foothold is level with the peer, on a scale of doublings."""
-
-    def __init__(self, speeds: Table) -> None:
-        self.rows = [row for row in speeds if row["mean"]]
-        columns = ("mean", "held out")
-        values = [float(row[key]) for row in self.rows for key in columns if row.get(key)]
-        self.low = math.floor(math.log2(min(1.0, *values)))
-        self.high = math.ceil(math.log2(max(2.0, *values)))
-        self.bottom = TOP + ROW_HEIGHT * len(self.rows)
-
-    def x(self, speed: float) -> float:
-        share = (math.log2(speed) - self.low) / (self.high - self.low)
-        return LEFT + share * (WIDTH - LEFT - RIGHT - 20)
-
-    def axis(self) -> list[str]:
-        parts = []
-        for power in range(self.low, self.high + 1):
-            x = self.x(2.0**power)
-            parts.append(vertical_line(x, TOP, self.bottom, FAINT))
-            parts.append(label(x, self.bottom + 18, f"{2.0**power:g}×", "middle"))
-        return parts
-
-    def legend(self) -> list[str]:
-        return [
-            label(16, 28, "foothold's speed over the peer's: geometric means over the meshes"),
-            ring(LEFT, 54),
-            label(LEFT + 12, 58, "held out"),
-        ]
-
-    def bar(self, row: Row, y: float) -> list[str]:
-        mean = float(row["mean"])
-        start, end = sorted([self.x(1), self.x(mean)])
-        colour = AHEAD if mean >= 1 else BEHIND
-        return [
-            label(LEFT - 14, y + 4, row["work"], "end"),
-            f'<path d="M{start:.1f} {y:.0f}H{end:.1f}" stroke="{colour}" stroke-width="16"/>',
-            *([ring(self.x(float(row["held out"])), y)] if row.get("held out") else []),
-            label(WIDTH - 16, y + 4, f"{row['mean']}×", "end"),
-        ]
-
-    def svg(self) -> str:
-        parts = [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{self.bottom + 32}" '
-            f'font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{INK}">',
-            '<rect width="100%" height="100%" fill="white"/>',
-            *self.legend(),
-            *self.axis(),
-        ]
-        for index, row in enumerate(self.rows):
-            parts += self.bar(row, TOP + ROW_HEIGHT * (index + 0.5))
-        return "\n".join([*parts, "</svg>\n"])
-
-
-def render(tables: dict[str, Table]) -> dict[Path, str]:
-    files = {page: fill_regions(page.read_text("utf-8"), tables) for page in PAGES if page.exists()}
-    return {**files, CHART: Chart(tables["speeds"]).svg()}
+    return {page: REGION.sub(fill, page.read_text("utf-8")) for page in PAGES}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("csv", type=Path, help="written by a full run with both peers")
+    parser.add_argument("csv", type=Path, help="written by a full run")
     path: Path = parser.parse_args().csv
     try:
         files = render(read_tables(path))
     except OSError as error:
         sys.exit(str(error))
     except KeyError as missing:
-        sys.exit(f"{path} lacks {missing}: the docs need a full run with both peers")
+        sys.exit(f"{path} lacks {missing}: the docs need a full run with Embree, Jolt and levels")
     for file, text in files.items():
         file.write_text(text, "utf-8")
         print(f"Wrote {file.relative_to(ROOT)}")
