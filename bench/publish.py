@@ -72,7 +72,8 @@ def headline(speeds: Table) -> Table:
         # The least comes last, and so is the one that stays.
         for row in sorted(rows, key=lambda row: -float(row["mean"])):
             peer = row["work"].split(" / ")[1]
-            table[-1][row["on"]] = f"{row['mean']}× {peer}, worst {row['worst']}×"
+            notes = [f"{key} {row[key]}" for key in ("worst", "held out") if row.get(key)]
+            table[-1][row["on"]] = f"{row['mean']}× {peer} ({', '.join(notes)})"
     return table
 
 
