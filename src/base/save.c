@@ -1,38 +1,8 @@
 /* The container of a save: its byte order, its checksum, and the checks of its header. */
 #include "base/save.h"
 
-#include <string.h>
-
 /* The first byte is not text, so no text file is taken for a save. */
 static const uint8_t save_magic[4] = {0x89, 'F', 'H', 'S'};
-
-/* ---- Byte order ---- */
-
-FH_INLINE bool host_is_little_endian(void) {
-    const uint16_t one = 1;
-    uint8_t first_byte;
-    memcpy(&first_byte, &one, 1);
-    return first_byte == 1;
-}
-
-/* Converts between the host's order and the save's, which is the same work in both directions. */
-FH_INLINE void copy_little_endian(void *to, const void *from, size_t count, size_t width) {
-    if (host_is_little_endian()) {
-        memcpy(to, from, count * width);
-        return;
-    }
-    for (size_t start = 0; start < count * width; start += width) {
-        for (size_t i = 0; i < width; i++) {
-            ((uint8_t *)to)[start + i] = ((const uint8_t *)from)[start + width - 1 - i];
-        }
-    }
-}
-
-FH_INLINE uint64_t little_endian_u64(const uint8_t *bytes) {
-    uint64_t value;
-    copy_little_endian(&value, bytes, 1, sizeof value);
-    return value;
-}
 
 /* ---- The checksum: Yann Collet's XXH64, with a seed of 0 ---- */
 
@@ -61,10 +31,10 @@ static uint64_t xxh_stripes(const uint8_t *bytes, size_t count) {
     uint64_t c = 0;
     uint64_t d = ~XXH_PRIME_1 + 1;
     for (const uint8_t *end = bytes + 32 * count; bytes < end; bytes += 32) {
-        a = xxh_round(a, little_endian_u64(bytes));
-        b = xxh_round(b, little_endian_u64(bytes + 8));
-        c = xxh_round(c, little_endian_u64(bytes + 16));
-        d = xxh_round(d, little_endian_u64(bytes + 24));
+        a = xxh_round(a, fh_u64_at(bytes));
+        b = xxh_round(b, fh_u64_at(bytes + 8));
+        c = xxh_round(c, fh_u64_at(bytes + 16));
+        d = xxh_round(d, fh_u64_at(bytes + 24));
     }
     const uint64_t hash =
         xxh_rotate(a, 1) + xxh_rotate(b, 7) + xxh_rotate(c, 12) + xxh_rotate(d, 18);
@@ -90,9 +60,15 @@ static uint64_t save_checksum(const uint8_t *bytes, size_t size) {
 
 /* ---- Writing ---- */
 
+uint8_t *fh_write_later(fh_writer *writer, size_t size) {
+    uint8_t *room = writer->bytes != NULL ? writer->bytes + writer->size : NULL;
+    writer->size += size;
+    return room;
+}
+
 void fh_write_array(fh_writer *writer, const void *numbers, size_t count, size_t width) {
     if (writer->bytes != NULL && count > 0) {
-        copy_little_endian(writer->bytes + writer->size, numbers, count, width);
+        fh_copy_little_endian(writer->bytes + writer->size, numbers, count, width);
     }
     writer->size += count * width;
 }
@@ -162,18 +138,27 @@ bool fh_reader_is_done(const fh_reader *reader) {
     return !reader->overrun && reader->left == 0;
 }
 
+const uint8_t *fh_read_in_place(fh_reader *reader, size_t size) {
+    if (reader->overrun || size > reader->left) {
+        reader->overrun = true;
+        return NULL;
+    }
+    const uint8_t *bytes = reader->next;
+    reader->next += size;
+    reader->left -= size;
+    return bytes;
+}
+
 void fh_read_array(fh_reader *reader, void *numbers, size_t count, size_t width) {
     if (count == 0) {
         return;
     }
-    if (!fh_reader_holds(reader, count, width)) {
-        reader->overrun = true;
+    const uint8_t *bytes = fh_read_in_place(reader, count * width);
+    if (bytes != NULL) {
+        fh_copy_little_endian(numbers, bytes, count, width);
+    } else {
         memset(numbers, 0, count * width);
-        return;
     }
-    copy_little_endian(numbers, reader->next, count, width);
-    reader->next += count * width;
-    reader->left -= count * width;
 }
 
 uint8_t fh_read_u8(fh_reader *reader) {
@@ -224,10 +209,7 @@ fh_reader fh_read_section(fh_reader *reader) {
         reader->overrun = true;
         return *reader;
     }
-    const fh_reader section = {reader->next, (size_t)size, false};
-    reader->next += section.left;
-    reader->left -= section.left;
-    return section;
+    return (fh_reader){fh_read_in_place(reader, (size_t)size), (size_t)size, false};
 }
 
 static const char *save_kind_name(uint32_t kind) {
@@ -280,7 +262,7 @@ bool fh_open_save(const void *bytes, size_t size, fh_save_kind kind, uint16_t ne
         return false;
     }
     const size_t checked_size = size - FH_SAVE_CHECKSUM_BYTES;
-    if (save_checksum(start, checked_size) != little_endian_u64(start + checked_size)) {
+    if (save_checksum(start, checked_size) != fh_u64_at(start + checked_size)) {
         return FH_FAIL(error, FH_ERROR_FORMAT, "the save is damaged: its checksum is wrong");
     }
     *body = (fh_reader){start + FH_SAVE_HEADER_BYTES, size - FH_SAVE_CONTAINER_BYTES, false};

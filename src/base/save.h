@@ -9,6 +9,8 @@
 
 #include "base/core.h"
 
+#include <string.h>
+
 enum {
     FH_SAVE_HEADER_BYTES = 16,
     FH_SAVE_CHECKSUM_BYTES = 8,
@@ -17,6 +19,46 @@ enum {
 
 /* These numbers are stored, so they never change. */
 typedef enum fh_save_kind { FH_SAVE_MESH = 1, FH_SAVE_CHARACTER = 2 } fh_save_kind;
+
+/* ---- Byte order ---- */
+
+FH_INLINE bool fh_host_is_little_endian(void) {
+    const uint16_t one = 1;
+    uint8_t first_byte;
+    memcpy(&first_byte, &one, 1);
+    return first_byte == 1;
+}
+
+/* Converts between the host's order and the save's, which is the same work in both directions. */
+FH_INLINE void fh_copy_little_endian(void *to, const void *from, size_t count, size_t width) {
+    if (fh_host_is_little_endian()) {
+        memcpy(to, from, count * width);
+        return;
+    }
+    for (size_t start = 0; start < count * width; start += width) {
+        for (size_t i = 0; i < width; i++) {
+            ((uint8_t *)to)[start + i] = ((const uint8_t *)from)[start + width - 1 - i];
+        }
+    }
+}
+
+FH_INLINE uint16_t fh_u16_at(const uint8_t *bytes) {
+    uint16_t value;
+    fh_copy_little_endian(&value, bytes, 1, sizeof value);
+    return value;
+}
+
+FH_INLINE uint32_t fh_u32_at(const uint8_t *bytes) {
+    uint32_t value;
+    fh_copy_little_endian(&value, bytes, 1, sizeof value);
+    return value;
+}
+
+FH_INLINE uint64_t fh_u64_at(const uint8_t *bytes) {
+    uint64_t value;
+    fh_copy_little_endian(&value, bytes, 1, sizeof value);
+    return value;
+}
 
 /* ---- Writing ---- */
 
@@ -34,6 +76,9 @@ size_t fh_write_save(fh_save_kind kind, uint16_t version, fh_body_writer *write_
 
 /* Writes a section: the size of a body, in 8 bytes, and then the body. */
 void fh_write_section(fh_writer *writer, fh_body_writer *write_body, const void *context);
+
+/* Leaves room that the caller must fill, and returns it, or NULL while only measuring. */
+uint8_t *fh_write_later(fh_writer *writer, size_t size);
 
 /* Writes count numbers of 1, 2, 4 or 8 bytes each, integers or floats. */
 void fh_write_array(fh_writer *writer, const void *numbers, size_t count, size_t width);
@@ -69,6 +114,9 @@ bool fh_reader_holds(const fh_reader *reader, uint64_t count, size_t size);
 
 /* Whether every byte has been read, and no more. */
 bool fh_reader_is_done(const fh_reader *reader);
+
+/* Moves past some bytes and returns them, or NULL on an overrun. */
+const uint8_t *fh_read_in_place(fh_reader *reader, size_t size);
 
 void fh_read_array(fh_reader *reader, void *numbers, size_t count, size_t width);
 

@@ -38,7 +38,7 @@ fh_mesh *fh_mesh_finish(fh_mesh *mesh, bool built, fh_error *error) {
     }
     switch (mesh->kind) {
     case FH_MESH_SOUP:
-        FH_ASSERT(fh_soup_is_valid(mesh));
+        FH_ASSERT(fh_check_soup(mesh, NULL));
         fh_soup_bind(mesh);
         if (mesh->solid) {
             FH_ASSERT(fh_hull_is_valid(&mesh->as.hull));

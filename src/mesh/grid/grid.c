@@ -26,7 +26,7 @@ static fh_grid_rectangle all_grid_samples(const fh_grid *grid) {
 
 /* Checks that the build, the edits and the validator share. */
 
-static bool check_grid_size(uint32_t columns, uint32_t rows, fh_error *error) {
+bool fh_check_grid_size(uint32_t columns, uint32_t rows, fh_error *error) {
     if (columns < 2 || rows < 2) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT,
                        "%u columns and %u rows make no cell: each must be at least 2", columns,
@@ -77,7 +77,7 @@ static bool check_stored_grid_samples(const fh_grid *grid, fh_grid_rectangle sam
 static bool grid_layout_is_valid(const fh_mesh *mesh) {
     const fh_grid *grid = &mesh->as.grid;
     const fh_grid_axis *axes = grid->axes;
-    return check_grid_size(axes[0].cells + 1, axes[1].cells + 1, NULL) &&
+    return fh_check_grid_size(axes[0].cells + 1, axes[1].cells + 1, NULL) &&
            grid->samples_per_row == axes[0].cells + 1 &&
            mesh->triangle_count == 2 * grid_cell_count(grid) &&
            (mesh->up_axis == 1 || mesh->up_axis == 2) && axes[0].mesh_axis == 0 &&
@@ -153,7 +153,7 @@ static bool check_grid_def(const fh_grid_def *def, fh_error *error) {
         return FH_FAIL(error, FH_ERROR_ARGUMENT, "diagonal is %d, which is no fh_diagonal",
                        (int)def->diagonal);
     }
-    if (!check_grid_size(def->columns, def->rows, error)) {
+    if (!fh_check_grid_size(def->columns, def->rows, error)) {
         return false;
     }
     if (!fh_is_finite3(def->origin) || !fh_is_finite3(def->scale)) {
@@ -193,6 +193,7 @@ static bool build_grid_axis(fh_mesh *mesh, const fh_grid_def *def, uint32_t inde
     axis->cells = (index == 0 ? def->columns : def->rows) - 1;
     axis->mesh_axis = index == 0 ? 0 : 3 - mesh->up_axis;
     axis->scaling = choose_grid_scaling(def, axis->mesh_axis, true);
+    axis->first_number = (int32_t)first_line;
     axis->first_line = (float)first_line;
     axis->lines = fh_allocate(&mesh->heap, axis->cells + 1, sizeof *axis->lines, error);
     if (axis->lines == NULL) {

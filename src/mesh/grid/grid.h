@@ -41,7 +41,8 @@ typedef struct fh_grid_axis {
     float start, step, line_error;
     float sign, inverse_step; /* derived: the sign of step, and 1 / step */
     uint32_t cells;
-    uint32_t mesh_axis; /* the axis of the mesh that this one runs along */
+    uint32_t mesh_axis;   /* the axis of the mesh that this one runs along */
+    int32_t first_number; /* first_line before it was rounded, for a save */
 } fh_grid_axis;
 
 /* Finds a point's triangle by fixed-point arithmetic, which grid_ground_simd.c explains. The arrays
@@ -81,6 +82,9 @@ typedef struct fh_grid {
 typedef struct fh_grid_rectangle {
     uint32_t first[2], end[2];
 } fh_grid_rectangle;
+
+/* Checks the counts of samples against the limits. */
+bool fh_check_grid_size(uint32_t columns, uint32_t rows, fh_error *error);
 
 /* Sets everything that is derived, and the mesh's kernel table. The stored data must be valid. */
 void fh_grid_bind(fh_mesh *mesh);

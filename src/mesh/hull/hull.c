@@ -97,7 +97,18 @@ static void fill_hull_normals(const fh_hull *hull) {
     }
 }
 
-bool fh_hull_build_indexes(fh_hull *hull, fh_heap *heap, fh_error *error) {
+bool fh_hull_build_indexes(fh_mesh *mesh, size_t geometry_bytes, fh_error *error) {
+    fh_hull *hull = &mesh->as.hull;
+    fh_heap *heap = &mesh->heap;
+    const fh_mesh_def surface = {.positions = hull->vertices,
+                                 .vertex_count = hull->vertex_count,
+                                 .indices = hull->corners,
+                                 .index_count = 3 * (size_t)hull->triangle_count};
+    const fh_soup_input input = {&surface, sizeof(fh_vec3), hull->triangle_count};
+    if (!fh_build_soup(&input, mesh, geometry_bytes, error)) {
+        return false;
+    }
+
     hull->normals = fh_allocate(heap, hull->triangle_count, sizeof *hull->normals, error);
     hull->first_spokes = fh_allocate(heap, hull->vertex_count + 1, sizeof(uint32_t), error);
     hull->spokes = fh_allocate(heap, hull->triangle_count, 3 * sizeof *hull->spokes, error);
@@ -135,17 +146,43 @@ static bool half_edge_has_twin(const fh_hull *hull, uint32_t edge) {
     return found;
 }
 
+/* The exact predicates take no denormals. Bits decide, since a host may read one as 0. */
+static bool hull_coordinate_is_valid(float value) {
+    const uint32_t magnitude = fh_float_bits(value) & 0x7fffffffu;
+    return magnitude == 0 ||
+           (magnitude >= fh_float_bits(FLT_MIN) && magnitude <= fh_float_bits(FH_MAX_COORDINATE));
+}
+
+/* No vertex of a neighbour may lie outside a triangle's plane, and some must lie inside. */
+static bool hull_edges_are_convex(const fh_hull *hull) {
+    bool has_volume = false;
+    for (uint32_t edge = 0; edge < 3 * hull->triangle_count; edge++) {
+        const uint32_t *own = &hull->corners[edge - edge % 3];
+        const uint32_t *other = &hull->corners[3 * (size_t)hull->neighbours[edge]];
+        const uint32_t opposite = other[0] + other[1] + other[2] - hull->corners[edge] -
+                                  hull->corners[fh_next_half_edge(edge)];
+        const int32_t side = fh_side_of_plane(hull->vertices[own[0]], hull->vertices[own[1]],
+                                              hull->vertices[own[2]], hull->vertices[opposite]);
+        if (side > 0) {
+            return false;
+        }
+        has_volume |= side < 0;
+    }
+    return has_volume;
+}
+
 bool fh_hull_is_valid(const fh_hull *hull) {
-    bool valid = hull->vertex_count >= 4 && hull->vertex_count <= FH_MAX_TRIANGLES / 2 + 2 &&
+    bool valid = hull->vertex_count >= 4 && hull->vertex_count <= FH_MAX_HULL_VERTICES &&
                  hull->triangle_count == 2 * hull->vertex_count - 4;
     for (uint32_t i = 0; valid && i < hull->vertex_count; i++) {
-        valid = fh_is_finite3(hull->vertices[i]) &&
-                fh_magnitude(fh_widen(hull->vertices[i])) <= (double)FH_MAX_COORDINATE;
+        const fh_vec3 vertex = hull->vertices[i];
+        valid = hull_coordinate_is_valid(vertex.x) && hull_coordinate_is_valid(vertex.y) &&
+                hull_coordinate_is_valid(vertex.z);
     }
     for (uint32_t edge = 0; valid && edge < 3 * hull->triangle_count; edge++) {
         valid = hull->corners[edge] < hull->vertex_count && half_edge_has_twin(hull, edge);
     }
-    return valid;
+    return valid && hull_edges_are_convex(hull);
 }
 
 void fh_hull_release(fh_hull *hull, fh_heap *heap) {
@@ -198,13 +235,6 @@ fh_mesh *fh_mesh_create_hull(const fh_mesh_def *def, fh_error *error) {
         built = FH_FAIL(error, FH_ERROR_LIMIT, "the hull's %u triangles are past the limit of %u",
                         hull->triangle_count, FH_MAX_TRIANGLES);
     }
-    const fh_mesh_def surface = {.positions = hull->vertices,
-                                 .vertex_count = hull->vertex_count,
-                                 .indices = hull->corners,
-                                 .index_count = 3 * (size_t)hull->triangle_count};
-    const fh_soup_input input = {&surface, sizeof(fh_vec3), hull->triangle_count};
-
-    built = built && fh_build_soup(&input, mesh, mesh->heap.bytes - bare_bytes, error) &&
-            fh_hull_build_indexes(hull, &mesh->heap, error);
+    built = built && fh_hull_build_indexes(mesh, mesh->heap.bytes - bare_bytes, error);
     return fh_mesh_finish(mesh, built, error);
 }

@@ -19,6 +19,9 @@
 /* Up to this many vertices, a support is found sooner by trying all than by climbing to it. */
 #define FH_FEW_HULL_VERTICES 256u
 
+/* The hull of this many has FH_MAX_TRIANGLES. */
+#define FH_MAX_HULL_VERTICES (FH_MAX_TRIANGLES / 2 + 2)
+
 /* The cells along each side of the cube of directions that `seeds` is indexed by. */
 #define FH_SEED_SIDE 8u
 
@@ -57,13 +60,14 @@ typedef struct fh_hull {
  * hull whether this succeeds or not. */
 bool fh_hull_build_geometry(const fh_mesh_def *def, fh_heap *heap, fh_hull *hull, fh_error *error);
 
-/* Checks the geometry: that its indices are in range, and that its triangles close up around every
- * vertex. It trusts only that each array is as long as its count says. No query of a hull that
- * passes can crash or hang, convex or not. */
+/* Checks the geometry: that its indices are in range, and that its triangles close up and are
+ * convex at every edge. It trusts only that each array is as long as its count says. No query of a
+ * hull that passes can crash or hang, even if it winds round itself. */
 bool fh_hull_is_valid(const fh_hull *hull);
 
-/* Makes the indexes of valid geometry. False if memory runs out. */
-bool fh_hull_build_indexes(fh_hull *hull, fh_heap *heap, fh_error *error);
+/* Makes the soup and the other indexes of valid geometry, which takes geometry_bytes of the mesh's
+ * heap. False if memory runs out. */
+bool fh_hull_build_indexes(fh_mesh *mesh, size_t geometry_bytes, fh_error *error);
 
 /* Sets what holds only in this process. It follows the soup's binding, whose kernels it wraps. */
 void fh_hull_bind(fh_mesh *mesh);

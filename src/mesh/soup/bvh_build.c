@@ -1,4 +1,4 @@
-/* Building a soup's eight-wide BVH (stage 3 of the build), and checking one.
+/* Building a soup's eight-wide BVH (stage 3 of the build).
  *
  * Ylitie, Karras and Laine, Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
  * BVHs, 2017.
@@ -19,9 +19,6 @@
 #define BVH_PACKET_COST 4u
 #define BVH_FULL_LEAF_COST 6u
 #define BVH_NODE_MEMORY_COST 64u
-
-/* The root's only child when there are no items. No query enters it: its bounds are inverted. */
-#define BVH_EMPTY_LEAF 1u
 
 /* A subtree of the binary tree is an fh_bvh_item whose index is encoded as a node's child is: it
  * names a leaf, or with kind 0 a branch. */
@@ -266,7 +263,7 @@ bool fh_build_bvh(const fh_soup_input *input, const fh_quad_pairing *pairing, fh
     }
     const fh_bvh_range all = bvh_range_of(bvh->items, 0, count);
     fh_bvh_item tree = all.bounds;
-    tree.index = BVH_EMPTY_LEAF;
+    tree.index = FH_EMPTY_LEAF;
     if (count > 0) {
         /* Where the items overlap, areas are measured against the items' own. The costs of visits
          * then add up to a few for each quad in any mesh, and the cost of memory always counts. */
@@ -291,86 +288,4 @@ bool fh_build_bvh(const fh_soup_input *input, const fh_quad_pairing *pairing, fh
     }
     fh_release(heap, builder.branches, count, sizeof *builder.branches);
     return bvh->nodes != NULL;
-}
-
-/* Checking a BVH that may have come from anywhere. */
-
-typedef struct bvh_check {
-    const fh_soup *soup;
-    uint32_t leaf_quad_count; /* the slots that leaves may name */
-    uint32_t nodes_seen;
-    uint64_t quads_seen;
-} bvh_check;
-
-/* False for inverted bounds or a NaN. A denormal may stick out, since a host that flushes them
- * builds bounds without them, and the node tests allow for that. */
-static bool bvh_bounds_enclose(const fh_bounds *outer, const fh_bounds *inner) {
-    bool encloses = true;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        encloses = encloses && outer->min[axis] - FLT_MIN <= inner->min[axis] &&
-                   inner->min[axis] <= inner->max[axis] &&
-                   inner->max[axis] <= outer->max[axis] + FLT_MIN;
-    }
-    return encloses;
-}
-
-static bool bvh_leaf_is_valid(bvh_check *check, uint32_t leaf, const fh_bounds *bounds) {
-    const uint32_t first = leaf >> FH_CHILD_SHIFT;
-    const uint32_t count = leaf & FH_CHILD_KIND;
-    if (count > FH_LEAF_QUADS || first + count > check->leaf_quad_count) {
-        return false;
-    }
-    for (uint32_t slot = first; slot < first + count; slot++) {
-        const fh_bounds quad_bounds = fh_quad_bounds(&check->soup->quads[slot]);
-        if (!bvh_bounds_enclose(bounds, &quad_bounds)) {
-            return false;
-        }
-    }
-    check->quads_seen += count;
-    return true;
-}
-
-/* Nodes must be numbered in the order in which this walk meets them. That rules out cycles and
- * shared nodes, and so keeps the walk linear. */
-// NOLINTNEXTLINE(misc-no-recursion): at most FH_MAX_TREE_DEPTH deep
-static bool bvh_node_is_valid(bvh_check *check, uint32_t index, const fh_bounds *bounds,
-                              uint32_t depth) {
-    if (depth >= FH_MAX_TREE_DEPTH || index != check->nodes_seen ||
-        index >= check->soup->node_count) {
-        return false;
-    }
-    check->nodes_seen++;
-    const fh_bvh_node *node = &check->soup->nodes[index];
-    const fh_bounds unused = fh_bounds_empty();
-    for (uint32_t lane = 0; lane < FH_NODE_WIDTH; lane++) {
-        const uint32_t child = node->children[lane];
-        fh_bounds own;
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            own.min[axis] = node->bounds[0][axis][lane];
-            own.max[axis] = node->bounds[1][axis][lane];
-        }
-        bool valid = false;
-        if (memcmp(&own, &unused, sizeof own) == 0) {
-            valid = child == 0 || child == BVH_EMPTY_LEAF;
-        } else if (bvh_bounds_enclose(bounds, &own)) {
-            valid = (child & FH_CHILD_KIND) != 0
-                        ? bvh_leaf_is_valid(check, child, &own)
-                        : bvh_node_is_valid(check, child >> FH_CHILD_SHIFT, &own, depth + 1);
-        }
-        if (!valid) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool fh_bvh_is_valid(const fh_mesh *mesh) {
-    const fh_soup *soup = &mesh->as.soup;
-    const fh_bounds limits = {{-FH_MAX_COORDINATE, -FH_MAX_COORDINATE, -FH_MAX_COORDINATE},
-                              {FH_MAX_COORDINATE, FH_MAX_COORDINATE, FH_MAX_COORDINATE}};
-    bvh_check check = {soup, soup->quad_count - mesh->degenerate_count, 0, 0};
-    return mesh->root == 0 &&
-           (soup->quad_count == 0 || bvh_bounds_enclose(&limits, &mesh->bounds)) &&
-           bvh_node_is_valid(&check, 0, &mesh->bounds, 0) && check.nodes_seen == soup->node_count &&
-           check.quads_seen == check.leaf_quad_count;
 }

@@ -107,7 +107,7 @@ static bool check_soup_input(const fh_mesh_def *def, fh_soup_input *input, fh_er
 
 /* A square so far away that, with an error bound of 1, the float test is certain that it misses
  * every point within FH_MAX_COORDINATE. */
-static fh_quad sentinel_quad(void) {
+fh_quad fh_sentinel_quad(void) {
     const float start = 16.0f * FH_MAX_COORDINATE;
     const float end = start + FH_MAX_COORDINATE;
     const fh_triangle_info info = {FH_NO_TRIANGLE, fh_float_bits(1.0f)};
@@ -135,7 +135,7 @@ static bool build_quads_and_bvh(const fh_soup_input *input, fh_mesh *mesh, fh_er
     mesh->degenerate_count = pairing.degenerate_count;
     if (built) {
         FH_DISPATCH(fh_set_error_bounds)(soup->quads, soup->quad_count, mesh->up_axis);
-        soup->quads[soup->quad_count] = sentinel_quad();
+        soup->quads[soup->quad_count] = fh_sentinel_quad();
     }
     return built;
 }
@@ -223,51 +223,30 @@ static bool build_normals_and_xz_index(fh_mesh *mesh, size_t exempt_bytes, fh_er
 bool fh_build_soup(const fh_soup_input *input, fh_mesh *mesh, size_t exempt_bytes,
                    fh_error *error) {
     mesh->triangle_count = input->triangle_count;
-    return build_quads_and_bvh(input, mesh, error) &&
-           build_normals_and_xz_index(mesh, exempt_bytes, error);
+    const bool built = build_quads_and_bvh(input, mesh, error) &&
+                       build_normals_and_xz_index(mesh, exempt_bytes, error);
+    FH_ASSERT(!built || (fh_check_soup(mesh, NULL) && FH_DISPATCH(fh_soup_faces_have_area)(mesh) &&
+                         fh_xz_index_bounds_its_quads(mesh)));
+    return built;
 }
 
 /* Checking, binding and releasing a finished soup. */
 
-/* The quads and quad_of must name each other, and every coordinate must be within the limit. */
-static bool soup_quads_are_valid(const fh_mesh *mesh) {
+bool fh_check_soup(const fh_mesh *mesh, fh_error *error) {
     const fh_soup *soup = &mesh->as.soup;
-    uint32_t triangles_seen = 0;
-    for (uint32_t slot = 0; slot < soup->quad_count; slot++) {
-        const fh_quad *quad = &soup->quads[slot];
-        const uint32_t count = quad->infos[1].triangle == FH_NO_TRIANGLE ? 1 : 2;
-        for (uint32_t which = 0; which < count; which++) {
-            const uint32_t triangle = quad->infos[which].triangle;
-            if (triangle >= mesh->triangle_count || soup->quad_of[triangle] != slot) {
-                return false;
-            }
-        }
-        /* Ties between a quad's triangles rely on the first being the lower. */
-        if (quad->infos[0].triangle >= quad->infos[1].triangle) {
-            return false;
-        }
-        for (uint32_t i = 0; i < 12; i++) {
-            if (!(fabsf(quad->corners[i / 4][i % 4]) <= FH_MAX_COORDINATE)) {
-                return false;
-            }
-        }
-        triangles_seen += count;
+    FH_ASSERT(mesh->triangle_count <= FH_MAX_TRIANGLES && soup->quad_count <= mesh->triangle_count);
+    if (mesh->degenerate_count > soup->quad_count || !FH_DISPATCH(fh_soup_quads_are_valid)(mesh)) {
+        return FH_FAIL(error, FH_ERROR_FORMAT, "the quads do not hold each triangle once");
     }
-    /* No triangle can have been seen twice, so this shows that all of quad_of has been checked. */
-    const fh_quad sentinel = sentinel_quad();
-    return triangles_seen == mesh->triangle_count &&
-           memcmp(&soup->quads[soup->quad_count], &sentinel, sizeof sentinel) == 0;
-}
-
-bool fh_soup_is_valid(const fh_mesh *mesh) {
-    const fh_soup *soup = &mesh->as.soup;
-    const bool axes_are_valid =
-        (mesh->up_axis == 1 || mesh->up_axis == 2) && mesh->side_axis == 3 - mesh->up_axis;
-    const bool counts_are_valid = mesh->triangle_count <= FH_MAX_TRIANGLES &&
-                                  soup->quad_count <= mesh->triangle_count &&
-                                  mesh->degenerate_count <= soup->quad_count;
-    return axes_are_valid && counts_are_valid && soup_quads_are_valid(mesh) &&
-           fh_bvh_is_valid(mesh) && fh_xz_index_is_valid(mesh);
+    if (!FH_DISPATCH(fh_soup_normals_are_valid)(soup)) {
+        return FH_FAIL(error, FH_ERROR_FORMAT, "a normal is too long or not finite");
+    }
+    if (!FH_DISPATCH(fh_bvh_is_valid)(mesh)) {
+        return FH_FAIL(error, FH_ERROR_FORMAT,
+                       "the BVH is no tree, or does not bound the triangles");
+    }
+    return fh_xz_index_is_valid(mesh) ||
+           FH_FAIL(error, FH_ERROR_FORMAT, "the XZ index leads outside its cells or its lists");
 }
 
 void fh_soup_bind(fh_mesh *mesh) {

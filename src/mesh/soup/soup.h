@@ -46,10 +46,10 @@ FH_INLINE fh_face fh_soup_face(const fh_soup *soup, uint32_t triangle) {
 /* Sets all that is derived from the arrays: the kernel table, and the normals' alias. */
 void fh_soup_bind(fh_mesh *mesh);
 
-/* Checks that every index is in range, that both indexes are trees of bounded depth, and that their
- * bounds contain their contents. It trusts only that each array is as long as its count says, and
- * it does not need the mesh to be bound. */
-bool fh_soup_is_valid(const fh_mesh *mesh);
+/* Checks all that keeps a query from crashing or hanging: that every index is in range, that both
+ * indexes are trees of bounded depth, and that the BVH's bounds contain their contents. It trusts
+ * only that each array is as long as its count says, and it does not need the mesh to be bound. */
+bool fh_check_soup(const fh_mesh *mesh, fh_error *error);
 
 /* Releases the arrays, at any stage of a build. */
 void fh_soup_release(fh_mesh *mesh);

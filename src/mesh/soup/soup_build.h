@@ -88,6 +88,9 @@ typedef struct fh_bvh_item {
 
 _Static_assert(sizeof(fh_bvh_item) == sizeof(fh_f8), "an item is loaded as eight lanes");
 
+/* The root's only child when there are no items. No query enters it: its bounds are inverted. */
+#define FH_EMPTY_LEAF 1u
+
 typedef struct fh_built_bvh {
     fh_bvh_node *nodes;
     fh_bvh_item *items; /* in the order of the leaves, so that an item's index here is its slot */
@@ -99,12 +102,11 @@ typedef struct fh_built_bvh {
 bool fh_build_bvh(const fh_soup_input *input, const fh_quad_pairing *pairing, fh_heap *heap,
                   fh_built_bvh *bvh, fh_error *error);
 
-/* The BVH's part of fh_soup_is_valid. The quads must be valid. */
-bool fh_bvh_is_valid(const fh_mesh *mesh);
-
 /* Stage 4: sets the soup's quads, quad_count and quad_of. The sentinel's slot is left unwritten. */
 bool fh_store_quads(const fh_soup_input *input, const fh_quad_pairing *pairing,
                     const fh_built_bvh *bvh, fh_heap *heap, fh_soup *soup, fh_error *error);
+
+fh_quad fh_sentinel_quad(void);
 
 /* Stage 5: the ground, which is the quads that have an area as seen from above. */
 
@@ -129,8 +131,19 @@ bool fh_build_xz_index(const fh_ground_quads *ground, double budget, fh_heap *he
 
 void fh_release_xz_index(fh_heap *heap, fh_xz_index *index);
 
-/* The XZ index's part of fh_soup_is_valid. The quads must be valid. */
+/* The parts of fh_check_soup. Each relies on those before it. */
+
+FH_DECLARE_KERNEL(bool, fh_soup_quads_are_valid, const fh_mesh *mesh);
+FH_DECLARE_KERNEL(bool, fh_soup_normals_are_valid, const fh_soup *soup);
+FH_DECLARE_KERNEL(bool, fh_bvh_is_valid, const fh_mesh *mesh);
 bool fh_xz_index_is_valid(const fh_mesh *mesh);
+
+/* Whether each triangle of a valid soup has an area, but for those that are set aside. */
+FH_DECLARE_KERNEL(bool, fh_soup_faces_have_area, const fh_mesh *mesh);
+
+/* Whether the entries of a valid index are in order and bound their quads. Only a build asserts
+ * this: it is too slow for a load, and wrong entries can only give a wrong height or a miss. */
+bool fh_xz_index_bounds_its_quads(const fh_mesh *mesh);
 
 /* Within stage 3: what bvh_build.c and bvh_split_simd.c share. */
 

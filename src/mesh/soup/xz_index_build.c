@@ -284,12 +284,24 @@ void fh_release_xz_index(fh_heap *heap, fh_xz_index *index) {
 typedef struct xz_check {
     const fh_xz_index *index;
     uint32_t scaled_sentinel;
+    uint32_t leaf_quad_count; /* the slots that entries may name */
     size_t cells_seen, words_seen;
 } xz_check;
 
+/* Rotating moves any bits that a scaled slot must not have to the top, where they put it past all.
+ */
+FH_INLINE bool xz_slots_are_valid(const xz_check *check, const uint32_t *slots, uint32_t length) {
+    _Static_assert(FH_XZ_SLOT_SCALE == 1u << 3, "the rotation must undo the scale");
+    for (uint32_t i = 0; i < length; i++) {
+        if ((slots[i] >> 3 | slots[i] << 29) >= check->leaf_quad_count) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Checks the next list, whose first block has the given length. */
-static bool xz_list_is_valid(xz_check *check, uint32_t length) {
-    uint32_t top_so_far = FH_XZ_MAX_HEIGHT;
+FH_INLINE bool xz_list_is_valid(xz_check *check, uint32_t length) {
     for (;;) {
         const size_t words_left = check->index->word_count - check->words_seen;
         if (length > FH_XZ_BLOCK || fh_xz_block_words(length) + FH_XZ_BLOCK > words_left) {
@@ -299,15 +311,7 @@ static bool xz_list_is_valid(xz_check *check, uint32_t length) {
         const uint32_t *heights = block + fh_xz_run_start(FH_XZ_HEIGHTS, length);
         const uint32_t *slots = block + fh_xz_run_start(FH_XZ_SLOTS, length);
         check->words_seen += fh_xz_block_words(length);
-        for (uint32_t i = 0; i < length; i++) {
-            const uint32_t top = heights[i] >> 16;
-            if (top == 0 || top > top_so_far || slots[i] % FH_XZ_SLOT_SCALE != 0 ||
-                slots[i] >= check->scaled_sentinel) {
-                return false;
-            }
-            top_so_far = top;
-        }
-        if (slots[length] != check->scaled_sentinel) {
+        if (!xz_slots_are_valid(check, slots, length) || slots[length] != check->scaled_sentinel) {
             return false;
         }
         const uint32_t end = heights[length];
@@ -317,18 +321,18 @@ static bool xz_list_is_valid(xz_check *check, uint32_t length) {
         if (length != FH_XZ_BLOCK) {
             return false;
         }
-        top_so_far = end >> 16;
         length = end & FH_XZ_MAX_HEIGHT;
     }
 }
 
+FH_INLINE bool xz_list_cell_is_valid(xz_check *check, const fh_xz_cell *cell) {
+    return cell->columns == 0
+               ? cell->first == 0
+               : cell->first == check->words_seen && xz_list_is_valid(check, cell->columns);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): at most XZ_MAX_DEPTH deep
-static bool xz_cell_is_valid(xz_check *check, const fh_xz_cell *cell, uint32_t depth) {
-    if (cell->rows == 0) {
-        return cell->columns == 0
-                   ? cell->first == 0
-                   : cell->first == check->words_seen && xz_list_is_valid(check, cell->columns);
-    }
+static bool xz_subgrid_is_valid(xz_check *check, const fh_xz_cell *cell, uint32_t depth) {
     const size_t count = (size_t)cell->columns * cell->rows;
     if (depth >= XZ_MAX_DEPTH || count == 0 || fh_max(cell->columns, cell->rows) > FH_XZ_MAX_SIDE ||
         cell->first != check->cells_seen || count > check->index->cell_count - check->cells_seen) {
@@ -336,7 +340,9 @@ static bool xz_cell_is_valid(xz_check *check, const fh_xz_cell *cell, uint32_t d
     }
     check->cells_seen += count;
     for (size_t number = 0; number < count; number++) {
-        if (!xz_cell_is_valid(check, &check->index->cells[cell->first + number], depth + 1)) {
+        const fh_xz_cell *child = &check->index->cells[cell->first + number];
+        if (child->rows == 0 ? !xz_list_cell_is_valid(check, child)
+                             : !xz_subgrid_is_valid(check, child, depth + 1)) {
             return false;
         }
     }
@@ -372,12 +378,17 @@ static bool xz_entry_bounds_its_quad(const fh_mesh *mesh, const fh_xz_cell *cell
 static bool xz_list_bounds_its_quads(const fh_mesh *mesh, const fh_xz_cell *cell) {
     fh_xz_candidates list = {.block = mesh->as.soup.xz_index.words + cell->first,
                              .length = cell->columns};
+    uint32_t top_so_far = FH_XZ_MAX_HEIGHT;
     while (list.length > 0) {
         for (size_t entry = 0; entry < list.length; entry++) {
-            if (!xz_entry_bounds_its_quad(mesh, cell, &list, entry)) {
+            const uint32_t top = fh_xz_run(&list, FH_XZ_HEIGHTS)[entry] >> 16;
+            if (top == 0 || top > top_so_far ||
+                !xz_entry_bounds_its_quad(mesh, cell, &list, entry)) {
                 return false;
             }
+            top_so_far = top;
         }
+        top_so_far = fh_xz_run(&list, FH_XZ_HEIGHTS)[list.length] >> 16;
         list.length = fh_xz_run(&list, FH_XZ_HEIGHTS)[list.length] & FH_XZ_MAX_HEIGHT;
         list.block += list.length > 0 ? fh_xz_block_words(FH_XZ_BLOCK) : 0;
     }
@@ -403,14 +414,16 @@ bool fh_xz_index_is_valid(const fh_mesh *mesh) {
     }
 
     /* The empty list and the tree of cells must use up both arrays exactly. */
-    xz_check check = {index, mesh->as.soup.quad_count * FH_XZ_SLOT_SCALE, 0, 0};
-    if (!xz_list_is_valid(&check, 0) || !xz_cell_is_valid(&check, &index->root, 0) ||
-        check.cells_seen != index->cell_count ||
-        check.words_seen + FH_XZ_BLOCK != index->word_count) {
-        return false;
-    }
+    const uint32_t quad_count = mesh->as.soup.quad_count;
+    xz_check check = {index, quad_count * FH_XZ_SLOT_SCALE, quad_count - mesh->degenerate_count, 0,
+                      0};
+    return xz_list_is_valid(&check, 0) && xz_subgrid_is_valid(&check, &index->root, 0) &&
+           check.cells_seen == index->cell_count &&
+           check.words_seen + FH_XZ_BLOCK == index->word_count;
+}
 
-    /* Look-ups are now safe, and can be used to try the bounds. */
+bool fh_xz_index_bounds_its_quads(const fh_mesh *mesh) {
+    const fh_xz_index *index = &mesh->as.soup.xz_index;
     for (size_t number = 0; number < index->cell_count; number++) {
         const fh_xz_cell *cell = &index->cells[number];
         if (cell->rows == 0 && !xz_list_bounds_its_quads(mesh, cell)) {
