@@ -18,7 +18,7 @@ target_include_directories(foothold_fuzz_support PUBLIC ..)
 target_compile_options(foothold_fuzz_support PUBLIC -ffp-contract=off)
 target_link_libraries(foothold_fuzz_support PUBLIC foothold_fuzzed cmocka::cmocka)
 
-foreach(subject IN ITEMS mesh grid world character character_load)
+foreach(subject IN ITEMS mesh grid baked world character character_load)
   add_executable(fuzz_${subject} fuzz_${subject}.c)
   target_link_libraries(fuzz_${subject} PRIVATE foothold_fuzz_support)
   target_link_options(fuzz_${subject} PRIVATE -fsanitize=fuzzer ${sanitizers})

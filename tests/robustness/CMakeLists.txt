@@ -4,7 +4,7 @@ foothold_add_test(allocation SOURCES test_allocation.c town.c ONCE)
 foothold_add_test(extremes SOURCES test_extremes.c)
 foothold_add_test(huge SOURCES test_huge.c ONCE)
 
-foreach(subject IN ITEMS mesh grid world character character_load)
+foreach(subject IN ITEMS mesh grid baked world character character_load)
   foothold_add_test(fuzz_${subject}
     SOURCES ../fuzz/fuzz_${subject}.c ../fuzz/reader.c ../fuzz/replay.c)
 endforeach()

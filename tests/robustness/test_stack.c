@@ -3,6 +3,7 @@
 #define _POSIX_C_SOURCE 200112L
 
 #include "robustness/town.h"
+#include "support/baked.h"
 #include "support/check.h"
 
 #include <pthread.h>
@@ -105,12 +106,25 @@ TEST(a_step_among_movers_fits_a_small_stack) {
     town_destroy(&site);
 }
 
+/* The second load builds the index again. */
+static void bake_and_load(const fh_mesh *mesh) {
+    const baked save = bake_mesh(mesh);
+    const baked foreign = baked_with_foreign_index(save, UINT32_MAX, 0);
+    fh_mesh_destroy(baked_load(save));
+    fh_mesh_destroy(baked_load(foreign));
+    free(save.bytes);
+    free(foreign.bytes);
+}
+
 static void build_and_move_a_town(errand *unused) {
     static town site;
     static bool is_done;
     (void)unused;
     if (!is_done) {
         town_create(&site, (fh_allocator){0});
+        for (size_t i = 0; i < TOWN_MESHES; i++) {
+            bake_and_load(site.meshes[i]);
+        }
         town_move(&site, 1);
         town_destroy(&site);
         is_done = true;

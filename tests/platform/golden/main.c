@@ -27,6 +27,7 @@ static const section sections[] = {
     {"sweeps", hash_sweeps},     {"overlaps", hash_overlaps}, {"grids", hash_grids},
     {"world", hash_world},       {"crowd", hash_crowd},       {"stretch", hash_stretches},
     {"lists", hash_lists},       {"hulls", hash_hulls},       {"travels", hash_travels},
+    {"baked", hash_baked},       {"kept", hash_kept_meshes},
 };
 
 static bool flushes_denormals(void) {

@@ -1,5 +1,8 @@
 /* Questions to soups, grids and hulls. */
+#include "../../support/kept_meshes.h"
 #include "sections.h"
+
+#include <stdlib.h>
 
 enum { BATCH = 11, MOST_IN_A_BOX = 256 }; /* a batch that fills no whole number of registers */
 
@@ -165,4 +168,63 @@ void hash_hulls(digest *sum, scene *setup) {
         ask_stretched_hull(sum, setup, hull);
         fh_mesh_destroy(hull);
     }
+}
+
+static fh_mesh *load_mesh(const uint8_t *bytes, size_t size) {
+    fh_error error;
+    fh_mesh *mesh = fh_mesh_load(bytes, size, NULL, &error);
+    require(mesh != NULL, &error);
+    return mesh;
+}
+
+/* Hashes a mesh's save, and the answers of what that loads as. Then it destroys the mesh. */
+static void ask_baked(digest *sum, scene *setup, fh_mesh *mesh) {
+    const size_t size = fh_mesh_save(mesh, NULL, 0);
+    uint8_t *bytes = malloc(size);
+    require(bytes != NULL, &(fh_error){FH_ERROR_MEMORY, "out of memory"});
+    digest_long(sum, fh_mesh_save(mesh, bytes, size));
+    for (size_t i = 0; i < size; i++)
+        digest_word(sum, bytes[i]);
+    fh_mesh *loaded = load_mesh(bytes, size);
+    for (int i = 0; i < QUESTIONS / 20; i++) {
+        ask_heights(sum, setup, loaded);
+        ask_rays(sum, setup, loaded);
+        ask_sweeps(sum, setup, loaded);
+    }
+    fh_mesh_destroy(loaded);
+    fh_mesh_destroy(mesh);
+    free(bytes);
+}
+
+void hash_baked(digest *sum, scene *setup) {
+    ask_baked(sum, setup, make_soup(setup));
+    ask_baked(sum, setup, make_hull(setup, 60));
+    for (int kind = 0; kind < 3; kind++) {
+        fh_mesh *grid = make_grid(setup, (fh_diagonal)kind, kind % 2);
+        edit_sample(sum, setup, grid);
+        ask_baked(sum, setup, grid);
+    }
+}
+
+/* Drops points on a save from another platform. They are at whole eighths, so they are exact. */
+static void ask_kept(digest *sum, scene *setup, const uint8_t *bytes, size_t size) {
+    fh_mesh *mesh = load_mesh(bytes, size);
+    const fh_aabb bounds = fh_mesh_describe(mesh).bounds;
+    for (int i = 0; i < 20; i++) {
+        fh_vec3 point = bounds.max;
+        point.x -= 0.125f * (float)draw_between(setup, 0, 32);
+        point.y -= 0.125f * (float)draw_between(setup, 0, 16);
+        point.z -= 0.125f * (float)draw_between(setup, 0, 48);
+        fh_hit hit;
+        digest_hit(sum, fh_mesh_ground(mesh, point, FLT_MAX, &hit), &hit);
+        digest_hit(sum, fh_mesh_closest(mesh, point, FLT_MAX, &hit), &hit);
+    }
+    fh_mesh_destroy(mesh);
+}
+
+void hash_kept_meshes(digest *sum, scene *setup) {
+    ask_kept(sum, setup, kept_soup, sizeof kept_soup);
+    ask_kept(sum, setup, kept_grid16, sizeof kept_grid16);
+    ask_kept(sum, setup, kept_grid32, sizeof kept_grid32);
+    ask_kept(sum, setup, kept_hull, sizeof kept_hull);
 }

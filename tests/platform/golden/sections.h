@@ -14,6 +14,8 @@ void hash_sweeps(digest *sum, scene *setup);
 void hash_overlaps(digest *sum, scene *setup);
 void hash_grids(digest *sum, scene *setup);
 void hash_hulls(digest *sum, scene *setup);
+void hash_baked(digest *sum, scene *setup);
+void hash_kept_meshes(digest *sum, scene *setup);
 void hash_world(digest *sum, scene *setup);
 void hash_lists(digest *sum, scene *setup);
 void hash_stretches(digest *sum, scene *setup);
