@@ -49,6 +49,21 @@ static bool read_soup(level *loaded, level_file *file, float scale, fh_error *er
     return read;
 }
 
+/* Takes over the file's bytes. docs/formats.md says where the up axis is. */
+static bool keep_baked(level *loaded, level_file *file, const level_options *options,
+                       fh_error *error) {
+    enum { UP_BYTE = 25 };
+    if (!options->accepts_baked)
+        return level_fail(error, "this program cannot use a baked mesh: give it the original file");
+    loaded->up = file->size > UP_BYTE && file->data[UP_BYTE] == FH_UP_Z ? FH_UP_Z : FH_UP_Y;
+    if (options->scale != 1 || (options->up == FH_UP_Z && loaded->up != FH_UP_Z))
+        return level_fail(error, "a baked mesh keeps its scale and up axis: bake it again");
+    loaded->baked = file->data;
+    loaded->baked_size = file->size;
+    file->data = NULL;
+    return true;
+}
+
 static bool read_by_extension(level *loaded, level_file *file, const level_options *options,
                               fh_error *error) {
     static const char lfs_pointer[] = "version https://git-lfs";
@@ -57,6 +72,8 @@ static bool read_by_extension(level *loaded, level_file *file, const level_optio
         return level_fail(error, "no triangles: the file is empty");
     if (strncmp(file->data, lfs_pointer, sizeof lfs_pointer - 1) == 0)
         return level_fail(error, "it is only a Git LFS pointer: run git lfs pull");
+    if (strncmp(file->data, "\211FHS", 4) == 0)
+        return keep_baked(loaded, file, options, error);
     if (level_has_extension(path, ".asc.hgt.dem.bil.flt.adf.img.grd.nc.vrt.bt.ter.dt0.dt1.dt2"))
         return level_fail(error,
                           "a GIS format: convert it with GDAL, as in gdal_translate FILE out.tif");
@@ -96,6 +113,7 @@ void level_free(level *loaded) {
     free(loaded->samples);
     free(loaded->heights);
     free(loaded->materials);
+    free(loaded->baked);
     *loaded = (level){0};
 }
 

@@ -19,9 +19,11 @@ typedef struct level_options {
     uint32_t columns, rows; /* 0 means a COLUMNSxROWS in the name, else a square */
     uint32_t bits;          /* 8, 16, or 32 for floats; 0 goes by the extension and the size */
     bool big_endian, little_endian; /* neither means little, unless the samples look otherwise */
+
+    bool accepts_baked; /* the program needs only level_create_mesh, and not the arrays */
 } level_options;
 
-/* Either a triangle soup or, if columns is not 0, a heightmap. */
+/* A baked mesh if baked is not NULL, a heightmap if columns is not 0, or else a triangle soup. */
 typedef struct level {
     fh_up up;
 
@@ -35,6 +37,9 @@ typedef struct level {
     uint16_t *materials; /* FH_HOLE for each cell that lacks a sample, or NULL if none does */
     uint32_t columns, rows;
     fh_vec3 grid_scale; /* as in fh_grid_def */
+
+    void *baked; /* what fh_mesh_save wrote, not yet checked */
+    size_t baked_size;
 } level;
 
 /* Chooses the reader by the extension; docs/survey.md lists them. options may be NULL.
@@ -45,7 +50,8 @@ void level_free(level *loaded);
 /* A sentence on which option to try if nearly all of the level is steep, or else NULL. */
 const char *level_hint(const level *loaded);
 
-/* Turns a Z-up level to Y up, without mirroring a soup. Does nothing to a Y-up level. */
+/* Turns a Z-up level to Y up, without mirroring a soup. Does nothing to a Y-up level. The level
+ * must not be baked. */
 void level_turn_y_up(level *loaded);
 
 /* The defs point into the level. */
@@ -54,6 +60,8 @@ fh_grid_def level_grid_def(const level *heightmap);
 
 /* Inline, so that it calls whichever build of the library the program links. */
 static inline fh_mesh *level_create_mesh(const level *loaded, fh_error *error) {
+    if (loaded->baked)
+        return fh_mesh_load(loaded->baked, loaded->baked_size, NULL, error);
     if (loaded->columns) {
         const fh_grid_def def = level_grid_def(loaded);
         return fh_mesh_create_grid(&def, error);

@@ -3,6 +3,7 @@
 #include "spawn.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 fh_pose prop_pose(const prop *placed, double time) {
@@ -43,15 +44,44 @@ void scene_free(scene *old) {
     *old = (scene){0};
 }
 
+/* A baked mesh cannot be turned, so its triangles are, and are built again. Destroys the original.
+ */
+static fh_mesh *rebuild_y_up(fh_mesh *z_up, fh_error *error) {
+    const fh_mesh_info info = fh_mesh_describe(z_up);
+    fh_vec3 *corners = calloc(info.triangle_count + 1, sizeof(fh_triangle));
+    fh_mesh *turned = NULL;
+    if (corners) {
+        fh_mesh_def def = {.positions = corners};
+        fh_triangle t;
+        for (uint32_t i = 0; i < info.triangle_count; i++)
+            if (fh_mesh_triangle(z_up, i, &t)) {
+                corners[def.vertex_count++] = (fh_vec3){t.a.x, t.a.z, -t.a.y};
+                corners[def.vertex_count++] = (fh_vec3){t.b.x, t.b.z, -t.b.y};
+                corners[def.vertex_count++] = (fh_vec3){t.c.x, t.c.z, -t.c.y};
+            }
+        turned = info.solid ? fh_mesh_create_hull(&def, error) : fh_mesh_create(&def, error);
+    } else {
+        *error = (fh_error){FH_ERROR_MEMORY, "out of memory"};
+    }
+    free(corners);
+    fh_mesh_destroy(z_up);
+    return turned;
+}
+
 static fh_mesh *load_mesh(const char *path, const level_options *options, fh_error *error) {
+    level_options how = *options;
+    how.accepts_baked = true;
     level loaded;
-    if (!level_load(&loaded, path, options, error))
+    if (!level_load(&loaded, path, &how, error))
         return NULL;
     const char *hint = level_hint(&loaded);
     if (hint)
         fprintf(stderr, "foothold_play: %s: %s\n", path, hint);
-    level_turn_y_up(&loaded);
+    if (!loaded.baked)
+        level_turn_y_up(&loaded);
     fh_mesh *mesh = level_create_mesh(&loaded, error);
+    if (mesh && loaded.up == FH_UP_Z)
+        mesh = rebuild_y_up(mesh, error);
     level_free(&loaded);
     return mesh;
 }

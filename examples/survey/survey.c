@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -12,7 +13,7 @@
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
 typedef struct request {
-    const char *path, *picture_path;
+    const char *path, *picture_path, *baked_path;
     level_options options;
     bool has_point;
     float x, z;
@@ -24,11 +25,12 @@ static command_result parse_arguments(request *asked, int argc, char **argv) {
          .given = &asked->has_point, .numbers = {&asked->x, &asked->z}},
         {"png", "OUT", "draw a shaded height map, with steep ground in red",
          .text = &asked->picture_path},
+        {"bake", "OUT", "save the mesh, for fh_mesh_load", .text = &asked->baked_path},
         {0}};
     command_line line = {.program = "survey",
                          .synopsis = "FILE [OPTIONS]\n"
                                      "FILE is a mesh (OBJ, glTF, FBX, ...) or a heightmap (PNG, "
-                                     "TIFF, PGM, .r16, .r32, .raw).",
+                                     "TIFF, PGM, .r16, .r32, .raw),\nor a mesh that was baked.",
                          .options = options,
                          .level = &asked->options,
                          .files = &asked->path,
@@ -47,8 +49,8 @@ static void print_summary(const level *loaded, fh_mesh_info info, double build_s
     printf("bounds: (%.7g, %.7g, %.7g) to (%.7g, %.7g, %.7g)\n", min.x, min.y, min.z, max.x, max.y,
            max.z);
     printf("memory: %zu bytes, %.1f a triangle\n", info.bytes,
-           (double)info.bytes / (double)info.triangle_count);
-    printf("build time: %.2f ms\n", 1000 * build_seconds);
+           (double)info.bytes / fmax((double)info.triangle_count, 1));
+    printf("%s time: %.2f ms\n", loaded->baked ? "load" : "build", 1000 * build_seconds);
 }
 
 static float upward(fh_vec3 v, fh_up up) {
@@ -82,6 +84,18 @@ static int fail(const char *path, const char *problem) {
     return STATUS_FAILED;
 }
 
+static bool write_baked(const fh_mesh *mesh, const char *path) {
+    const size_t size = fh_mesh_save(mesh, NULL, 0);
+    void *bytes = malloc(size);
+    FILE *file = bytes ? fopen(path, "wb") : NULL;
+    bool written = file && fwrite(bytes, 1, fh_mesh_save(mesh, bytes, size), file) == size;
+    written = file && fclose(file) == 0 && written;
+    if (written)
+        printf("baked: %zu bytes\n", size);
+    free(bytes);
+    return written;
+}
+
 static int survey(const level *loaded, const request *asked) {
     const level_options *options = &asked->options;
     if (!loaded->columns && (options->cell_x > 0 || options->height_scale > 0 || options->columns))
@@ -102,6 +116,8 @@ static int survey(const level *loaded, const request *asked) {
         print_floors(mesh, asked);
     if (asked->picture_path && !write_picture(mesh, loaded->up, asked->picture_path))
         status = fail(asked->picture_path, strerror(errno));
+    if (asked->baked_path && !write_baked(mesh, asked->baked_path))
+        status = fail(asked->baked_path, strerror(errno));
     fh_mesh_destroy(mesh);
     return status;
 }
@@ -116,17 +132,20 @@ static bool is_same_file(const char *path, const char *other_path) {
 }
 
 int main(int argc, char **argv) {
-    request asked = {0};
+    request asked = {.options.accepts_baked = true};
     const command_result parsed = parse_arguments(&asked, argc, argv);
     if (parsed != COMMAND_RUN)
         return parsed == COMMAND_HELPED ? STATUS_DONE : STATUS_USAGE;
     if (asked.picture_path && is_same_file(asked.picture_path, asked.path))
         return fail(asked.path, "--png would overwrite the level; choose another name");
+    if (asked.baked_path && is_same_file(asked.baked_path, asked.path))
+        return fail(asked.path, "--bake would overwrite the level; choose another name");
 
     level loaded;
     fh_error error;
     if (!level_load(&loaded, asked.path, &asked.options, &error))
         return fail(asked.path, error.message);
+    asked.options.up = loaded.up;
     const int status = survey(&loaded, &asked);
     level_free(&loaded);
     return status;

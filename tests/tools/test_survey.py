@@ -53,12 +53,36 @@ class SurveyCase(unittest.TestCase):
         """The report, less its timing."""
         result = self.run_survey(path, options)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
-        return re.sub(r"build time: .*\n", "", result.stdout)
+        return re.sub(r"(build|load) time: .*\n", "", result.stdout)
 
     def assert_refused(self, path: str, options: str, cause: str, status: int = 1) -> None:
         result = self.run_survey(path, options)
         self.assertEqual(result.returncode, status)
         self.assertIn(cause, result.stderr)
+
+
+class Baking(SurveyCase):
+    def test_a_baked_level_gives_the_same_report(self) -> None:
+        z_up = re.sub(r"v (\S+) (\S+) (\S+)", r"v \1 \3 \2", HOUSE)
+        for name, content, options in [
+            ("house.obj", HOUSE, "--scale 2"),
+            ("house.obj", z_up, "--z-up"),
+            ("hill_3x2.r16", r16(HILL), "--little-endian --cell 2 --height-scale 0.0001"),
+        ]:
+            report = self.survey(self.write(name, content), f"{options} --at 1 1 --bake out")
+            size = (self.folder / "out").stat().st_size
+            again = self.survey("out", "--at 1 1") + f"baked: {size} bytes\n"
+            self.assertTrue(floors(again))
+            self.assertEqual(again, re.sub(r"samples: .*\n", "", report))
+
+    def test_refusals_name_the_cause(self) -> None:
+        self.survey(self.write("house.obj", HOUSE), "--bake out")
+        self.assert_refused("house.obj", "--bake ./house.obj", "would overwrite")
+        self.assert_refused("house.obj", "--bake nowhere/out", "nowhere/out")
+        self.assert_refused("out", "--scale 2", "bake it again")
+        self.assert_refused("out", "--z-up", "bake it again")
+        cut = self.write("cut", (self.folder / "out").read_bytes()[:-1])
+        self.assert_refused(cut, "", "cut short")
 
 
 class Meshes(SurveyCase):
