@@ -17,6 +17,7 @@ static const struct {
     void (*run)(void);
 } sections[] = {
     {"build", section_build},
+    {"load", section_load},
     {"ground", section_ground},
     {"lone", section_lone},
     {"heights", section_heights},

@@ -27,6 +27,23 @@ static size_t bytes(const void *mesh) {
     return fh_mesh_describe(mesh).bytes;
 }
 
+static void *save(const void *mesh, size_t *size) {
+    *size = fh_mesh_save(mesh, NULL, 0);
+    uint8_t *saved = ALLOCATE(uint8_t, *size);
+    fh_mesh_save(mesh, saved, *size);
+    return saved;
+}
+
+static void *load(const Scene *scene, const void *saved, size_t size) {
+    (void)scene;
+    fh_error error;
+    fh_mesh *mesh = fh_mesh_load(saved, size, NULL, &error);
+    if (!mesh) {
+        fail("loading a mesh", error.message);
+    }
+    return mesh;
+}
+
 static void ground(const void *mesh, const Queries *queries, Answers answers) {
     fh_hit hit = {0};
     for (size_t i = 0; i < queries->count; i++) {
@@ -182,6 +199,8 @@ const Peer foothold_peer = {
     .build = build,
     .destroy = destroy,
     .bytes = bytes,
+    .save = save,
+    .load = load,
     .queries = {ground, heights, heights_normals, closest_ray, any_ray, sweep, overlap, box_sweep},
     .controller = &controller,
 };

@@ -3,6 +3,7 @@
 #include "peers/jolt.hpp"
 
 #include <Jolt/Core/Factory.h>
+#include <Jolt/Core/StreamWrapper.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
@@ -18,6 +19,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <sstream>
 #include <string>
 
 using namespace JPH;
@@ -117,6 +120,42 @@ const HeightFieldShape &field_of(const void *mesh) {
 
 size_t bytes(const void *mesh) {
     return shape_of(mesh).GetStats().mSizeBytes;
+}
+
+void *save(const void *mesh, size_t *size) {
+    std::ostringstream text;
+    StreamOutWrapper stream(text);
+    shape_of(mesh).SaveBinaryState(stream);
+    const std::string saved = text.str();
+    *size = saved.size();
+    void *copy = std::malloc(saved.size());
+    if (copy == nullptr) {
+        std::fputs("foothold_bench: out of memory\n", stderr);
+        std::exit(EXIT_FAILURE);
+    }
+    return std::memcpy(copy, saved.data(), saved.size());
+}
+
+// Reads straight from memory, sparing Jolt the copy that a string stream would make.
+struct MemoryStream : StreamIn {
+    const char *next = nullptr;
+
+    void ReadBytes(void *to, size_t count) override {
+        std::memcpy(to, next, count);
+        next += count;
+    }
+    bool IsEOF() const override {
+        return false;
+    }
+    bool IsFailed() const override {
+        return false;
+    }
+};
+
+void *load(const Scene *scene, const void *saved, size_t /*size*/) {
+    MemoryStream stream;
+    stream.next = static_cast<const char *>(saved);
+    return new JoltMesh{Shape::sRestoreFromBinaryState(stream).Get().GetPtr(), scene};
 }
 
 // A mesh keeps 21 bits of each coordinate across its bounds; a height field's error is measured.
@@ -251,6 +290,8 @@ const Peer jolt_peer = {
     .build = build,
     .destroy = destroy,
     .bytes = bytes,
+    .save = save,
+    .load = load,
     .storage_error = storage_error,
     .queries = {ground, heights, ground, nullptr, nullptr, sweep, overlap, box_sweep},
     .controller = &jolt_controller,

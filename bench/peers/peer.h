@@ -56,6 +56,9 @@ typedef struct Peer {
     void *(*build)(const Scene *scene);
     void (*destroy)(void *mesh);
     size_t (*bytes)(const void *mesh);
+    /* Returns bytes from malloc, which load makes a mesh of. Both are NULL if it has no saves. */
+    void *(*save)(const void *mesh, size_t *size);
+    void *(*load)(const Scene *scene, const void *bytes, size_t size);
     /* How far lossy storage may move the surface; NULL if the storage is exact. */
     float (*storage_error)(const void *mesh);
     Query *queries[WORK_COUNT];

@@ -1,5 +1,5 @@
-/* What a mesh costs before its first query: time to build and memory, on ordinary meshes, on very
- * large ones, and on those that defeat a simple index. */
+/* What a mesh costs before its first query: time to build or load, and memory, on ordinary meshes,
+ * on very large ones, and on those that defeat a simple index. */
 #include "sections/sections.h"
 
 #include "harness/contest.h"
@@ -66,6 +66,61 @@ void section_build(void) {
     for (Subject *subject; (subject = catalog_next(&cursor, USE_SOUP)) != NULL;) {
         subject_row(subject);
         race_builders(subject);
+    }
+    table_end();
+}
+
+typedef struct Loader {
+    const Peer *peer;
+    const Scene *scene;
+    void *bytes, *mesh;
+    size_t size;
+} Loader;
+
+static void drop_loaded_mesh(void *context) {
+    Loader *loader = context;
+    if (loader->mesh) {
+        loader->peer->destroy(loader->mesh);
+    }
+    loader->mesh = NULL;
+}
+
+static void load_mesh(void *context) {
+    Loader *loader = context;
+    loader->mesh = loader->peer->load(loader->scene, loader->bytes, loader->size);
+}
+
+static void race_loaders(Subject *subject) {
+    static const PeerId ids[] = {FOOTHOLD, JOLT};
+    static const Goal goal = {"Soup build / its load", .floor = 10, .each = 10};
+    const size_t count = peer_of(JOLT) ? 2 : 1;
+    Builder builder = {subject, FOOTHOLD};
+    Loader loaders[COUNT_OF(ids)];
+    Runner runners[1 + COUNT_OF(ids)] = {{drop_mesh, build_mesh, &builder, 0}};
+    for (size_t i = 0; i < count; i++) {
+        loaders[i] = (Loader){.peer = peer_of(ids[i]), .scene = &subject->scene};
+        loaders[i].bytes = loaders[i].peer->save(subject_mesh(subject, ids[i]), &loaders[i].size);
+        runners[1 + i] = (Runner){drop_loaded_mesh, load_mesh, &loaders[i], 0};
+    }
+    race(runners, 1 + count, options.rounds);
+    table_number("bytes a triangle", per_triangle(subject, (double)loaders[0].size));
+    table_number("build", MILLI * runners[0].seconds);
+    for (size_t i = 0; i < count; i++) {
+        table_number(loaders[i].peer->name, MILLI * runners[1 + i].seconds);
+        drop_loaded_mesh(&loaders[i]);
+        free(loaders[i].bytes);
+    }
+    const double speed = runners[0].seconds / runners[1].seconds;
+    table_number("x build", speed);
+    goal_record(&goal, &subject->scene, speed);
+}
+
+void section_load(void) {
+    table_begin("load", "Loading a baked soup from memory, ms", "mesh");
+    size_t cursor = 0;
+    for (Subject *subject; (subject = catalog_next(&cursor, USE_SOUP)) != NULL;) {
+        subject_row(subject);
+        race_loaders(subject);
     }
     table_end();
 }

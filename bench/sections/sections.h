@@ -15,6 +15,7 @@ void section_overlap(void);
 void section_hulls(void);
 void section_grids(void);
 void section_build(void);
+void section_load(void);
 void section_memory(void);
 void section_scaling(void);
 void section_stress(void);
