@@ -60,5 +60,5 @@ endif()
 # Nothing here depends on time: the run fails if the answers of the libraries disagree.
 if(FOOTHOLD_BUILD_TESTS)
   add_test(NAME bench_answers COMMAND foothold_bench --quick --rounds 1 --mesh terrain_32k,grid_32k
-    --only build,ground,lone,heights,coherent,grid-coherent,world-batch,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,frame,motion,memory)
+    --only build,load,ground,lone,heights,coherent,grid-coherent,world-batch,leaks,grids,rays,sweeps,box-sweeps,hulls,overlap,characters,frame,motion,memory)
 endif()
