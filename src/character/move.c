@@ -6,6 +6,8 @@
  * MAX_SUBSTEPS they grow longer, and are swept all the same. */
 #define LONGEST_SUBSTEP 0.5
 #define MAX_SUBSTEPS 32
+/* A substep that moves by less than this part of the tolerance has gone nowhere. */
+#define GONE_NOWHERE 0x1p-6
 /* The cosine of 25 degrees. Ground that holds a character further off its face's normal than that
  * does so by an edge. */
 #define ON_EDGE 0.9
@@ -276,6 +278,25 @@ fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state
     return fh_make_first_sweep(config, &body.capsule, displacement);
 }
 
+/* Returns false if it went nowhere. The rest would then ask the same questions, which are dear in
+ * dense geometry, and get the same answers. */
+static bool move_one_substep(const fh_step_config *config, fh_step_state *state,
+                             const fh_motion *motion) {
+    const fh_dvec start = state->centre;
+    const bool was_grounded = state->grounded;
+    if (was_grounded) {
+        cross_ground(config, state, motion, motion->heading);
+        if (!state->grounded) {
+            const double vertical = fh_vertical(config, motion->by_momentum);
+            fall_by(config, state, motion, fh_scale(config->up, vertical));
+        }
+    } else {
+        (config->floating ? move_floating : move_in_air)(config, state, motion);
+    }
+    return state->grounded != was_grounded ||
+           fh_magnitude(fh_sub(state->centre, start)) >= GONE_NOWHERE * config->tolerance;
+}
+
 void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const fh_motion *motion,
                       fh_sweep_status first_sweep) {
     FH_ASSERT(motion->substeps >= 1 && motion->substeps <= MAX_SUBSTEPS);
@@ -289,24 +310,18 @@ void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const 
         state->centre = start;
     }
 
-    const double vertical = fh_vertical(config, motion->by_momentum);
     for (uint32_t i = 0; i < motion->substeps; i++) {
         if (i > 0) {
             expect_substep(config, state, first_displacement(config, state, motion));
         }
-        if (!state->grounded) {
-            (config->floating ? move_floating : move_in_air)(config, state, motion);
-            continue;
-        }
-        cross_ground(config, state, motion, motion->heading);
-        if (!state->grounded) {
-            fall_by(config, state, motion, fh_scale(config->up, vertical));
+        if (!move_one_substep(config, state, motion)) {
+            break;
         }
     }
 
     /* A character that falls by less than the tolerance might hover within it for ever. */
     if (!state->grounded && !state->sliding && !motion->rising && !config->floating &&
-        vertical > -config->tolerance) {
+        fh_vertical(config, motion->by_momentum) > -config->tolerance) {
         touch_down(config, state, motion);
     }
 }

@@ -32,6 +32,22 @@ static void corner_jitter(stage *s) {
     }
 }
 
+/* A long tick stops early where it goes nowhere, but not where it only creeps. */
+static void long_ticks_creep_along_a_wall(stage *s) {
+    FOR_EACH(degrees, 90, 89.9, 89, 60) {
+        begin(s, "%g degrees", degrees);
+        s->dt = 0.25;
+        add_floor(s, 20);
+        add_box(s, dv(-10, 0, standoff), dv(10, 3, 1));
+        stand(s, dv(0, 0.01, 0));
+        const dvec walk = heading(degrees, 5);
+        act_for(s, (action){.walk = walk}, 2);
+        expect(s, s->character.hit_wall);
+        expect_on_floor(s, 0);
+        expect_near(s, s->feet.x, 2 * walk.x, 0.002);
+    }
+}
+
 /* The wall runs along X, in pieces of the given length, and the character starts against it. */
 static void slide_along(stage *s, double height, double degrees, double piece) {
     add_floor(s, 20);
@@ -220,6 +236,7 @@ static void grazing_a_turned_and_scaled_edge(stage *s) {
 
 int main(int argc, char **argv) {
     const scene scenes[] = {
+        SCENE(long_ticks_creep_along_a_wall, SOLIDS),
         SCENE(corner_jitter, ALL_FORMS | ALSO_FAR),
         SCENE(wall_slide, ALL_FORMS | ALSO_FAR),
         SCENE(leaning_walls, SOLIDS),
