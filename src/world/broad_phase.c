@@ -1,6 +1,6 @@
 /* Keeping the R-trees and the spatial hash in step as proxies come, go and move. This file owns the
- * memory of both, chooses each fat AABB, and decides when the hash is rebuilt. broad_phase.h
- * defines the terms. */
+ * memory of both, chooses each fat AABB, and decides when the hash is to change its cells.
+ * broad_phase.h defines the terms. */
 #include "world/broad_phase.h"
 
 #include "geometry/transform.h"
@@ -13,20 +13,17 @@
 /* A fat AABB that is this many times the size of its collider was made for a larger shape. */
 #define FAT_AABB_LOOSEST 4.0f
 
-/* The hash is rebuilt when the cell size that would suit it differs by more than this factor. */
+/* The hash changes its cells when the size that would suit it differs by more than this factor. */
 #define HASH_STALE_FACTOR 1.3
+
+/* Each change of the broad phase then takes this many proxies over to the new cells. */
+#define PROXIES_REHASHED_AT_ONCE 64u
 
 /* With one overflowed entry for this many proxies, under 1% of their area is left to the R-tree. */
 #define PROXIES_PER_HASH_OVERFLOW 32u
 
 /* Up to this capacity, assertions validate the broad phase after every change. */
 #define ALWAYS_VALIDATED_CAPACITY 64u
-
-FH_INLINE bool fat_aabb_contains(const fh_bounds *outer, const fh_bounds *inner) {
-    return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
-           outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
-           outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
-}
 
 FH_INLINE bool proxy_is_inserted(const fh_broad_phase *broad_phase, uint32_t proxy) {
     return proxy < broad_phase->proxies_seen &&
@@ -47,7 +44,7 @@ bool fh_broad_phase_is_valid(const fh_broad_phase *broad_phase) {
     uint32_t member_counts[FH_TREE_COUNT] = {0};
     for (uint32_t proxy = 0; proxy < count; proxy++) {
         member_counts[broad_phase->tree_of_proxy[proxy]] += proxy_is_inserted(broad_phase, proxy);
-        if (!fat_aabb_contains(&range, &broad_phase->fat_aabbs[proxy])) {
+        if (!fh_fat_aabb_contains(&range, &broad_phase->fat_aabbs[proxy])) {
             return false;
         }
     }
@@ -58,7 +55,9 @@ bool fh_broad_phase_is_valid(const fh_broad_phase *broad_phase) {
             return false;
         }
     }
-    return fh_spatial_hash_is_valid(&broad_phase->hash, broad_phase->fat_aabbs, count);
+    return broad_phase->proxies_to_rehash <= count &&
+           fh_spatial_hash_is_valid(&broad_phase->hash, broad_phase->fat_aabbs, count,
+                                    fh_spatial_hash_buckets_for(capacity));
 }
 
 /* Validation costs in proportion to the capacity. In a large world it therefore runs a fixed share
@@ -68,26 +67,26 @@ FH_INLINE bool broad_phase_validation_is_due(const fh_broad_phase *broad_phase) 
            broad_phase->change_count % (broad_phase->capacity / 4) == 0;
 }
 
-FH_INLINE void finish_broad_phase_change(fh_broad_phase *broad_phase) {
-    broad_phase->change_count++;
-    FH_ASSERT(!broad_phase_validation_is_due(broad_phase) || fh_broad_phase_is_valid(broad_phase));
+/* ---- Keeping the spatial hash fit ---- */
+
+/* Reviews come a fixed share of the proxies apart, so their cost for each insert is constant. The
+ * capacity would not do, since far more may be reserved than is ever used. */
+static uint32_t inserts_between_reviews(const fh_broad_phase *broad_phase) {
+    return broad_phase->proxies_seen / 2 + 4;
 }
 
-/* ---- Rebuilding the spatial hash ---- */
-
-/* Chooses the hash's cell size again, and rebuilds the hash if the present one is stale. Reviews
- * come a fixed share of the proxies apart, so their cost for each insert is constant. The capacity
- * would not do, since far more may be reserved than is ever used. */
-static void review_hash_cell_size(fh_broad_phase *broad_phase, bool must_rebuild) {
+/* Chooses the hash's cell size again, and starts a rehash if the present one is stale. */
+static void review_hash_cell_size(fh_broad_phase *broad_phase) {
     fh_spatial_hash *hash = &broad_phase->hash;
     const double resolution =
         fh_spatial_hash_choose_resolution(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
-    if (must_rebuild || resolution > HASH_STALE_FACTOR * hash->resolution ||
-        HASH_STALE_FACTOR * resolution < hash->resolution) {
+    if (broad_phase->proxies_to_rehash == 0 &&
+        (resolution > HASH_STALE_FACTOR * hash->resolution ||
+         HASH_STALE_FACTOR * resolution < hash->resolution)) {
         hash->resolution = resolution;
-        fh_spatial_hash_rebuild(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+        broad_phase->proxies_to_rehash = broad_phase->proxies_seen;
     }
-    broad_phase->inserts_until_review = broad_phase->proxies_seen / 2 + 4;
+    broad_phase->inserts_until_review = inserts_between_reviews(broad_phase);
 }
 
 /* The hash starts in half of its buckets, which is enough for scattered proxies and spares the
@@ -95,10 +94,45 @@ static void review_hash_cell_size(fh_broad_phase *broad_phase, bool must_rebuild
 static void spread_hash_if_crowded(fh_broad_phase *broad_phase) {
     fh_spatial_hash *hash = &broad_phase->hash;
     if (hash->overflow_count > broad_phase->proxies_seen / PROXIES_PER_HASH_OVERFLOW &&
-        hash->bucket_count < fh_spatial_hash_buckets_for(broad_phase->capacity)) {
+        hash->bucket_count < fh_spatial_hash_buckets_for(broad_phase->capacity) &&
+        broad_phase->proxies_to_rehash == 0) {
         hash->bucket_count = fh_spatial_hash_buckets_for(broad_phase->capacity);
-        fh_spatial_hash_rebuild(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+        broad_phase->proxies_to_rehash = broad_phase->proxies_seen;
     }
+}
+
+static void rehash_proxy(fh_broad_phase *broad_phase, uint32_t proxy) {
+    if (proxy_is_inserted(broad_phase, proxy)) {
+        fh_spatial_hash_remove(&broad_phase->hash, proxy, &broad_phase->fat_aabbs[proxy]);
+        fh_spatial_hash_insert(&broad_phase->hash, proxy, &broad_phase->fat_aabbs[proxy]);
+    }
+}
+
+/* A rehash is spread over many changes, so that none stalls. Queries look in the old cells and in
+ * the new meanwhile. */
+static void finish_broad_phase_change(fh_broad_phase *broad_phase) {
+    for (uint32_t i = 0; i < PROXIES_REHASHED_AT_ONCE && broad_phase->proxies_to_rehash > 0; i++) {
+        rehash_proxy(broad_phase, --broad_phase->proxies_to_rehash);
+    }
+    broad_phase->change_count++;
+    FH_ASSERT(!broad_phase_validation_is_due(broad_phase) || fh_broad_phase_is_valid(broad_phase));
+}
+
+/* Fills new buckets all at once. */
+static void rebuild_hash(fh_broad_phase *broad_phase) {
+    fh_spatial_hash *hash = &broad_phase->hash;
+    const uint32_t bucket_capacity = fh_spatial_hash_buckets_for(broad_phase->capacity);
+    fh_spatial_hash_clear(hash, bucket_capacity);
+    hash->bucket_count = bucket_capacity / 2;
+    hash->resolution =
+        fh_spatial_hash_choose_resolution(hash, broad_phase->fat_aabbs, broad_phase->proxies_seen);
+    for (uint32_t proxy = 0; proxy < broad_phase->proxies_seen; proxy++) {
+        if (proxy_is_inserted(broad_phase, proxy)) {
+            fh_spatial_hash_insert(hash, proxy, &broad_phase->fat_aabbs[proxy]);
+        }
+    }
+    broad_phase->proxies_to_rehash = 0;
+    broad_phase->inserts_until_review = inserts_between_reviews(broad_phase);
 }
 
 /* ---- Memory ---- */
@@ -121,6 +155,7 @@ void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap) {
     fh_release(heap, broad_phase->tree_of_proxy, capacity, sizeof(uint8_t));
     fh_release(heap, broad_phase->trees[0].leaf_of_proxy, capacity, sizeof(uint32_t));
     fh_release(heap, broad_phase->hash.buckets, bucket_capacity, sizeof(fh_hash_bucket));
+    fh_release(heap, broad_phase->hash.members, capacity, sizeof(fh_hash_member));
     fh_release(heap, broad_phase->fat_aabbs, capacity, sizeof(fh_bounds));
 }
 
@@ -143,9 +178,10 @@ bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap
     }
     grown.tree_of_proxy = fh_allocate(heap, capacity, sizeof(uint8_t), error);
     grown.hash.buckets = fh_allocate(heap, bucket_capacity, sizeof(fh_hash_bucket), error);
+    grown.hash.members = fh_allocate(heap, capacity, sizeof(fh_hash_member), error);
     grown.fat_aabbs = fh_allocate(heap, capacity, sizeof(fh_bounds), error);
     if (!has_nodes || leaf_of_proxy == NULL || grown.tree_of_proxy == NULL ||
-        grown.hash.buckets == NULL || grown.fat_aabbs == NULL) {
+        grown.hash.buckets == NULL || grown.hash.members == NULL || grown.fat_aabbs == NULL) {
         fh_broad_phase_release(&grown, heap);
         return false;
     }
@@ -163,14 +199,12 @@ bool fh_broad_phase_grow(fh_broad_phase *broad_phase, uint32_t capacity, fh_heap
         }
         memcpy(leaf_of_proxy, broad_phase->trees[0].leaf_of_proxy, count * sizeof(uint32_t));
         memcpy(grown.tree_of_proxy, broad_phase->tree_of_proxy, count * sizeof(uint8_t));
+        memcpy(grown.hash.members, broad_phase->hash.members, count * sizeof(fh_hash_member));
         memcpy(grown.fat_aabbs, broad_phase->fat_aabbs, count * sizeof(fh_bounds));
     }
     fh_broad_phase_release(broad_phase, heap);
     *broad_phase = grown;
-
-    /* A cell's bucket depends on the number of buckets, so the hash is rebuilt. */
-    broad_phase->hash.bucket_count = bucket_capacity / 2;
-    review_hash_cell_size(broad_phase, true);
+    rebuild_hash(broad_phase);
     FH_ASSERT(fh_broad_phase_is_valid(broad_phase));
     return true;
 }
@@ -195,12 +229,13 @@ static void remove_proxy_from_indexes(fh_broad_phase *broad_phase, uint32_t prox
 
 /* Most colliders never move, so a new proxy's fat AABB is just its bounds. */
 void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_index tree,
-                           const fh_bounds *bounds) {
+                           const fh_bounds *bounds, uint32_t layers, bool sensor) {
     FH_ASSERT(proxy <= broad_phase->proxies_seen && !proxy_is_inserted(broad_phase, proxy));
     broad_phase->proxies_seen += proxy == broad_phase->proxies_seen;
+    broad_phase->hash.members[proxy] = (fh_hash_member){.layers = layers, .sensor = sensor};
     add_proxy_to_indexes(broad_phase, proxy, tree, bounds);
     if (--broad_phase->inserts_until_review == 0) {
-        review_hash_cell_size(broad_phase, false);
+        review_hash_cell_size(broad_phase);
     }
     spread_hash_if_crowded(broad_phase);
     finish_broad_phase_change(broad_phase);
@@ -208,6 +243,12 @@ void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_
 
 void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy) {
     remove_proxy_from_indexes(broad_phase, proxy);
+    finish_broad_phase_change(broad_phase);
+}
+
+void fh_broad_phase_set_layers(fh_broad_phase *broad_phase, uint32_t proxy, uint32_t layers) {
+    broad_phase->hash.members[proxy].layers = layers;
+    rehash_proxy(broad_phase, proxy);
     finish_broad_phase_change(broad_phase);
 }
 
@@ -244,10 +285,10 @@ void fh_broad_phase_move(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_in
     const float size = longest_aabb_side(&broad_phase->trees[tree], new_bounds);
     const bool has_shrunk =
         longest_aabb_side(&broad_phase->trees[tree], fat_aabb) > FAT_AABB_LOOSEST * size;
-    if (!fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk ||
+    if (!fh_fat_aabb_contains(fat_aabb, new_bounds) || has_shrunk ||
         broad_phase->tree_of_proxy[proxy] != tree) {
         const fh_bounds new_fat_aabb = fat_aabb_after_move(new_bounds, size, displacement);
-        FH_ASSERT(fat_aabb_contains(&new_fat_aabb, new_bounds));
+        FH_ASSERT(fh_fat_aabb_contains(&new_fat_aabb, new_bounds));
         remove_proxy_from_indexes(broad_phase, proxy);
         add_proxy_to_indexes(broad_phase, proxy, tree, &new_fat_aabb);
         finish_broad_phase_change(broad_phase);

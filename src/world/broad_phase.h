@@ -27,6 +27,7 @@ typedef struct fh_broad_phase {
     uint32_t capacity;             /* every proxy is below this */
     uint32_t proxies_seen;         /* one more than the highest that was ever inserted */
     uint32_t inserts_until_review; /* of the hash's cell size */
+    uint32_t proxies_to_rehash;    /* those below this may still be in the hash's former cells */
     uint32_t change_count;         /* paces the validator; it may wrap */
 } fh_broad_phase;
 
@@ -40,8 +41,9 @@ void fh_broad_phase_release(const fh_broad_phase *broad_phase, fh_heap *heap);
 
 /* The proxy is either one that was removed, or the lowest that was never inserted. */
 void fh_broad_phase_insert(fh_broad_phase *broad_phase, uint32_t proxy, fh_tree_index tree,
-                           const fh_bounds *bounds);
+                           const fh_bounds *bounds, uint32_t layers, bool sensor);
 void fh_broad_phase_remove(fh_broad_phase *broad_phase, uint32_t proxy);
+void fh_broad_phase_set_layers(fh_broad_phase *broad_phase, uint32_t proxy, uint32_t layers);
 
 /* displacement is how far the collider has just gone, which predicts where it goes next. The
  * proxy may change trees. */

@@ -73,7 +73,7 @@ static fh_tree_index tree_of_collider(const fh_collider_data *collider) {
 void fh_insert_proxy(fh_world *world, const fh_collider_data *collider) {
     const fh_bounds bounds = proxy_bounds(world, collider);
     fh_broad_phase_insert(&world->broad_phase, fh_slot_of_handle(collider->handle),
-                          tree_of_collider(collider), &bounds);
+                          tree_of_collider(collider), &bounds, collider->layers, collider->sensor);
 }
 
 void fh_update_proxy(fh_world *world, const fh_collider_data *collider, const fh_bounds *former) {

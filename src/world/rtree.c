@@ -1,16 +1,22 @@
 /* Changing the R-tree, whose terms rtree.h defines. The method is that of Guttman, R-Trees: A
  * Dynamic Index Structure for Spatial Searching, 1984.
  *
- * A new entry goes down the tree by way of the children that it enlarges least, and a node that
+ * A new entry goes to the node whose path from the root it enlarges least, and a node that
  * overflows splits in two. A node that falls below the least fill is dissolved, and its entries are
  * inserted again. The float arithmetic here only shapes the tree, and decides no answer. */
 #include "world/rtree.h"
 
 #define NO_RTREE_NODE UINT32_MAX
 
-/* In choosing a child for a new entry, this share of the child's own cost counts beside its growth.
- * Of the children that need not grow, the smallest then takes the entry. */
+/* In choosing a node for a new entry, this share of the node's own cost counts beside the growth.
+ * Of the nodes that need not grow, the smallest then takes the entry. */
 #define RTREE_SHARE_OF_OWN_COST 0.02f
+
+/* That choice looks at no more nodes than this, however many overlap. */
+#define RTREE_SEARCH_BUDGET 48u
+_Static_assert(RTREE_SEARCH_BUDGET >= FH_RTREE_MAX_LEVELS, "the search reaches a leaf");
+
+#define RTREE_COST_OF_LENGTH 0x1p-6f
 
 /* A node that splits has this many entries to share out. */
 enum { RTREE_OVERFULL = FH_NODE_WIDTH + 1 };
@@ -26,7 +32,7 @@ FH_INLINE float rtree_box_cost(const fh_rtree *tree, fh_bounds box) {
     const float x = (box.max[0] - box.min[0]) * tree->axis_weights[0];
     const float y = (box.max[1] - box.min[1]) * tree->axis_weights[1];
     const float z = (box.max[2] - box.min[2]) * tree->axis_weights[2];
-    return x * y + y * z + z * x + (x + y + z) * (x + y + z) * 0x1p-6f;
+    return x * y + y * z + z * x + (x + y + z) * (x + y + z) * RTREE_COST_OF_LENGTH;
 }
 
 /* ---- A node's entries ---- */
@@ -212,31 +218,118 @@ static uint32_t rtree_split_node(fh_rtree *tree, uint32_t index, const rtree_ent
 
 /* ---- Inserting ---- */
 
-static uint32_t rtree_cheapest_lane(const fh_rtree *tree, const fh_rtree_node *node,
-                                    fh_bounds added) {
-    uint32_t best_lane = 0;
-    float least_cost = FLT_MAX;
-    for (uint32_t lane = 0; lane < node->count; lane++) {
-        const fh_bounds box = rtree_box_at(node, lane);
-        const float cost = rtree_box_cost(tree, fh_bounds_merge(box, added)) -
-                           (1.0f - RTREE_SHARE_OF_OWN_COST) * rtree_box_cost(tree, box);
-        best_lane = cost < least_cost ? lane : best_lane;
-        least_cost = cost < least_cost ? cost : least_cost;
+/* The search for the node that takes a new entry, by branch and bound (Bittner, Hapala and Havran,
+ * Fast Insertion-Based Optimization of Bounding Volume Hierarchies, 2013). To follow only the best
+ * child at each level would often miss the leaf that lies right there, and stretch another. Such
+ * overlaps breed more, and so the tree's speed would depend on the order of adding. */
+typedef struct rtree_search {
+    const fh_rtree *tree;
+    fh_bounds added;
+    uint32_t level;
+    float least_own_cost; /* the share that counts for a node no larger than the entry */
+    uint32_t budget;
+    uint32_t best;
+    float best_cost;
+} rtree_search;
+
+/* rtree_box_cost, for eight boxes of the given sizes. */
+FH_INLINE fh_f8 rtree_costs_of_sizes(const fh_f8 size[3]) {
+    const fh_f8 x_and_y = fh_f8_add(size[0], size[1]);
+    const fh_f8 length = fh_f8_add(x_and_y, size[2]);
+    const fh_f8 area = fh_f8_add(fh_f8_mul(size[0], size[1]), fh_f8_mul(x_and_y, size[2]));
+    return fh_f8_add(area, fh_f8_mul(fh_f8_mul(length, length), fh_f8_splat(RTREE_COST_OF_LENGTH)));
+}
+
+/* Stores the growth of the path to each child, and the same with the child's own share. */
+FH_INLINE void rtree_price_children(const rtree_search *search, const fh_rtree_node *node,
+                                    float growth_above, float *growths, float *costs) {
+    fh_f8 sizes[3];
+    fh_f8 grown_sizes[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const fh_f8 weight = fh_f8_splat(search->tree->axis_weights[axis]);
+        const fh_f8 min = fh_f8_load(node->entries.bounds[0][axis]);
+        const fh_f8 max = fh_f8_load(node->entries.bounds[1][axis]);
+        const fh_f8 grown = fh_f8_sub(fh_f8_max(max, fh_f8_splat(search->added.max[axis])),
+                                      fh_f8_min(min, fh_f8_splat(search->added.min[axis])));
+        sizes[axis] = fh_f8_mul(fh_f8_sub(fh_f8_max(min, max), min), weight);
+        grown_sizes[axis] = fh_f8_mul(grown, weight);
     }
-    return best_lane;
+    const fh_f8 own = rtree_costs_of_sizes(grown_sizes);
+    const fh_f8 growth =
+        fh_f8_add(fh_f8_sub(own, rtree_costs_of_sizes(sizes)), fh_f8_splat(growth_above));
+    fh_f8_store(growths, growth);
+    fh_f8_store(costs, fh_f8_add(growth, fh_f8_mul(own, fh_f8_splat(RTREE_SHARE_OF_OWN_COST))));
+}
+
+static uint32_t rtree_cheapest_lane(uint32_t mask, const float *costs) {
+    uint32_t cheapest = fh_lowest_bit(mask);
+    float least = costs[cheapest];
+    for (mask &= mask - 1; mask != 0; mask &= mask - 1) {
+        const uint32_t lane = fh_lowest_bit(mask);
+        cheapest += (lane - cheapest) * (costs[lane] < least);
+        least = glm_min(least, costs[lane]);
+    }
+    return cheapest;
+}
+
+static void rtree_search_below(rtree_search *search, const fh_rtree_node *node,
+                               float growth_above) {
+    float growths[FH_NODE_WIDTH];
+    float costs[FH_NODE_WIDTH];
+    rtree_price_children(search, node, growth_above, growths, costs);
+    search->budget--;
+    uint32_t mask = (1u << node->count) - 1u;
+    if (node->level == search->level + 1) {
+        const uint32_t lane = rtree_cheapest_lane(mask, costs);
+        if (costs[lane] < search->best_cost) {
+            search->best = node->entries.children[lane];
+            search->best_cost = costs[lane];
+        }
+        return;
+    }
+    while (mask != 0 && search->budget > 0) {
+        const uint32_t lane = rtree_cheapest_lane(mask, costs);
+        rtree_search_below(search, &search->tree->nodes[node->entries.children[lane]],
+                           growths[lane]);
+        const fh_f8 most_growth = fh_f8_splat(search->best_cost - search->least_own_cost);
+        mask &= ~(1u << lane) & fh_f8_less(fh_f8_load(growths), most_growth);
+    }
+}
+
+static uint32_t rtree_cheapest_node(const fh_rtree *tree, fh_bounds added, uint32_t level) {
+    const fh_rtree_node *root = &tree->nodes[tree->root];
+    FH_ASSERT(root->level >= level);
+    rtree_search search = {.tree = tree,
+                           .added = added,
+                           .level = level,
+                           .least_own_cost = RTREE_SHARE_OF_OWN_COST * rtree_box_cost(tree, added),
+                           .budget = RTREE_SEARCH_BUDGET,
+                           .best = tree->root,
+                           .best_cost = FLT_MAX};
+    if (root->level > level) {
+        rtree_search_below(&search, root, 0.0f);
+    }
+    FH_ASSERT(tree->nodes[search.best].level == level);
+    return search.best;
+}
+
+/* Grows the boxes of a node and its ancestors to hold a box, until one holds it already. */
+static void rtree_grow_path(fh_rtree *tree, uint32_t index, fh_bounds added) {
+    for (; index != tree->root; index = tree->nodes[index].parent) {
+        fh_rtree_node *parent = &tree->nodes[tree->nodes[index].parent];
+        const uint32_t lane = rtree_lane_of_child(parent, index);
+        const fh_bounds box = rtree_box_at(parent, lane);
+        if (fh_fat_aabb_contains(&box, &added)) {
+            return;
+        }
+        rtree_set_box(parent, lane, fh_bounds_merge(box, added));
+    }
 }
 
 /* Puts an entry in some node of the given level. */
 static void rtree_insert_entry(fh_rtree *tree, rtree_entry entry, uint32_t level) {
-    /* Go down to that level, and grow each box on the way to hold the entry. */
-    uint32_t index = tree->root;
-    FH_ASSERT(tree->nodes[index].level >= level);
-    while (tree->nodes[index].level > level) {
-        fh_rtree_node *node = &tree->nodes[index];
-        const uint32_t lane = rtree_cheapest_lane(tree, node, entry.box);
-        rtree_set_box(node, lane, fh_bounds_merge(rtree_box_at(node, lane), entry.box));
-        index = node->entries.children[lane];
-    }
+    uint32_t index = rtree_cheapest_node(tree, entry.box, level);
+    rtree_grow_path(tree, index, entry.box);
 
     /* A full node splits, and its new sibling is then the entry to add one level up. If the root
      * splits, the tree first gains a level. */

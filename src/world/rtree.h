@@ -22,6 +22,12 @@ FH_INLINE bool fh_fat_aabb_is_empty(const fh_bounds *fat_aabb) {
     return fat_aabb->min[0] > fat_aabb->max[0];
 }
 
+FH_INLINE bool fh_fat_aabb_contains(const fh_bounds *outer, const fh_bounds *inner) {
+    return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
+           outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
+           outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
+}
+
 /* Every node but the root has at least this many entries. */
 #define FH_RTREE_MIN_FILL 3u
 

@@ -1,6 +1,6 @@
 /* Changing the spatial hash, and choosing the size of its cells. spatial_hash.h defines the terms
  * and holds the look-up. A proxy's footprint is the range of quantised coordinates that its fat
- * AABB covers, on the level that it belongs to. */
+ * AABB covers, in the group that it belongs to. */
 #include "world/spatial_hash.h"
 
 /* The rectangle of an unused lane. It contains no point, since no point's own rectangle has all its
@@ -25,7 +25,11 @@
 #define MAX_HASH_ENTRIES_PER_PROXY 16.0
 
 /* The size of a cell is judged on about this many proxies. */
-#define HASH_SAMPLE_SIZE 128u
+#define HASH_SAMPLE_SIZE 512u
+
+/* A hash of this many buckets stays in the cache, so that a further group costs little even on
+ * level 0. Half of a small world's proxies may well be its largest. */
+#define FEW_HASH_BUCKETS 512u
 
 /* ---- Choosing sizes ---- */
 
@@ -77,22 +81,14 @@ double fh_spatial_hash_choose_resolution(const fh_spatial_hash *hash, const fh_b
 
 typedef struct hash_footprint {
     fh_hash_point min, max;
-    uint32_t level;
 } hash_footprint;
 
-static hash_footprint hash_footprint_of(const fh_spatial_hash *hash, const fh_bounds *fat_aabb) {
+FH_INLINE hash_footprint hash_footprint_of(const fh_spatial_hash *hash, double resolution,
+                                           const fh_bounds *fat_aabb) {
     FH_ASSERT(!fh_fat_aabb_is_empty(fat_aabb));
     const uint32_t z = hash->side_axis;
-    fh_hash_point min = fh_hash_quantise(hash, fat_aabb->min[0], fat_aabb->min[z]);
-    fh_hash_point max = fh_hash_quantise(hash, fat_aabb->max[0], fat_aabb->max[z]);
-    uint32_t level = 0;
-    while (max.x - min.x > MAX_HASH_FOOTPRINT_WIDTH || max.z - min.z > MAX_HASH_FOOTPRINT_WIDTH) {
-        min = fh_hash_coarsen(min, 1);
-        max = fh_hash_coarsen(max, 1);
-        level++;
-    }
-    FH_ASSERT(level < FH_HASH_LEVELS);
-    return (hash_footprint){min, max, level};
+    return (hash_footprint){fh_hash_quantise(resolution, fat_aabb->min[0], fat_aabb->min[z]),
+                            fh_hash_quantise(resolution, fat_aabb->max[0], fat_aabb->max[z])};
 }
 
 /* The last coordinate of the cell that holds first, or limit if that comes sooner. */
@@ -105,15 +101,18 @@ typedef void hash_entry_visitor(void *context, fh_hash_bucket *bucket, uint32_t 
                                 uint32_t rectangle);
 
 /* Visits the bucket and the rectangle of each cell that a proxy's footprint covers. */
-FH_INLINE void visit_hash_entries(const fh_spatial_hash *hash, const hash_footprint *footprint,
-                                  uint32_t proxy, hash_entry_visitor *visit, void *context) {
-    fh_hash_point last = footprint->min;
-    for (uint64_t z = footprint->min.z; z <= footprint->max.z; z = last.z + 1) {
-        for (uint64_t x = footprint->min.x; x <= footprint->max.x; x = last.x + 1) {
+FH_INLINE void visit_hash_entries(const fh_spatial_hash *hash, uint32_t proxy,
+                                  const fh_bounds *fat_aabb, hash_entry_visitor *visit,
+                                  void *context) {
+    const fh_hash_group *group = &hash->groups[hash->members[proxy].group];
+    const hash_footprint footprint = hash_footprint_of(hash, group->resolution, fat_aabb);
+    fh_hash_point last = footprint.min;
+    for (uint64_t z = footprint.min.z; z <= footprint.max.z; z = last.z + 1) {
+        for (uint64_t x = footprint.min.x; x <= footprint.max.x; x = last.x + 1) {
             const fh_hash_point first = {x, z};
-            last = (fh_hash_point){last_in_hash_cell(x, footprint->max.x),
-                                   last_in_hash_cell(z, footprint->max.z)};
-            visit(context, fh_hash_bucket_at(hash, first, footprint->level), proxy,
+            last = (fh_hash_point){last_in_hash_cell(x, footprint.max.x),
+                                   last_in_hash_cell(z, footprint.max.z)};
+            visit(context, fh_hash_bucket_at(hash, group, first), proxy,
                   fh_hash_rectangle(first, last));
         }
     }
@@ -171,53 +170,107 @@ static void remove_hash_entry(void *context, fh_hash_bucket *bucket, uint32_t pr
     }
 }
 
-/* ---- Inserting, removing and rebuilding ---- */
+/* ---- Groups ---- */
 
-static void list_hash_levels_in_use(fh_spatial_hash *hash) {
-    hash->level_count = 0;
-    for (uint8_t level = FH_HASH_LEVELS; level-- > 0;) {
-        if (hash->proxy_counts[level] > 0) {
-            FH_ASSERT(hash->level_count < FH_HASH_LEVELS);
-            hash->levels[hash->level_count++] = level;
+/* The resolution of the finest level on which a proxy covers few cells. */
+static double resolution_of_hash_level(const fh_spatial_hash *hash, const fh_bounds *fat_aabb) {
+    double resolution = hash->resolution;
+    for (;;) {
+        const hash_footprint footprint = hash_footprint_of(hash, resolution, fat_aabb);
+        if (footprint.max.x - footprint.min.x <= MAX_HASH_FOOTPRINT_WIDTH &&
+            footprint.max.z - footprint.min.z <= MAX_HASH_FOOTPRINT_WIDTH) {
+            return resolution;
         }
+        resolution /= 1u << FH_HASH_LEVEL_BITS;
     }
 }
 
-void fh_spatial_hash_insert(fh_spatial_hash *hash, uint32_t proxy, const fh_bounds *fat_aabb) {
-    const hash_footprint footprint = hash_footprint_of(hash, fat_aabb);
-    visit_hash_entries(hash, &footprint, proxy, add_hash_entry, hash);
-    if (hash->proxy_counts[footprint.level]++ == 0) {
-        list_hash_levels_in_use(hash);
+/* The group in use that is like the wanted one, or FH_HASH_GROUPS. */
+static uint8_t find_hash_group(const fh_spatial_hash *hash, const fh_hash_group *wanted) {
+    for (uint32_t i = hash->group_count; i-- > 0;) {
+        const fh_hash_group *group = &hash->groups[hash->groups_in_use[i]];
+        if (group->resolution == wanted->resolution &&
+            group->bucket_count == wanted->bucket_count && group->layers == wanted->layers &&
+            group->sensor == wanted->sensor) {
+            return hash->groups_in_use[i];
+        }
     }
+    return FH_HASH_GROUPS;
+}
+
+static uint8_t start_hash_group(fh_spatial_hash *hash, const fh_hash_group *wanted) {
+    FH_ASSERT(hash->group_count < FH_HASH_GROUPS);
+    uint8_t index = 0;
+    while (hash->groups[index].proxy_count > 0) {
+        index++;
+    }
+    hash->groups[index] = *wanted;
+    hash->groups[index].salt = index * 0x9e3779b9u;
+    uint8_t *hole = &hash->groups_in_use[hash->group_count++];
+    for (; hole > hash->groups_in_use && hash->groups[hole[-1]].resolution > wanted->resolution;
+         hole--) {
+        *hole = hole[-1];
+    }
+    *hole = index;
+    return index;
+}
+
+static void end_hash_group(fh_spatial_hash *hash, uint8_t index) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < hash->group_count; i++) {
+        hash->groups_in_use[kept] = hash->groups_in_use[i];
+        kept += hash->groups_in_use[i] != index;
+    }
+    hash->group_count = kept;
+}
+
+/* Most proxies are on level 0, where each group would cost a query one more cache miss. So their
+ * layers are mixed. */
+static uint8_t choose_hash_group(fh_spatial_hash *hash, const fh_hash_member *member,
+                                 const fh_bounds *fat_aabb) {
+    fh_hash_group wanted = {.resolution = resolution_of_hash_level(hash, fat_aabb),
+                            .bucket_count = hash->bucket_count,
+                            .sensor = member->sensor};
+    if (wanted.resolution < hash->resolution || hash->bucket_count <= FEW_HASH_BUCKETS) {
+        wanted.layers = member->layers;
+    }
+    uint8_t index = find_hash_group(hash, &wanted);
+    if (index == FH_HASH_GROUPS && hash->group_count >= FH_HASH_LAYER_GROUPS) {
+        wanted.layers = 0;
+        index = find_hash_group(hash, &wanted);
+    }
+    return index != FH_HASH_GROUPS ? index : start_hash_group(hash, &wanted);
+}
+
+/* ---- Inserting, removing and clearing ---- */
+
+void fh_spatial_hash_insert(fh_spatial_hash *hash, uint32_t proxy, const fh_bounds *fat_aabb) {
+    fh_hash_member *member = &hash->members[proxy];
+    member->group = choose_hash_group(hash, member, fat_aabb);
+    hash->groups[member->group].proxy_count++;
+    visit_hash_entries(hash, proxy, fat_aabb, add_hash_entry, hash);
 }
 
 void fh_spatial_hash_remove(fh_spatial_hash *hash, uint32_t proxy, const fh_bounds *fat_aabb) {
-    const hash_footprint footprint = hash_footprint_of(hash, fat_aabb);
-    FH_ASSERT(hash->proxy_counts[footprint.level] > 0);
-    visit_hash_entries(hash, &footprint, proxy, remove_hash_entry, hash);
-    if (--hash->proxy_counts[footprint.level] == 0) {
-        list_hash_levels_in_use(hash);
+    const uint8_t group = hash->members[proxy].group;
+    FH_ASSERT(hash->groups[group].proxy_count > 0);
+    visit_hash_entries(hash, proxy, fat_aabb, remove_hash_entry, hash);
+    if (--hash->groups[group].proxy_count == 0) {
+        end_hash_group(hash, group);
     }
 }
 
-void fh_spatial_hash_rebuild(fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
-                             uint32_t proxy_count) {
+void fh_spatial_hash_clear(fh_spatial_hash *hash, uint32_t bucket_capacity) {
     fh_hash_bucket empty_bucket = {{0}, {0}};
     for (uint32_t lane = 0; lane < FH_HASH_BUCKET_LANES; lane++) {
         empty_bucket.rectangles[lane] = NO_HASH_RECTANGLE;
     }
-    for (uint32_t i = 0; i < hash->bucket_count; i++) {
+    for (uint32_t i = 0; i < bucket_capacity; i++) {
         hash->buckets[i] = empty_bucket;
     }
-    hash->level_count = 0;
+    hash->group_count = 0;
     hash->overflow_count = 0;
-    memset(hash->proxy_counts, 0, sizeof hash->proxy_counts);
-
-    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
-        if (!fh_fat_aabb_is_empty(&fat_aabbs[proxy])) {
-            fh_spatial_hash_insert(hash, proxy, &fat_aabbs[proxy]);
-        }
-    }
+    memset(hash->groups, 0, sizeof hash->groups);
 }
 
 /* ---- Validation ---- */
@@ -240,29 +293,50 @@ static void audit_hash_entry(void *context, fh_hash_bucket *bucket, uint32_t pro
     }
 }
 
-bool fh_spatial_hash_is_valid(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
-                              uint32_t proxy_count) {
-    /* Look for each entry of each proxy, and count the levels afresh. */
-    hash_audit audit = {0, 0, 0};
-    fh_spatial_hash recounted = {.level_count = 0};
+/* Whether the groups in use are just those that have proxies, in order and rightly counted. */
+static bool hash_groups_are_valid(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                                  uint32_t proxy_count) {
+    uint32_t counts[FH_HASH_GROUPS] = {0};
+    uint32_t group_count = 0;
+    bool valid = true;
     for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
         if (!fh_fat_aabb_is_empty(&fat_aabbs[proxy])) {
-            const hash_footprint footprint = hash_footprint_of(hash, &fat_aabbs[proxy]);
-            visit_hash_entries(hash, &footprint, proxy, audit_hash_entry, &audit);
-            recounted.proxy_counts[footprint.level]++;
+            const fh_hash_member *member = &hash->members[proxy];
+            const fh_hash_group *group = &hash->groups[member->group];
+            group_count += counts[member->group]++ == 0;
+            valid = valid && group->sensor == member->sensor &&
+                    (group->layers == 0 || group->layers == member->layers);
         }
     }
-    list_hash_levels_in_use(&recounted);
-    if (audit.missing != 0 || recounted.level_count != hash->level_count ||
-        memcmp(recounted.levels, hash->levels, hash->level_count) != 0 ||
-        memcmp(recounted.proxy_counts, hash->proxy_counts, sizeof hash->proxy_counts) != 0) {
+    double resolution = 0.0;
+    for (uint32_t i = 0; i < hash->group_count; i++) {
+        const uint8_t index = hash->groups_in_use[i];
+        const fh_hash_group *group = &hash->groups[index];
+        valid = valid && counts[index] > 0 && counts[index] == group->proxy_count &&
+                group->resolution >= resolution;
+        counts[index] = 0;
+        resolution = group->resolution;
+    }
+    return valid && group_count == hash->group_count;
+}
+
+bool fh_spatial_hash_is_valid(const fh_spatial_hash *hash, const fh_bounds *fat_aabbs,
+                              uint32_t proxy_count, uint32_t bucket_capacity) {
+    /* Look for each entry of each proxy. */
+    hash_audit audit = {0, 0, 0};
+    for (uint32_t proxy = 0; proxy < proxy_count; proxy++) {
+        if (!fh_fat_aabb_is_empty(&fat_aabbs[proxy])) {
+            visit_hash_entries(hash, proxy, &fat_aabbs[proxy], audit_hash_entry, &audit);
+        }
+    }
+    if (audit.missing != 0 || !hash_groups_are_valid(hash, fat_aabbs, proxy_count)) {
         return false;
     }
 
     /* Count what the buckets hold. */
     uint64_t in_lanes = 0;
     uint64_t overflowed = 0;
-    for (uint32_t i = 0; i < hash->bucket_count; i++) {
+    for (uint32_t i = 0; i < bucket_capacity; i++) {
         const fh_hash_bucket *bucket = &hash->buckets[i];
         for (uint32_t lane = 0; lane < FH_HASH_OVERFLOW_LANE; lane++) {
             in_lanes += bucket->rectangles[lane] != NO_HASH_RECTANGLE;

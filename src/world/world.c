@@ -263,6 +263,7 @@ bool fh_world_set_layers(fh_world *world, fh_collider collider, uint32_t layers)
     fh_collider_data *data = collider_of_handle(world, collider);
     if (data != NULL) {
         data->layers = fh_layers_or_default(layers);
+        fh_broad_phase_set_layers(&world->broad_phase, fh_slot_of_handle(collider), data->layers);
     }
     return data != NULL;
 }

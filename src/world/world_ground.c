@@ -172,7 +172,7 @@ bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
     world_ground_query query = {
         world, filter, point, max_distance, hit != NULL ? hit : &unwanted_hit, false};
     fh_hash_candidates candidates;
-    fh_spatial_hash_find(&world->broad_phase.hash, ray.x, ray.z, &candidates);
+    fh_spatial_hash_find(&world->broad_phase.hash, filter, ray.x, ray.z, &candidates);
     prefetch_last_candidate(world, &candidates);
     try_ground_candidates(&query, &candidates);
     return query.found;
@@ -207,26 +207,32 @@ FH_INLINE fh_point_batch slice_point_batch(const fh_point_batch *batch, size_t f
                             batch->materials != NULL ? batch->materials + first : NULL};
 }
 
-/* Does what fh_spatial_hash_find does, but takes all the points through one level at a time. */
+/* Does what fh_spatial_hash_find does, but takes all the points through one group at a time. */
 static void find_chunk_candidates(world_chunk *chunk) {
     const fh_spatial_hash *hash = &chunk->world->broad_phase.hash;
     const size_t count = chunk->batch.count;
     FH_ASSERT(count <= WORLD_CHUNK_POINTS);
 
     /* A point that is out of range takes the candidates of the origin, and misses them all. */
-    fh_hash_point quantised[WORLD_CHUNK_POINTS];
+    float xs[WORLD_CHUNK_POINTS];
+    float zs[WORLD_CHUNK_POINTS];
     for (size_t i = 0; i < count; i++) {
         const fh_vec3 point = fh_point_at(chunk->batch.points, chunk->batch.stride, i);
         const fh_world_vertical_ray ray = world_ray_down_from(point, chunk->world->up);
-        quantised[i] = world_ray_is_in_range(&ray) ? fh_hash_quantise(hash, ray.x, ray.z)
-                                                   : fh_hash_quantise(hash, 0.0f, 0.0f);
+        const bool is_in_range = world_ray_is_in_range(&ray);
+        xs[i] = is_in_range ? ray.x : 0.0f;
+        zs[i] = is_in_range ? ray.z : 0.0f;
         chunk->candidates[i].count = 0;
     }
 
-    for (uint32_t level = 0; level < hash->level_count; level++) {
+    for (uint32_t place = 0; place < hash->group_count; place++) {
+        const fh_hash_group *group = &hash->groups[hash->groups_in_use[place]];
+        if (!fh_filter_sees_hash_group(chunk->filter, group)) {
+            continue;
+        }
         fh_hash_lookup lookups[WORLD_CHUNK_POINTS];
         for (size_t i = 0; i < count; i++) {
-            lookups[i] = fh_hash_lookup_at(hash, quantised[i], hash->levels[level]);
+            lookups[i] = fh_hash_lookup_at(hash, group, xs[i], zs[i]);
             fh_prefetch(lookups[i].bucket);
         }
         for (size_t i = 0; i < count; i++) {
