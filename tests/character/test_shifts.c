@@ -43,10 +43,13 @@ typedef struct jump {
     bool before_step; /* the shift comes between a move and the step that meets it */
 } jump;
 
-/* Jumps on the spot in the train, and returns how far from that spot the jumper comes to rest. */
+/* Jumps from the top of the train's rear wall, out over the floor and back. Returns how far from
+ * its spot the jumper comes to rest. */
 static double drift_of_jump(jump plan, int shift_step) {
-    railway game = railway_open((railway){.offset = {plan.start, 0, 0}, .speed = 20.03});
+    railway game = railway_open((railway){.offset = {plan.start, 0, 0}, .speed = 20.013});
     fh_character *jumper = &game.people[0];
+    assert_that(fh_character_teleport(jumper, v3(plan.start - 4.125, 4.01, 0)));
+    assert_that(fh_character_step(jumper, game.world, NULL, RAILWAY_DT, NULL));
     dvec spot = {0, 0, 0};
     int in_air = 0;
     for (int step = 0; step < 240; step++) {
@@ -56,7 +59,9 @@ static double drift_of_jump(jump plan, int shift_step) {
         if (step == shift_step && plan.before_step) {
             railway_shift(&game, v3(plan.shift, 0, 0));
         }
-        const fh_character_input input = {.jump_speed = step == 120 ? 5.0f : 0.0f};
+        const float pace = step < 120 || step >= 152 ? 0.0f : step < 136 ? 4.0f : -4.0f;
+        const fh_character_input input = {.walk = {pace, 0, 0},
+                                          .jump_speed = step == 120 ? 5.0f : 0.0f};
         assert_that(fh_character_step(jumper, game.world, &input, RAILWAY_DT, NULL));
         if (step == shift_step && !plan.before_step) {
             railway_shift(&game, v3(plan.shift, 0, 0));
@@ -79,7 +84,7 @@ TEST(a_jump_on_a_train_lands_where_it_began) {
                           {0, 6000.7f, 1, false},
                           {0, 6000.7f, 4, true}};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
-        for (int step = 120; step < 130; step++) {
+        for (int step = 120; step < 140; step++) {
             check_context("plan %zu, shifted at step %d", i, step);
             assert_at_most(drift_of_jump(plans[i], step), ulps(2, 6000));
         }

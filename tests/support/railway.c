@@ -13,7 +13,7 @@ static const fh_aabb shapes[RAILWAY_FIRST_BODY] = {
     [RAILWAY_BANK] = {{-6, -6, -3}, {6, 0, 3}}};
 
 static fh_pose pose_of(const railway *game, uint64_t id) {
-    const double time = game->tick * (double)RAILWAY_DT;
+    const double time = fmin(game->tick, RAILWAY_LAST_MOVE) * (double)RAILWAY_DT;
     fh_pose pose = {.position = narrow(game->offset)};
     if (id >= RAILWAY_FLOOR && id <= RAILWAY_LADDER) {
         pose.position = narrow(dadd(game->offset, dv(game->speed * time, 0, 0)));
@@ -59,6 +59,9 @@ railway railway_open(railway game) {
 
 void railway_move(railway *game, int ticks) {
     game->tick += ticks;
+    if (game->tick > RAILWAY_LAST_MOVE) {
+        return;
+    }
     for (uint64_t id = RAILWAY_FLOOR; id <= RAILWAY_TURNTABLE; id++) {
         assert_that(fh_world_move(game->world, fh_world_find(game->world, id), pose_of(game, id),
                                   (float)ticks * RAILWAY_DT));

@@ -22,7 +22,7 @@ enum {
     RAILWAY_FIRST_BODY
 };
 
-enum { RAILWAY_PEOPLE = 5 };
+enum { RAILWAY_PEOPLE = 5, RAILWAY_LAST_MOVE = 440 }; /* after that tick, nothing is moved */
 
 typedef struct railway {
     dvec offset;  /* of the yard's centre from the world's origin */
