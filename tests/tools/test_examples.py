@@ -45,6 +45,18 @@ class Examples(unittest.TestCase):
         self.assertAlmostEqual(float(rows[-1][1]), 16.5, delta=0.1)
         self.assertGreater(float(rows[-1][2]), 3)
 
+    def test_open_world_ends_alike_and_its_memory_stays_level(self) -> None:
+        plain, interrupted = table("open_world")
+        self.assertEqual(plain[-1], interrupted[-1])
+        self.assertEqual(plain[2:4], ["0", "0"])
+        self.assertGreaterEqual(min(map(int, interrupted[2:4])), 10)
+        for row in (plain, interrupted):
+            kilometres, height, _, _, early_bytes, late_bytes = map(float, row[:-1])
+            self.assertGreaterEqual(kilometres, 100)
+            # The lowest ground is at -1.5 m, the highest at 4.5 m, and a jump adds a few metres.
+            self.assertTrue(-1.5 < height < 10)
+            self.assertTrue(0 < late_bytes <= early_bytes)
+
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])
