@@ -5,8 +5,8 @@
  *  - Triangles are two-sided and closed: edges and vertices belong to them. Touching overlaps.
  *    A triangle with no area is never hit. Boxes, capsules and cylinders are solid; a mesh has no
  *    inside.
- *  - Watertight: no height query or ray passes between triangles of one mesh that share
- *    bit-identical vertices.
+ *  - Watertight: no height query or ray passes between triangles or colliders that meet, or through
+ *    a crack of up to 4 FLT_EPSILON times the largest coordinate beside it. Borders are exact.
  *  - A direction may have any non-zero length. Every distance is a length, never a fraction.
  *  - A query with a NaN, a zero direction, an inverted box or a negative radius or distance
  *    misses. max_distance may be FLT_MAX or infinity.

@@ -47,6 +47,12 @@ FH_INLINE bool fh_bounds_overlap(const fh_bounds *a, const fh_bounds *b) {
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
 
+/* The largest magnitude of a coordinate. */
+FH_INLINE double fh_bounds_magnitude(const fh_bounds *bounds) {
+    const fh_aabb box = fh_bounds_to_aabb(*bounds);
+    return fh_max(fh_magnitude(fh_widen(box.min)), fh_magnitude(fh_widen(box.max)));
+}
+
 /* A float that is above the value by an ulp or two, or FLT_MAX if there is none. */
 FH_INLINE float fh_float_above(double value) {
     const double raised = value + (fabs(value) * (double)FLT_EPSILON + 2.0 * (double)FLT_MIN);

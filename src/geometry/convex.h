@@ -80,4 +80,9 @@ typedef struct fh_sweep_scene {
  * this sweeps again with `sliding` set. */
 bool fh_sweep_over_seams(const fh_sweep_scene *scene, const fh_sweep *sweep, fh_dhit *hit);
 
+/* The same as an fh_sweep_function (far_query.h). */
+static inline bool fh_sweep_through_scene(void *scene, const fh_sweep *sweep, fh_dhit *hit) {
+    return fh_sweep_over_seams(scene, sweep, hit);
+}
+
 #endif

@@ -33,5 +33,9 @@ size_t fh_hit_list_finish(fh_hit_list *list) {
     const size_t kept = list->count < list->capacity ? list->count : list->capacity;
     fh_hit spare;
     fh_sort(nearest_hit_first(list), list->hits, kept, &spare);
+    for (size_t i = 0; list->skipped > 0.0 && i < kept; i++) {
+        list->hits[i].distance =
+            (float)fh_min(list->skipped + (double)list->hits[i].distance, FLT_MAX);
+    }
     return list->count;
 }

@@ -10,11 +10,12 @@ typedef struct fh_hit_list {
     size_t capacity;
     size_t count; /* of all that were added, kept or not */
     fh_collider_order order;
+    double skipped; /* by a cast from far away; it is added to the distances once they are sorted */
 } fh_hit_list;
 
 /* An empty list in the caller's array, which may be NULL. */
 FH_INLINE fh_hit_list fh_hit_list_in(fh_hit *hits, size_t capacity, fh_collider_order order) {
-    return (fh_hit_list){hits, hits == NULL ? 0 : capacity, 0, order};
+    return (fh_hit_list){hits, hits == NULL ? 0 : capacity, 0, order, 0.0};
 }
 
 void fh_hit_list_add(fh_hit_list *list, const fh_dhit *found, fh_collider collider);

@@ -2,6 +2,7 @@
  * or world. Each checks its input, widens it to doubles, asks triangle.h or convex.h, and rounds
  * the answer. Input that is not usable misses. */
 #include "geometry/convex.h"
+#include "geometry/far_query.h"
 
 #include <foothold/geometry.h>
 
@@ -40,27 +41,36 @@ bool fh_point_in_triangle_xz(float x, float z, fh_triangle triangle) {
     return fh_triangle_height(triangle, x, z, NULL);
 }
 
-bool fh_ray_triangle(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_triangle triangle,
-                     fh_hit *hit) {
-    const fh_dtriangle wide = fh_widen_triangle(triangle);
-    fh_ray ray;
-    fh_triangle_hit on_triangle;
-    if (!fh_make_ray(origin, direction, max_distance, &ray) || !triangle_is_usable(triangle) ||
-        !fh_ray_hits_triangle(&ray, &wide, &on_triangle) ||
-        on_triangle.distance > ray.max_distance) {
+static bool cast_ray_at_lone_triangle(void *triangle, const fh_ray *ray, fh_dhit *hit) {
+    fh_triangle_hit found;
+    if (!fh_ray_hits_triangle(ray, triangle, &found) || found.distance > ray->max_distance) {
         return false;
     }
+    fh_describe_ray_hit(ray, triangle, found, hit);
+    return true;
+}
+
+bool fh_ray_triangle(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_triangle triangle,
+                     fh_hit *hit) {
+    fh_dtriangle wide = fh_widen_triangle(triangle);
+    fh_ray ray;
     fh_dhit found;
-    fh_describe_ray_hit(&ray, &wide, on_triangle, &found);
-    return fh_report_hit(&found, 0, hit);
+    return fh_make_ray(origin, direction, max_distance, &ray) && triangle_is_usable(triangle) &&
+           fh_cast_any_ray(&ray, cast_ray_at_lone_triangle, &wide, &found) &&
+           fh_report_hit(&found, 0, hit);
 }
 
 bool fh_capsule_triangle(fh_capsule capsule, fh_triangle triangle, fh_contact *contact) {
     if (!fh_capsule_is_usable(capsule) || !triangle_is_usable(triangle)) {
         return false;
     }
-    const fh_dcapsule body = fh_widen_capsule(capsule);
+    fh_dcapsule body = fh_widen_capsule(capsule);
     const fh_dtriangle wide = fh_widen_triangle(triangle);
+    if (FH_UNLIKELY(fh_capsule_is_long(&body)) &&
+        !fh_trim_capsule(&body, fh_max(fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b)),
+                                       fh_magnitude(wide.c)))) {
+        return false;
+    }
     const fh_closest closest = FH_DISPATCH(fh_triangle_distance)(&wide, &body.a, &body.b);
     return report_primitive_contact(&closest, body.radius, contact);
 }
@@ -90,14 +100,19 @@ bool fh_point_in_aabb(fh_vec3 point, fh_aabb box) {
            fh_aabb_is_usable((fh_aabb){point, box.max});
 }
 
-bool fh_ray_aabb(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_aabb box, fh_hit *hit) {
-    const fh_dbox wide = fh_widen_aabb(box);
-    fh_ray ray;
+static bool cast_ray_at_lone_box(void *box, const fh_ray *ray, fh_dhit *hit) {
     fh_ray_interval interval;
+    return fh_box_interval(box, ray->origin, ray->direction, &interval) &&
+           fh_interval_hit(ray, &interval, hit);
+}
+
+bool fh_ray_aabb(fh_vec3 origin, fh_vec3 direction, float max_distance, fh_aabb box, fh_hit *hit) {
+    fh_dbox wide = fh_widen_aabb(box);
+    fh_ray ray;
     fh_dhit found;
     return fh_make_ray(origin, direction, max_distance, &ray) && fh_aabb_is_usable(box) &&
-           fh_box_interval(&wide, ray.origin, ray.direction, &interval) &&
-           fh_interval_hit(&ray, &interval, &found) && fh_report_hit(&found, 0, hit);
+           fh_cast_any_ray(&ray, cast_ray_at_lone_box, &wide, &found) &&
+           fh_report_hit(&found, 0, hit);
 }
 
 static fh_closest aabb_closest_to_segment(fh_vec3 a, fh_vec3 b, fh_aabb box) {
@@ -124,7 +139,13 @@ bool fh_capsule_aabb(fh_capsule capsule, fh_aabb box, fh_contact *contact) {
     if (!capsule_may_touch_aabb(capsule, box)) {
         return false;
     }
-    const fh_closest closest = aabb_closest_to_segment(capsule.a, capsule.b, box);
+    fh_dcapsule body = fh_widen_capsule(capsule);
+    const fh_dbox wide = fh_widen_aabb(box);
+    if (FH_UNLIKELY(fh_capsule_is_long(&body)) &&
+        !fh_trim_capsule(&body, fh_max(fh_magnitude(wide.min), fh_magnitude(wide.max)))) {
+        return false;
+    }
+    const fh_closest closest = fh_box_distance(&wide, &body.a, &body.b);
     return report_primitive_contact(&closest, capsule.radius, contact);
 }
 

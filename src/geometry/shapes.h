@@ -114,6 +114,8 @@ typedef struct fh_ray {
     /* Converts a distance to the caller's unit, in which two hits tie if they round to the same
      * float. With 0, only equal distances tie. */
     double scale;
+    double crack_width;  /* cracks this wide are closed, however small their coordinates */
+    bool *has_near_miss; /* unless NULL, is set if the ray may have gone through one (crack.h) */
 } fh_ray;
 
 /* Returns false if the input is not usable. */
@@ -153,6 +155,11 @@ typedef struct fh_sweep {
  */
 #define FH_PARALLEL_SINE (8.0 * (double)FLT_EPSILON)
 
+FH_INLINE double fh_slop_of(const fh_dcapsule *capsule) {
+    const double coordinate = fh_max(fh_magnitude(capsule->a), fh_magnitude(capsule->b));
+    return FH_SLOP_OF_COORDINATE * coordinate + FH_SLOP_OF_RADIUS * capsule->radius;
+}
+
 /* Returns false if the input is not usable. */
 FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_distance,
                              fh_sweep *sweep) {
@@ -162,11 +169,10 @@ FH_INLINE bool fh_make_sweep(fh_capsule capsule, fh_vec3 direction, float max_di
         return false;
     }
     const fh_dcapsule wide = fh_widen_capsule(capsule);
-    const double coordinate = fh_max(fh_magnitude(wide.a), fh_magnitude(wide.b));
     sweep->capsule = wide;
     sweep->direction = fh_scale(fh_widen(direction), 1.0 / length);
     sweep->max_distance = fh_rounding_limit(max_distance);
-    sweep->slop = FH_SLOP_OF_COORDINATE * coordinate + FH_SLOP_OF_RADIUS * wide.radius;
+    sweep->slop = fh_slop_of(&wide);
     sweep->scale = 1.0;
     sweep->sliding = sweep->any = false;
     return true;

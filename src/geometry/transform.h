@@ -118,6 +118,20 @@ FH_INLINE fh_dvec fh_point_to_local(const fh_transform *transform, fh_dvec point
                                   rotated.z / transform->scale});
 }
 
+/* The transform is not stretched. */
+FH_INLINE fh_dcapsule fh_capsule_to_local(const fh_transform *transform,
+                                          const fh_dcapsule *capsule) {
+    return (fh_dcapsule){fh_point_to_local(transform, capsule->a),
+                         fh_point_to_local(transform, capsule->b),
+                         capsule->radius / transform->scale};
+}
+
+/* The shortest world length of a local unit. */
+FH_INLINE double fh_least_scale(const fh_transform *transform) {
+    const fh_dvec stretch = fh_stretch(transform, (fh_dvec){1.0, 1.0, 1.0});
+    return transform->scale * fh_min(fh_min(stretch.x, stretch.y), stretch.z);
+}
+
 /* Takes a ray into local space, and returns the world length of a local unit along it. */
 FH_INLINE double fh_ray_to_local(const fh_transform *transform, const fh_ray *ray, fh_ray *local) {
     double scale = transform->scale;

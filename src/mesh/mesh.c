@@ -6,9 +6,11 @@
 #include "mesh/mesh.h"
 
 #include "base/core.h"
+#include "geometry/far_query.h"
 #include "geometry/hit.h"
 #include "geometry/triangle.h"
 #include "mesh/hull/hull_query.h"
+#include "mesh/mesh_crack.h"
 
 /* ---- Lifetime ---- */
 
@@ -130,6 +132,17 @@ bool fh_mesh_triangle(const fh_mesh *mesh, uint32_t index, fh_triangle *triangle
 
 /* ---- Queries that give one hit ---- */
 
+static bool cast_leg_of_mesh_ray(void *context, const fh_ray *ray, fh_dhit *hit) {
+    fh_ray leg = *ray;
+    const fh_mesh *mesh = *(const fh_mesh **)context;
+    return mesh->solid ? fh_hull_cast_ray(mesh, ray, hit)
+                       : fh_mesh_cast_ray_over_cracks(mesh, &leg, hit);
+}
+
+bool fh_mesh_cast_far_ray(const fh_mesh *mesh, fh_ray *ray, fh_dhit *hit, double *skipped) {
+    return fh_cast_far_ray(ray, cast_leg_of_mesh_ray, (void *)&mesh, hit, skipped);
+}
+
 bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, float max_distance,
                      fh_hit *hit) {
     fh_ray ray;
@@ -138,10 +151,14 @@ bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, flo
     }
     ray.any = hit == NULL;
     fh_dhit found;
+    if (FH_UNLIKELY(fh_starts_far(ray.origin, ray.max_distance))) {
+        double skipped = 0.0;
+        return fh_mesh_cast_far_ray(mesh, &ray, &found, &skipped) && fh_report_hit(&found, 0, hit);
+    }
     if (FH_UNLIKELY(mesh->solid)) {
         return fh_hull_cast_ray(mesh, &ray, &found) && fh_report_hit(&found, 0, hit);
     }
-    return FH_DISPATCH(fh_mesh_cast_ray)(mesh, &ray, ray.any ? NULL : &found) &&
+    return fh_mesh_cast_ray_over_cracks(mesh, &ray, ray.any ? NULL : &found) &&
            fh_report_hit(&found, 0, hit);
 }
 
@@ -184,11 +201,16 @@ bool fh_mesh_sweep(const fh_mesh *mesh, fh_capsule capsule, fh_vec3 direction, f
         return false;
     }
     sweep.any = hit == NULL;
-    const fh_sweep_scene scene = mesh->solid
-                                     ? (fh_sweep_scene){mesh, hull_scene_cast, hull_scene_touches}
-                                     : (fh_sweep_scene){mesh, mesh_scene_cast, mesh_scene_touches};
+    if (FH_UNLIKELY(fh_capsule_is_long(&sweep.capsule)) &&
+        !fh_trim_sweep(&sweep, fh_bounds_magnitude(&mesh->bounds))) {
+        return false;
+    }
+    fh_sweep_scene scene = mesh->solid
+                               ? (fh_sweep_scene){mesh, hull_scene_cast, hull_scene_touches}
+                               : (fh_sweep_scene){mesh, mesh_scene_cast, mesh_scene_touches};
     fh_dhit found;
-    return fh_sweep_over_seams(&scene, &sweep, &found) && fh_report_hit(&found, 0, hit);
+    return fh_cast_any_sweep(&sweep, direction, fh_sweep_through_scene, &scene, &found) &&
+           fh_report_hit(&found, 0, hit);
 }
 
 /* A point within a solid is its own closest point, and the normal is the shortest way out. */
@@ -238,7 +260,11 @@ size_t fh_mesh_overlap_capsule(const fh_mesh *mesh, fh_capsule capsule, fh_conta
     if (mesh == NULL || !fh_capsule_is_usable(capsule)) {
         return 0;
     }
-    const fh_dcapsule wide = fh_widen_capsule(capsule);
+    fh_dcapsule wide = fh_widen_capsule(capsule);
+    if (FH_UNLIKELY(fh_capsule_is_long(&wide)) &&
+        !fh_trim_capsule(&wide, fh_bounds_magnitude(&mesh->bounds))) {
+        return 0;
+    }
     if (FH_UNLIKELY(mesh->solid)) {
         const fh_closest closest = distance_to_solid_mesh(mesh, wide.a, wide.b);
         return list_solid_contact(&closest, wide.radius, contacts, capacity);

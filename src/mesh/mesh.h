@@ -51,6 +51,7 @@ struct fh_mesh {
     uint32_t root;      /* of the BVH or the pyramid, written as a node's child is */
     uint32_t triangle_count, degenerate_count;
     fh_bounds bounds;
+    float crack_width; /* of the widest crack that a soup closes; set by binding. A grid has none */
     union {
         struct {
             fh_soup soup;
@@ -134,6 +135,9 @@ FH_DECLARE_KERNEL(void, fh_mesh_visit_ray_hits, const fh_mesh *mesh, const fh_ra
 /* The same, but of the triangles that are hit at one edge or vertex, only the lowest. */
 void fh_mesh_visit_surfaces(const fh_mesh *mesh, const fh_ray *ray, fh_hit_visitor *visit,
                             void *context);
+
+/* fh_cast_far_ray, for a mesh and its cracks. */
+bool fh_mesh_cast_far_ray(const fh_mesh *mesh, fh_ray *ray, fh_dhit *hit, double *skipped);
 
 /* Finds the first hit of a sweep. This is one pass: fh_sweep_over_seams may make two. */
 FH_DECLARE_KERNEL(bool, fh_mesh_cast_capsule, const fh_mesh *mesh, const fh_sweep *sweep,

@@ -12,6 +12,7 @@
 
 #include "base/sort.h"
 #include "geometry/triangle.h"
+#include "mesh/mesh_crack.h"
 
 /* ---- The exact height ---- */
 
@@ -34,14 +35,14 @@ bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *ray, const fh
     return true;
 }
 
-/* Visits each triangle whose bounds the ray passes through. */
+/* Visits each triangle whose bounds the ray passes through, or within a crack's width of. */
 static void visit_faces_on_vertical_ray(const fh_mesh *mesh, const fh_vertical_ray *ray,
                                         fh_face_visitor *visit, void *context) {
     if (fh_vertical_ray_is_in_range(ray) && ray->top >= -FLT_MAX) {
         const fh_dvec bottom = {ray->x, -FLT_MAX, ray->z};
         const fh_dvec top = {ray->x, fh_min(fh_local_top(ray), FLT_MAX), ray->z};
         const fh_bounds bounds =
-            fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), 0.0);
+            fh_bounds_around(fh_swap_up(mesh, bottom), fh_swap_up(mesh, top), mesh->crack_width);
         FH_DISPATCH(fh_mesh_visit_faces)(mesh, &bounds, visit, context);
     }
 }
@@ -50,21 +51,30 @@ typedef struct highest_face_query {
     const fh_mesh *mesh;
     const fh_vertical_ray *ray;
     fh_ground_hit best;
+    bool has_near_miss;
 } highest_face_query;
 
 static bool keep_highest_face(void *context, const fh_face *face) {
     highest_face_query *query = context;
     fh_ground_hit hit;
-    if (fh_ground_of_face(query->mesh, query->ray, face, &hit) &&
-        fh_is_above(hit.height, hit.triangle, query->best.height, query->best.triangle)) {
+    fh_near_miss miss;
+    if (!fh_ground_of_face(query->mesh, query->ray, face, &hit)) {
+        query->has_near_miss |= fh_is_near_miss_of_ground(query->mesh, query->ray, face, &miss);
+    } else if (fh_is_above(hit.height, hit.triangle, query->best.height, query->best.triangle)) {
         query->best = hit;
     }
     return true;
 }
 
 bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_ground_hit *hit) {
-    highest_face_query query = {mesh, ray, {.height = FH_NO_HEIGHT}};
+    highest_face_query query = {mesh, ray, {.height = FH_NO_HEIGHT}, false};
     visit_faces_on_vertical_ray(mesh, ray, keep_highest_face, &query);
+    double below = FLT_MAX;
+    fh_ground_hit crack;
+    if (query.has_near_miss && fh_ground_of_crack(mesh, ray, &below, &crack) &&
+        crack.height > query.best.height) {
+        query.best = crack;
+    }
     if (query.best.height == FH_NO_HEIGHT) {
         return false;
     }
@@ -131,6 +141,7 @@ typedef struct locate_query {
     fh_vertical_ray ray;
     uint32_t *triangles;
     size_t capacity, count;
+    bool has_near_miss;
 } locate_query;
 
 /* The height that the mesh's other queries give for a triangle, so that the orders agree. A grid's
@@ -140,10 +151,14 @@ static float located_height(const locate_query *query, uint32_t triangle) {
     if (mesh->kind == FH_MESH_GRID) {
         return 0.0f;
     }
+    const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
+    fh_near_miss miss;
+    if (fh_is_near_miss_of_ground(mesh, &query->ray, &face, &miss)) {
+        return fh_near_miss_height(&query->ray, &miss);
+    }
     if (mesh->as.soup.xz_index.cells != NULL) {
         return FH_DISPATCH(fh_indexed_height)(mesh, &query->ray, triangle);
     }
-    const fh_face face = fh_soup_face(&mesh->as.soup, triangle);
     fh_ground_hit hit;
     return fh_ground_of_face(mesh, &query->ray, &face, &hit) ? hit.height : FH_NO_HEIGHT;
 }
@@ -160,13 +175,20 @@ static fh_order located_order(const locate_query *query) {
     return (fh_order){sizeof *query->triangles, is_located_higher, query};
 }
 
+static void add_located_triangle(locate_query *query, uint32_t triangle) {
+    uint32_t scratch = 0;
+    fh_top_k_offer(located_order(query), query->triangles, query->capacity, query->count++,
+                   &triangle, &scratch);
+}
+
 static bool offer_located_face(void *context, const fh_face *face) {
     locate_query *query = context;
     fh_ground_hit hit;
-    uint32_t scratch = 0;
+    fh_near_miss miss;
     if (fh_ground_of_face(query->mesh, &query->ray, face, &hit)) {
-        fh_top_k_offer(located_order(query), query->triangles, query->capacity, query->count++,
-                       &face->triangle, &scratch);
+        add_located_triangle(query, face->triangle);
+    } else {
+        query->has_near_miss |= fh_is_near_miss_of_ground(query->mesh, &query->ray, face, &miss);
     }
     return true;
 }
@@ -177,9 +199,15 @@ size_t fh_mesh_locate(const fh_mesh *mesh, float x, float z, uint32_t *triangles
     if (mesh == NULL) {
         return 0;
     }
-    locate_query query = {mesh, fh_vertical_ray_at(x, z, FLT_MAX), triangles,
-                          triangles == NULL ? 0 : capacity, 0};
+    locate_query query = {mesh,      fh_vertical_ray_at(x, z, FLT_MAX),
+                          triangles, triangles == NULL ? 0 : capacity,
+                          0,         false};
     visit_faces_on_vertical_ray(mesh, &query.ray, offer_located_face, &query);
+    double below = FLT_MAX;
+    fh_ground_hit crack;
+    while (query.has_near_miss && fh_ground_of_crack(mesh, &query.ray, &below, &crack)) {
+        add_located_triangle(&query, crack.triangle);
+    }
     const size_t kept = query.count < query.capacity ? query.count : query.capacity;
     uint32_t scratch = 0;
     fh_sort(located_order(&query), triangles, kept, &scratch);

@@ -12,9 +12,14 @@
  *
  * A ray that is selective, because it wants every hit or only fronts, has no use for a certain hit.
  * Each triangle that it does not certainly miss gets the exact test. */
+#include "geometry/crack.h"
 #include "geometry/triangle.h"
 #include "mesh/mesh.h"
 #include "mesh/traverse.h"
+
+/* The shear lengthens a distance across the ray by less than this. The filter counts a crack's
+ * width as error, and so leaves every near miss to the exact test. */
+#define SHEAR_OF_CRACK 1.5
 
 typedef struct ray_candidate {
     fh_quad quad; /* a copy, since a grid's quads do not last */
@@ -44,11 +49,14 @@ typedef struct ray_query {
     float pending_distance; /* the least that it can be */
     double best_distance;   /* as the caller will see it, which decides ties */
     fh_triangle_hit best_hit;
+    double past_near_miss; /* a hit further than this may have been reached through a crack */
 } ray_query;
 
 FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_ray *ray) {
     const double extent = fh_greatest_extent(&mesh->bounds, ray->origin);
-    fh_set_slabs(&query->slabs, ray->origin, fh_d4_splat(0.0), ray->direction, ray->length, extent);
+    const double crack_width = fh_max(ray->crack_width, mesh->crack_width);
+    fh_set_slabs(&query->slabs, ray->origin, fh_d4_splat(crack_width), ray->direction, ray->length,
+                 extent);
     fh_limit_slabs(&query->slabs, ray->max_distance);
 
     const fh_d4 origin = fh_axes_of(ray->origin);
@@ -65,7 +73,9 @@ FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_r
     fh_d4_store_floats(query->per_depth, fh_d4_div(direction, depth));
     query->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
     query->corner_error =
-        fh_float_above((double)FH_CULL_ERROR * (extent + 0.25 * fh_magnitude(ray->origin)));
+        fh_float_above((double)FH_CULL_ERROR * (extent + 0.25 * fh_magnitude(ray->origin)) +
+                       SHEAR_OF_CRACK * crack_width);
+    query->past_near_miss = DBL_MAX;
     query->hit_is_certain = query->has_pending = query->has_best = false;
 }
 
@@ -100,6 +110,21 @@ static FH_NOINLINE bool ray_passes_pending(const ray_query *query, fh_triangle_h
     return query->visit != NULL;
 }
 
+static FH_NOINLINE void note_pending_near_miss(ray_query *query) {
+    const fh_face face = fh_quad_face(&query->pending.quad, query->pending.which);
+    fh_near_miss miss;
+    if (fh_is_near_miss(query->ray, &face.corners, &miss)) {
+        query->past_near_miss = fh_min(query->past_near_miss, miss.nearest.distance + miss.slack);
+    }
+}
+
+FH_INLINE void report_near_miss(const ray_query *query) {
+    if (FH_UNLIKELY(query->past_near_miss < DBL_MAX) && query->ray->has_near_miss != NULL &&
+        (!query->has_best || query->past_near_miss < query->best_hit.distance)) {
+        *query->ray->has_near_miss = true;
+    }
+}
+
 /* Makes the pending triangle the best if the ray hits it first. The lower index breaks a tie. */
 static FH_NOINLINE void test_pending_exactly(ray_query *query) {
     const fh_ray *ray = query->ray;
@@ -109,8 +134,11 @@ static FH_NOINLINE void test_pending_exactly(ray_query *query) {
                                    permuted_pending_vertex(query, 1),
                                    permuted_pending_vertex(query, 2)};
     fh_triangle_hit hit;
-    if (!fh_permuted_ray_hits(&permuted, triangle, &hit) || hit.distance < ray->min_distance ||
-        hit.distance > ray->max_distance) {
+    if (!fh_permuted_ray_hits(&permuted, triangle, &hit)) {
+        note_pending_near_miss(query);
+        return;
+    }
+    if (hit.distance < ray->min_distance || hit.distance > ray->max_distance) {
         return;
     }
     if (FH_UNLIKELY(query->mesh != NULL) && ray_passes_pending(query, hit)) {
@@ -280,6 +308,7 @@ void FH_KERNEL(fh_mesh_visit_ray_hits)(const fh_mesh *mesh, const fh_ray *ray, c
     start_ray_query(&query, mesh, ray);
     traverse_selectively(&query, mesh, box, visit, context);
     resolve_pending_triangle(&query);
+    report_near_miss(&query);
 }
 
 bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit *hit) {
@@ -298,6 +327,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
         return true;
     }
     resolve_pending_triangle(&query);
+    report_near_miss(&query);
 
     if (query.has_best && hit != NULL) {
         const fh_face face = fh_quad_face(&query.best.quad, query.best.which);

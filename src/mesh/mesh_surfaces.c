@@ -4,8 +4,9 @@
  * through a vertex more often. Such a hit is a repeat if the ray also hits a lower triangle that
  * has the same point on its border. A second, small search of the mesh decides that. It reads no
  * earlier result, so the count is right however few hits the caller has room for. */
+#include "geometry/far_query.h"
 #include "geometry/hit_list.h"
-#include "mesh/mesh.h"
+#include "mesh/mesh_crack.h"
 
 /* Points are the same if they are this near, as a part of a triangle's largest coordinate. */
 #define SAME_POINT_ROUNDING (4.0 * (double)FLT_EPSILON)
@@ -143,6 +144,18 @@ size_t fh_mesh_raycast_all(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 directio
         return fh_mesh_raycast(mesh, origin, direction, max_distance, capacity > 0 ? hits : NULL);
     }
     fh_hit_list list = fh_hit_list_in(hits, capacity, (fh_collider_order){NULL, NULL});
+    fh_dhit hit;
+    if (fh_starts_far(ray.origin, ray.max_distance) &&
+        !fh_mesh_cast_far_ray(mesh, &ray, &hit, &list.skipped)) {
+        return 0;
+    }
+    bool has_near_miss = false;
+    ray.has_near_miss = &has_near_miss;
     fh_mesh_visit_surfaces(mesh, &ray, list_mesh_surface, &list);
+    for (fh_crack crack; has_near_miss && fh_find_crack_in_mesh(mesh, &ray, 0.0, &crack);) {
+        fh_describe_crack(&ray, &crack, &hit);
+        fh_hit_list_add(&list, &hit, 0);
+        ray.min_distance = fh_distance_past_crack(&crack);
+    }
     return fh_hit_list_finish(&list);
 }

@@ -13,13 +13,6 @@
 
 /* ---- Meshes: into local space and back ---- */
 
-static fh_dcapsule capsule_to_mesh_space(const fh_transform *transform,
-                                         const fh_dcapsule *capsule) {
-    return (fh_dcapsule){fh_point_to_local(transform, capsule->a),
-                         fh_point_to_local(transform, capsule->b),
-                         capsule->radius / transform->scale};
-}
-
 /* scale is the world length of a local unit along the query's way. */
 static void mesh_hit_to_world(const fh_collider_data *collider, double scale, fh_dhit *hit) {
     const fh_transform *transform = &collider->transform;
@@ -156,6 +149,7 @@ static bool cast_ray_at_mesh_collider(const fh_collider_data *collider, const fh
                                       fh_dhit *hit) {
     fh_ray local;
     const double scale = fh_ray_to_local(&collider->transform, ray, &local);
+    local.crack_width = collider->local_crack_width;
     if (!FH_DISPATCH(fh_mesh_cast_ray)(collider->shape.mesh, &local, hit)) {
         return false;
     }
@@ -175,6 +169,23 @@ FH_INLINE bool cast_ray_at_convex_collider(const fh_collider_data *collider,
     return true;
 }
 
+/* For a ray that misses a box. The line is seen along each of the box's axes in turn. */
+static void note_near_miss_of_box(const fh_collider_data *collider, const fh_ray *ray) {
+    const fh_transform *transform = &collider->transform;
+    const fh_dbox box = box_in_box_space(collider);
+    const fh_dvec along = fh_direction_to_local(transform, ray->direction);
+    const fh_dvec center = fh_scale(fh_add(box.min, box.max), 0.5);
+    const fh_dvec off =
+        fh_abs3(fh_cross(fh_sub(center, point_to_box_space(transform, ray->origin)), along));
+    const double width = collider->crack_width;
+    const fh_dvec half = fh_add(fh_sub(box.max, center), (fh_dvec){width, width, width});
+    const fh_dvec run = fh_abs3(along);
+    if (ray->has_near_miss != NULL && off.x <= half.y * run.z + half.z * run.y &&
+        off.y <= half.z * run.x + half.x * run.z && off.z <= half.x * run.y + half.y * run.x) {
+        *ray->has_near_miss = true;
+    }
+}
+
 bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit) {
     switch (collider->kind) {
     case FH_COLLIDER_MESH:
@@ -182,7 +193,11 @@ bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, f
     case FH_COLLIDER_HULL:
         return fh_cast_ray_at_hull_collider(collider, ray, hit);
     case FH_COLLIDER_BOX:
-        return cast_ray_at_convex_collider(collider, box_collider_interval, ray, hit);
+        if (cast_ray_at_convex_collider(collider, box_collider_interval, ray, hit)) {
+            return true;
+        }
+        note_near_miss_of_box(collider, ray);
+        return false;
     case FH_COLLIDER_CAPSULE:
         return cast_ray_at_convex_collider(collider, capsule_collider_interval, ray, hit);
     }
@@ -209,6 +224,7 @@ void fh_collider_visit_surfaces(const fh_collider_data *collider, const fh_ray *
     if (!fh_collider_is_convex(collider)) {
         fh_ray local;
         const double scale = fh_ray_to_local(&collider->transform, ray, &local);
+        local.crack_width = collider->local_crack_width;
         collider_surfaces surfaces = {collider, scale, visit, context};
         fh_mesh_visit_surfaces(collider->shape.mesh, &local, visit_surface_in_world, &surfaces);
     } else if (fh_collider_cast_ray(collider, ray, &hit)) {
@@ -250,29 +266,45 @@ FH_INLINE bool ground_of_up_aligned_mesh(const fh_collider_data *collider,
 /* Far more than the error of a distance along a ray, as a part of the heights that it covers. */
 #define TILTED_MESH_RAY_ERROR 0x1p-36
 
-/* A tilted mesh needs an ordinary ray. It starts above the whole mesh, so that the heights that it
- * finds do not depend on top, and passes over the surfaces that are too high. The ray's scale is
- * left at 0, which makes the mesh compare exact distances, so the highest surface wins. */
-static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
-                                              const fh_world_vertical_ray *ray,
-                                              fh_ground_hit *hit) {
+/* An ordinary ray for a vertical one. It starts above the whole collider, so that the heights that
+ * it finds do not depend on top, and passes over the surfaces that are too high. Its scale is 0, so
+ * a mesh compares exact distances and the highest surface wins. */
+static fh_ray ray_from_above_collider(const fh_collider_data *collider,
+                                      const fh_world_vertical_ray *ray) {
     const uint32_t up_axis = fh_up_axis(ray->up);
     const fh_bounds bounds = fh_collider_bounds(collider);
     const double start = bounds.max[up_axis];
     const double error = TILTED_MESH_RAY_ERROR * (start - (double)bounds.min[up_axis] +
                                                   fh_magnitude(collider->transform.position));
     const double distance_to_top = start - (double)fh_float_above(ray->top);
-    fh_ray downward = {.origin = fh_point_at_height(ray, start),
-                       .direction = fh_down_direction(ray->up),
-                       .length = 1.0,
-                       .min_distance = fh_max(distance_to_top - error, 0.0),
-                       .max_distance = FLT_MAX};
+    return (fh_ray){.origin = fh_point_at_height(ray, start),
+                    .direction = fh_down_direction(ray->up),
+                    .length = 1.0,
+                    .min_distance = fh_max(distance_to_top - error, 0.0),
+                    .max_distance = FLT_MAX};
+}
+
+bool fh_collider_has_near_miss(const fh_collider_data *collider, const fh_world_vertical_ray *ray) {
+    bool has_near_miss = false;
+    fh_ray downward = ray_from_above_collider(collider, ray);
+    downward.has_near_miss = &has_near_miss;
+    fh_dhit found;
+    fh_collider_cast_ray(collider, &downward, &found);
+    return has_near_miss;
+}
+
+static FH_NOINLINE bool ground_of_tilted_mesh(const fh_collider_data *collider,
+                                              const fh_world_vertical_ray *ray,
+                                              fh_collider_ground_hit *hit) {
+    fh_ray downward = ray_from_above_collider(collider, ray);
+    downward.has_near_miss = &hit->has_near_miss;
     fh_dhit found;
     while (cast_ray_at_mesh_collider(collider, &downward, &found)) {
         const float height = fh_narrow(world_height_of(found.point, ray->up));
         if (height <= ray->top) {
-            fh_set_ground_hit(hit, fh_normal_lanes(found.normal), fh_narrow_fraction(found.u),
-                              fh_narrow_fraction(found.v), height, found.triangle, found.material);
+            fh_set_ground_hit(&hit->surface, fh_normal_lanes(found.normal),
+                              fh_narrow_fraction(found.u), fh_narrow_fraction(found.v), height,
+                              found.triangle, found.material);
             return true;
         }
         downward.min_distance = found.distance * (1.0 + 4.0 * DBL_EPSILON) + (double)FLT_MIN;
@@ -288,11 +320,11 @@ static FH_NOINLINE bool ground_of_hull_collider(const fh_collider_data *collider
     const fh_world_vertical_ray from_above = {ray->x, ray->z, FLT_MAX, ray->up};
     fh_ground_hit *surface = &hit->surface;
     if (!(collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, surface)
-                                  : ground_of_tilted_mesh(collider, &from_above, surface))) {
+                                  : ground_of_tilted_mesh(collider, &from_above, hit))) {
         return false;
     }
     if (surface->height > ray->top) {
-        if (!ground_of_tilted_mesh(collider, ray, surface)) {
+        if (!ground_of_tilted_mesh(collider, ray, hit)) {
             return false;
         }
         fh_set_ground_hit(surface, fh_normal_lanes(fh_negate(fh_down_direction(ray->up))), 0.0f,
@@ -333,7 +365,7 @@ bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertica
     case FH_COLLIDER_MESH:
         hit->started_inside = false;
         return collider->is_up_aligned ? ground_of_up_aligned_mesh(collider, ray, &hit->surface)
-                                       : ground_of_tilted_mesh(collider, ray, &hit->surface);
+                                       : ground_of_tilted_mesh(collider, ray, hit);
     case FH_COLLIDER_BOX:
         return ground_of_convex_collider(collider, box_collider_interval, ray, hit);
     case FH_COLLIDER_CAPSULE:
@@ -351,7 +383,7 @@ static bool sweep_at_mesh_collider(const fh_collider_data *collider, const fh_sw
         return fh_sweep_at_stretched_mesh(collider, sweep, hit);
     }
     fh_sweep local = *sweep;
-    local.capsule = capsule_to_mesh_space(transform, &sweep->capsule);
+    local.capsule = fh_capsule_to_local(transform, &sweep->capsule);
     local.direction = fh_direction_to_local(transform, sweep->direction);
     local.max_distance /= transform->scale;
     local.scale *= transform->scale;
@@ -391,73 +423,6 @@ bool fh_collider_cast_capsule(const fh_collider_data *collider, const fh_sweep *
         return sweep_at_convex_collider(collider, sweep, hit);
     }
     return false;
-}
-
-/* ---- Overlap ---- */
-
-typedef struct collider_overlap {
-    const fh_collider_data *collider;
-    double radius;             /* of the query's capsule */
-    fh_contact_list *contacts; /* NULL if the first contact ends the query */
-    bool touched;
-} collider_overlap;
-
-static void add_collider_contact(collider_overlap *overlap, const fh_closest *closest,
-                                 uint32_t triangle, uint16_t material) {
-    overlap->touched = true;
-    if (overlap->contacts != NULL) {
-        fh_contact contact = fh_contact_from(closest, overlap->radius);
-        contact.triangle = triangle;
-        contact.material = material;
-        contact.collider = overlap->collider->handle;
-        fh_contact_list_add(overlap->contacts, &contact);
-    }
-}
-
-static bool add_mesh_collider_contact(void *context, const fh_face *face, const fh_closest *local) {
-    collider_overlap *overlap = context;
-    const fh_transform *transform = &overlap->collider->transform;
-    const fh_closest closest = {fh_point_to_world(transform, local->point),
-                                fh_direction_to_world(transform, local->normal),
-                                local->distance * transform->scale};
-    add_collider_contact(overlap, &closest, face->triangle,
-                         fh_collider_material(overlap->collider, face->material));
-    return overlap->contacts != NULL;
-}
-
-static bool add_stretched_mesh_contact(void *context, const fh_face *face,
-                                       const fh_closest *closest) {
-    collider_overlap *overlap = context;
-    add_collider_contact(overlap, closest, face->triangle, face->material);
-    return overlap->contacts != NULL;
-}
-
-bool fh_collider_overlap(const fh_collider_data *collider, const fh_dcapsule *capsule,
-                         fh_contact_list *contacts) {
-    collider_overlap overlap = {collider, capsule->radius, contacts, false};
-    switch (collider->kind) {
-    case FH_COLLIDER_MESH: {
-        if (FH_UNLIKELY(collider->transform.is_stretched)) {
-            fh_visit_touched_of_stretched_mesh(collider, capsule, add_stretched_mesh_contact,
-                                               &overlap);
-            break;
-        }
-        const fh_dcapsule local = capsule_to_mesh_space(&collider->transform, capsule);
-        FH_DISPATCH(fh_mesh_visit_touched)
-        (collider->shape.mesh, &local, add_mesh_collider_contact, &overlap);
-        break;
-    }
-    case FH_COLLIDER_HULL:
-    case FH_COLLIDER_BOX:
-    case FH_COLLIDER_CAPSULE: {
-        const fh_closest closest = fh_collider_distance(collider, &capsule->a, &capsule->b);
-        if (fh_is_touching(&closest, capsule->radius)) {
-            add_collider_contact(&overlap, &closest, FH_NO_TRIANGLE, collider->material);
-        }
-        break;
-    }
-    }
-    return overlap.touched;
 }
 
 /* ---- Gather ---- */

@@ -71,9 +71,10 @@ typedef struct fh_collider_data {
     fh_collider_shape shape;
     fh_transform transform;
     fh_bounds bounds; /* in world space, when the pose was set; see fh_collider_bounds */
-    fh_height_range mesh_heights; /* that those bounds were made from */
-    fh_pose pose;                 /* as the caller gave it */
-    float scale;                  /* these two likewise, but with their defaults filled in */
+    float crack_width, local_crack_width; /* no wider crack beside it is closed */
+    fh_height_range mesh_heights;         /* that those bounds were made from */
+    fh_pose pose;                         /* as the caller gave it */
+    float scale; /* these two likewise, but with their defaults filled in */
     fh_vec3 axis_scale;
     void *user;
     uint64_t id;
@@ -204,6 +205,7 @@ FH_INLINE fh_dvec fh_down_direction(fh_up up) {
 
 typedef struct fh_collider_ground_hit {
     fh_ground_hit surface; /* in world space, with the material to report */
+    bool has_near_miss;    /* set, even by a miss, if a tilted mesh has one; never cleared */
     bool started_inside;   /* the ray starts within a solid, and that point is its own ground */
 } fh_collider_ground_hit;
 
@@ -214,6 +216,9 @@ typedef struct fh_collider_ground_hit {
  * same hit. */
 bool fh_collider_ground(const fh_collider_data *collider, const fh_world_vertical_ray *ray,
                         fh_collider_ground_hit *hit);
+
+/* Whether the ray may have gone through a crack beside the collider. */
+bool fh_collider_has_near_miss(const fh_collider_data *collider, const fh_world_vertical_ray *ray);
 
 /* A miss leaves the hit untouched. */
 bool fh_collider_cast_ray(const fh_collider_data *collider, const fh_ray *ray, fh_dhit *hit);

@@ -37,6 +37,7 @@ bool fh_cast_ray_at_hull_collider(const fh_collider_data *collider, const fh_ray
     const fh_transform *transform = &collider->transform;
     fh_ray local;
     const double scale = fh_ray_to_local(transform, ray, &local);
+    local.crack_width = collider->local_crack_width;
     if (!fh_hull_cast_ray(collider->shape.mesh, &local, hit)) {
         return false;
     }

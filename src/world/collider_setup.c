@@ -4,6 +4,7 @@
 #include "world/collider.h"
 
 #include "base/core.h"
+#include "geometry/crack.h"
 
 /* Bounds are rounded outward by a few ulps, which must not refuse a shape that is at the limit. */
 #define MAX_COLLIDER_BOUND ((double)FH_MAX_COORDINATE * (1.0 + 4.0 * (double)FLT_EPSILON))
@@ -234,6 +235,11 @@ void fh_collider_set_pose(fh_collider_data *collider, fh_pose pose, fh_up world_
     } else {
         collider->bounds = collider_world_bounds(collider);
     }
+    const double coordinate =
+        fh_max(fh_bounds_magnitude(&collider->bounds), fh_magnitude(collider->transform.position));
+    collider->crack_width = fh_float_above(FH_CRACK_OF_COORDINATE * coordinate);
+    collider->local_crack_width =
+        fh_float_above((double)collider->crack_width / fh_least_scale(&collider->transform));
 }
 
 void fh_collider_fit_capsule(fh_collider_data *collider, const fh_dcapsule *capsule, fh_pose pose) {

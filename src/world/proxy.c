@@ -55,12 +55,14 @@ fh_bounds fh_travel_bounds(const fh_world *world, const fh_collider_data *collid
 /* ---- Any collider ---- */
 
 /* A turn, a body's ride or an edit can take a shape past the limit of coordinates. No query goes
- * there. */
+ * there. The bounds also hold the near misses that close a crack. */
 static fh_bounds proxy_bounds(const fh_world *world, const fh_collider_data *collider) {
     const float limit = FH_MAX_COORDINATE * (1.0f + 8.0f * FLT_EPSILON);
     fh_bounds bounds = collider->is_grid
                            ? editable_bounds_over_moves(world, collider, 0)
                            : fh_bounds_over_moves(world, collider, collider->bounds, 0);
+    glm_vec3_subs(bounds.min, collider->crack_width, bounds.min);
+    glm_vec3_adds(bounds.max, collider->crack_width, bounds.max);
     glm_vec3_clamp(bounds.min, -limit, limit);
     glm_vec3_clamp(bounds.max, -limit, limit);
     return bounds;

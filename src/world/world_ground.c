@@ -7,10 +7,14 @@
  * A tile is an up-aligned mesh collider, such as a piece of terrain. An identity tile stands just
  * as its mesh was built, so the mesh's own query gives the very bits that fh_collider_ground would,
  * and sooner. While there is no best hit, such a tile writes the caller's hit itself, and the other
- * candidates have to beat that. */
+ * candidates have to beat that.
+ *
+ * A crack between colliders needs two of them at the point, and shows itself by the miss of at
+ * least one. Only then is the world searched for it. */
 #include "world/world.h"
 
 #include "mesh/mesh_ground.h"
+#include "world/world_crack.h"
 
 /* The best hit so far is kept in *hit, which is untouched until there is one. */
 typedef struct world_ground_query {
@@ -20,6 +24,9 @@ typedef struct world_ground_query {
     float max_distance;
     fh_hit *hit;
     bool found;
+    uint32_t crack_sides;           /* how many candidates may be beside a crack */
+    uint32_t miss_count;            /* how many of those had no hit */
+    const fh_collider_data *missed; /* the latest such */
 } world_ground_query;
 
 FH_INLINE fh_world_vertical_ray world_ray_down_from(fh_vec3 point, fh_up up) {
@@ -43,6 +50,66 @@ FH_INLINE bool is_identity_tile(const fh_collider_data *collider) {
     return collider->is_identity && collider->is_up_aligned;
 }
 
+/* ---- Cracks ---- */
+
+/* A solid, or a grid that is upright, has only one surface on a vertical line. But a steep one may
+ * be the wall of the crack itself. */
+FH_INLINE bool may_have_crack_above_hit(const fh_collider_data *collider, float upward_normal) {
+    const float steep = 0.5f;
+    return fh_collider_is_convex(collider) ? upward_normal < steep
+                                           : !(collider->is_grid && collider->is_up_aligned);
+}
+
+/* Notes a candidate that gave no hit, or was not asked since its bounds rule one out. */
+static FH_NOINLINE void note_missed_candidate(world_ground_query *query,
+                                              const fh_collider_data *collider) {
+    const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
+    const fh_bounds bounds = fh_collider_bounds(collider);
+    const uint32_t up = fh_up_axis(ray.up);
+    const uint32_t side = fh_side_axis(ray.up);
+    const float outside = glm_max(glm_max(bounds.min[0] - ray.x, ray.x - bounds.max[0]),
+                                  glm_max(bounds.min[side] - ray.z, ray.z - bounds.max[side]));
+    if (outside > collider->crack_width || bounds.max[up] < best_world_height(query) ||
+        fh_collider_is_capsule(collider)) {
+        return;
+    }
+    /* Beyond the very edge of the bounds, the other side may be too small to be a candidate. */
+    query->crack_sides += outside >= -collider->crack_width ? 2 : 1;
+    if (bounds.min[up] <= ray.top) {
+        query->miss_count++;
+        query->missed = collider;
+    }
+}
+
+static FH_NOINLINE void offer_ground_of_crack(world_ground_query *query) {
+    const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
+    if (!world_ray_is_in_range(&ray) || !(ray.top >= -FLT_MAX) ||
+        (query->miss_count == 1 && !fh_collider_has_near_miss(query->missed, &ray))) {
+        return;
+    }
+    const uint32_t up = fh_up_axis(ray.up);
+    const fh_ray line =
+        fh_line_down_through(fh_widen(query->point), up, ray.top, best_world_height(query));
+    fh_crack crack;
+    if (!fh_find_crack_in_world(query->world, query->filter, &line, -(double)FLT_MAX, &crack)) {
+        return;
+    }
+    fh_dhit found;
+    fh_describe_crack(&line, &crack, &found);
+    fh_ground_hit ground;
+    fh_set_ground_hit(&ground, fh_normal_lanes(found.normal), fh_narrow_fraction(found.u),
+                      fh_narrow_fraction(found.v), fh_narrow(-found.distance), found.triangle,
+                      found.material);
+    float distance = 0.0f;
+    if (ground.height > best_world_height(query) &&
+        fh_is_within_distance(ray.top, ground.height, query->max_distance, &distance)) {
+        const fh_collider_data *collider = crack.side.owner;
+        fh_write_ground_hit(query->point, up, &ground, distance, query->hit);
+        query->hit->collider = collider->handle;
+        query->found = true;
+    }
+}
+
 /* ---- One candidate ---- */
 
 /* Whether the bounds touch the part of the ray from its top down to the height bottom. */
@@ -61,10 +128,19 @@ static FH_NOINLINE void offer_collider_ground(world_ground_query *query,
     const fh_world_vertical_ray ray = world_ray_down_from(query->point, query->world->up);
     const fh_bounds bounds = fh_collider_bounds(collider);
     fh_collider_ground_hit candidate;
-    if (!world_ray_touches_bounds(&ray, best_world_height(query), &bounds) ||
-        !fh_collider_ground(collider, &ray, &candidate)) {
+    candidate.has_near_miss = false;
+    const bool found = world_ray_touches_bounds(&ray, best_world_height(query), &bounds) &&
+                       fh_collider_ground(collider, &ray, &candidate);
+    if (FH_UNLIKELY(candidate.has_near_miss)) {
+        query->crack_sides += 2;
+        query->miss_count += 2;
+    }
+    if (!found) {
+        note_missed_candidate(query, collider);
         return;
     }
+    query->crack_sides +=
+        may_have_crack_above_hit(collider, candidate.surface.normal[fh_up_axis(ray.up)]);
     const float height = candidate.surface.height;
     const float best_height = best_world_height(query);
     const bool is_better =
@@ -94,6 +170,9 @@ FH_INLINE void try_ground_candidate(world_ground_query *query, uint32_t proxy) {
                               query->hit)) {
         query->hit->collider = collider->handle;
         query->found = true;
+        query->crack_sides += !collider->is_grid;
+    } else {
+        note_missed_candidate(query, collider);
     }
 }
 
@@ -150,11 +229,14 @@ FH_INLINE void try_ground_candidates(world_ground_query *query,
             find_ground_by_rtree(query, &query->world->broad_phase.trees[FH_GRID_TREE]);
             find_ground_by_rtree(query, &query->world->broad_phase.trees[FH_MAIN_TREE]);
         }
-        return;
+    } else {
+        try_ground_candidate(query, candidates->proxies[0]);
+        for (uint32_t i = 1; FH_UNLIKELY(i < candidates->count); i++) {
+            try_ground_candidate(query, candidates->proxies[i]);
+        }
     }
-    try_ground_candidate(query, candidates->proxies[0]);
-    for (uint32_t i = 1; FH_UNLIKELY(i < candidates->count); i++) {
-        try_ground_candidate(query, candidates->proxies[i]);
+    if (FH_UNLIKELY(query->miss_count > 0 && query->crack_sides > 1)) {
+        offer_ground_of_crack(query);
     }
 }
 
@@ -170,7 +252,7 @@ bool fh_world_ground(const fh_world *world, fh_vec3 point, float max_distance,
     }
     fh_hit unwanted_hit;
     world_ground_query query = {
-        world, filter, point, max_distance, hit != NULL ? hit : &unwanted_hit, false};
+        world, filter, point, max_distance, hit != NULL ? hit : &unwanted_hit, false, 0, 0, NULL};
     fh_hash_candidates candidates;
     fh_spatial_hash_find(&world->broad_phase.hash, filter, ray.x, ray.z, &candidates);
     prefetch_last_candidate(world, &candidates);
@@ -249,8 +331,8 @@ static void find_chunk_candidates(world_chunk *chunk) {
 FH_INLINE void answer_world_chunk_point(const world_chunk *chunk, size_t index) {
     const fh_point_batch *batch = &chunk->batch;
     fh_hit hit;
-    world_ground_query query = {chunk->world, chunk->filter, {0.0f, 0.0f, 0.0f},
-                                INFINITY,     &hit,          false};
+    world_ground_query query = {
+        chunk->world, chunk->filter, {0.0f, 0.0f, 0.0f}, INFINITY, &hit, false, 0, 0, NULL};
     memcpy(&query.point, (const char *)batch->points + index * batch->stride, sizeof query.point);
     try_ground_candidates(&query, &chunk->candidates[index]);
     if (query.found) {
@@ -273,7 +355,7 @@ FH_INLINE size_t end_of_tile_run(const world_chunk *chunk, size_t first) {
 }
 
 /* Answers a run and returns true, if its shared candidate is an identity tile that the filter sees.
- * The points that have further candidates are then answered again, one by one. */
+ * The points that have further candidates, or may be in a crack, are then answered again. */
 static bool answer_tile_run(const world_chunk *chunk, size_t first, size_t end) {
     const fh_collider_data *tile =
         fh_collider_in_slot(chunk->world, chunk->candidates[first].proxies[0]);
@@ -284,7 +366,7 @@ static bool answer_tile_run(const world_chunk *chunk, size_t first, size_t end) 
     fh_mesh_heights(tile->shape.mesh, run.points, run.count, run.stride, run.heights, run.normals,
                     run.materials);
     for (size_t i = first; i < end; i++) {
-        if (chunk->candidates[i].count > 1) {
+        if (chunk->candidates[i].count > 1 || chunk->batch.heights[i] == FH_NO_HEIGHT) {
             answer_world_chunk_point(chunk, i);
         }
     }

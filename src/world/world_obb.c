@@ -4,6 +4,8 @@
  */
 #include "world/world.h"
 
+#include "geometry/far_query.h"
+
 /* ---- One pass of a sweep ---- */
 
 typedef struct obb_pass {
@@ -102,6 +104,21 @@ static bool sweep_obb_over_seams(obb_pass *pass, fh_obb_sweep *sweep, fh_dhit *h
     return true;
 }
 
+typedef struct far_obb_sweep {
+    obb_pass *pass;
+    const fh_obb_sweep *whole;
+} far_obb_sweep;
+
+static bool sweep_leg_of_obb(void *context, fh_dvec start, double max_distance, fh_dhit *hit) {
+    const far_obb_sweep *far_sweep = context;
+    fh_obb_sweep leg = *far_sweep->whole;
+    leg.frame.position = start;
+    leg.slop = fh_obb_slop(&leg);
+    leg.max_distance = max_distance;
+    leg.any = false; /* legs need to know whether a hit started inside */
+    return sweep_obb_over_seams(far_sweep->pass, &leg, hit);
+}
+
 bool fh_world_sweep_obb(const fh_world *world, fh_obb box, fh_vec3 direction, float max_distance,
                         const fh_filter *filter, fh_hit *hit) {
     fh_obb_sweep sweep;
@@ -114,6 +131,14 @@ bool fh_world_sweep_obb(const fh_world *world, fh_obb box, fh_vec3 direction, fl
     pass.filter = filter;
     pass.is_probe = false;
     fh_dhit best_hit;
+    if (FH_UNLIKELY(fh_starts_far(sweep.frame.position, sweep.max_distance))) {
+        const fh_far_cast legs = {sweep.frame.position, fh_widen(direction),
+                                  sweep.max_distance,   fh_length(sweep.half_size),
+                                  sweep_leg_of_obb,     &(far_obb_sweep){&pass, &sweep}};
+        fh_last_leg last;
+        return fh_cast_in_legs(&legs, &best_hit, &last) &&
+               fh_report_hit(&best_hit, pass.collider->handle, hit);
+    }
     return sweep_obb_over_seams(&pass, &sweep, &best_hit) &&
            fh_report_hit(&best_hit, pass.collider->handle, hit);
 }

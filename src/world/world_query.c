@@ -6,7 +6,9 @@
  * goes to fh_collider_precedes and never to the one that was found first. */
 #include "world/world.h"
 
+#include "geometry/far_query.h"
 #include "geometry/hit_list.h"
+#include "world/world_crack.h"
 
 /* The colliders that a query sees. */
 typedef struct filtered_world {
@@ -66,6 +68,40 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
                             visit_proxy);
 }
 
+/* ---- A very long capsule ---- */
+
+static bool widen_extent_to_collider(void *context, const fh_collider_data *collider) {
+    double *extent = context;
+    const fh_bounds bounds = fh_collider_bounds(collider);
+    *extent = fh_max(*extent, fh_bounds_magnitude(&bounds));
+    return true;
+}
+
+/* The largest coordinate of the colliders that a capsule's bounds touch as it moves. */
+static FH_NOINLINE double world_extent_near(const filtered_world *view, const fh_dcapsule *capsule,
+                                            fh_dvec move) {
+    const fh_bounds bounds = fh_bounds_merge(
+        fh_capsule_bounds(capsule),
+        fh_bounds_around(fh_add(capsule->a, move), fh_add(capsule->b, move), capsule->radius));
+    double extent = 0.0;
+    fh_world_search(view->world, &bounds, view->filter, widen_extent_to_collider, &extent);
+    return extent;
+}
+
+/* These return false if nothing is left that could touch a collider. */
+FH_INLINE bool trim_capsule_to_world(filtered_world view, fh_dcapsule *capsule) {
+    return !FH_UNLIKELY(fh_capsule_is_long(capsule)) ||
+           fh_trim_capsule(capsule, world_extent_near(&view, capsule, (fh_dvec){0.0, 0.0, 0.0}));
+}
+
+FH_INLINE bool trim_sweep_to_world(filtered_world view, fh_sweep *sweep) {
+    /* With no limit, a sweep goes as far as from one end of the floats to the other. */
+    return !FH_UNLIKELY(fh_capsule_is_long(&sweep->capsule)) ||
+           fh_trim_sweep(sweep,
+                         world_extent_near(&view, &sweep->capsule,
+                                           fh_scale(sweep->direction, 4.0 * sweep->max_distance)));
+}
+
 /* ---- The colliders along a cast ---- */
 
 /* Far more than the rounding of a slab test, as a part of the distances that it spans. */
@@ -82,13 +118,14 @@ typedef struct world_grid_cast {
 } world_grid_cast;
 
 /* The slab test, which may let a near miss pass but never rules out a hit. */
-static bool sweep_may_touch_bounds(const fh_rtree_sweep *sweep, const fh_bounds *bounds) {
+static bool sweep_may_touch_bounds(const fh_rtree_sweep *sweep, const fh_bounds *bounds,
+                                   double margin) {
     const fh_dcapsule *capsule = &sweep->capsule;
     const fh_aabb box = fh_bounds_to_aabb(*bounds);
     const fh_dvec low = fh_sub(fh_widen(box.min), fh_max3(capsule->a, capsule->b));
     const fh_dvec high = fh_sub(fh_widen(box.max), fh_min3(capsule->a, capsule->b));
     const double size = fh_magnitude(low) + fh_magnitude(high) + capsule->radius;
-    const double reach = capsule->radius + SLAB_TEST_ERROR * size + (double)FLT_MIN;
+    const double reach = capsule->radius + margin + SLAB_TEST_ERROR * size + (double)FLT_MIN;
     double enter = 0.0;
     double leave = *sweep->max_distance;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -105,8 +142,10 @@ static bool sweep_may_touch_bounds(const fh_rtree_sweep *sweep, const fh_bounds 
 /* A grid's proxy says nothing of its heights, so its present bounds are tested here. */
 static bool visit_grid_in_reach(void *context, uint32_t proxy) {
     const world_grid_cast *cast = context;
-    const fh_bounds bounds = fh_collider_bounds(fh_collider_in_slot(cast->world, proxy));
-    return !sweep_may_touch_bounds(cast->sweep, &bounds) || cast->visit(cast->context, proxy);
+    const fh_collider_data *grid = fh_collider_in_slot(cast->world, proxy);
+    const fh_bounds bounds = fh_collider_bounds(grid);
+    return !sweep_may_touch_bounds(cast->sweep, &bounds, grid->crack_width) ||
+           cast->visit(cast->context, proxy);
 }
 
 FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *sweep,
@@ -180,17 +219,42 @@ FH_INLINE void cast_ray_through_world(const filtered_world *view, fh_ray *ray,
     cast_through_world(view->world, &line, visit, context);
 }
 
+static FH_NOINLINE void cast_ray_at_world_cracks(world_ray_cast *cast) {
+    fh_crack crack;
+    if (fh_find_crack_in_world(cast->view.world, cast->view.filter, &cast->ray, 0.0, &crack)) {
+        fh_dhit candidate;
+        fh_describe_crack(&cast->ray, &crack, &candidate);
+        offer_world_hit(&cast->best, &candidate, crack.side.owner, &cast->ray.max_distance);
+    }
+}
+
+/* An fh_ray_function whose context is a world_ray_cast with its view set. */
+static inline bool find_first_world_hit(void *context, const fh_ray *ray, fh_dhit *hit) {
+    world_ray_cast *cast = context;
+    bool has_near_miss = false;
+    cast->best = (world_best_hit){hit, NULL};
+    cast->ray = *ray;
+    cast->ray.has_near_miss = &has_near_miss;
+    cast_ray_through_world(&cast->view, &cast->ray, cast_ray_at_proxy, cast);
+    cast->ray.has_near_miss = NULL;
+    if (FH_UNLIKELY(has_near_miss)) {
+        cast_ray_at_world_cracks(cast);
+    }
+    return cast->best.collider != NULL;
+}
+
 bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, float max_distance,
                       const fh_filter *filter, fh_hit *hit) {
-    fh_dhit best_hit;
-    world_ray_cast cast = {.view = {world, filter}, .best = {&best_hit, NULL}};
-    fh_ray *ray = &cast.ray;
-    if (world == NULL || !fh_make_ray(origin, direction, max_distance, ray)) {
+    fh_ray ray;
+    if (world == NULL || !fh_make_ray(origin, direction, max_distance, &ray)) {
         return false;
     }
-    ray->any = hit == NULL;
-    cast_ray_through_world(&cast.view, ray, cast_ray_at_proxy, &cast);
-    return cast.best.collider != NULL && fh_report_hit(&best_hit, cast.best.collider->handle, hit);
+    ray.any = hit == NULL;
+    world_ray_cast cast;
+    cast.view = (filtered_world){world, filter};
+    fh_dhit found;
+    return fh_cast_any_ray(&ray, find_first_world_hit, &cast, &found) &&
+           fh_report_hit(&found, cast.best.collider->handle, hit);
 }
 
 typedef struct world_surface_search {
@@ -225,7 +289,23 @@ size_t fh_world_raycast_all(const fh_world *world, fh_vec3 origin, fh_vec3 direc
     if (world == NULL || !fh_make_ray(origin, direction, max_distance, &search.ray)) {
         return 0;
     }
-    cast_ray_through_world(&search.view, &search.ray, list_surfaces_of_proxy, &search);
+    fh_ray *ray = &search.ray;
+    fh_dhit hit;
+    if (fh_starts_far(ray->origin, ray->max_distance) &&
+        !fh_cast_far_ray(ray, find_first_world_hit, &(world_ray_cast){.view = search.view}, &hit,
+                         &search.hits.skipped)) {
+        return 0;
+    }
+    bool has_near_miss = false;
+    ray->has_near_miss = &has_near_miss;
+    cast_ray_through_world(&search.view, ray, list_surfaces_of_proxy, &search);
+    for (fh_crack crack;
+         has_near_miss && fh_find_crack_in_world(world, filter, ray, 0.0, &crack);) {
+        const fh_collider_data *collider = crack.side.owner;
+        fh_describe_crack(ray, &crack, &hit);
+        fh_hit_list_add(&search.hits, &hit, collider->handle);
+        ray->min_distance = fh_distance_past_crack(&crack);
+    }
     return fh_hit_list_finish(&search.hits);
 }
 
@@ -294,9 +374,10 @@ bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction
     sweep.any = hit == NULL;
     fh_collider collider = 0;
     const world_sweep_scene shapes = {{world, filter}, &collider};
-    const fh_sweep_scene scene = {&shapes, cast_capsule_through_world, capsule_touches_world};
+    fh_sweep_scene scene = {&shapes, cast_capsule_through_world, capsule_touches_world};
     fh_dhit best_hit;
-    return fh_sweep_over_seams(&scene, &sweep, &best_hit) &&
+    return trim_sweep_to_world(shapes.view, &sweep) &&
+           fh_cast_any_sweep(&sweep, direction, fh_sweep_through_scene, &scene, &best_hit) &&
            fh_report_hit(&best_hit, collider, hit);
 }
 
@@ -332,8 +413,19 @@ size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_vec3 dir
                           size_t capacity) {
     world_sweep_search search = {.view = {world, filter},
                                  .hits = fh_hit_list_in(hits, capacity, fh_world_order(world))};
-    if (world == NULL || !fh_make_sweep(capsule, direction, max_distance, &search.sweep)) {
+    if (world == NULL || !fh_make_sweep(capsule, direction, max_distance, &search.sweep) ||
+        !trim_sweep_to_world(search.view, &search.sweep)) {
         return 0;
+    }
+    if (fh_starts_far(search.sweep.capsule.a, search.sweep.max_distance)) {
+        fh_collider collider = 0;
+        const world_sweep_scene shapes = {search.view, &collider};
+        fh_sweep_scene scene = {&shapes, cast_capsule_through_world, capsule_touches_world};
+        fh_dhit first;
+        if (!fh_cast_far_sweep(&search.sweep, direction, fh_sweep_through_scene, &scene, &first,
+                               &search.hits.skipped)) {
+            return 0;
+        }
     }
     const fh_rtree_sweep with_slop = sweep_with_slop(&search.sweep);
     cast_through_world(world, &with_slop, list_sweep_hit_of_proxy, &search);
@@ -361,6 +453,9 @@ size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const
     world_contact_search search = {fh_widen_capsule(capsule),
                                    fh_contact_list_in(contacts, capacity)};
     search.contacts.order = fh_world_order(world);
+    if (!trim_capsule_to_world((filtered_world){world, filter}, &search.capsule)) {
+        return 0;
+    }
     const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
     fh_world_search(world, &bounds, filter, collect_world_contacts, &search);
     return fh_contact_list_finish(&search.contacts);
@@ -389,6 +484,9 @@ size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
     }
     world_handle_search search = {fh_widen_capsule(capsule),
                                   fh_handle_list_in(world, colliders, capacity)};
+    if (!trim_capsule_to_world((filtered_world){world, filter}, &search.capsule)) {
+        return 0;
+    }
     const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
     fh_world_search(world, &bounds, filter, collect_touched_handle, &search);
     return fh_handle_list_finish(&search.handles);

@@ -44,7 +44,12 @@ static bool height_on(fh_triangle t, fh_up up, fh_vec3 point, float *height) {
 
 static void assert_has_height(fh_triangle triangle, fh_up up, fh_vec3 point, float height) {
     float own = NAN;
-    assert_that(height_on(triangle, up, point, &own));
+    if (!height_on(triangle, up, point, &own)) { /* then it is beside a crack */
+        const piece side = {.kind = PIECE_TRIANGLE, .triangle = widen_triangle(triangle)};
+        assert_at_most(piece_distance(&side, point_segment(widen(at_height(point, up, height)))),
+                       crack_width_beside(&side));
+        return;
+    }
     const double error = ground_height_error(&(piece){.triangle = widen_triangle(triangle)}, up);
     assert_near(height, own, error + ulps(1, own) + FLT_MIN);
 }

@@ -88,6 +88,12 @@ static inline double double_error_bound(const piece *shape, dsegment near) {
     return FLT_MIN + 1e-9 * fmax(extent, fmax(dlargest(near.a), dlargest(near.b)));
 }
 
+/* The width of the cracks that the manual says are closed. */
+static inline double crack_width_beside(const piece *shape) {
+    const dbox bounds = piece_bounds(shape);
+    return ulps(4, fmax(shape->pivot, fmax(dlargest(bounds.low), dlargest(bounds.high))));
+}
+
 static inline double piece_size(const piece *shape) {
     const dbox bounds = piece_bounds(shape);
     return ddistance(bounds.low, bounds.high);

@@ -39,6 +39,20 @@ static void judge_face(const piece *shape, const fh_hit *hit, double tolerance,
     assert_vec_near(hit->point, interpolated, tolerance + ulps(1, piece_size(shape)));
 }
 
+/* How far beside a piece a line may stop. That is nothing, unless another piece is as near to the
+ * line, as the other side of a crack is. */
+static double crack_allowance(const reference *scene, const piece *shape, dsegment line) {
+    const region area = region_around(line, 4 * crack_width_beside(shape));
+    for (const piece *other = NULL; (other = reference_next(scene, &area, other)) != NULL;) {
+        const double width = fmax(crack_width_beside(shape), crack_width_beside(other));
+        if (other != shape && piece_distance(other, line) <= width &&
+            !piece_certainly_blocks(other, line, 0)) {
+            return width;
+        }
+    }
+    return 0;
+}
+
 /* What holds for a hit of any kind, from a query that started at start. */
 static void judge_surface(const piece *shape, const fh_hit *hit, dsegment start, float max_distance,
                           double barycentric_error) {
@@ -91,7 +105,14 @@ static void judge_floor(const reference *scene, fh_vec3 point, float max_distanc
     judge_surface(shape, hit, rounding, max_distance, barycentric_error);
     const double depth = fmin(height_of(point, scene->up) - height, FLT_MAX);
     assert_vec_near(hit->point, widen(at_height(point, scene->up, (float)height)), 0);
-    assert_at_most(piece_distance(shape, rounding), double_error_bound(shape, rounding));
+    const double beside = piece_distance(shape, rounding) - double_error_bound(shape, rounding);
+    if (beside > 0) {
+        assert_at_most(beside,
+                       crack_allowance(scene, shape,
+                                       vertical_segment(point, scene->up,
+                                                        reference_farthest(scene, dv(0, 0, 0)),
+                                                        height - error)));
+    }
     assert_at_least(depth, 0);
     assert_near(hit->distance, depth, ulps(1, depth) + FLT_MIN);
     judge_normal(shape, hit,
@@ -136,8 +157,11 @@ void judge_ray_hit(const reference *scene, const query_input *query, const fh_hi
     const piece *shape =
         judge_exact_surface(scene, hit, point_segment(origin), query->max_distance);
     const dvec reached = dmove(origin, direction, hit->distance);
-    const double tolerance =
+    double tolerance =
         ulps(1, hit->distance) + double_error_bound(shape, (dsegment){origin, reached});
+    if (piece_distance(shape, point_segment(reached)) > tolerance) {
+        tolerance += crack_allowance(scene, shape, (dsegment){origin, reached});
+    }
     assert_at_most(piece_distance(shape, point_segment(reached)), tolerance);
     assert_vec_near(hit->point, reached, tolerance + ulps(1, dlargest(reached)));
     judge_normal(shape, hit, tolerance);

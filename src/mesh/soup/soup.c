@@ -3,6 +3,7 @@
  *
  * This file also shares out the memory. A mesh is held to a number of bytes for each triangle, and
  * the normals and the XZ index get what the quads and the BVH leave. */
+#include "geometry/crack.h"
 #include "mesh/soup/soup_build.h"
 #include "mesh/soup/soup_ground.h"
 
@@ -250,6 +251,7 @@ bool fh_check_soup(const fh_mesh *mesh, fh_error *error) {
 }
 
 void fh_soup_bind(fh_mesh *mesh) {
+    mesh->crack_width = fh_float_above(fh_crack_width_in(&mesh->bounds));
     fh_soup *soup = &mesh->as.soup;
     _Static_assert(sizeof(fh_quad) >= QUAD_NORMALS_BYTES, "the alias must be long enough");
     if (!soup->has_normals) {

@@ -7,6 +7,8 @@
  * there. The others go on in a loop that is kept out of line. */
 #include "mesh/soup/soup_ground.h"
 
+#include "mesh/mesh_crack.h"
+
 /* The error bound, which is computed once, when the soup is built. */
 
 /* For a point in a triangle's bounds, an edge function is off by at most 7 roundings of the bounds'
@@ -30,12 +32,14 @@
 #define MIN_CORNER_HEIGHT 0x1p-60f
 
 /* Rounds an error up to a power of two. That leaves the low bits to the other packed attributes,
- * which can only enlarge the bound. */
-static uint32_t error_bound_bits(float error) {
+ * which can only enlarge the bound. The bound also holds a crack's width, as a barycentric, so that
+ * every near miss is uncertain. */
+static uint32_t error_bound_bits(float error, float crack) {
     const uint32_t exponent_mask = 0x7f800000u;
     const uint32_t doubling = 0x00800000u;
     const float bound =
-        error > MAX_BARYCENTRIC_ERROR && error < BOUND_NEVER_INSIDE ? BOUND_NEVER_INSIDE : error;
+        crack +
+        (error > MAX_BARYCENTRIC_ERROR && error < BOUND_NEVER_INSIDE ? BOUND_NEVER_INSIDE : error);
     return bound < 0.5f * FLT_MAX ? (fh_float_bits(bound) & exponent_mask) + doubling
                                   : BOUND_ALWAYS_UNCERTAIN_BITS;
 }
@@ -44,6 +48,12 @@ static uint32_t error_bound_bits(float error) {
 FH_INLINE fh_f8 longer_outer_edges(const fh_outer_edges *edges) {
     const fh_f8 lengths = fh_f8_abs(edges->vectors);
     return fh_f8_max(lengths, fh_f8_swap(lengths));
+}
+
+/* No edge of a triangle is longer than this along one axis: an outer one, or the shared one. */
+FH_INLINE fh_f8 longest_edges(const fh_outer_edges *edges) {
+    return fh_f8_max(longer_outer_edges(edges),
+                     fh_f8_abs(fh_f8_add(edges->vectors, fh_f8_swap(edges->vectors))));
 }
 
 void FH_KERNEL(fh_set_error_bounds)(fh_quad *quads, uint32_t count, uint32_t up_axis) {
@@ -56,20 +66,42 @@ void FH_KERNEL(fh_set_error_bounds)(fh_quad *quads, uint32_t count, uint32_t up_
             fh_f8_add(fh_f8_mul(bounds_areas, fh_f8_splat(EDGE_FUNCTION_ERROR)),
                       fh_f8_splat(MIN_EDGE_FUNCTION_ERROR));
         float errors[8];
-        fh_f8_store(errors, fh_f8_div(edge_errors, fh_f8_abs(fh_packet_areas(&x, &z))));
+        const fh_f8 areas = fh_f8_abs(fh_packet_areas(&x, &z));
+        fh_f8_store(errors, fh_f8_div(edge_errors, areas));
+
+        const fh_bounds bounds = fh_quad_bounds(quad);
+        const fh_f8 width = fh_f8_splat(fh_float_above(fh_crack_width_in(&bounds)));
+        float cracks[8];
+        fh_f8_store(
+            cracks,
+            fh_f8_div(fh_f8_mul(width, fh_f8_add(longest_edges(&x), longest_edges(&z))), areas));
 
         const fh_f4 heights = fh_f4_abs(fh_f4_load(quad->corners[up_axis]));
         const bool has_tiny_height = (fh_f4_less(heights, fh_f4_splat(MIN_CORNER_HEIGHT)) &
                                       fh_f4_less(fh_f4_splat(0.0f), heights)) != 0;
         for (uint32_t which = 0; which < 2; which++) {
-            quad->infos[which].attributes |= has_tiny_height
-                                                 ? BOUND_ALWAYS_UNCERTAIN_BITS
-                                                 : error_bound_bits(errors[2 * which + 1]);
+            quad->infos[which].attributes |=
+                has_tiny_height ? BOUND_ALWAYS_UNCERTAIN_BITS
+                                : error_bound_bits(errors[2 * which + 1], cracks[2 * which + 1]);
         }
     }
 }
 
 /* The fallback, for a ray that is near an edge or on a thin triangle. */
+
+static FH_NOINLINE void keep_higher_crack(const fh_mesh *mesh, const fh_vertical_ray *ray,
+                                          fh_soup_hit *best) {
+    double below = FLT_MAX;
+    fh_ground_hit crack;
+    if (fh_ground_of_crack(mesh, ray, &below, &crack) && crack.height > best->height) {
+        const fh_soup *soup = &mesh->as.soup;
+        const size_t slot = (size_t)soup->quad_of[crack.triangle] * FH_XZ_SLOT_SCALE;
+        const fh_quad *quad = fh_quad_at_slot(soup, slot);
+        const size_t which = quad->infos[1].triangle == crack.triangle;
+        *best = (fh_soup_hit){crack.height, crack.u, crack.v, &quad->infos[which],
+                              fh_normals_at_slot(soup, slot) + which};
+    }
+}
 
 FH_NOINLINE void FH_KERNEL(fh_test_uncertain)(const fh_mesh *mesh, fh_slot_packet packet,
                                               uint32_t mask, fh_vertical_ray ray,
@@ -79,6 +111,7 @@ FH_NOINLINE void FH_KERNEL(fh_test_uncertain)(const fh_mesh *mesh, fh_slot_packe
         return;
     }
     const fh_soup *soup = &mesh->as.soup;
+    float under_near_miss = FH_NO_HEIGHT;
     for (; mask != 0; mask &= mask - 1) {
         const uint32_t lane = fh_lowest_bit(mask);
         const uint32_t which = lane / 2 % 2;
@@ -89,11 +122,17 @@ FH_NOINLINE void FH_KERNEL(fh_test_uncertain)(const fh_mesh *mesh, fh_slot_packe
         }
         const fh_face face = fh_quad_face(quad, which);
         fh_ground_hit exact;
+        fh_near_miss miss;
         if (fh_ground_of_face(mesh, &ray, &face, &exact)) {
             const fh_soup_hit hit = {exact.height, exact.u, exact.v, &quad->infos[which],
                                      fh_normals_at_slot(soup, slot) + which};
             fh_keep_higher_soup_hit(&hit, best);
+        } else if (fh_is_near_miss_of_ground(mesh, &ray, &face, &miss)) {
+            under_near_miss = glm_max(under_near_miss, fh_height_under_near_miss(&ray, &miss));
         }
+    }
+    if (under_near_miss > best->height) {
+        keep_higher_crack(mesh, &ray, best);
     }
 }
 

@@ -8,6 +8,7 @@
  * edges and the corners of the cell that the triangle covers, so it is enough to bound those. All x
  * and z here are through the cell's transform, which makes the cell 0..1. */
 #include "base/sort.h"
+#include "geometry/crack.h"
 #include "mesh/soup/soup_build.h"
 
 /* A quad that sticks out of its cell by less than this many cells is not worth clipping to it. */
@@ -252,7 +253,13 @@ uint32_t FH_KERNEL(fh_make_xz_entries)(const fh_ground_quads *ground, const fh_x
         const dop_bounds bounds = bound_quad_in_cell(ground, &cell->transform, cell->slots[i]);
         entries[count].heights = quantise_top_and_bottom(index, bounds.heights);
         entries[count].scaled_slot = cell->slots[i] * FH_XZ_SLOT_SCALE;
-        count += quantise_dop(&bounds, cell->transform.error, &entries[count]);
+
+        /* The 8-DOP also holds the points that have the quad as a near miss. */
+        const fh_cell_transform *transform = &cell->transform;
+        const fh_bounds whole = fh_quad_bounds(&ground->quads[cell->slots[i]]);
+        const double crack =
+            fh_crack_width_in(&whole) * fh_max(transform->scale[0], transform->scale[1]);
+        count += quantise_dop(&bounds, transform->error + crack, &entries[count]);
     }
     fh_xz_entry spare;
     fh_sort((fh_order){sizeof spare, xz_entry_is_higher, NULL}, entries, count, &spare);
