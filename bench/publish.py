@@ -97,11 +97,14 @@ def times(tables: Tables) -> Table:
         return column_by([row for name in names for row in tables[name]], "mesh", "foothold")
 
     triangles = column_by(tables["memory"], "mesh", "triangles")
+    restores = {row["mesh"]: row["Jolt"] for row in tables["load"] if "Jolt" in row}
     steps = [row for row in tables["characters"] if row["controller"] == "foothold"]
     return [
         sample("Triangles", {mesh: f"{int(triangles[mesh]):,}" for mesh in SAMPLE_MESHES}),
         sample("Bytes a triangle", ours("memory")),
         sample("Building, ms", ours("build")),
+        sample("Loading it baked, ms", ours("load")),
+        sample("Jolt's restore, ms", restores),
         *(sample(f"{name}, ns", ours(*sources)) for name, sources in TIMES.items()),
         sample("Character step, ns", column_by(steps, "mesh", "step")),
         sample("Its 99.9th percentile, ns", column_by(steps, "mesh", "99.9th percentile")),

@@ -149,7 +149,7 @@ static void query_every_triangle(const fh_mesh *mesh, fh_up up) {
         fh_mesh_heights(mesh, points, BATCH, 0, heights, NULL, materials);
         fh_mesh_heights(mesh, points, BATCH, 0, heights, normals, NULL);
         for (uint32_t i = 0; i < BATCH; i++) {
-            assert_at_most(fabs(heights[i]) + dlength(widen(normals[i])), DBL_MAX);
+            assert_at_most(fabs((double)heights[i]) + dlength(widen(normals[i])), DBL_MAX);
         }
     }
 }
