@@ -47,41 +47,6 @@ static void visit_faces_on_vertical_ray(const fh_mesh *mesh, const fh_vertical_r
     }
 }
 
-typedef struct highest_face_query {
-    const fh_mesh *mesh;
-    const fh_vertical_ray *ray;
-    fh_ground_hit best;
-    bool has_near_miss;
-} highest_face_query;
-
-static bool keep_highest_face(void *context, const fh_face *face) {
-    highest_face_query *query = context;
-    fh_ground_hit hit;
-    fh_near_miss miss;
-    if (!fh_ground_of_face(query->mesh, query->ray, face, &hit)) {
-        query->has_near_miss |= fh_is_near_miss_of_ground(query->mesh, query->ray, face, &miss);
-    } else if (fh_is_above(hit.height, hit.triangle, query->best.height, query->best.triangle)) {
-        query->best = hit;
-    }
-    return true;
-}
-
-bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_ground_hit *hit) {
-    highest_face_query query = {mesh, ray, {.height = FH_NO_HEIGHT}, false};
-    visit_faces_on_vertical_ray(mesh, ray, keep_highest_face, &query);
-    double below = FLT_MAX;
-    fh_ground_hit crack;
-    if (query.has_near_miss && fh_ground_of_crack(mesh, ray, &below, &crack) &&
-        crack.height > query.best.height) {
-        query.best = crack;
-    }
-    if (query.best.height == FH_NO_HEIGHT) {
-        return false;
-    }
-    *hit = query.best;
-    return true;
-}
-
 /* ---- The kernels that any mesh can use ---- */
 
 static fh_vertical_ray vertical_ray_from_point(const fh_mesh *mesh, fh_vec3 point) {
@@ -156,11 +121,7 @@ static float located_height(const locate_query *query, uint32_t triangle) {
     if (fh_is_near_miss_of_ground(mesh, &query->ray, &face, &miss)) {
         return fh_near_miss_height(&query->ray, &miss);
     }
-    if (mesh->as.soup.xz_index.cells != NULL) {
-        return FH_DISPATCH(fh_indexed_height)(mesh, &query->ray, triangle);
-    }
-    fh_ground_hit hit;
-    return fh_ground_of_face(mesh, &query->ray, &face, &hit) ? hit.height : FH_NO_HEIGHT;
+    return FH_DISPATCH(fh_indexed_height)(mesh, &query->ray, triangle);
 }
 
 /* The caller's array holds only indices, so each comparison finds the heights again. */

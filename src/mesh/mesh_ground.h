@@ -274,10 +274,7 @@ FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float m
 bool fh_ground_of_face(const fh_mesh *mesh, const fh_vertical_ray *ray, const fh_face *face,
                        fh_ground_hit *hit);
 
-/* A cast_down kernel for a soup that has no XZ index. */
-bool fh_ground_by_bvh(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_ground_hit *hit);
-
-/* The other three kernels, each by way of the mesh's cast_down. */
+/* Three of the kernels, each by way of the mesh's cast_down. */
 bool fh_generic_height(const fh_mesh *mesh, float x, float z, float *height);
 bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, fh_hit *hit);
 size_t fh_generic_heights(const fh_mesh *mesh, const fh_point_batch *batch);

@@ -37,7 +37,7 @@ bool fh_check_bytes_left(const fh_reader *section, const char *name, uint64_t si
 
 /* Add one whenever a build or the writer comes to give other bytes, or the same bytes another
  * meaning. A save of any other version is built again from its geometry. */
-#define FH_SOUP_INDEX_VERSION 1u
+#define FH_SOUP_INDEX_VERSION 2u
 
 #define FH_SAVED_VERTEX_BYTES ((size_t)12)
 #define FH_SAVED_TRIANGLE_BYTES (3 * FH_SAVED_VERTEX_BYTES)

@@ -192,7 +192,7 @@ TEST(a_def_that_makes_no_sense_is_refused_by_name) {
     assert_error(error, FH_ERROR_ARGUMENT, "def");
 }
 
-/* Walls that share no edge leave little memory, however few the floors among them are. */
+/* Walls that share no edge take a quad each, but no room in the index of heights. */
 TEST(single_walls_round_one_floor_stay_within_the_budget) {
     for (int count = 100; count <= 2500; count *= 5) {
         builder list = {0};
@@ -201,7 +201,7 @@ TEST(single_walls_round_one_floor_stay_within_the_budget) {
             builder_triangle(&list, v3(i, 0, 0), v3(i, 1, 0), v3(i, 0, 1));
         }
         fh_mesh *mesh = builder_finish(&list);
-        assert_between((double)fh_mesh_describe(mesh).bytes / count, 1, 96);
+        assert_between((double)fh_mesh_describe(mesh).bytes / count, 1, 128);
         assert_that(fh_mesh_height(mesh, 0.25f, 0.5f, NULL));
         fh_mesh_destroy(mesh);
     }

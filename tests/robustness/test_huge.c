@@ -8,7 +8,12 @@
 #include <sys/resource.h>
 #endif
 
-enum { MILLION = 1000000, BYTES_A_TRIANGLE = 96, BYTES_A_TRIANGLE_WHILE_BUILDING = 256 };
+enum {
+    MILLION = 1000000,
+    BYTES_A_PAIRED_TRIANGLE = 96,
+    BYTES_A_LONE_TRIANGLE = 160,
+    BYTES_A_TRIANGLE_WHILE_BUILDING = 256
+};
 
 /* No speed target: many times what the slowest build needs, and far less than a quadratic would. */
 static int cap_processor_time(void **state) {
@@ -62,14 +67,14 @@ TEST(sizes_past_the_limits_are_refused_before_any_work) {
 }
 
 /* Every triangle is level, at y = 0, and has the origin on it. */
-static void assert_pile_is_answered(builder list) {
+static void assert_pile_is_answered(builder list, double bytes_a_triangle) {
     ledger account = {.byte_cap = BYTES_A_TRIANGLE_WHILE_BUILDING * list.count};
     fh_mesh_def def = builder_def(&list);
     def.allocator = ledger_allocator(&account);
     fh_error error;
     fh_mesh *mesh = fh_mesh_create(&def, &error);
     assert_error(error, FH_OK, "");
-    assert_at_most((double)account.bytes / (double)list.count, BYTES_A_TRIANGLE);
+    assert_at_most((double)account.bytes / (double)list.count, bytes_a_triangle);
 
     const fh_capsule above = ball_at(v3(0, 2, 0), 1);
     const fh_vec3 down = {0, -1, 0};
@@ -94,7 +99,7 @@ TEST(a_million_copies_of_one_triangle) {
     for (int i = 0; i < MILLION; i++) {
         builder_triangle(&list, v3(-1, 0, -1), v3(0, 0, 2), v3(1, 0, -1));
     }
-    assert_pile_is_answered(list);
+    assert_pile_is_answered(list, BYTES_A_PAIRED_TRIANGLE);
 }
 
 static fh_vec3 on_rim(double turns) {
@@ -107,7 +112,7 @@ TEST(a_million_slivers_through_one_point) {
         const double turns = (double)i / MILLION;
         builder_triangle(&list, on_rim(turns + 0.5), on_rim(turns - 1e-6), on_rim(turns + 1e-6));
     }
-    assert_pile_is_answered(list);
+    assert_pile_is_answered(list, BYTES_A_LONE_TRIANGLE);
 }
 
 TEST(a_fan_of_slivers) {
@@ -117,7 +122,7 @@ TEST(a_fan_of_slivers) {
         builder_triangle(&list, v3(0, 0, 0), on_rim((double)i / BLADES),
                          on_rim((i + 1.0) / BLADES));
     }
-    assert_pile_is_answered(list);
+    assert_pile_is_answered(list, BYTES_A_PAIRED_TRIANGLE);
 }
 
 TEST(a_grid_of_the_longest_side) {

@@ -1,8 +1,8 @@
 /* A soup's life: checking the caller's input, running the stages of the build that soup_build.h
  * lists, and binding, validating and releasing the result. fh_mesh_create is at the end.
  *
- * This file also shares out the memory. A mesh is held to a number of bytes for each triangle, and
- * the normals and the XZ index get what the quads and the BVH leave. */
+ * This file also shares out the memory. A mesh aims at a number of bytes for each triangle, and the
+ * XZ index gets what the other arrays leave of that, or else the least that keeps it quick. */
 #include "geometry/crack.h"
 #include "mesh/soup/soup_build.h"
 #include "mesh/soup/soup_ground.h"
@@ -15,11 +15,9 @@
 /* What any XZ index spends: the empty list, the padding, and the rounding of its allocations. */
 #define XZ_FIXED_BYTES 256.0
 
-/* With a smaller budget than this, the BVH serves better than the few long lists that would fit. */
-#define XZ_MIN_ENTRIES_PER_QUAD 2.0
-
-/* The memory of a mesh with fewer triangles is mostly a fixed cost, and is held to no budget. */
-#define SOUP_FEW_TRIANGLES 100u
+/* Triangles that share no edge take a quad each, which leaves the XZ index nothing. It may always
+ * spend this much on each quad that is ground. */
+#define XZ_MIN_BYTES_PER_QUAD (3.0 * FH_XZ_ENTRY_BYTES)
 
 /* Checking the input. */
 
@@ -170,53 +168,29 @@ static fh_ground_quads find_ground_quads(const fh_mesh *mesh, fh_vec3 *normals, 
             ground.bounds = fh_bounds_merge(ground.bounds, fh_quad_bounds(&soup->quads[slot]));
         }
     }
+    if (ground.count == 0) {
+        ground.bounds = (fh_bounds){{0.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 1.0f}}; /* any will do */
+    }
     return ground;
 }
 
-static bool xz_index_is_affordable(const fh_mesh *mesh, uint32_t ground_count, double budget) {
-    return (mesh->triangle_count < SOUP_FEW_TRIANGLES && ground_count <= FH_XZ_BLOCK) ||
-           budget >= XZ_MIN_ENTRIES_PER_QUAD * FH_XZ_ENTRY_BYTES * ground_count;
-}
-
-static void release_soup_normals(fh_mesh *mesh) {
-    fh_soup *soup = &mesh->as.soup;
-    if (soup->has_normals) {
-        fh_release(&mesh->heap, soup->normals, soup->quad_count + 1, QUAD_NORMALS_BYTES);
-    }
-    soup->has_normals = false;
-    soup->normals = NULL;
-}
-
-/* Stages 5 and 6. A soup whose triangles share few edges spends its memory on quads. The normals
- * are then the first to go, and the XZ index the next. */
+/* Stages 5 and 6. */
 static bool build_normals_and_xz_index(fh_mesh *mesh, size_t exempt_bytes, fh_error *error) {
     fh_soup *soup = &mesh->as.soup;
     fh_heap *heap = &mesh->heap;
     soup->normals = fh_allocate(heap, soup->quad_count + 1, QUAD_NORMALS_BYTES, error);
-    soup->has_normals = soup->normals != NULL;
-    if (!soup->has_normals) {
+    if (soup->normals == NULL) {
         return false;
     }
-    double budget = SOUP_BYTES_PER_TRIANGLE * mesh->triangle_count -
-                    (double)(heap->bytes - exempt_bytes) - XZ_FIXED_BYTES;
+    const double bytes_left = SOUP_BYTES_PER_TRIANGLE * mesh->triangle_count -
+                              (double)(heap->bytes - exempt_bytes) - XZ_FIXED_BYTES;
     uint32_t *slots = fh_allocate(heap, soup->quad_count, sizeof *slots, error);
     if (slots == NULL) {
         return false;
     }
     const fh_ground_quads ground = find_ground_quads(mesh, soup->normals, slots);
-
-    const bool keeps_normals =
-        ground.count > 0 && xz_index_is_affordable(mesh, ground.count, budget);
-    if (!keeps_normals) {
-        budget += (double)QUAD_NORMALS_BYTES * soup->quad_count;
-    }
-    bool built = true;
-    if (ground.count > 0 && xz_index_is_affordable(mesh, ground.count, budget)) {
-        built = fh_build_xz_index(&ground, budget, heap, &soup->xz_index, error);
-    }
-    if (!keeps_normals) {
-        release_soup_normals(mesh); /* only now, since the index's build reads them */
-    }
+    const double budget = fh_max(bytes_left, XZ_MIN_BYTES_PER_QUAD * ground.count);
+    const bool built = fh_build_xz_index(&ground, budget, heap, &soup->xz_index, error);
     fh_release(heap, slots, soup->quad_count, sizeof *slots);
     return built;
 }
@@ -252,11 +226,6 @@ bool fh_check_soup(const fh_mesh *mesh, fh_error *error) {
 
 void fh_soup_bind(fh_mesh *mesh) {
     mesh->crack_width = fh_float_above(fh_crack_width_in(&mesh->bounds));
-    fh_soup *soup = &mesh->as.soup;
-    _Static_assert(sizeof(fh_quad) >= QUAD_NORMALS_BYTES, "the alias must be long enough");
-    if (!soup->has_normals) {
-        soup->normals = (fh_vec3 *)soup->quads;
-    }
     FH_DISPATCH(fh_soup_choose_kernels)(mesh);
 }
 
@@ -266,7 +235,7 @@ void fh_soup_release(fh_mesh *mesh) {
     fh_release(heap, soup->quads, soup->quad_count + 1, sizeof *soup->quads);
     fh_release(heap, soup->nodes, soup->node_count, sizeof *soup->nodes);
     fh_release(heap, soup->quad_of, mesh->triangle_count, sizeof *soup->quad_of);
-    release_soup_normals(mesh);
+    fh_release(heap, soup->normals, soup->quad_count + 1, QUAD_NORMALS_BYTES);
     fh_release_xz_index(heap, &soup->xz_index);
 }
 

@@ -4,8 +4,8 @@
  * indexes share them: a BVH for rays and shapes, and the XZ index (xz_index.h) for heights.
  *
  * A soup is a few counted arrays that refer to each other by index, never by address, so they can
- * be copied as bytes. The two things that cannot be, the kernel table and the alias that stands for
- * missing normals, are set by fh_soup_bind. soup_build.h describes how the arrays are made. */
+ * be copied as bytes. The kernel table cannot be, and is set by fh_soup_bind. soup_build.h
+ * describes how the arrays are made. */
 #ifndef FH_MESH_SOUP_SOUP_H
 #define FH_MESH_SOUP_SOUP_H
 
@@ -26,16 +26,11 @@ typedef struct fh_soup {
      * over, and which a ground query tests when it has too few candidates. */
     fh_quad *quads;
     /* Two upward unit normals for each of those quads, since computing one would take a ground
-     * query too long. A vertical or missing triangle has zeros.
-     *
-     * Without has_normals this is an alias of `quads`. A search can then form addresses in it as
-     * usual, with no branch, and its caller computes the normal of the one triangle that was hit.
-     */
+     * query too long. A vertical or missing triangle has zeros. */
     fh_vec3 *normals;
     fh_bvh_node *nodes; /* node_count, in depth-first order */
     uint32_t *quad_of;  /* the slot of each of the caller's triangles */
     uint32_t quad_count, node_count;
-    bool has_normals;
 } fh_soup;
 
 FH_INLINE fh_face fh_soup_face(const fh_soup *soup, uint32_t triangle) {
@@ -43,7 +38,7 @@ FH_INLINE fh_face fh_soup_face(const fh_soup *soup, uint32_t triangle) {
     return fh_quad_face(quad, quad->infos[1].triangle == triangle);
 }
 
-/* Sets all that is derived from the arrays: the kernel table, and the normals' alias. */
+/* Sets the kernel table and the width of a crack. */
 void fh_soup_bind(fh_mesh *mesh);
 
 /* Checks all that keeps a query from crashing or hanging: that every index is in range, that both

@@ -351,8 +351,6 @@ static size_t write_soup_chunk(const fh_point_batch *batch, const fh_chunk *chun
 }
 
 size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
-    FH_ASSERT(mesh->as.soup.xz_index.cells != NULL);
-    FH_ASSERT(mesh->as.soup.has_normals || batch->normals == NULL);
     size_t hit_count = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;

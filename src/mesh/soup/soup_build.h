@@ -120,7 +120,7 @@ typedef struct fh_ground_quads {
     fh_bounds bounds;
 } fh_ground_quads;
 
-/* Stage 6: the XZ index over the ground, which must not be empty, in about `budget` bytes. */
+/* Stage 6: the XZ index over the ground, which may be empty, in about `budget` bytes. */
 
 /* What the index spends on each entry of a list, and on each cell with its list's end. */
 #define FH_XZ_ENTRY_BYTES 16.0

@@ -100,7 +100,7 @@ bool FH_KERNEL(fh_soup_faces_have_area)(const fh_mesh *mesh) {
 /* Wrong normals only give wrong answers, so it is enough that no component is past 1, or NaN. */
 bool FH_KERNEL(fh_soup_normals_are_valid)(const fh_soup *soup) {
     const float *components = (const float *)soup->normals;
-    const size_t count = soup->has_normals ? 6 * ((size_t)soup->quad_count + 1) : 0;
+    const size_t count = 6 * ((size_t)soup->quad_count + 1);
     uint32_t valid = ALL_EIGHT_LANES;
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {

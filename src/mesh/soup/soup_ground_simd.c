@@ -182,7 +182,7 @@ FH_INLINE bool search_soup_ground(const fh_mesh *mesh, uint32_t up_axis, const f
                                   bool transformed, fh_d4 point, fh_soup_hit *best) {
     /* Look up the candidates, and take the first two. */
     const fh_soup *soup = &mesh->as.soup;
-    FH_ASSERT(soup->xz_index.cells != NULL && up_axis == mesh->up_axis);
+    FH_ASSERT(up_axis == mesh->up_axis);
     const fh_xz_candidates all = fh_xz_candidates_under(&soup->xz_index, point);
     fh_xz_candidates rest = all;
     const fh_slot_packet packet = fh_take_slot_packet(&rest);
@@ -299,24 +299,6 @@ static bool soup_cast_down(const fh_mesh *mesh, const fh_vertical_ray *ray, fh_g
     return true;
 }
 
-/* fh_mesh_cast_down for a soup that stores no normals. A batch comes this way too, so the top may
- * be NaN. */
-static bool soup_cast_down_without_normals(const fh_mesh *mesh, const fh_vertical_ray *ray,
-                                           fh_ground_hit *hit) {
-    if (!(ray->top >= -FLT_MAX) || !soup_cast_down(mesh, ray, hit)) {
-        return false;
-    }
-    const fh_face face = fh_soup_face(&mesh->as.soup, hit->triangle);
-    fh_f4_store(hit->normal,
-                fh_normal_lanes(fh_upward_normal(mesh, fh_area_normal(&face.corners))));
-    return true;
-}
-
-static size_t soup_heights_without_normals(const fh_mesh *mesh, const fh_point_batch *batch) {
-    return batch->normals != NULL ? fh_generic_heights(mesh, batch)
-                                  : FH_KERNEL(fh_soup_heights)(mesh, batch);
-}
-
 float FH_KERNEL(fh_indexed_height)(const fh_mesh *mesh, const fh_vertical_ray *ray,
                                    uint32_t triangle) {
     FH_ASSERT(triangle < mesh->triangle_count);
@@ -333,17 +315,7 @@ float FH_KERNEL(fh_indexed_height)(const fh_mesh *mesh, const fh_vertical_ray *r
 }
 
 void FH_KERNEL(fh_soup_choose_kernels)(fh_mesh *mesh) {
-    const fh_soup *soup = &mesh->as.soup;
-    if (soup->xz_index.cells == NULL) {
-        mesh->kernels = (fh_ground_kernels){fh_generic_height, fh_generic_ground, fh_ground_by_bvh,
-                                            fh_generic_heights};
-    } else if (!soup->has_normals) {
-        mesh->kernels =
-            (fh_ground_kernels){soup_height, fh_generic_ground, soup_cast_down_without_normals,
-                                soup_heights_without_normals};
-    } else {
-        mesh->kernels = (fh_ground_kernels){
-            soup_height, mesh->up_axis == 1 ? soup_ground_y_up : soup_ground_z_up, soup_cast_down,
-            FH_KERNEL(fh_soup_heights)};
-    }
+    mesh->kernels =
+        (fh_ground_kernels){soup_height, mesh->up_axis == 1 ? soup_ground_y_up : soup_ground_z_up,
+                            soup_cast_down, FH_KERNEL(fh_soup_heights)};
 }

@@ -19,7 +19,7 @@ _Static_assert(sizeof(fh_bvh_node) == 7 * sizeof(uint32_t[FH_NODE_WIDTH]),
 _Static_assert(sizeof(fh_xz_cell) == 8, "a cell is saved in as many bytes as it has");
 
 static size_t stored_normal_count(const fh_soup *soup) {
-    return soup->has_normals ? 2 * ((size_t)soup->quad_count + 1) : 0;
+    return 2 * ((size_t)soup->quad_count + 1);
 }
 
 /* ---- Writing ---- */
@@ -38,7 +38,6 @@ static void write_soup_index_header(fh_writer *writer, const fh_mesh *mesh) {
     fh_write_u32(writer, soup->node_count);
     fh_write_u32(writer, (uint32_t)xz->cell_count);
     fh_write_u32(writer, (uint32_t)xz->word_count);
-    fh_write_u8(writer, soup->has_normals);
     fh_write_array(writer, mesh->bounds.min, 3, sizeof(float));
     fh_write_array(writer, mesh->bounds.max, 3, sizeof(float));
     fh_write_array(writer, xz->scale, XZ_SAVED_LANES, sizeof(double));
@@ -91,8 +90,6 @@ static bool read_soup_index_header(fh_reader *index, fh_mesh *mesh, fh_error *er
     soup->node_count = fh_read_u32(index);
     xz->cell_count = fh_read_u32(index);
     xz->word_count = fh_read_u32(index);
-    const uint32_t has_normals = fh_read_u8(index);
-    soup->has_normals = has_normals != 0;
     fh_read_array(index, mesh->bounds.min, 3, sizeof(float));
     fh_read_array(index, mesh->bounds.max, 3, sizeof(float));
     fh_read_array(index, xz->scale, XZ_SAVED_LANES, sizeof(double));
@@ -102,8 +99,7 @@ static bool read_soup_index_header(fh_reader *index, fh_mesh *mesh, fh_error *er
     xz->top_step = fh_read_f32(index);
     read_xz_cells(index, &xz->root, 1);
     xz->root_bias = fh_read_u64(index);
-    if (has_normals > 1 || soup->quad_count > mesh->triangle_count ||
-        (xz->cell_count == 0) != (xz->word_count == 0)) {
+    if (soup->quad_count > mesh->triangle_count || xz->cell_count == 0 || xz->word_count == 0) {
         return FH_FAIL(error, FH_ERROR_FORMAT, "the counts of the index disagree");
     }
     const uint64_t size = (uint64_t)soup->quad_count * SAVED_QUAD_BYTES +
@@ -121,17 +117,11 @@ static bool allocate_loaded_soup(fh_mesh *mesh, fh_error *error) {
     soup->quads = fh_allocate(heap, soup->quad_count + 1, sizeof *soup->quads, error);
     soup->quad_of = fh_allocate(heap, mesh->triangle_count, sizeof *soup->quad_of, error);
     soup->nodes = fh_allocate(heap, soup->node_count, sizeof *soup->nodes, error);
-    bool allocated = soup->quads != NULL && soup->quad_of != NULL && soup->nodes != NULL;
-    if (allocated && soup->has_normals) {
-        soup->normals = fh_allocate(heap, stored_normal_count(soup), sizeof *soup->normals, error);
-        allocated = soup->normals != NULL;
-    }
-    if (allocated && xz->cell_count > 0) {
-        xz->cells = fh_allocate(heap, xz->cell_count, sizeof *xz->cells, error);
-        xz->words = fh_allocate(heap, xz->word_count, sizeof *xz->words, error);
-        allocated = xz->cells != NULL && xz->words != NULL;
-    }
-    return allocated;
+    soup->normals = fh_allocate(heap, stored_normal_count(soup), sizeof *soup->normals, error);
+    xz->cells = fh_allocate(heap, xz->cell_count, sizeof *xz->cells, error);
+    xz->words = fh_allocate(heap, xz->word_count, sizeof *xz->words, error);
+    return soup->quads != NULL && soup->quad_of != NULL && soup->nodes != NULL &&
+           soup->normals != NULL && xz->cells != NULL && xz->words != NULL;
 }
 
 FH_INLINE void read_quad_corner(fh_quad *quad, uint32_t corner, const uint8_t *vertex) {

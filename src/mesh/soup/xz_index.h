@@ -89,7 +89,7 @@ typedef struct fh_xz_index {
     float top_base, top_step; /* these decode a top; the base is below every quad */
     fh_xz_cell root;          /* always a grid, whose cells come first */
     uint64_t root_bias;       /* what FH_XZ_ROUNDER_BITS adds to the number of a root's cell */
-    fh_xz_cell *cells;        /* depth first; NULL for a soup that has no XZ index */
+    fh_xz_cell *cells;        /* depth first */
     uint32_t *words;          /* the empty list, the other lists, and FH_XZ_BLOCK of padding */
     size_t cell_count, word_count;
 } fh_xz_index;

@@ -239,7 +239,7 @@ static bool store_xz_cell(xz_builder *builder, const fh_build_cell *cell, double
 
 bool fh_build_xz_index(const fh_ground_quads *ground, double budget, fh_heap *heap,
                        fh_xz_index *index, fh_error *error) {
-    FH_ASSERT(ground->count > 0 && index->cells == NULL);
+    FH_ASSERT(index->cells == NULL);
 
     /* Fit the index round the ground. */
     const fh_build_cell root = {xz_root_transform(ground), ground->slots, ground->count};
@@ -397,9 +397,6 @@ static bool xz_list_bounds_its_quads(const fh_mesh *mesh, const fh_xz_cell *cell
 
 bool fh_xz_index_is_valid(const fh_mesh *mesh) {
     const fh_xz_index *index = &mesh->as.soup.xz_index;
-    if (index->cells == NULL) {
-        return index->cell_count == 0 && index->word_count == 0;
-    }
 
     /* Whatever the scales and offsets are, these limits keep a look-up inside the root. */
     if (index->root.rows == 0 || index->root_bias != xz_root_bias(index) ||
