@@ -55,9 +55,8 @@ fh_dvec fh_relative_velocity(const fh_step_config *config, const fh_step_state *
     fh_timeline *timeline = config->timeline;
     const fh_travel *travel = fh_travel_of(timeline, collider);
     if (travel->seconds == 0.0) {
-        /* When no time passes, a mover is taken to keep up with the frame. */
-        return timeline->is_timeless && collider->has_moves ? no_velocity
-                                                            : fh_negate(state->frame_velocity);
+        /* When no time passes, nothing shows what is under way, so all is taken to keep up. */
+        return timeline->is_timeless ? no_velocity : fh_negate(state->frame_velocity);
     }
     const fh_surface_velocity own = fh_travel_velocity(travel, timeline->time, point);
     const fh_dvec relative = fh_sub(own.velocity, state->frame_velocity);
