@@ -11,6 +11,7 @@
 #include "geometry/convex.h"
 #include "geometry/hit.h"
 #include "geometry/obb.h"
+#include "geometry/oblique.h"
 #include "geometry/triangle.h"
 #include "mesh/grid/grid.h"
 #include "mesh/hull/hull.h"
@@ -164,11 +165,18 @@ typedef bool fh_touch_visitor(void *context, const fh_face *face, const fh_close
 FH_DECLARE_KERNEL(bool, fh_mesh_visit_faces, const fh_mesh *mesh, const fh_bounds *box,
                   fh_face_visitor *visit, void *context);
 
+/* Sets the slabs of a shape in the mesh's space, and returns true, if it is oblique there. */
+FH_INLINE bool fh_is_oblique_in_mesh(const fh_mesh *mesh, const fh_swept_shape *shape, double scale,
+                                     fh_oblique_slabs *slabs) {
+    return fh_set_oblique_slabs(slabs, shape, scale, &mesh->bounds, mesh->triangle_count);
+}
+
 /* A box that moves in a unit direction, no further than *max_distance / scale. */
 typedef struct fh_moving_box {
     fh_dvec center, half_size, direction;
     const double *max_distance; /* in the caller's unit; a visitor may lower it */
     double scale;               /* converts a distance along the direction to that unit */
+    const fh_oblique_slabs *oblique_slabs; /* of the shape in the box, or NULL */
 } fh_moving_box;
 
 /* Visits each triangle whose own bounds the moving box may touch, the nearer leaves first. */

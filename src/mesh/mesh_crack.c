@@ -7,8 +7,12 @@ void fh_mesh_visit_faces_by_line(const fh_mesh *mesh, const fh_ray *line, double
     const fh_dvec direction = fh_scale(line->direction, 1.0 / line->length);
     const double first = fh_max(start, -2.0 * fh_greatest_extent(&mesh->bounds, line->origin));
     const double length = fh_clamp(line->max_distance - first, 0.0, FLT_MAX);
-    const fh_moving_box box = {
-        fh_advance(line->origin, direction, first), {width, width, width}, direction, &length, 1.0};
+    const fh_moving_box box = {fh_advance(line->origin, direction, first),
+                               {width, width, width},
+                               direction,
+                               &length,
+                               1.0,
+                               NULL};
     FH_DISPATCH(fh_mesh_visit_faces_along)(mesh, &box, visit, context);
 }
 

@@ -49,6 +49,10 @@ bool FH_KERNEL(fh_mesh_visit_faces_along)(const fh_mesh *mesh, const fh_moving_b
     fh_set_slabs(&query.slabs, box->center, fh_axes_of(box->half_size), box->direction, 1.0,
                  extent + fh_magnitude(box->half_size));
     fh_limit_slabs(&query.slabs, *box->max_distance / box->scale);
+    if (box->oblique_slabs != NULL) {
+        return FH_KERNEL(fh_traverse_oblique)(mesh, box->oblique_slabs, &box->center,
+                                              &(fh_quad_visitor){visit_faces_on_way, NULL, &query});
+    }
     return fh_traverse_nearest(mesh, fh_slab_test(&query.slabs), box->center, false,
                                (fh_quad_visitor){visit_faces_on_way, NULL, &query});
 }

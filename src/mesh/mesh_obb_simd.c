@@ -160,6 +160,12 @@ typedef struct local_obb {
     fh_dvec center, half_size, velocity;
 } local_obb;
 
+FH_INLINE fh_dvec padded_obb_half_size(const fh_obb_sweep *sweep, const fh_affine_map *map) {
+    const double error =
+        OBB_MAP_ERROR * (fh_magnitude(map->origin) + fh_magnitude(sweep->half_size));
+    return fh_add(sweep->half_size, (fh_dvec){error, error, error});
+}
+
 /* The map's columns are at right angles, so each over its squared length is a row of the inverse.
  */
 FH_INLINE local_obb obb_to_mesh_space(const fh_obb_sweep *sweep, const fh_affine_map *map) {
@@ -171,9 +177,7 @@ FH_INLINE local_obb obb_to_mesh_space(const fh_obb_sweep *sweep, const fh_affine
         fh_d4x3_scale(transposed, fh_d4_div(fh_d4_splat(1.0), fh_d4x3_dot(transposed, transposed)));
     const fh_d4x3 sizes = {fh_d4_times_sign(rows.x, rows.x), fh_d4_times_sign(rows.y, rows.y),
                            fh_d4_times_sign(rows.z, rows.z)};
-    const double error =
-        OBB_MAP_ERROR * (fh_magnitude(map->origin) + fh_magnitude(sweep->half_size));
-    const fh_dvec padded = fh_add(sweep->half_size, (fh_dvec){error, error, error});
+    const fh_dvec padded = padded_obb_half_size(sweep, map);
     double center[4];
     double half[4];
     double velocity[4];
@@ -205,6 +209,50 @@ static FH_NOINLINE void traverse_long_obb_sweep(const fh_mesh *mesh, const local
                         (fh_quad_visitor){obb_sweep_visit, NULL, query});
 }
 
+/* Traverses the mesh and returns true, if the box is oblique in the mesh's space. */
+static FH_NOINLINE bool traverse_if_obb_is_oblique(const fh_mesh *mesh, const local_obb *box,
+                                                   obb_query *query) {
+    const fh_dvec *columns = query->map->columns;
+    const fh_dvec rows[3] = {fh_scale(columns[0], 1.0 / fh_dot(columns[0], columns[0])),
+                             fh_scale(columns[1], 1.0 / fh_dot(columns[1], columns[1])),
+                             fh_scale(columns[2], 1.0 / fh_dot(columns[2], columns[2]))};
+    const fh_dvec half = padded_obb_half_size(&query->sweep, query->map);
+    const fh_swept_shape shape = {box->center,
+                                  {fh_scale((fh_dvec){rows[0].x, rows[1].x, rows[2].x}, half.x),
+                                   fh_scale((fh_dvec){rows[0].y, rows[1].y, rows[2].y}, half.y),
+                                   fh_scale((fh_dvec){rows[0].z, rows[1].z, rows[2].z}, half.z)},
+                                  0.0,
+                                  fh_scale(box->velocity, 1.0 / query->local_per_unit),
+                                  &query->sweep.max_distance};
+    fh_oblique_slabs slabs;
+    if (!fh_is_oblique_in_mesh(mesh, &shape, 1.0 / query->local_per_unit, &slabs)) {
+        return false;
+    }
+    FH_KERNEL(fh_traverse_oblique)
+    (mesh, &slabs, &box->center, &(fh_quad_visitor){obb_sweep_visit, NULL, query});
+    return true;
+}
+
+FH_INLINE void traverse_obb_sweep(const fh_mesh *mesh, const local_obb *box, obb_query *query) {
+    const double distance = query->sweep.max_distance;
+    if (FH_UNLIKELY(fh_box_is_slender(query->sweep.half_size)) &&
+        traverse_if_obb_is_oblique(mesh, box, query)) {
+        return;
+    }
+    if (!obb_sweep_is_short(mesh, box->half_size, distance * query->local_per_unit)) {
+        traverse_long_obb_sweep(mesh, box, query);
+        return;
+    }
+    const fh_dvec end = fh_advance(box->center, box->velocity, distance);
+    const fh_bounds bounds =
+        fh_bounds_around(fh_sub(fh_min3(box->center, end), box->half_size),
+                         fh_add(fh_max3(box->center, end), box->half_size), 0.0);
+    const fh_bounds within = fh_bounds_intersect(bounds, mesh->bounds);
+    if (fh_bounds_overlap(&bounds, &mesh->bounds)) {
+        fh_traverse_box(mesh, &within, (fh_quad_visitor){obb_sweep_visit, NULL, query});
+    }
+}
+
 bool FH_KERNEL(fh_mesh_cast_obb)(const fh_mesh *mesh, const fh_obb_sweep *sweep,
                                  const fh_affine_map *map, fh_obb_hit *found) {
     const local_obb box = obb_to_mesh_space(sweep, map);
@@ -215,19 +263,7 @@ bool FH_KERNEL(fh_mesh_cast_obb)(const fh_mesh *mesh, const fh_obb_sweep *sweep,
     query.found = false;
     query.best = found;
     set_obb_culls(&query, &mesh->bounds, box.center);
-
-    if (obb_sweep_is_short(mesh, box.half_size, sweep->max_distance * query.local_per_unit)) {
-        const fh_dvec end = fh_advance(box.center, box.velocity, sweep->max_distance);
-        const fh_bounds bounds =
-            fh_bounds_around(fh_sub(fh_min3(box.center, end), box.half_size),
-                             fh_add(fh_max3(box.center, end), box.half_size), 0.0);
-        const fh_bounds within = fh_bounds_intersect(bounds, mesh->bounds);
-        if (fh_bounds_overlap(&bounds, &mesh->bounds)) {
-            fh_traverse_box(mesh, &within, (fh_quad_visitor){obb_sweep_visit, NULL, &query});
-        }
-    } else {
-        traverse_long_obb_sweep(mesh, &box, &query);
-    }
+    traverse_obb_sweep(mesh, &box, &query);
 
     if (query.found && !sweep->any) {
         found->hit.triangle = query.best_face.triangle;

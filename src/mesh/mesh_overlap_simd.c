@@ -174,6 +174,21 @@ FH_INLINE fh_quad *capsule_query_scratch(void *context) {
     return fh_queue_scratch_quad(&query->queue);
 }
 
+/* Returns false if the visitor ended the query. */
+FH_INLINE bool traverse_around_capsule(const fh_mesh *mesh, capsule_query *query) {
+    if (FH_UNLIKELY(fh_capsule_is_slender(query->capsule))) {
+        const fh_swept_shape shape = fh_resting_capsule(query->capsule);
+        fh_oblique_slabs slabs;
+        if (fh_is_oblique_in_mesh(mesh, &shape, 1.0, &slabs)) {
+            return FH_KERNEL(fh_traverse_oblique)(
+                mesh, &slabs, &shape.center,
+                &(fh_quad_visitor){capsule_query_visit, capsule_query_scratch, query});
+        }
+    }
+    return fh_traverse_box(mesh, &query->box.bounds,
+                           (fh_quad_visitor){capsule_query_visit, capsule_query_scratch, query});
+}
+
 static bool run_capsule_query(const fh_mesh *mesh, const fh_dcapsule *capsule,
                               capsule_query *query) {
     FH_ASSERT(mesh != NULL && capsule->radius >= 0.0);
@@ -187,8 +202,7 @@ static bool run_capsule_query(const fh_mesh *mesh, const fh_dcapsule *capsule,
     /* Find the candidates. A traversal runs the narrow phase whenever the queue fills. */
     if (!fh_queue_single_cell(&query->queue, mesh, low, high, capsule->radius)) {
         fh_set_rounded_aabb(&query->box, low, high, capsule->radius);
-        const fh_quad_visitor visitor = {capsule_query_visit, capsule_query_scratch, query};
-        if (!fh_traverse_box(mesh, &query->box.bounds, visitor)) {
+        if (!traverse_around_capsule(mesh, query)) {
             return false;
         }
     }

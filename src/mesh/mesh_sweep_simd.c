@@ -7,7 +7,7 @@
  * Candidates are swept exactly (geometry/sweep.c) in that order, until the rest are too late.
  *
  * A short sweep visits everything in its bounds. A long one visits the nearest things first, and
- * culls along two more axes.
+ * culls along two more axes. So does a sweep of any length whose capsule is oblique.
  *
  * The direction is unit, so a time is a distance along the sweep. A capsule's axis is the segment
  * from its a to its b. geometry/bvh_node.h defines the rounded AABB and the slabs, and
@@ -308,7 +308,16 @@ FH_INLINE fh_quad *long_sweep_scratch(void *context) {
     return fh_queue_scratch_quad(&state->query->queue);
 }
 
-static FH_NOINLINE void traverse_long_sweep(const fh_mesh *mesh, sweep_query *query) {
+static FH_NOINLINE bool sweep_is_oblique(const fh_mesh *mesh, const sweep_query *query,
+                                         fh_oblique_slabs *slabs) {
+    const fh_dcapsule capsule = sweep_culling_capsule(query);
+    const fh_swept_shape shape = fh_swept_capsule(&capsule, query->sweep->direction, &query->limit);
+    return fh_is_oblique_in_mesh(mesh, &shape, 1.0, slabs);
+}
+
+/* oblique_slabs may be NULL. */
+static FH_NOINLINE void traverse_long_sweep(const fh_mesh *mesh, sweep_query *query,
+                                            const fh_oblique_slabs *oblique_slabs) {
     long_sweep state;
     state.query = query;
     fit_sweep_slabs(&state);
@@ -320,6 +329,12 @@ static FH_NOINLINE void traverse_long_sweep(const fh_mesh *mesh, sweep_query *qu
     state.lateral[1] =
         lateral_axis_along(fh_cross(heading, thinnest), capsule_axis, query->swept.padding);
 
+    if (oblique_slabs != NULL) {
+        FH_KERNEL(fh_traverse_oblique)
+        (mesh, oblique_slabs, &query->sweep->capsule.a,
+         &(fh_quad_visitor){long_sweep_visit, long_sweep_scratch, &state});
+        return;
+    }
     fh_traverse_nearest(mesh, fh_slab_test(&state.slabs), query->sweep->capsule.a, false,
                         (fh_quad_visitor){long_sweep_visit, long_sweep_scratch, &state});
 }
@@ -343,11 +358,14 @@ bool FH_KERNEL(fh_mesh_cast_capsule)(const fh_mesh *mesh, const fh_sweep *sweep,
                               fh_magnitude(fh_sub(capsule->b, capsule->a));
         query.longest_useful = 2.0 * extent + capsule->radius + sweep->slop;
         fit_swept_capsule(&query);
-        if (sweep_is_short(mesh, sweep)) {
+        fh_oblique_slabs slabs;
+        if (FH_UNLIKELY(fh_capsule_is_slender(capsule)) && sweep_is_oblique(mesh, &query, &slabs)) {
+            traverse_long_sweep(mesh, &query, &slabs);
+        } else if (sweep_is_short(mesh, sweep)) {
             fh_traverse_box(mesh, &query.swept.box.bounds,
                             (fh_quad_visitor){short_sweep_visit, short_sweep_scratch, &query});
         } else {
-            traverse_long_sweep(mesh, &query);
+            traverse_long_sweep(mesh, &query, NULL);
         }
     }
 

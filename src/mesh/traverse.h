@@ -1,9 +1,10 @@
 /* Every walk of a mesh: of a soup's BVH, or of a grid, whose pyramid is read as the same nodes.
  *
- * There are two entries, at the end of the file:
+ * There are three entries, at the end of the file:
  *
  *   fh_traverse_box      visits everything in a box;
- *   fh_traverse_nearest  visits the nearest things first, under a limit that the visitor lowers.
+ *   fh_traverse_nearest  visits the nearest things first, under a limit that the visitor lowers;
+ *   fh_traverse_oblique  does the same for a shape that lies across the axes.
  *
  * A query gives a node test, which culls children, and a visitor, which is handed the quads of each
  * leaf that passes. A soup is walked top-down from its root. A grid is walked bottom-up from the
@@ -24,15 +25,18 @@
 typedef enum fh_node_test_kind {
     FH_TEST_BOUNDS,
     FH_TEST_ROUNDED_AABB,
-    FH_TEST_SLABS
+    FH_TEST_SLABS,
+    FH_TEST_OBLIQUE_SLABS
 } fh_node_test_kind;
 
-/* One of the tests of bvh_node.h, with its argument. The visitor may shrink that at any time. */
+/* One of the tests of bvh_node.h or oblique.h, with its argument. The visitor may shrink that at
+ * any time. */
 typedef struct fh_node_test {
     fh_node_test_kind kind;
     const fh_bounds *bounds;
     const fh_rounded_aabb *rounded_aabb;
     const fh_slabs *slabs;
+    const fh_oblique_slabs *oblique_slabs;
 } fh_node_test;
 
 FH_INLINE fh_node_test fh_rounded_aabb_test(const fh_rounded_aabb *box) {
@@ -77,6 +81,8 @@ FH_INLINE uint32_t fh_run_node_test(fh_node_test test, const fh_bvh_node *node, 
         return fh_node_in_rounded_aabb(test.rounded_aabb, node, distances);
     case FH_TEST_SLABS:
         return fh_node_in_slabs(test.slabs, node, distances);
+    case FH_TEST_OBLIQUE_SLABS:
+        return fh_node_in_oblique_slabs(test.oblique_slabs, node, distances);
     case FH_TEST_BOUNDS:
         break;
     }
@@ -86,6 +92,9 @@ FH_INLINE uint32_t fh_run_node_test(fh_node_test test, const fh_bvh_node *node, 
 /* The greatest distance that now passes the test, in the test's own measure. */
 FH_INLINE float fh_node_test_limit(fh_node_test test) {
     FH_ASSERT(test.kind != FH_TEST_BOUNDS);
+    if (test.kind == FH_TEST_OBLIQUE_SLABS) {
+        return fh_oblique_limit(test.oblique_slabs);
+    }
     return test.kind == FH_TEST_SLABS ? test.slabs->limit : test.rounded_aabb->squared_radius;
 }
 
@@ -425,5 +434,9 @@ FH_INLINE bool fh_traverse_nearest(const fh_mesh *mesh, fh_node_test test, fh_dv
     }
     return fh_walk_soup((fh_traversal){mesh, FH_MESH_SOUP, true, test, visitor});
 }
+
+/* fh_traverse_nearest with oblique slabs. Such shapes are rare, so all queries share one copy. */
+FH_DECLARE_KERNEL(bool, fh_traverse_oblique, const fh_mesh *mesh, const fh_oblique_slabs *slabs,
+                  const fh_dvec *start, const fh_quad_visitor *visitor);
 
 #endif

@@ -265,15 +265,6 @@ FH_INLINE fh_face fh_collider_face(const fh_collider_data *collider, const fh_qu
 bool fh_collider_visit_faces(const fh_collider_data *collider, const fh_bounds *box,
                              fh_face_visitor *visit, void *context);
 
-/* The points within radius of center + a * half_edges[0] + b * half_edges[1] + c * half_edges[2],
- * for a, b and c from -1 to 1. So it may be a turned box or a capsule. */
-typedef struct fh_swept_shape {
-    fh_dvec center, half_edges[3];
-    double radius;
-    fh_dvec direction;          /* unit */
-    const double *max_distance; /* the visitor may lower it */
-} fh_swept_shape;
-
 /* Visits the triangles that a moving shape may touch, roughly the nearest first. */
 bool fh_collider_visit_faces_along(const fh_collider_data *collider, const fh_swept_shape *shape,
                                    fh_face_visitor *visit, void *context);

@@ -42,40 +42,38 @@ bool fh_collider_visit_faces(const fh_collider_data *collider, const fh_bounds *
                                             &search);
 }
 
-/* The box, along the local axes, around a shape that is in world space. */
-static fh_moving_box moving_box_around(const fh_transform *transform, const fh_swept_shape *shape) {
-    const double margin = shape->radius + SWEPT_SHAPE_ERROR * (fh_magnitude(shape->center) +
-                                                               fh_magnitude(transform->position));
-    fh_dvec half_size = {margin, margin, margin};
-    for (uint32_t i = 0; i < 3; i++) {
-        half_size =
-            fh_add(half_size, fh_abs3(fh_direction_to_local(transform, shape->half_edges[i])));
-    }
-    const fh_dvec direction =
-        fh_unstretch(transform, fh_direction_to_local(transform, shape->direction));
-    const double per_length = 1.0 / fh_length(direction);
-    return (fh_moving_box){fh_point_to_local(transform, shape->center),
-                           fh_unstretch(transform, fh_scale(half_size, 1.0 / transform->scale)),
-                           fh_scale(direction, per_length), shape->max_distance,
-                           transform->scale * per_length};
+FH_INLINE fh_dvec unscale_to_local(const fh_transform *transform, fh_dvec v) {
+    return fh_unstretch(transform, fh_scale(v, 1.0 / transform->scale));
 }
 
 bool fh_collider_visit_faces_along(const fh_collider_data *collider, const fh_swept_shape *shape,
                                    fh_face_visitor *visit, void *context) {
-    const fh_moving_box box = moving_box_around(&collider->transform, shape);
-    world_face_search search = {collider, visit, context};
-    return FH_DISPATCH(fh_mesh_visit_faces_along)(collider->shape.mesh, &box, visit_face_in_world,
-                                                  &search);
-}
+    /* Take the shape into local space, where its rounding is within a box of these margins. */
+    const fh_transform *transform = &collider->transform;
+    const double margin = shape->radius + SWEPT_SHAPE_ERROR * (fh_magnitude(shape->center) +
+                                                               fh_magnitude(transform->position));
+    const fh_dvec margins = unscale_to_local(transform, (fh_dvec){margin, margin, margin});
+    const fh_dvec direction =
+        fh_unstretch(transform, fh_direction_to_local(transform, shape->direction));
+    const double per_length = 1.0 / fh_length(direction);
+    fh_swept_shape local = {.center = fh_point_to_local(transform, shape->center),
+                            .radius = fh_magnitude(margins),
+                            .direction = fh_scale(direction, per_length),
+                            .max_distance = shape->max_distance};
+    fh_moving_box box = {
+        local.center, margins, local.direction, local.max_distance, transform->scale * per_length,
+        NULL};
+    for (uint32_t i = 0; i < 3; i++) {
+        local.half_edges[i] =
+            unscale_to_local(transform, fh_direction_to_local(transform, shape->half_edges[i]));
+        box.half_size = fh_add(box.half_size, fh_abs3(local.half_edges[i]));
+    }
 
-static fh_swept_shape swept_shape_of_capsule(const fh_dcapsule *capsule, fh_dvec direction,
-                                             const double *max_distance) {
-    const fh_dvec half_axis = fh_scale(fh_sub(capsule->b, capsule->a), 0.5);
-    return (fh_swept_shape){.center = fh_add(capsule->a, half_axis),
-                            .half_edges = {half_axis},
-                            .radius = capsule->radius,
-                            .direction = direction,
-                            .max_distance = max_distance};
+    const fh_mesh *mesh = collider->shape.mesh;
+    fh_oblique_slabs slabs;
+    box.oblique_slabs = fh_is_oblique_in_mesh(mesh, &local, box.scale, &slabs) ? &slabs : NULL;
+    world_face_search search = {collider, visit, context};
+    return FH_DISPATCH(fh_mesh_visit_faces_along)(mesh, &box, visit_face_in_world, &search);
 }
 
 /* ---- A capsule that is swept ---- */
@@ -114,7 +112,7 @@ static bool sweep_at_world_face(void *context, const fh_face *face) {
 bool fh_sweep_at_stretched_mesh(const fh_collider_data *collider, const fh_sweep *sweep,
                                 fh_dhit *hit) {
     stretched_sweep query = {.sweep = sweep, .limit = sweep->max_distance, .hit = hit};
-    fh_swept_shape shape = swept_shape_of_capsule(&sweep->capsule, sweep->direction, &query.limit);
+    fh_swept_shape shape = fh_swept_capsule(&sweep->capsule, sweep->direction, &query.limit);
     shape.radius += sweep->slop;
     fh_collider_visit_faces_along(collider, &shape, sweep_at_world_face, &query);
     if (query.found) {
@@ -143,7 +141,12 @@ static bool overlap_world_face(void *context, const fh_face *face) {
 bool fh_visit_touched_of_stretched_mesh(const fh_collider_data *collider,
                                         const fh_dcapsule *capsule, fh_touch_visitor *visit,
                                         void *context) {
-    const fh_bounds bounds = fh_capsule_bounds(capsule);
     stretched_overlap query = {capsule, visit, context};
+    if (fh_capsule_is_slender(capsule)) {
+        fh_swept_shape shape = fh_resting_capsule(capsule);
+        shape.radius = fh_touching_distance(capsule->radius);
+        return fh_collider_visit_faces_along(collider, &shape, overlap_world_face, &query);
+    }
+    const fh_bounds bounds = fh_capsule_bounds(capsule);
     return fh_collider_visit_faces(collider, &bounds, overlap_world_face, &query);
 }

@@ -10,6 +10,7 @@
 
 #include "base/core.h"
 #include "geometry/bvh_node.h"
+#include "geometry/oblique.h"
 #include "geometry/shapes.h"
 
 #include <foothold/world.h>
@@ -99,6 +100,10 @@ typedef struct fh_rtree_sweep {
 
 /* Visits at least each proxy whose fat AABB the sweep touches, the nearer ones first as a rule. */
 FH_DECLARE_KERNEL(bool, fh_rtree_cast, const fh_rtree *tree, const fh_rtree_sweep *sweep,
+                  fh_proxy_visitor *visit, void *context);
+
+/* The same for an oblique shape. */
+FH_DECLARE_KERNEL(bool, fh_rtree_cast_oblique, const fh_rtree *tree, const fh_oblique_slabs *slabs,
                   fh_proxy_visitor *visit, void *context);
 
 #endif

@@ -1,4 +1,4 @@
-/* Searching the R-tree, whose terms rtree.h defines. Both searches go depth first with a stack, and
+/* Searching the R-tree, whose terms rtree.h defines. The searches go depth first with a stack, and
  * test a node's eight boxes at once with the node tests that a mesh's BVH uses. A test gives a mask
  * with one bit for each entry that passes. */
 #include "world/rtree.h"
@@ -46,16 +46,14 @@ typedef struct rtree_pending {
 #define RTREE_PROXY_FLAG 0x80000000u
 _Static_assert(FH_MAX_COLLIDERS <= RTREE_PROXY_FLAG, "no proxy or node has the flag's bit");
 
-/* Pushes the children that the sweep touches, sorted so that the nearest is on top. Returns the new
+/* Pushes the children in the mask, sorted so that the nearest is on top. Returns the new
  * top of the stack. */
-FH_INLINE rtree_pending *rtree_push_children(const fh_rtree_node *node, const fh_slabs *slabs,
-                                             rtree_pending *const old_top,
+FH_INLINE rtree_pending *rtree_push_children(const fh_rtree_node *node, uint32_t mask,
+                                             const float *distances, rtree_pending *const old_top,
                                              const rtree_pending *stack_end) {
     const uint32_t flag = node->level == 0 ? RTREE_PROXY_FLAG : 0;
-    float distances[FH_NODE_WIDTH];
     rtree_pending *top = old_top;
-    uint32_t mask = fh_node_in_slabs(slabs, &node->entries, distances) & rtree_entry_mask(node);
-    for (; mask != 0; mask &= mask - 1) {
+    for (mask &= rtree_entry_mask(node); mask != 0; mask &= mask - 1) {
         const uint32_t lane = fh_lowest_bit(mask);
         FH_ASSERT(top < stack_end);
         rtree_pending *hole = top++;
@@ -85,10 +83,34 @@ bool FH_KERNEL(fh_rtree_cast)(const fh_rtree *tree, const fh_rtree_sweep *sweep,
         }
         if ((next.child & RTREE_PROXY_FLAG) == 0) {
             const fh_rtree_node *node = &tree->nodes[next.child];
-            top = rtree_push_children(node, &slabs, top, stack + RTREE_STACK_SIZE);
+            float distances[FH_NODE_WIDTH];
+            const uint32_t mask = fh_node_in_slabs(&slabs, &node->entries, distances);
+            top = rtree_push_children(node, mask, distances, top, stack + RTREE_STACK_SIZE);
         } else if (visit(context, next.child & ~RTREE_PROXY_FLAG)) {
             fh_limit_slabs(&slabs, *sweep->max_distance);
         } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool FH_KERNEL(fh_rtree_cast_oblique)(const fh_rtree *tree, const fh_oblique_slabs *slabs,
+                                      fh_proxy_visitor *visit, void *context) {
+    rtree_pending stack[RTREE_STACK_SIZE];
+    rtree_pending *top = stack;
+    *top++ = (rtree_pending){0.0f, tree->root};
+    while (top > stack) {
+        const rtree_pending next = *--top;
+        if (next.distance > fh_oblique_limit(slabs)) {
+            continue;
+        }
+        if ((next.child & RTREE_PROXY_FLAG) == 0) {
+            const fh_rtree_node *node = &tree->nodes[next.child];
+            float distances[FH_NODE_WIDTH];
+            const uint32_t mask = fh_node_in_oblique_slabs(slabs, &node->entries, distances);
+            top = rtree_push_children(node, mask, distances, top, stack + RTREE_STACK_SIZE);
+        } else if (!visit(context, next.child & ~RTREE_PROXY_FLAG)) {
             return false;
         }
     }

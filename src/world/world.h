@@ -105,6 +105,12 @@ typedef bool fh_collider_visitor(void *context, const fh_collider_data *collider
 bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
                      fh_collider_visitor *visit, void *context);
 
+/* The same for the bounds of a resting shape. If that is not NULL and is oblique, colliders
+ * that it does not come near may be left out. */
+bool fh_world_search_shape(const fh_world *world, const fh_bounds *bounds,
+                           const fh_swept_shape *shape, const fh_filter *filter,
+                           fh_collider_visitor *visit, void *context);
+
 /* The same for each collider that may have touched the bounds at any time in its kept moves. This
  * also visits others, and which those are does depend on the past, so the visitor must test each.
  */
@@ -112,9 +118,9 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
                              const fh_filter *filter, fh_collider_visitor *visit, void *context);
 
 /* Visits at least the proxy of each collider that the sweep touches, the nearer ones first as a
- * rule. The world is not NULL. */
-void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, fh_proxy_visitor *visit,
-                   void *context);
+ * rule. The world is not NULL. Unless shape is, it says more closely what moves. */
+void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, const fh_swept_shape *shape,
+                   fh_proxy_visitor *visit, void *context);
 
 /* ---- Changing colliders ---- */
 

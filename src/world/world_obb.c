@@ -6,6 +6,23 @@
 
 #include "geometry/far_query.h"
 
+/* Writes the box as a shape in the world and returns that, or NULL if the box is stout. */
+FH_INLINE const fh_swept_shape *shape_of_slender_obb(const fh_obb_sweep *sweep,
+                                                     fh_swept_shape *shape) {
+    if (!FH_UNLIKELY(fh_box_is_slender(sweep->half_size))) {
+        return NULL;
+    }
+    const fh_dvec *axes = sweep->frame.axes;
+    const fh_dvec half = fh_add(sweep->half_size, (fh_dvec){sweep->slop, sweep->slop, sweep->slop});
+    *shape = (fh_swept_shape){
+        sweep->frame.position,
+        {fh_scale(axes[0], half.x), fh_scale(axes[1], half.y), fh_scale(axes[2], half.z)},
+        0.0,
+        fh_direction_to_world(&sweep->frame, sweep->direction),
+        &sweep->max_distance};
+    return shape;
+}
+
 /* ---- One pass of a sweep ---- */
 
 typedef struct obb_pass {
@@ -29,7 +46,9 @@ static bool run_obb_pass(obb_pass *pass, const fh_obb_sweep *sweep) {
     const fh_rtree_sweep bounds = {{fh_sub(center, extent), fh_add(center, extent), 0.0},
                                    fh_direction_to_world(&sweep->frame, sweep->direction),
                                    &pass->sweep.max_distance};
-    fh_world_cast(pass->world, &bounds, cast_obb_at_proxy, pass);
+    fh_swept_shape shape;
+    fh_world_cast(pass->world, &bounds, shape_of_slender_obb(&pass->sweep, &shape),
+                  cast_obb_at_proxy, pass);
     return pass->collider != NULL;
 }
 
@@ -84,7 +103,9 @@ static bool obb_is_clear_of_collider(void *overlap, const fh_collider_data *coll
 static bool obb_starts_touching(const obb_pass *pass, const fh_obb_sweep *sweep) {
     const fh_bounds bounds = fh_obb_bounds(sweep);
     fh_obb_sweep grown = fh_grown_obb_overlap(sweep, sweep->slop);
-    return !fh_world_search(pass->world, &bounds, pass->filter, obb_is_clear_of_collider, &grown);
+    fh_swept_shape shape;
+    return !fh_world_search_shape(pass->world, &bounds, shape_of_slender_obb(&grown, &shape),
+                                  pass->filter, obb_is_clear_of_collider, &grown);
 }
 
 /* Gives the hit in world space. */
@@ -165,6 +186,8 @@ size_t fh_world_overlap_obb(const fh_world *world, fh_obb box, const fh_filter *
         return 0;
     }
     const fh_bounds bounds = fh_obb_bounds(&search.overlap);
-    fh_world_search(world, &bounds, filter, collect_handle_touching_obb, &search);
+    fh_swept_shape shape;
+    fh_world_search_shape(world, &bounds, shape_of_slender_obb(&search.overlap, &shape), filter,
+                          collect_handle_touching_obb, &search);
     return fh_handle_list_finish(&search.handles);
 }

@@ -22,50 +22,14 @@ FH_INLINE const fh_collider_data *visible_collider(const filtered_world *view, u
     return fh_filter_sees(view->filter, collider) ? collider : NULL;
 }
 
-/* ---- The colliders in a box ---- */
-
-typedef struct world_box_search {
-    filtered_world view;
-    const fh_bounds *bounds;
-    fh_collider_visitor *visit;
-    void *context;
-} world_box_search;
-
-static bool visit_proxy(void *context, uint32_t proxy) {
-    const world_box_search *search = context;
-    const fh_collider_data *collider = visible_collider(&search->view, proxy);
-    return collider == NULL || search->visit(search->context, collider);
-}
-
-/* A fat AABB depends on how its collider has moved, so the collider's own bounds decide. */
-static bool visit_collider_in_box(void *context, uint32_t proxy) {
-    const world_box_search *search = context;
-    const fh_collider_data *collider = fh_collider_in_slot(search->view.world, proxy);
-    return !fh_collider_touches_bounds(collider, search->bounds) || visit_proxy(context, proxy);
-}
-
-FH_INLINE bool search_world_box(world_box_search search, bool (*visit)(void *, uint32_t)) {
-    const fh_world *world = search.view.world;
-    for (uint32_t i = 0; world != NULL && i < FH_TREE_COUNT; i++) {
-        const fh_rtree *tree = &world->broad_phase.trees[i];
-        if (!fh_rtree_is_empty(tree) &&
-            !FH_DISPATCH(fh_rtree_overlap)(tree, search.bounds, visit, &search)) {
-            return false;
-        }
+FH_INLINE bool search_around_capsule(filtered_world view, const fh_dcapsule *capsule,
+                                     fh_collider_visitor *visit, void *context) {
+    const fh_bounds bounds = fh_capsule_bounds(capsule);
+    if (FH_UNLIKELY(fh_capsule_is_slender(capsule))) {
+        const fh_swept_shape shape = fh_resting_capsule(capsule);
+        return fh_world_search_shape(view.world, &bounds, &shape, view.filter, visit, context);
     }
-    return true;
-}
-
-bool fh_world_search(const fh_world *world, const fh_bounds *bounds, const fh_filter *filter,
-                     fh_collider_visitor *visit, void *context) {
-    return search_world_box((world_box_search){{world, filter}, bounds, visit, context},
-                            visit_collider_in_box);
-}
-
-bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
-                             const fh_filter *filter, fh_collider_visitor *visit, void *context) {
-    return search_world_box((world_box_search){{world, filter}, bounds, visit, context},
-                            visit_proxy);
+    return fh_world_search(view.world, &bounds, view.filter, visit, context);
 }
 
 /* ---- A very long capsule ---- */
@@ -100,69 +64,6 @@ FH_INLINE bool trim_sweep_to_world(filtered_world view, fh_sweep *sweep) {
            fh_trim_sweep(sweep,
                          world_extent_near(&view, &sweep->capsule,
                                            fh_scale(sweep->direction, 4.0 * sweep->max_distance)));
-}
-
-/* ---- The colliders along a cast ---- */
-
-/* Far more than the rounding of a slab test, as a part of the distances that it spans. */
-#define SLAB_TEST_ERROR 0x1p-20
-
-/* Stands in for a component of 0. Over any distance that is a float it adds less than FLT_MIN. */
-#define LEAST_SLAB_SLOPE 0x1p-300
-
-typedef struct world_grid_cast {
-    const fh_world *world;
-    const fh_rtree_sweep *sweep;
-    fh_proxy_visitor *visit;
-    void *context;
-} world_grid_cast;
-
-/* The slab test, which may let a near miss pass but never rules out a hit. */
-static bool sweep_may_touch_bounds(const fh_rtree_sweep *sweep, const fh_bounds *bounds,
-                                   double margin) {
-    const fh_dcapsule *capsule = &sweep->capsule;
-    const fh_aabb box = fh_bounds_to_aabb(*bounds);
-    const fh_dvec low = fh_sub(fh_widen(box.min), fh_max3(capsule->a, capsule->b));
-    const fh_dvec high = fh_sub(fh_widen(box.max), fh_min3(capsule->a, capsule->b));
-    const double size = fh_magnitude(low) + fh_magnitude(high) + capsule->radius;
-    const double reach = capsule->radius + margin + SLAB_TEST_ERROR * size + (double)FLT_MIN;
-    double enter = 0.0;
-    double leave = *sweep->max_distance;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const double along = fh_component(sweep->direction, axis);
-        const double inverse = 1.0 / (fabs(along) < LEAST_SLAB_SLOPE ? LEAST_SLAB_SLOPE : along);
-        const double to_low = (fh_component(low, axis) - reach) * inverse;
-        const double to_high = (fh_component(high, axis) + reach) * inverse;
-        enter = fh_max(enter, fh_min(to_low, to_high));
-        leave = fh_min(leave, fh_max(to_low, to_high));
-    }
-    return enter <= leave;
-}
-
-/* A grid's proxy says nothing of its heights, so its present bounds are tested here. */
-static bool visit_grid_in_reach(void *context, uint32_t proxy) {
-    const world_grid_cast *cast = context;
-    const fh_collider_data *grid = fh_collider_in_slot(cast->world, proxy);
-    const fh_bounds bounds = fh_collider_bounds(grid);
-    return !sweep_may_touch_bounds(cast->sweep, &bounds, grid->crack_width) ||
-           cast->visit(cast->context, proxy);
-}
-
-FH_INLINE void cast_through_world(const fh_world *world, const fh_rtree_sweep *sweep,
-                                  fh_proxy_visitor *visit, void *context) {
-    const fh_rtree *grids = &world->broad_phase.trees[FH_GRID_TREE];
-    const fh_rtree *others = &world->broad_phase.trees[FH_MAIN_TREE];
-    world_grid_cast cast = {world, sweep, visit, context};
-    const bool goes_on = fh_rtree_is_empty(grids) ||
-                         FH_DISPATCH(fh_rtree_cast)(grids, sweep, visit_grid_in_reach, &cast);
-    if (goes_on && !fh_rtree_is_empty(others)) {
-        FH_DISPATCH(fh_rtree_cast)(others, sweep, visit, context);
-    }
-}
-
-void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, fh_proxy_visitor *visit,
-                   void *context) {
-    cast_through_world(world, sweep, visit, context);
 }
 
 /* ---- The best hit of a cast ---- */
@@ -216,7 +117,7 @@ FH_INLINE void cast_ray_through_world(const filtered_world *view, fh_ray *ray,
     const fh_rtree_sweep line = {{ray->origin, ray->origin, 0.0},
                                  fh_scale(ray->direction, 1.0 / ray->length),
                                  &ray->max_distance};
-    cast_through_world(view->world, &line, visit, context);
+    fh_world_cast(view->world, &line, NULL, visit, context);
 }
 
 static FH_NOINLINE void cast_ray_at_world_cracks(world_ray_cast *cast) {
@@ -336,19 +237,26 @@ static bool cast_capsule_at_proxy(void *context, uint32_t proxy) {
     return !pass->sweep.any;
 }
 
-/* What the R-tree is asked for a sweep. It follows the sweep's max_distance as that shrinks. */
-FH_INLINE fh_rtree_sweep sweep_with_slop(const fh_sweep *sweep) {
+/* The search follows the sweep's max_distance as that shrinks. */
+FH_INLINE void cast_sweep_through_world(const fh_world *world, const fh_sweep *sweep,
+                                        fh_proxy_visitor *visit, void *context) {
     const fh_dcapsule *capsule = &sweep->capsule;
-    return (fh_rtree_sweep){{capsule->a, capsule->b, capsule->radius + sweep->slop},
-                            sweep->direction,
-                            &sweep->max_distance};
+    const fh_rtree_sweep with_slop = {{capsule->a, capsule->b, capsule->radius + sweep->slop},
+                                      sweep->direction,
+                                      &sweep->max_distance};
+    if (FH_UNLIKELY(fh_capsule_is_slender(capsule))) {
+        const fh_swept_shape shape =
+            fh_swept_capsule(&with_slop.capsule, sweep->direction, &sweep->max_distance);
+        fh_world_cast(world, &with_slop, &shape, visit, context);
+    } else {
+        fh_world_cast(world, &with_slop, NULL, visit, context);
+    }
 }
 
 static bool cast_capsule_through_world(const void *shapes, const fh_sweep *sweep, fh_dhit *hit) {
     const world_sweep_scene *scene = shapes;
     world_sweep_pass pass = {&scene->view, {hit, NULL}, *sweep};
-    const fh_rtree_sweep with_slop = sweep_with_slop(&pass.sweep);
-    cast_through_world(scene->view.world, &with_slop, cast_capsule_at_proxy, &pass);
+    cast_sweep_through_world(scene->view.world, &pass.sweep, cast_capsule_at_proxy, &pass);
     *scene->hit_collider = pass.best.collider != NULL ? pass.best.collider->handle : 0;
     return pass.best.collider != NULL;
 }
@@ -359,10 +267,8 @@ static bool capsule_is_clear_of_collider(void *capsule, const fh_collider_data *
 
 static bool capsule_touches_world(const void *shapes, const fh_dcapsule *capsule) {
     const world_sweep_scene *scene = shapes;
-    const fh_bounds bounds = fh_capsule_bounds(capsule);
     fh_dcapsule context = *capsule;
-    return !fh_world_search(scene->view.world, &bounds, scene->view.filter,
-                            capsule_is_clear_of_collider, &context);
+    return !search_around_capsule(scene->view, capsule, capsule_is_clear_of_collider, &context);
 }
 
 bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction,
@@ -427,8 +333,7 @@ size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_vec3 dir
             return 0;
         }
     }
-    const fh_rtree_sweep with_slop = sweep_with_slop(&search.sweep);
-    cast_through_world(world, &with_slop, list_sweep_hit_of_proxy, &search);
+    cast_sweep_through_world(world, &search.sweep, list_sweep_hit_of_proxy, &search);
     return fh_hit_list_finish(&search.hits);
 }
 
@@ -456,8 +361,8 @@ size_t fh_world_overlap_capsule(const fh_world *world, fh_capsule capsule, const
     if (!trim_capsule_to_world((filtered_world){world, filter}, &search.capsule)) {
         return 0;
     }
-    const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
-    fh_world_search(world, &bounds, filter, collect_world_contacts, &search);
+    search_around_capsule((filtered_world){world, filter}, &search.capsule, collect_world_contacts,
+                          &search);
     return fh_contact_list_finish(&search.contacts);
 }
 
@@ -487,7 +392,7 @@ size_t fh_world_overlap_colliders(const fh_world *world, fh_capsule capsule,
     if (!trim_capsule_to_world((filtered_world){world, filter}, &search.capsule)) {
         return 0;
     }
-    const fh_bounds bounds = fh_capsule_bounds(&search.capsule);
-    fh_world_search(world, &bounds, filter, collect_touched_handle, &search);
+    search_around_capsule((filtered_world){world, filter}, &search.capsule, collect_touched_handle,
+                          &search);
     return fh_handle_list_finish(&search.handles);
 }
