@@ -36,6 +36,7 @@ static const struct {
     {"motion", section_motion},
     {"world", section_world},
     {"world-batch", section_world_batch},
+    {"cliffs", section_cliffs},
     {"memory", section_memory},
     {"stress", section_stress},
     {"scaling", section_scaling},

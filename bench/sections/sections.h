@@ -18,6 +18,7 @@ void section_build(void);
 void section_load(void);
 void section_memory(void);
 void section_scaling(void);
+void section_cliffs(void);
 void section_stress(void);
 void section_world(void);
 void section_world_batch(void);
