@@ -97,6 +97,13 @@ fh_bounds fh_mesh_editable_bounds(const fh_mesh *grid) {
     fh_bounds bounds = grid->bounds;
     bounds.min[grid->up_axis] = -FH_MAX_COORDINATE;
     bounds.max[grid->up_axis] = FH_MAX_COORDINATE;
+    if (grid->as.grid.is_16_bit) {
+        /* The scale may be negative. */
+        const float first = fh_grid_scale(&grid->as.grid.height_scaling, 0.0f);
+        const float last = fh_grid_scale(&grid->as.grid.height_scaling, (float)UINT16_MAX);
+        bounds.min[grid->up_axis] = glm_max(glm_min(first, last), -FH_MAX_COORDINATE);
+        bounds.max[grid->up_axis] = glm_min(glm_max(first, last), FH_MAX_COORDINATE);
+    }
     return bounds;
 }
 

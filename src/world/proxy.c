@@ -21,8 +21,8 @@ static bool grid_stays_upright(const fh_world *world, const fh_collider_data *gr
     return upright;
 }
 
-/* Bounds over the moves from the given one on, which no edit changes. Those of a tilted grid are
- * about as wide as they are tall, so nearly every search tests its present bounds. */
+/* Bounds over the moves from the given one on, which no edit changes. Those of a tilted grid of
+ * floats are about as wide as they are tall, so nearly every search tests its present bounds. */
 static fh_bounds editable_bounds_over_moves(const fh_world *world, const fh_collider_data *grid,
                                             uint32_t first_move) {
     if (!grid_stays_upright(world, grid, first_move)) {

@@ -47,6 +47,29 @@ static void compare_with_a_later_world(rng *random, const model *mirror) {
     reference_free(&scene);
 }
 
+/* The grid lies on its side, so that its heights run along X. */
+TEST(a_tilted_16_bit_grid_is_found_at_either_end_of_its_range) {
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const uint16_t middle[4] = {30000, 30000, 30000, 30000};
+        const fh_grid_def def = {
+            .heights16 = middle, .columns = 2, .rows = 2, .scale = {1, (float)sign / 64, 1}};
+        fh_mesh *grid = checked_grid(&def);
+        fh_world *world = fh_world_create(NULL, NULL);
+        fh_world_add_mesh(world, grid, &(fh_collider_def){.pose.rotation = {0, 0, -1, 1}}, NULL);
+        for (int sample = 0; sample <= UINT16_MAX; sample += UINT16_MAX) {
+            const float h = (float)sample;
+            const float x = h * def.scale.y;
+            assert_true(fh_mesh_set_heights(grid, 0, 0, 2, 2, (float[]){h, h, h, h}, NULL));
+            fh_hit hit;
+            assert_true(
+                fh_world_raycast(world, v3(x + 1, -0.5, 0.25), v3(-1, 0, 0), 1, NULL, &hit));
+            assert_near(hit.distance, 1, 0);
+        }
+        fh_world_destroy(world);
+        fh_mesh_destroy(grid);
+    }
+}
+
 /* Forty grids in one place overflow the spatial hash, and four do not. */
 TEST(an_edit_gives_the_same_answers_before_and_after_the_add) {
     rng random = {1};
@@ -203,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_gives_the_same_answers_before_and_after_the_add),
         cmocka_unit_test(every_world_sees_an_edit_to_either_limit),
+        cmocka_unit_test(a_tilted_16_bit_grid_is_found_at_either_end_of_its_range),
         cmocka_unit_test(a_character_rides_an_edited_grid),
         cmocka_unit_test(a_mesh_is_freed_with_its_last_hold),
         cmocka_unit_test(a_refused_call_takes_no_hold_and_gives_up_none),
