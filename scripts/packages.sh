@@ -4,6 +4,7 @@
 library_packages=(cmake make gcc libc6-dev libcglm-dev)
 level_packages=("${library_packages[@]}" g++ libassimp-dev libstb-dev libtiff-dev libtinygltf-dev)
 playground_packages=("${level_packages[@]}" libsdl2-dev libgl-dev)
+crowd_packages=("${level_packages[@]}" librecast-dev)
 test_packages=("${level_packages[@]}" libcmocka-dev git pkg-config python3)
 
 have() {
@@ -32,6 +33,7 @@ have_package() {
     libstb-dev) have_header stb/stb_image.h || have_header stb_image.h ;;
     libtiff-dev) have_header tiffio.h ;;
     libtinygltf-dev) have_header tiny_gltf.h c++ ;;
+    librecast-dev) have_header recastnavigation/Recast.h c++ || have_header Recast.h c++ ;;
     libsdl2-dev) have sdl2-config ;;
     libgl-dev) have_header GL/gl.h || have_header OpenGL/gl.h ;;
     libgl1-mesa-dri) ! have dpkg-query || have_debian_package "$1" ;;

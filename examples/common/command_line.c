@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* getopt_long returns FIRST_OPTION + i for option i, which is clear of every letter. */
 enum { MAX_OPTIONS = 64, NOT_AN_OPTION = 1, FIRST_OPTION = 256, HELP_COLUMN = 24 };
@@ -167,4 +168,13 @@ command_result command_line_parse(command_line *line, int argc, char **argv) {
     const command_result result = parse(line, all, argc, argv);
     how->up = z_up ? FH_UP_Z : how->up;
     return result;
+}
+
+/* Windows gives every file the number 0, so there only the names tell. */
+bool is_same_file(const char *path, const char *other_path) {
+    struct stat file, other;
+    if (stat(path, &file) != 0 || stat(other_path, &other) != 0)
+        return false;
+    return file.st_ino ? file.st_ino == other.st_ino && file.st_dev == other.st_dev
+                       : strcmp(path, other_path) == 0;
 }

@@ -35,4 +35,7 @@ typedef enum command_result {
 /* Call it once: getopt_long keeps its place in globals. */
 command_result command_line_parse(command_line *line, int argc, char **argv);
 
+/* For refusing an output that would overwrite an input. */
+bool is_same_file(const char *path, const char *other_path);
+
 #endif

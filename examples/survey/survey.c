@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
@@ -120,15 +119,6 @@ static int survey(const level *loaded, const request *asked) {
         status = fail(asked->baked_path, strerror(errno));
     fh_mesh_destroy(mesh);
     return status;
-}
-
-/* Windows gives every file the number 0, so there only the names tell. */
-static bool is_same_file(const char *path, const char *other_path) {
-    struct stat file, other;
-    if (stat(path, &file) != 0 || stat(other_path, &other) != 0)
-        return false;
-    return file.st_ino ? file.st_ino == other.st_ino && file.st_dev == other.st_dev
-                       : strcmp(path, other_path) == 0;
 }
 
 int main(int argc, char **argv) {
