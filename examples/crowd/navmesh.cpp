@@ -131,6 +131,7 @@ void add_tile(dtNavMesh &detour, const fh_character_def &def, const rcPolyMesh &
     tile.walkableClimb = def.step_height;
     tile.cs = polygons.cs;
     tile.ch = polygons.ch;
+    tile.buildBvTree = true; // without it, a search misses a hilltop above its polygon's corners
 
     unsigned char *bytes = nullptr;
     int size = 0;

@@ -18,7 +18,7 @@ static fh_vec3 random_point(const navmesh *mesh, uint64_t *state) {
     return navmesh_point(mesh, which, u, random_fraction(state));
 }
 
-/* A navigation mesh only approximates the ground, and on hills may be a metre off. */
+/* A navigation mesh only approximates the ground. */
 static bool put_on_ground(const fh_world *world, const fh_character_def *def, fh_vec3 *point) {
     const fh_vec3 above = {point->x, point->y + def->radius, point->z};
     fh_hit ground;
