@@ -22,6 +22,10 @@
  * equal it next, opposite, swap              each half's lanes (1, 2, 3, 0), (2, 3, 0, 1) and (1,
  * 0, 3, 2) transpose(rows)                   each half of four vectors, as a 4 x 4 matrix
  *
+ * max_by_bits, min_by_bits and less_equal_by_bits may compare the lanes' bits as integers, which
+ * many processors do in a quarter of the time. They are for operands of which one is positive. Of
+ * two that are not, the first two give either. A NaN may be taken for an infinity.
+ *
  * fh_f4 is one half of an fh_f8, with the same operations, and these:
  *
  *   set(a, b, c, d), first

@@ -147,12 +147,14 @@ enum { FH_SLAB_ENTRY = 0, FH_SLAB_EXIT = 4 };
 /* The box meets the plane at a coordinate after the distance coordinate * rate - offset. */
 typedef struct fh_slabs {
     float rate[8], offset[8];
-    size_t plane[8]; /* where the children's coordinates are, in bytes from the start of a node */
-    float limit;     /* the box moves no further than this */
+    uint32_t plane[8]; /* where the children's coordinates are, in bytes from the start of a node */
+    float limit;       /* the box moves no further than this */
 } fh_slabs;
 
+/* One more epsilon covers the rounding to a float. */
 FH_INLINE void fh_limit_slabs(fh_slabs *slabs, double limit) {
-    slabs->limit = fh_float_above(limit * (1.0 + (double)FH_CULL_ERROR));
+    const double raised = limit * (1.0 + (double)(FH_CULL_ERROR + FLT_EPSILON));
+    slabs->limit = (float)fh_min(raised + 2.0 * (double)FLT_MIN, FLT_MAX);
 }
 
 FH_INLINE fh_f8 fh_entry_and_exit(float entry, float exit) {
@@ -188,18 +190,20 @@ FH_INLINE void fh_set_slabs(fh_slabs *slabs, fh_dvec centre, fh_d4 half_size, fh
 
     /* Clamp the offsets so that an entry that is out of range stays before any such exit. */
     const fh_f8 largest = fh_entry_and_exit(0.25f * FLT_MAX, 0.5f * FLT_MAX);
-    const fh_f8 offset = fh_f8_min(fh_f8_mul(corners, rate), largest);
+    const fh_f8 offset = fh_f8_min_by_bits(fh_f8_mul(corners, rate), largest);
     fh_f8_store(slabs->rate, rate);
     fh_f8_store(slabs->offset, fh_f8_max(offset, fh_f8_sub(fh_f8_splat(0.0f), largest)));
 
-    /* Along an axis where the direction is negative, the box enters by a child's maximum. */
-    const uint32_t negative = fh_d4_less(to_leading, fh_d4_splat(0.0));
-    const size_t axis_bytes = FH_NODE_WIDTH * sizeof(float);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const size_t enters_by_max = negative >> axis & 1u;
-        slabs->plane[FH_SLAB_ENTRY + axis] = (axis + 3 * enters_by_max) * axis_bytes;
-        slabs->plane[FH_SLAB_EXIT + axis] = (axis + 3 - 3 * enters_by_max) * axis_bytes;
-    }
+    /* Along an axis where the direction is negative, the box enters by a child's maximum. The
+     * table has a row for each mask of such axes. */
+    _Static_assert(sizeof(float[FH_NODE_WIDTH]) == 32, "the table has the planes so far apart");
+    static const uint32_t planes[8][8] = {
+        {0, 32, 64, 0, 96, 128, 160}, {96, 32, 64, 0, 0, 128, 160}, {0, 128, 64, 0, 96, 32, 160},
+        {96, 128, 64, 0, 0, 32, 160}, {0, 32, 160, 0, 96, 128, 64}, {96, 32, 160, 0, 0, 128, 64},
+        {0, 128, 160, 0, 96, 32, 64}, {96, 128, 160, 0, 0, 32, 64}};
+    const uint32_t negative =
+        fh_d4_less(fh_d4_times_sign(fh_d4_splat(1.0), along), fh_d4_splat(0.0));
+    memcpy(slabs->plane, planes[negative & 7u], sizeof slabs->plane);
 }
 
 /* Sets the slabs and their limit for the box of a capsule that moves in a unit direction. */
@@ -221,16 +225,17 @@ FH_INLINE fh_f8 fh_slab_distance(const fh_slabs *slabs, const fh_bvh_node *node,
  * distance at which it enters each, which is positive. */
 static inline uint32_t fh_node_in_slabs(const fh_slabs *slabs, const fh_bvh_node *node,
                                         float distances[FH_NODE_WIDTH]) {
-    const fh_f8 entry = fh_f8_max(
-        fh_f8_max(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 0),
-                  fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 1)),
-        fh_f8_max(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 2), fh_f8_splat(FLT_MIN)));
-    const fh_f8 exit = fh_f8_min(
-        fh_f8_min(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 0),
-                  fh_slab_distance(slabs, node, FH_SLAB_EXIT + 1)),
-        fh_f8_min(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 2), fh_f8_splat(slabs->limit)));
+    const fh_f8 entry = fh_f8_max_by_bits(
+        fh_f8_max_by_bits(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 0),
+                          fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 1)),
+        fh_f8_max_by_bits(fh_slab_distance(slabs, node, FH_SLAB_ENTRY + 2), fh_f8_splat(FLT_MIN)));
+    const fh_f8 exit =
+        fh_f8_min_by_bits(fh_f8_min_by_bits(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 0),
+                                            fh_slab_distance(slabs, node, FH_SLAB_EXIT + 1)),
+                          fh_f8_min_by_bits(fh_slab_distance(slabs, node, FH_SLAB_EXIT + 2),
+                                            fh_f8_splat(slabs->limit)));
     fh_f8_store(distances, entry);
-    return fh_f8_less_equal(entry, exit);
+    return fh_f8_less_equal_by_bits(entry, exit);
 }
 
 #endif

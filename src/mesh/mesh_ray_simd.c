@@ -21,9 +21,10 @@
  * width as error, and so leaves every near miss to the exact test. */
 #define SHEAR_OF_CRACK 1.5
 
+/* A copy of a triangle, since a grid's quads do not last. */
 typedef struct ray_candidate {
-    fh_quad quad; /* a copy, since a grid's quads do not last */
-    uint32_t which;
+    float vertices[3][4]; /* by axis: a, b, c and a spare */
+    fh_triangle_info info;
 } ray_candidate;
 
 typedef struct ray_query {
@@ -37,6 +38,7 @@ typedef struct ray_query {
     float per_depth[4]; /* the direction's components, then its length, over its depth */
     float min_distance;
     float corner_error; /* bounds the error of a sheared corner */
+    bool is_yes_or_no;  /* no hit is to be described, so a certain one ends the query */
 
     /* For a selective ray. */
     const fh_mesh *mesh;        /* NULL for any other */
@@ -52,11 +54,26 @@ typedef struct ray_query {
     double past_near_miss; /* a hit further than this may have been reached through a crack */
 } ray_query;
 
+/* The error of a sheared corner is that of two axes. Along each it grows with the distance from the
+ * origin to the far side of the mesh, and with the rounding of the origin itself. */
+FH_INLINE float bound_corner_error(const fh_bounds *bounds, fh_f4 origin) {
+    float ends[6];
+    memcpy(ends, bounds, sizeof ends);
+    const fh_f4 min = fh_f4_load_picked(ends, 0xa4u); /* x, y, z, and z again as in the origin */
+    const fh_f4 max = fh_f4_load_picked(ends + 2, 0xf9u);
+    const fh_f4 extent = fh_f4_max(fh_f4_sub(max, origin), fh_f4_sub(origin, min));
+    const float with_rounding = 1.0f + 0x1p-16f;
+    fh_f4 error = fh_f4_add(fh_f4_mul(extent, fh_f4_splat(with_rounding * FH_CULL_ERROR)),
+                            fh_f4_mul(fh_f4_abs(origin), fh_f4_splat(with_rounding * FLT_EPSILON)));
+    error = fh_f4_max(error, fh_f4_splat(FH_CULL_TINY));
+    error = fh_f4_max(error, fh_f4_opposite(error));
+    return fh_f4_first(fh_f4_max(error, fh_f4_swap(error)));
+}
+
 FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_ray *ray) {
-    const double extent = fh_greatest_extent(&mesh->bounds, ray->origin);
     const double crack_width = fh_max(ray->crack_width, mesh->crack_width);
     fh_set_slabs(&query->slabs, ray->origin, fh_d4_splat(crack_width), ray->direction, ray->length,
-                 extent);
+                 fh_magnitude(ray->origin) + (double)FH_MAX_COORDINATE);
     fh_limit_slabs(&query->slabs, ray->max_distance);
 
     const fh_d4 origin = fh_axes_of(ray->origin);
@@ -69,33 +86,43 @@ FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_r
     fh_d4_store(query->direction, direction);
 
     fh_store_within(query->rounded_origin, origin, FLT_MAX);
-    const fh_d4 depth = fh_d4_splat(fh_component(ray->direction, query->axes[2]));
+    const fh_d4 depth = fh_d4_splat(query->direction[query->axes[2]]);
     fh_d4_store_floats(query->per_depth, fh_d4_div(direction, depth));
     query->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
-    query->corner_error =
-        fh_float_above((double)FH_CULL_ERROR * (extent + 0.25 * fh_magnitude(ray->origin)) +
-                       SHEAR_OF_CRACK * crack_width);
+    query->corner_error = bound_corner_error(&mesh->bounds, fh_f4_load(query->rounded_origin)) +
+                          (float)fh_min(SHEAR_OF_CRACK * crack_width, FLT_MAX);
     query->past_near_miss = DBL_MAX;
     query->hit_is_certain = query->has_pending = query->has_best = false;
 }
 
 /* ---- The exact test ---- */
 
-FH_INLINE fh_dvec permuted_pending_vertex(const ray_query *query, uint32_t vertex) {
-    const fh_quad *quad = &query->pending.quad;
-    const uint32_t corner = fh_corner_of(quad, query->pending.which, vertex);
-    return (fh_dvec){quad->corners[query->axes[0]][corner], quad->corners[query->axes[1]][corner],
-                     quad->corners[query->axes[2]][corner]};
+FH_INLINE void set_ray_candidate(ray_candidate *candidate, const fh_quad *quad, uint32_t which) {
+    const fh_triangle_info info = quad->infos[which];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        fh_f4_store(candidate->vertices[axis],
+                    fh_f4_load_picked(quad->corners[axis], info.attributes >> FH_ORDER_SHIFT));
+    }
+    candidate->info = info;
 }
 
-FH_INLINE uint32_t ray_candidate_index(const ray_candidate *candidate) {
-    return candidate->quad.infos[candidate->which].triangle;
+FH_INLINE fh_dtriangle permuted_ray_candidate(const ray_candidate *candidate, const uint8_t *axes) {
+    const float *x = candidate->vertices[axes[0]];
+    const float *y = candidate->vertices[axes[1]];
+    const float *z = candidate->vertices[axes[2]];
+    return (fh_dtriangle){{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
+}
+
+FH_INLINE fh_face ray_candidate_face(const ray_candidate *candidate) {
+    static const uint8_t axes[3] = {0, 1, 2};
+    return (fh_face){permuted_ray_candidate(candidate, axes), candidate->info.triangle,
+                     (uint16_t)candidate->info.attributes};
 }
 
 /* Whether a selective ray goes on past its hit on the pending triangle: because that is on its
  * back, or has been handed to the visitor. */
 static FH_NOINLINE bool ray_passes_pending(const ray_query *query, fh_triangle_hit found) {
-    const fh_face face = fh_quad_face(&query->pending.quad, query->pending.which);
+    const fh_face face = ray_candidate_face(&query->pending);
     const fh_dtriangle front = fh_front_of_face(query->mesh, &face);
     if (query->ray->front_only && !(fh_dot(fh_area_normal(&front), query->ray->direction) < 0.0)) {
         return true;
@@ -111,7 +138,7 @@ static FH_NOINLINE bool ray_passes_pending(const ray_query *query, fh_triangle_h
 }
 
 static FH_NOINLINE void note_pending_near_miss(ray_query *query) {
-    const fh_face face = fh_quad_face(&query->pending.quad, query->pending.which);
+    const fh_face face = ray_candidate_face(&query->pending);
     fh_near_miss miss;
     if (fh_is_near_miss(query->ray, &face.corners, &miss)) {
         query->past_near_miss = fh_min(query->past_near_miss, miss.nearest.distance + miss.slack);
@@ -130,9 +157,7 @@ static FH_NOINLINE void test_pending_exactly(ray_query *query) {
     const fh_ray *ray = query->ray;
     const fh_permuted_ray permuted = {fh_permute(query->origin, query->axes),
                                       fh_permute(query->direction, query->axes), ray->length};
-    const fh_dtriangle triangle = {permuted_pending_vertex(query, 0),
-                                   permuted_pending_vertex(query, 1),
-                                   permuted_pending_vertex(query, 2)};
+    const fh_dtriangle triangle = permuted_ray_candidate(&query->pending, query->axes);
     fh_triangle_hit hit;
     if (!fh_permuted_ray_hits(&permuted, triangle, &hit)) {
         note_pending_near_miss(query);
@@ -148,7 +173,7 @@ static FH_NOINLINE void test_pending_exactly(ray_query *query) {
         ray->scale > 0.0 ? (double)fh_narrow(ray->scale * hit.distance) : hit.distance;
     if (!query->has_best || distance < query->best_distance ||
         (distance == query->best_distance &&
-         ray_candidate_index(&query->pending) < ray_candidate_index(&query->best))) {
+         query->pending.info.triangle < query->best.info.triangle)) {
         query->best_distance = distance;
         query->best_hit = hit;
         query->best = query->pending;
@@ -175,9 +200,9 @@ typedef struct ray_edge_functions {
 
 /* x and z are the sheared corners, which may be off by corner_error and by one more rounding. */
 FH_INLINE ray_edge_functions ray_edge_functions_of(fh_f8 x, fh_f8 z, float corner_error) {
-    fh_f8 magnitude = fh_f8_max(fh_f8_abs(x), fh_f8_abs(z));
-    magnitude = fh_f8_max(magnitude, fh_f8_next(magnitude));
-    magnitude = fh_f8_max(magnitude, fh_f8_opposite(magnitude));
+    const fh_f8 own = fh_f8_max_by_bits(fh_f8_abs(x), fh_f8_abs(z));
+    const fh_f8 magnitude =
+        fh_f8_max_by_bits(fh_f8_max_by_bits(own, fh_f8_next(own)), fh_f8_opposite(own));
     const fh_f8 growth =
         fh_f8_mul_add(magnitude, fh_f8_splat(FH_CULL_ERROR), fh_f8_splat(4.0f * corner_error));
     const fh_f8 error = fh_f8_mul_add(
@@ -185,13 +210,6 @@ FH_INLINE ray_edge_functions ray_edge_functions_of(fh_f8 x, fh_f8 z, float corne
     const fh_f8 outer_edge = fh_f8_mul_sub(x, fh_f8_next(z), fh_f8_mul(z, fh_f8_next(x)));
     const fh_f8 shared_edge = fh_f8_mul_sub(z, fh_f8_opposite(x), fh_f8_mul(x, fh_f8_opposite(z)));
     return (ray_edge_functions){fh_f8_next(outer_edge), shared_edge, outer_edge, error};
-}
-
-/* How far all three edge functions are on one side of 0. It is negative if their signs differ. */
-FH_INLINE fh_f8 ray_margin_inside(const ray_edge_functions *edges) {
-    const fh_f8 least = fh_f8_min(fh_f8_min(edges->opposite, edges->next), edges->own);
-    const fh_f8 most = fh_f8_max(fh_f8_max(edges->opposite, edges->next), edges->own);
-    return fh_f8_max(least, fh_f8_sub(fh_f8_splat(0.0f), most));
 }
 
 /* Bounds on the distance at which the ray hits each triangle, if it does. From an origin so far
@@ -237,14 +255,17 @@ FH_INLINE fh_f8 corners_sheared_to_ray(const ray_query *query, const fh_quad_pac
 
 FH_INLINE bool filter_ray_packet(ray_query *query, const fh_quad_packet *packet,
                                  bool is_selective) {
-    /* Cull the triangles that the ray certainly passes by. */
+    /* Cull the triangles that the ray certainly passes by, as their edge functions differ in sign.
+     * This seldom leaves one that does not exist, so the packet's mask can wait. */
     const fh_f8 depth = corners_from_ray_origin(query, packet, query->axes[2]);
     const ray_edge_functions edges = ray_edge_functions_of(
         corners_sheared_to_ray(query, packet, query->axes[0], depth),
         corners_sheared_to_ray(query, packet, query->axes[1], depth), query->corner_error);
-    const fh_f8 margin = ray_margin_inside(&edges);
-    uint32_t mask = packet->mask & ~fh_f8_less(margin, fh_f8_sub(fh_f8_splat(0.0f), edges.error));
-    if (mask == 0) {
+    const fh_f8 lowest = fh_f8_min(fh_f8_min(edges.opposite, edges.next), edges.own);
+    const fh_f8 highest = fh_f8_max(fh_f8_max(edges.opposite, edges.next), edges.own);
+    const fh_f8 below_zero = fh_f8_sub(fh_f8_splat(0.0f), edges.error);
+    const uint32_t passed_by = fh_f8_less(lowest, below_zero) & fh_f8_less(edges.error, highest);
+    if ((~passed_by & (FH_BOTH_TRIANGLES | FH_BOTH_TRIANGLES << 4)) == 0) {
         return true;
     }
 
@@ -253,13 +274,19 @@ FH_INLINE bool filter_ray_packet(ray_query *query, const fh_quad_packet *packet,
     const ray_distance_bounds bounds = bound_ray_distances(query, &edges, depth);
     const fh_f8 least = fh_f8_splat(query->min_distance);
     const fh_f8 limit = fh_f8_splat(query->slabs.limit);
-    const uint32_t certain = fh_f8_less(edges.error, margin) & fh_f8_less(least, bounds.low) &
-                             fh_f8_less(bounds.high, limit);
+    const uint32_t inside = fh_f8_less(edges.error, lowest) | fh_f8_less(highest, below_zero);
+    const uint32_t certain =
+        packet->mask & inside & fh_f8_less(least, bounds.low) & fh_f8_less(bounds.high, limit);
+    if (!is_selective && query->is_yes_or_no && certain != 0) {
+        query->hit_is_certain = true;
+        return false;
+    }
     float low[8];
     float high[8];
     fh_f8_store(low, bounds.low);
     fh_f8_store(high, bounds.high);
-    mask &= ~(fh_f8_less(bounds.high, least) | fh_f8_less(limit, bounds.low));
+    uint32_t mask = packet->mask &
+                    ~(passed_by | fh_f8_less(bounds.high, least) | fh_f8_less(limit, bounds.low));
 
     /* Each of the rest becomes the pending triangle in turn. A certain hit lowers the limit first,
      * which may spare the one before it its exact test. */
@@ -270,8 +297,7 @@ FH_INLINE bool filter_ray_packet(ray_query *query, const fh_quad_packet *packet,
             query->hit_is_certain = true;
         }
         resolve_pending_triangle(query);
-        query->pending.quad = *fh_quad_of_bit(packet, bit);
-        query->pending.which = fh_triangle_of_bit(bit);
+        set_ray_candidate(&query->pending, fh_quad_of_bit(packet, bit), fh_triangle_of_bit(bit));
         query->pending_distance = low[bit];
         query->has_pending = true;
     }
@@ -315,6 +341,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
     FH_ASSERT(mesh != NULL && ray->length > 0.0);
     ray_query query;
     start_ray_query(&query, mesh, ray);
+    query.is_yes_or_no = hit == NULL;
     if (FH_UNLIKELY(ray->front_only)) {
         traverse_selectively(&query, mesh, NULL, NULL, NULL);
     } else {
@@ -330,7 +357,7 @@ bool FH_KERNEL(fh_mesh_cast_ray)(const fh_mesh *mesh, const fh_ray *ray, fh_dhit
     report_near_miss(&query);
 
     if (query.has_best && hit != NULL) {
-        const fh_face face = fh_quad_face(&query.best.quad, query.best.which);
+        const fh_face face = ray_candidate_face(&query.best);
         fh_describe_ray_hit(query.ray, &face.corners, query.best_hit, hit);
         hit->triangle = face.triangle;
         hit->material = face.material;

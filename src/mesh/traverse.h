@@ -131,10 +131,13 @@ FH_INLINE uint32_t fh_fetch_child(fh_traversal walk, uint32_t parent, uint32_t l
     const uint32_t child = fh_child_in_lane(walk, parent, lane);
     if (walk.kind == FH_MESH_SOUP) {
         const fh_soup *soup = &walk.mesh->as.soup;
-        const uintptr_t arrays[2] = {(uintptr_t)soup->nodes, (uintptr_t)soup->quads};
-        const size_t is_leaf = fh_child_is_leaf(walk, child);
-        const size_t size = sizeof(fh_bvh_node) - is_leaf * (sizeof(fh_bvh_node) - sizeof(fh_quad));
-        const uintptr_t start = arrays[is_leaf] + size * (child >> FH_CHILD_SHIFT);
+        const uintptr_t as_node =
+            (uintptr_t)soup->nodes + child * (sizeof(fh_bvh_node) >> FH_CHILD_SHIFT);
+        const uintptr_t as_leaf =
+            (uintptr_t)soup->quads + (child >> FH_CHILD_SHIFT) * sizeof(fh_quad);
+        /* A branch here could not be predicted. */
+        const uintptr_t if_leaf = 0 - (uintptr_t)fh_child_is_leaf(walk, child);
+        const uintptr_t start = as_node ^ ((as_node ^ as_leaf) & if_leaf);
         for (size_t line = 0; line < FH_LEAF_QUADS; line++) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): see above
             fh_prefetch((const void *)(start + line * sizeof(fh_quad)));

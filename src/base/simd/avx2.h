@@ -101,6 +101,19 @@ FH_INLINE uint32_t fh_f8_less_equal(fh_f8 a, fh_f8 b) {
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }
 
+FH_INLINE fh_f8 fh_f8_max_by_bits(fh_f8 a, fh_f8 b) {
+    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
+
+FH_INLINE fh_f8 fh_f8_min_by_bits(fh_f8 a, fh_f8 b) {
+    return _mm256_castsi256_ps(_mm256_min_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
+
+FH_INLINE uint32_t fh_f8_less_equal_by_bits(fh_f8 a, fh_f8 b) {
+    const __m256i greater = _mm256_cmpgt_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(greater)) ^ 0xffu;
+}
+
 FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
     return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }

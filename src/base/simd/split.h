@@ -97,6 +97,18 @@ FH_INLINE uint32_t fh_f8_less_equal(fh_f8 a, fh_f8 b) {
     return fh_f4_less_equal(a.low, b.low) | fh_f4_less_equal(a.high, b.high) << 4;
 }
 
+FH_INLINE fh_f8 fh_f8_max_by_bits(fh_f8 a, fh_f8 b) {
+    return fh_f8_max(a, b);
+}
+
+FH_INLINE fh_f8 fh_f8_min_by_bits(fh_f8 a, fh_f8 b) {
+    return fh_f8_min(a, b);
+}
+
+FH_INLINE uint32_t fh_f8_less_equal_by_bits(fh_f8 a, fh_f8 b) {
+    return fh_f8_less_equal(a, b);
+}
+
 FH_INLINE fh_f8 fh_f8_if_less(fh_f8 a, fh_f8 b, fh_f8 then, fh_f8 otherwise) {
     return (fh_f8){fh_f4_if_less(a.low, b.low, then.low, otherwise.low),
                    fh_f4_if_less(a.high, b.high, then.high, otherwise.high)};
