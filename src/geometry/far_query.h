@@ -19,6 +19,16 @@ FH_INLINE bool fh_starts_far(fh_dvec start, double max_distance) {
     return coordinate > FH_FAR_START && max_distance > 0.5 * coordinate;
 }
 
+/* Only a ray that is aimed within about 5 degrees of the origin of coordinates has a second leg. */
+FH_INLINE bool fh_ray_needs_legs(const fh_ray *ray) {
+    if (!fh_starts_far(ray->origin, ray->max_distance)) {
+        return false;
+    }
+    const double approach = -fh_dot(ray->origin, ray->direction);
+    return approach * fabs(approach) >
+           0.99 * fh_dot(ray->origin, ray->origin) * ray->length * ray->length;
+}
+
 /* Casts one leg, from start and in the whole cast's direction. A miss leaves *hit untouched. */
 typedef bool fh_leg_function(void *context, fh_dvec start, double max_distance, fh_dhit *hit);
 
@@ -53,9 +63,8 @@ bool fh_cast_far_sweep(fh_sweep *sweep, fh_vec3 direction, fh_sweep_function *ca
 /* The first hit of a ray or a sweep from any distance. */
 FH_INLINE bool fh_cast_any_ray(fh_ray *ray, fh_ray_function *cast, void *context, fh_dhit *hit) {
     double skipped = 0.0;
-    return FH_UNLIKELY(fh_starts_far(ray->origin, ray->max_distance))
-               ? fh_cast_far_ray(ray, cast, context, hit, &skipped)
-               : cast(context, ray, hit);
+    return FH_UNLIKELY(fh_ray_needs_legs(ray)) ? fh_cast_far_ray(ray, cast, context, hit, &skipped)
+                                               : cast(context, ray, hit);
 }
 
 FH_INLINE bool fh_cast_any_sweep(fh_sweep *sweep, fh_vec3 direction, fh_sweep_function *cast,

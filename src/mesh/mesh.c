@@ -158,7 +158,7 @@ bool fh_mesh_raycast(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 direction, flo
     }
     ray.any = hit == NULL;
     fh_dhit found;
-    if (FH_UNLIKELY(fh_starts_far(ray.origin, ray.max_distance))) {
+    if (FH_UNLIKELY(fh_ray_needs_legs(&ray))) {
         double skipped = 0.0;
         return fh_mesh_cast_far_ray(mesh, &ray, &found, &skipped) && fh_report_hit(&found, 0, hit);
     }
