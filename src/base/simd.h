@@ -45,7 +45,7 @@
  *   times_sign(a, b)                  a, negated where b's sign bit is set
  *   less, if_less                     as for fh_f8
  *
- * Four operations read eight words from each array that they are given:
+ * Five operations read eight words from each array that they are given:
  *
  *   fh_bytes_within(words, limit)     the mask of the words in which no byte exceeds the same byte
  *                                     of limit
@@ -55,7 +55,9 @@
  *   fh_cull_quantised(lows, widths, bytes, caps, shorts)
  *                                     a mask with bit i set if each of the four bytes lies from
  * that byte of lows[i] to that of widths[i] above it, and neither of the two shorts exceeds that of
- * caps[i] */
+ * caps[i]
+ *   fh_cull_ranges(lows, widths, low, high, caps, shorts)
+ *                                     the same if any byte from that of low to that of high does */
 #ifndef FH_BASE_SIMD_H
 #define FH_BASE_SIMD_H
 

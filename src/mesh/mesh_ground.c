@@ -2,7 +2,7 @@
  *
  * The public functions, at the end of the file, call the kernels that the mesh was bound to:
  *
- *   a soup's are in soup/soup_ground_simd.c, and for a batch in soup/soup_batch_simd.c;
+ *   a soup's are in soup/soup_ground_simd.c, and for a batch in soup/soup_heights_simd.c;
  *   a grid's are in grid/grid_ground_simd.c, and for a batch in grid/grid_batch_simd.c.
  *
  * Those work in floats, and turn to doubles where floats are uncertain. The two ways round

@@ -212,6 +212,19 @@ FH_INLINE uint32_t fh_cull_quantised(const uint32_t *lows, const uint32_t *width
         _mm256_castsi256_ps(_mm256_cmpeq_epi32(excess, _mm256_setzero_si256())));
 }
 
+FH_INLINE uint32_t fh_cull_ranges(const uint32_t *lows, const uint32_t *widths, uint32_t low,
+                                  uint32_t high, const uint32_t *caps, uint32_t shorts) {
+    const __m256i own_lows = fh_load_eight_words(lows);
+    const __m256i own_highs = _mm256_add_epi8(own_lows, fh_load_eight_words(widths));
+    const __m256i gaps =
+        _mm256_or_si256(_mm256_subs_epu8(own_lows, _mm256_set1_epi32((int32_t)high)),
+                        _mm256_subs_epu8(_mm256_set1_epi32((int32_t)low), own_highs));
+    const __m256i excess = _mm256_or_si256(
+        gaps, _mm256_subs_epu16(_mm256_set1_epi32((int32_t)shorts), fh_load_eight_words(caps)));
+    return (uint32_t)_mm256_movemask_ps(
+        _mm256_castsi256_ps(_mm256_cmpeq_epi32(excess, _mm256_setzero_si256())));
+}
+
 FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     const __m256i excess = _mm256_subs_epu8(_mm256_loadu_si256((const __m256i *)words),
                                             _mm256_set1_epi32((int32_t)limit));

@@ -205,6 +205,18 @@ FH_INLINE uint32_t fh_cull_four_quantised(const uint32_t *lows, const uint32_t *
         vceqzq_u32(vorrq_u32(vreinterpretq_u32_u8(past_width), vreinterpretq_u32_u16(past_cap))));
 }
 
+FH_INLINE uint32_t fh_cull_four_ranges(const uint32_t *lows, const uint32_t *widths, uint32_t low,
+                                       uint32_t high, const uint32_t *caps, uint32_t shorts) {
+    const uint8x16_t own_lows = vreinterpretq_u8_u32(vld1q_u32(lows));
+    const uint8x16_t own_highs = vaddq_u8(own_lows, vreinterpretq_u8_u32(vld1q_u32(widths)));
+    const uint8x16_t gaps = vorrq_u8(vqsubq_u8(own_lows, vreinterpretq_u8_u32(vdupq_n_u32(high))),
+                                     vqsubq_u8(vreinterpretq_u8_u32(vdupq_n_u32(low)), own_highs));
+    const uint16x8_t past_cap = vqsubq_u16(vreinterpretq_u16_u32(vdupq_n_u32(shorts)),
+                                           vreinterpretq_u16_u32(vld1q_u32(caps)));
+    return fh_lane_bits(
+        vceqzq_u32(vorrq_u32(vreinterpretq_u32_u8(gaps), vreinterpretq_u32_u16(past_cap))));
+}
+
 FH_INLINE uint32_t fh_bytes_within_four(const uint32_t *words, uint32_t limit) {
     const uint8x16_t excess =
         vqsubq_u8(vreinterpretq_u8_u32(vld1q_u32(words)), vreinterpretq_u8_u32(vdupq_n_u32(limit)));

@@ -213,6 +213,22 @@ FH_INLINE uint32_t fh_cull_four_quantised(const uint32_t *lows, const uint32_t *
     return bits;
 }
 
+FH_INLINE uint32_t fh_cull_four_ranges(const uint32_t *lows, const uint32_t *widths, uint32_t low,
+                                       uint32_t high, const uint32_t *caps, uint32_t shorts) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t passes = (uint32_t)((uint16_t)shorts <= (uint16_t)caps[i]) &
+                          (uint32_t)(shorts >> 16 <= caps[i] >> 16);
+        for (uint32_t shift = 0; shift < 32; shift += 8) {
+            passes &= (uint32_t)((uint8_t)(lows[i] >> shift) <= (uint8_t)(high >> shift)) &
+                      (uint32_t)((uint8_t)(low >> shift) <=
+                                 (uint8_t)((lows[i] >> shift) + (widths[i] >> shift)));
+        }
+        bits |= passes << i;
+    }
+    return bits;
+}
+
 FH_INLINE uint32_t fh_bytes_within_four(const uint32_t *words, uint32_t limit) {
     uint32_t bits = 0;
     for (uint32_t i = 0; i < 4; i++) {

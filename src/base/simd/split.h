@@ -205,6 +205,12 @@ FH_INLINE uint32_t fh_cull_quantised(const uint32_t *lows, const uint32_t *width
            fh_cull_four_quantised(lows + 4, widths + 4, bytes, caps + 4, shorts) << 4;
 }
 
+FH_INLINE uint32_t fh_cull_ranges(const uint32_t *lows, const uint32_t *widths, uint32_t low,
+                                  uint32_t high, const uint32_t *caps, uint32_t shorts) {
+    return fh_cull_four_ranges(lows, widths, low, high, caps, shorts) |
+           fh_cull_four_ranges(lows + 4, widths + 4, low, high, caps + 4, shorts) << 4;
+}
+
 FH_INLINE uint32_t fh_bytes_within(const uint32_t *words, uint32_t limit) {
     return fh_bytes_within_four(words, limit) | fh_bytes_within_four(words + 4, limit) << 4;
 }

@@ -217,6 +217,18 @@ FH_INLINE uint32_t fh_cull_four_quantised(const uint32_t *lows, const uint32_t *
         _mm_castsi128_ps(_mm_cmpeq_epi32(excess, _mm_setzero_si128())));
 }
 
+FH_INLINE uint32_t fh_cull_four_ranges(const uint32_t *lows, const uint32_t *widths, uint32_t low,
+                                       uint32_t high, const uint32_t *caps, uint32_t shorts) {
+    const __m128i own_lows = fh_load_words(lows);
+    const __m128i own_highs = _mm_add_epi8(own_lows, fh_load_words(widths));
+    const __m128i gaps = _mm_or_si128(_mm_subs_epu8(own_lows, _mm_set1_epi32((int32_t)high)),
+                                      _mm_subs_epu8(_mm_set1_epi32((int32_t)low), own_highs));
+    const __m128i excess =
+        _mm_or_si128(gaps, _mm_subs_epu16(_mm_set1_epi32((int32_t)shorts), fh_load_words(caps)));
+    return (uint32_t)_mm_movemask_ps(
+        _mm_castsi128_ps(_mm_cmpeq_epi32(excess, _mm_setzero_si128())));
+}
+
 FH_INLINE uint32_t fh_bytes_within_four(const uint32_t *words, uint32_t limit) {
     const __m128i excess =
         _mm_subs_epu8(_mm_loadu_si128((const __m128i *)words), _mm_set1_epi32((int32_t)limit));

@@ -1,4 +1,4 @@
-/* The ground under a batch of points on a soup: the kernel behind fh_mesh_heights.
+/* The ground under a batch of scattered points on a soup, each of which is looked up by itself.
  *
  * It is the search of soup_ground_simd.c and gives the same bits, but it takes a chunk of points
  * through one step at a time. Memory is prefetched a few points ahead, so that the cache misses
@@ -6,7 +6,7 @@
  *
  * Each point's first packet is tested with a point in each lane. The few points that this does not
  * finish go on one at a time, by the test in soup_ground.h. */
-#include "mesh/soup/soup_ground.h"
+#include "mesh/soup/soup_batch.h"
 
 /* A list is prefetched this many points before it is culled. */
 #define XZ_LISTS_AHEAD 4u
@@ -27,12 +27,7 @@ typedef struct chunk_searches {
     uint64_t in_second_quad, in_second_triangle, tied, uncertain, unfinished;
 } chunk_searches;
 
-/* The float test, with a ray and a quad in each lane. It must round exactly as fh_test_slot_packet
- * does, which has a corner in each lane. */
-
-typedef struct eight_vertical_rays {
-    fh_f8 x, z, top;
-} eight_vertical_rays;
+/* The float test, with a quad of its own in each lane. */
 
 /* A vector for each corner, with y up, and one for each word of the triangle infos. */
 typedef struct eight_quads {
@@ -57,43 +52,26 @@ FH_INLINE void load_eight_quad_rows(const fh_soup *soup, const uint32_t *slots, 
     fh_f8_transpose(vectors);
 }
 
-/* One axis of the outer edges that start at a corner. */
-FH_INLINE fh_f8 eight_edges(const fh_f8 corners[4], uint32_t corner) {
-    return fh_f8_sub(corners[(corner + 1) % 4], corners[corner]);
+FH_INLINE fh_eight_edges edges_from_corner(const eight_quads *quads, uint32_t corner) {
+    const uint32_t next = (corner + 1) % 4;
+    return (fh_eight_edges){
+        quads->x[corner], quads->z[corner], fh_f8_sub(quads->x[next], quads->x[corner]),
+        fh_f8_sub(quads->y[next], quads->y[corner]), fh_f8_sub(quads->z[next], quads->z[corner])};
 }
 
-FH_INLINE fh_f8 eight_edge_functions(const eight_quads *quads, const eight_vertical_rays *rays,
-                                     uint32_t corner) {
-    return fh_unfused_determinant(eight_edges(quads->x, corner), eight_edges(quads->z, corner),
-                                  fh_f8_sub(rays->x, quads->x[corner]),
-                                  fh_f8_sub(rays->z, quads->z[corner]));
-}
-
-/* Returns the heights of the certain hits on each quad's first or second triangle, and FH_NO_HEIGHT
- * elsewhere. It clears the uncertain lanes from the mask. */
-FH_INLINE fh_f8 test_eight_triangles(const eight_quads *quads, uint32_t which,
-                                     const eight_vertical_rays *rays, uint32_t *certain) {
-    const uint32_t start = 2 * which;
-    const uint32_t opposite = start + 1;
-    const fh_f8 area = fh_f8_add(
-        fh_unfused_determinant(eight_edges(quads->x, start), eight_edges(quads->z, start),
-                               eight_edges(quads->x, opposite), eight_edges(quads->z, opposite)),
-        fh_f8_splat(FH_MIN_PROJECTED_AREA));
-    const fh_f8 of_end = fh_f8_div(eight_edge_functions(quads, rays, start), area);
-    const fh_f8 of_start = fh_f8_div(eight_edge_functions(quads, rays, opposite), area);
-    const fh_f8 least = fh_least_barycentric(of_end, of_start);
-    const fh_f8 heights = fh_f8_add(
-        quads->y[opposite], fh_unfused_determinant(of_end, of_start, eight_edges(quads->y, start),
-                                                   eight_edges(quads->y, opposite)));
-    const fh_f8 error_bounds = quads->infos[2 * which + 1];
-    *certain &= fh_f8_less(error_bounds, fh_f8_abs(least));
-    return fh_keep_certain_heights(heights, rays->top, least, error_bounds,
-                                   fh_f8_splat(FH_NO_HEIGHT));
+/* Each quad's first or second triangle. */
+FH_INLINE fh_eight_triangles triangles_of_quads(const eight_quads *quads, uint32_t which) {
+    const uint32_t opposite = 2 * which + 1;
+    const fh_eight_edges to = edges_from_corner(quads, opposite - 1);
+    const fh_eight_edges from = edges_from_corner(quads, opposite);
+    const fh_f8 areas = fh_f8_add(fh_unfused_determinant(to.x, to.z, from.x, from.z),
+                                  fh_f8_splat(FH_MIN_PROJECTED_AREA));
+    return (fh_eight_triangles){{to, from}, quads->y[opposite], areas, quads->infos[opposite]};
 }
 
 /* This is out of line because two copies in one function would spill most of their vectors. */
 static FH_NOINLINE eight_quad_heights test_eight_quads(const fh_mesh *mesh, const uint32_t *slots,
-                                                       const eight_vertical_rays *rays) {
+                                                       const fh_eight_vertical_rays *rays) {
     const fh_soup *soup = &mesh->as.soup;
     const uint32_t up_axis = mesh->up_axis;
     eight_quads quads;
@@ -102,8 +80,8 @@ static FH_NOINLINE eight_quad_heights test_eight_quads(const fh_mesh *mesh, cons
     load_eight_quad_rows(soup, slots, 3 - up_axis, quads.z);
     load_eight_quad_rows(soup, slots, 3, quads.infos);
     uint32_t certain = 0xffu;
-    const fh_f8 first = test_eight_triangles(&quads, 0, rays, &certain);
-    const fh_f8 second = test_eight_triangles(&quads, 1, rays, &certain);
+    const fh_f8 first = fh_test_eight_triangles(triangles_of_quads(&quads, 0), rays, &certain);
+    const fh_f8 second = fh_test_eight_triangles(triangles_of_quads(&quads, 1), rays, &certain);
     return (eight_quad_heights){fh_f8_max(first, second), fh_f8_less(first, second),
                                 certain ^ 0xffu};
 }
@@ -189,8 +167,8 @@ FH_INLINE void test_eight_packets(const fh_mesh *mesh, const fh_chunk *chunk, si
                                   chunk_searches *searches) {
     FH_ASSERT(i + 8 <= FH_CHUNK);
     const fh_xz_index *index = &mesh->as.soup.xz_index;
-    const eight_vertical_rays rays = {fh_f8_load(chunk->x + i), fh_f8_load(chunk->z + i),
-                                      fh_f8_load(chunk->top + i)};
+    const fh_eight_vertical_rays rays = {fh_f8_load(chunk->x + i), fh_f8_load(chunk->z + i),
+                                         fh_f8_load(chunk->top + i)};
     const eight_quad_heights first = test_eight_quads(mesh, searches->packets[0] + i, &rays);
     const eight_quad_heights second = test_eight_quads(mesh, searches->packets[1] + i, &rays);
     const fh_f8 best = fh_f8_max(first.heights, second.heights);
@@ -350,7 +328,7 @@ static size_t write_soup_chunk(const fh_point_batch *batch, const fh_chunk *chun
     return count;
 }
 
-size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
+size_t FH_KERNEL(fh_soup_scattered_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
     size_t hit_count = 0;
     for (size_t start = 0; start < batch->count; start += FH_CHUNK) {
         fh_chunk chunk;

@@ -1,5 +1,5 @@
 /* The float test of a vertical ray against a soup's quads, and the steps of a ground search that
- * one point (soup_ground_simd.c) and a batch (soup_batch_simd.c) share.
+ * one point (soup_ground_simd.c) and a batch (soup_batch.h) share.
  *
  * Moller and Trumbore, Fast, Minimum Storage Ray/Triangle Intersection, 1997, along the vertical.
  *
@@ -65,7 +65,7 @@ FH_DECLARE_KERNEL(void, fh_set_error_bounds, fh_quad *quads, uint32_t count, uin
 /* Sets mesh->kernels, for a soup that is otherwise complete. */
 FH_DECLARE_KERNEL(void, fh_soup_choose_kernels, fh_mesh *mesh);
 
-/* fh_mesh_heights, through the XZ index. */
+/* fh_mesh_heights, through the XZ index (soup_heights_simd.c). */
 FH_DECLARE_KERNEL(size_t, fh_soup_heights, const fh_mesh *mesh, const fh_point_batch *batch);
 
 /* Decides the triangles in a mask of result lanes by the watertight test in doubles, and keeps any
@@ -110,7 +110,8 @@ FH_INLINE bool fh_find_more_candidates(const fh_xz_index *index, fh_xz_candidate
         if (list->pending != 0) {
             return true;
         }
-        fh_xz_next_block(list);
+        fh_xz_enter_next_block(list);
+        fh_xz_cull_block(list);
     }
     return false;
 }

@@ -185,6 +185,31 @@ FH_INLINE void fh_xz_cull_block(fh_xz_candidates *list) {
     list->pending = passed & (((uint64_t)1 << list->length) - 1);
 }
 
+FH_INLINE uint32_t fh_xz_eight_in_range(const fh_xz_candidates *list, size_t first, uint32_t low,
+                                        uint32_t high) {
+    return fh_cull_ranges(fh_xz_run(list, FH_XZ_LOWS) + first,
+                          fh_xz_run(list, FH_XZ_WIDTHS) + first, low, high,
+                          fh_xz_run(list, FH_XZ_HEIGHTS) + first, list->height)
+           << first;
+}
+
+/* Finds the block's candidates for any point in a rectangle of steps, its ends included. */
+FH_INLINE void fh_xz_cull_block_by_rectangle(fh_xz_candidates *list, uint32_t low_x, uint32_t low_z,
+                                             uint32_t high_x, uint32_t high_z) {
+    FH_ASSERT(list->length <= FH_XZ_BLOCK);
+    const uint32_t low =
+        low_x * 0x01010001u + low_z * 0x00010100u + ((FH_XZ_STEPS - 1 - high_z) << 24);
+    const uint32_t high =
+        high_x * 0x01010001u + high_z * 0x00010100u + ((FH_XZ_STEPS - 1 - low_z) << 24);
+    uint32_t passed =
+        fh_xz_eight_in_range(list, 0, low, high) | fh_xz_eight_in_range(list, 8, low, high);
+    if (list->length > FH_XZ_BLOCK / 2) {
+        passed |=
+            fh_xz_eight_in_range(list, 16, low, high) | fh_xz_eight_in_range(list, 24, low, high);
+    }
+    list->pending = passed & (((uint64_t)1 << list->length) - 1);
+}
+
 /* The whole look-up for one point, whose lanes are x, z and its height. */
 FH_INLINE fh_xz_candidates fh_xz_candidates_under(const fh_xz_index *index, fh_d4 point) {
     uint64_t quantised[4];
@@ -220,13 +245,12 @@ FH_INLINE uint32_t fh_xz_top_of_rest(const fh_xz_candidates *list) {
     return fh_xz_run(list, FH_XZ_HEIGHTS)[fh_xz_next_entry(list)] >> 16;
 }
 
-/* Moves on from a used-up block to the one that follows it, and culls that. */
-FH_INLINE void fh_xz_next_block(fh_xz_candidates *list) {
+/* Moves on from a used-up block to the one that follows it. */
+FH_INLINE void fh_xz_enter_next_block(fh_xz_candidates *list) {
     FH_ASSERT(list->pending == 0 && list->length == FH_XZ_BLOCK);
     const size_t next_length = fh_xz_run(list, FH_XZ_HEIGHTS)[list->length] & FH_XZ_MAX_HEIGHT;
     list->block += fh_xz_block_words(FH_XZ_BLOCK);
     list->length = next_length;
-    fh_xz_cull_block(list);
 }
 
 #endif
