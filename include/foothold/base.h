@@ -122,8 +122,7 @@ typedef enum fh_status {
     FH_ERROR_ARGUMENT, /* input that makes no sense: a NaN, a wild index, a short stride */
     FH_ERROR_LIMIT,    /* a size or a coordinate past a stated limit */
     FH_ERROR_MEMORY,
-    FH_ERROR_FORMAT, /* bytes that are no save of this kind, are damaged, or are of a newer format
-                      */
+    FH_ERROR_FORMAT, /* bytes that are no save of this kind, damaged, or of a newer format */
     FH_STATUS_FORCE_32 = 0x7fffffff
 } fh_status;
 

@@ -59,17 +59,17 @@ typedef struct fh_character_internal {
 
 /* Plain data with no pointers: keep a copy, and copy it back to roll back. The caller may write
  * def and momentum between steps; the rest is output. A step depends only on this struct, the
- * input, dt, the colliders and their moves.
+ * input, dt, the colliders and their moves: not on the numbers in handles, nor on how many moves
+ * the world has seen.
  * When up changes, a grounded character whose ground stays walkable keeps its position on it. Any
  * other turns on its centre. */
 typedef struct fh_character {
     fh_character_def def;
     fh_vec3 position; /* the capsule's lowest point: skin above flat ground */
     fh_vec3 velocity; /* as achieved in the world, by the last step */
-    fh_vec3
-        momentum;  /* all motion but the walk: relative to the ground, or in the air to the world */
-    fh_vec3 up;    /* unit */
-    fh_hit ground; /* while grounded or sliding */
+    fh_vec3 momentum; /* all but the walk: relative to the ground, or in the air to the world */
+    fh_vec3 up;       /* unit */
+    fh_hit ground;    /* while grounded or sliding */
     fh_vec3 ground_velocity;
     bool grounded; /* held by a walkable surface, or wedged between steep ones */
     bool sliding;  /* on a surface that is too steep */
@@ -159,8 +159,8 @@ FH_API bool fh_character_shift(fh_character *character, fh_vec3 offset);
 
 /* Writes the character's state at a tick's end, without its def, for a saved game or a network
  * snapshot. Colliders are named by id, so the bytes are the same on every machine whose colliders
- * have the same ids and poses. Returns how many it needs, and writes nothing if they exceed
- * capacity. A NULL character gives 0. */
+ * have the same ids and poses, whatever their handles. Returns how many it needs, and writes
+ * nothing if they exceed capacity. A NULL character gives 0. */
 FH_API size_t fh_character_save(const fh_character *character, const fh_world *world, void *bytes,
                                 size_t capacity);
 

@@ -3,8 +3,8 @@
  * Conventions of the whole library
  *  - Lengths are in the caller's unit; no tolerance assumes metres. Y is up unless a def says Z.
  *  - Triangles are two-sided and closed: edges and vertices belong to them. Touching overlaps.
- *    A triangle with no area is never hit. Boxes, capsules and cylinders are solid; a mesh has no
- *    inside.
+ *    A triangle with no area is never hit. Boxes, capsules, cylinders and hulls are solid; any
+ *    other mesh has no inside.
  *  - Watertight: no height query or ray passes between triangles or colliders that meet, or through
  *    a crack of up to 4 FLT_EPSILON times the largest coordinate beside it. Borders are exact.
  *  - A direction may have any non-zero length. Every distance is a length, never a fraction.
@@ -14,11 +14,12 @@
  *  - A function that fills an array returns how many results exist. If they exceed capacity, the
  *    first in the stated order are kept. The array may be NULL when capacity is 0.
  *  - Ties go to the collider that is first in the order of adding, which world.h defines, then to
- *    the lower triangle. The same calls give the same bits on every supported compiler, processor
- * and instruction set, also where the host flushes denormals, if no input is one: the library
- * rounds vanishing values to zero itself.
+ *    the lower triangle index.
+ *  - The same calls give the same bits on every supported compiler, processor and instruction set,
+ *    also where the host flushes denormals, if no input is one: the library rounds vanishing values
+ *    to zero itself.
  *  - A call that fails changes nothing.
- *  - Queries and character calls never allocate or lock, and may run on any number of threads.
+ *  - Queries and character steps never allocate or lock, and may run on any number of threads.
  *    Changing a world, or a mesh that it holds, needs exclusive access.
  *  - Vectors, poses, shapes and fh_allocator never grow. Other structs may, at their end: zero
  *    them or use their default function, then set fields by name. A new field's zero keeps the

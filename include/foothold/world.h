@@ -76,8 +76,7 @@ typedef enum fh_shape_kind {
     FH_SHAPE_FORCE_32 = 0x7fffffff
 } fh_shape_kind;
 
-/* A collider's local shape as it was given, in the member that kind names. The other two are zero.
- */
+/* A collider's local shape as given, in the member that kind names. The other two are zero. */
 typedef struct fh_shape_info {
     fh_shape_kind kind;
     const fh_mesh *mesh;
@@ -148,7 +147,8 @@ FH_API bool fh_world_move(fh_world *world, fh_collider collider, fh_pose pose, f
 
 /* Puts a collider at a pose with no travel, and ends its moves: for a platform that loops, a prop
  * from a pool or a correction from the network. It sweeps nothing. Its riders gain no speed, and
- * come along as far as the walls that were not teleported with it let them.
+ * come along as far as the walls that were not teleported with it let them. A move that follows
+ * starts from this pose.
  *
  * To roll back to the end of a tick at which every move had been met in full, teleport what has
  * moved since, copy the characters back and update their bodies. The replay gives the same bits.
