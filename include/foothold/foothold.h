@@ -7,6 +7,7 @@
  *    other mesh has no inside.
  *  - Watertight: no height query or ray passes between triangles or colliders that meet, or through
  *    a crack of up to 4 FLT_EPSILON times the largest coordinate beside it. Borders are exact.
+ *    The exception is a height over a crack between two colliders that each have a floor under it.
  *  - A direction may have any non-zero length. Every distance is a length, never a fraction.
  *  - A query with a NaN, a zero direction, an inverted box or a negative radius or distance
  *    misses. max_distance may be FLT_MAX or infinity.
