@@ -80,6 +80,10 @@ bool fh_generic_ground(const fh_mesh *mesh, fh_vec3 point, float max_distance, f
 
 bool fh_answer_batch_point(const fh_mesh *mesh, fh_vertical_ray ray, const fh_point_batch *batch,
                            size_t index) {
+    if (batch->unrounded[0] != NULL) {
+        ray.x = batch->unrounded[0][index];
+        ray.z = batch->unrounded[1][index];
+    }
     fh_ground_hit ground;
     if (!fh_mesh_cast_down(mesh, &ray, &ground)) {
         fh_write_miss(batch, index);
@@ -198,6 +202,6 @@ bool fh_open_batch(const void *asked, fh_point_batch *batch) {
 size_t fh_mesh_heights(const fh_mesh *mesh, const void *points, size_t count, size_t stride,
                        float *heights, fh_vec3 *normals, uint16_t *materials) {
     // NOLINTEND(readability-non-const-parameter)
-    fh_point_batch batch = {points, count, stride, heights, normals, materials};
+    fh_point_batch batch = {points, count, stride, heights, normals, materials, {NULL, NULL}};
     return fh_open_batch(mesh, &batch) ? mesh->kernels.heights(mesh, &batch) : 0;
 }

@@ -156,6 +156,10 @@ struct fh_point_batch {
     float *heights;
     fh_vec3 *normals;
     uint16_t *materials;
+    /* NULL, or for a grid the x and the z of each point before they were rounded to floats. A
+     * collider's points lie between floats once they are in its mesh's space. Copies of the last
+     * pad them to a multiple of eight. */
+    const double *unrounded[2];
 };
 
 /* Checks a batch and resolves a stride of 0. `asked` is the mesh or the world. If it is NULL, or
@@ -266,6 +270,12 @@ FH_INLINE bool fh_mesh_cast_down(const fh_mesh *mesh, const fh_vertical_ray *ray
 FH_INLINE bool fh_mesh_ground_direct(const fh_mesh *mesh, fh_vec3 point, float max_distance,
                                      fh_hit *hit) {
     return mesh->kernels.ground(mesh, point, max_distance, hit);
+}
+
+/* The same as fh_mesh_heights, for a batch that needs no opening. */
+FH_INLINE size_t fh_mesh_heights_direct(const fh_mesh *mesh, const fh_point_batch *batch) {
+    FH_ASSERT(batch->unrounded[0] == NULL || fh_mesh_is_grid(mesh));
+    return mesh->kernels.heights(mesh, batch);
 }
 
 /* ---- For the kernels of soups and grids to fall back on ---- */

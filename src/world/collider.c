@@ -256,8 +256,9 @@ FH_INLINE bool ground_of_up_aligned_mesh(const fh_collider_data *collider,
         return false;
     }
     if (!collider->is_translated_only) {
-        const fh_dvec normal = {hit->normal[0], hit->normal[1], hit->normal[2]};
-        fh_f4_store(hit->normal, fh_normal_lanes(fh_normal_to_world(transform, normal)));
+        const fh_vec3 normal = fh_ground_normal_to_world(
+            collider, (fh_vec3){hit->normal[0], hit->normal[1], hit->normal[2]});
+        fh_f4_store(hit->normal, fh_f4_set(normal.x, normal.y, normal.z, normal.z));
     }
     hit->material = fh_collider_material(collider, hit->material);
     return true;

@@ -203,6 +203,42 @@ FH_INLINE fh_dvec fh_down_direction(fh_up up) {
     return up == FH_UP_Z ? (fh_dvec){0.0, 0.0, -1.0} : (fh_dvec){0.0, -1.0, 0.0};
 }
 
+/* Whether the bounds touch the part of the ray from its top down to the height bottom. */
+FH_INLINE bool fh_ray_touches_bounds(const fh_world_vertical_ray *ray, float bottom,
+                                     const fh_bounds *bounds) {
+    const uint32_t up = fh_up_axis(ray->up);
+    const uint32_t side = fh_side_axis(ray->up);
+    return bounds->min[0] <= ray->x && ray->x <= bounds->max[0] && bounds->min[side] <= ray->z &&
+           ray->z <= bounds->max[side] && bounds->min[up] <= ray->top && bottom <= bounds->max[up];
+}
+
+/* How far the ray passes outside a collider's present bounds, or less than 0 within them. A turned
+ * tile fills its own bounds far better than those in the world, so both count. */
+FH_INLINE float fh_distance_outside(const fh_collider_data *collider,
+                                    const fh_world_vertical_ray *ray, const fh_bounds *bounds) {
+    const uint32_t side = fh_side_axis(ray->up);
+    const float outside = glm_max(glm_max(bounds->min[0] - ray->x, ray->x - bounds->max[0]),
+                                  glm_max(bounds->min[side] - ray->z, ray->z - bounds->max[side]));
+    if (!collider->is_up_aligned || collider->is_translated_only || !(outside < 0.0f)) {
+        return outside;
+    }
+    const fh_bounds own = fh_mesh_bounds(collider->shape.mesh);
+    const uint32_t own_side = fh_side_axis(collider->mesh_up);
+    const fh_dvec local = fh_point_to_local(&collider->transform, fh_point_at_height(ray, 0.0));
+    const double z = fh_component(local, own_side);
+    const double outside_own =
+        fh_max(fh_max((double)own.min[0] - local.x, local.x - (double)own.max[0]),
+               fh_max((double)own.min[own_side] - z, z - (double)own.max[own_side]));
+    return (float)fh_clamp(outside_own * fh_least_scale(&collider->transform), outside, FLT_MAX);
+}
+
+/* The normal of a ground hit on an up-aligned mesh, in world space. */
+FH_INLINE fh_vec3 fh_ground_normal_to_world(const fh_collider_data *collider, fh_vec3 local) {
+    return collider->is_translated_only
+               ? local
+               : fh_narrow_unit(fh_normal_to_world(&collider->transform, fh_widen(local)));
+}
+
 typedef struct fh_collider_ground_hit {
     fh_ground_hit surface; /* in world space, with the material to report */
     bool has_near_miss;    /* set, even by a miss, if a tilted mesh has one; never cleared */

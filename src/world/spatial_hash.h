@@ -179,6 +179,25 @@ FH_INLINE void fh_spatial_hash_find(const fh_spatial_hash *hash, const fh_filter
     candidates->count = count;
 }
 
+/* A rectangle within FH_BROAD_PHASE_LIMIT. */
+typedef struct fh_hash_area {
+    float min_x, max_x, min_z, max_z;
+} fh_hash_area;
+
+#define FH_HASH_MAX_AREA_CANDIDATES 48u
+
+/* The proxies that may stand over any point of an area, each once. */
+typedef struct fh_hash_area_candidates {
+    uint32_t count;
+    uint32_t proxies[FH_HASH_MAX_AREA_CANDIDATES];
+} fh_hash_area_candidates;
+
+/* Returns false if the area has more than most_cells cells in some group, or too many candidates,
+ * or some that only the R-tree knows. */
+bool fh_spatial_hash_find_in_area(const fh_spatial_hash *hash, const fh_filter *filter,
+                                  const fh_hash_area *area, size_t most_cells,
+                                  fh_hash_area_candidates *candidates);
+
 /* ---- Changing the hash (spatial_hash.c) ----
  *
  * An array of fat AABBs is indexed by proxy, and its empty ones are passed over. */

@@ -50,6 +50,14 @@ FH_INLINE const fh_collider_data *fh_collider_in_slot(const fh_world *world, uin
     return &world->slots[slot].collider;
 }
 
+/* Starts to fetch what queries read of a collider. */
+FH_INLINE void fh_prefetch_collider(const fh_world *world, uint32_t slot) {
+    const char *bytes = (const char *)fh_collider_in_slot(world, slot);
+    for (size_t offset = 0; offset < offsetof(fh_collider_data, pose); offset += FH_ALIGNMENT) {
+        fh_prefetch(bytes + offset);
+    }
+}
+
 /* ---- Finding colliders. The world and the filter may be NULL. ---- */
 
 /* The collider that a handle names, enabled or not, or NULL. It is valid until the world
@@ -121,6 +129,17 @@ bool fh_world_search_proxies(const fh_world *world, const fh_bounds *bounds,
  * rule. The world is not NULL. Unless shape is, it says more closely what moves. */
 void fh_world_cast(const fh_world *world, const fh_rtree_sweep *sweep, const fh_swept_shape *shape,
                    fh_proxy_visitor *visit, void *context);
+
+/* ---- Ground ---- */
+
+/* False for a NaN, and for a ray that is further out than any collider can be. */
+FH_INLINE bool fh_ray_is_in_world(const fh_world_vertical_ray *ray) {
+    return fabsf(ray->x) <= FH_BROAD_PHASE_LIMIT && fabsf(ray->z) <= FH_BROAD_PHASE_LIMIT;
+}
+
+/* fh_world_heights, for a batch that has been opened. */
+FH_DECLARE_KERNEL(size_t, fh_world_batch_heights, const fh_world *world, const fh_filter *filter,
+                  const fh_point_batch *batch);
 
 /* ---- Changing colliders ---- */
 

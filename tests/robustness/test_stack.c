@@ -23,7 +23,14 @@
 enum { STACK_SIZE = 1 << 20, PAGE_SIZE_BOUND = 1 << 16, PATTERN = 0xa7 };
 
 /* The fibers of a job system often have 64 KiB. */
-enum { QUERY_LIMIT = 24 << 10, CHARACTER_LIMIT = 48 << 10 };
+enum { QUERY_LIMIT = 24 << 10, WORLD_BATCH_LIMIT = 48 << 10, CHARACTER_LIMIT = 48 << 10 };
+
+static int limit_of(const char *call) {
+    if (strcmp(call, "fh_world_heights") == 0) {
+        return WORLD_BATCH_LIMIT;
+    }
+    return strstr(call, "character") != NULL ? CHARACTER_LIMIT : QUERY_LIMIT;
+}
 
 typedef struct trial {
     const reading_call *call;
@@ -77,8 +84,7 @@ TEST(every_call_fits_a_small_stack) {
         make_calls(&run); /* the dynamic linker has frames of its own the first time */
         const size_t used = stack_used(&run);
         print_message("%-28s %6zu\n", run.call->name, used);
-        assert_between((double)used, 1,
-                       strstr(run.call->name, "character") != NULL ? CHARACTER_LIMIT : QUERY_LIMIT);
+        assert_between((double)used, 1, limit_of(run.call->name));
     }
     town_destroy(&site);
 }

@@ -15,6 +15,7 @@ _Static_assert(FH_CHUNK == 64, "a mask of 64 bits has one for each point of a ch
 
 /* What the loops hand on about each point of a chunk. A first index of two is the axis. */
 typedef struct grid_chunk {
+    const double *unrounded[2];   /* the chunk's part of the batch's, or NULL */
     float cells[2][FH_CHUNK];     /* the column and the row */
     uint32_t sample_00[FH_CHUNK]; /* the index of the cell's first sample */
     float weights[2][FH_CHUNK];   /* of the cell's first line */
@@ -56,6 +57,12 @@ static void find_grid_chunk_cells(const fh_grid *restrict grid, const fh_chunk *
 
 /* Loop 2: fetching the samples, and finding the weights meanwhile. */
 
+/* Gives the offsets of sample_grid_under_ray. */
+FH_INLINE fh_f8 offsets_of_unrounded(const double *coordinates, fh_f8 lines) {
+    return fh_f8_narrow(fh_d4_sub(fh_d4_load(coordinates), fh_d4_widen(lines, 0)),
+                        fh_d4_sub(fh_d4_load(coordinates + 4), fh_d4_widen(lines, 1)));
+}
+
 /* Finds the weights of the eight points from i on, along the columns (index 0) or the rows (index
  * 1). It computes their lines again, which is quicker than gathering the stored ones. */
 FH_INLINE void weigh_grid_lines(const fh_grid *grid, uint32_t index, const float *coordinates,
@@ -66,7 +73,9 @@ FH_INLINE void weigh_grid_lines(const fh_grid *grid, uint32_t index, const float
     const fh_f8 first = fh_grid_scale_unbiased8(&axis->scaling, line);
     const fh_f8 last = fh_grid_scale_unbiased8(&axis->scaling, fh_f8_add(line, one));
     const fh_f8 inverse_length = fh_f8_div(one, fh_f8_sub(last, first));
-    const fh_f8 offset = fh_f8_sub(fh_f8_load(coordinates + i), first);
+    const fh_f8 offset = FH_UNLIKELY(work->unrounded[0] != NULL)
+                             ? offsets_of_unrounded(work->unrounded[index] + i, first)
+                             : fh_f8_sub(fh_f8_load(coordinates + i), first);
     fh_f8_store(work->weights[index] + i, fh_f8_sub(one, fh_f8_mul(offset, inverse_length)));
     fh_f8_store(work->slopes[index] + i, inverse_length);
 }
@@ -292,6 +301,10 @@ static size_t answer_grid_chunk(const fh_mesh *mesh, const fh_point_batch *batch
     /* 1. Find the heights. */
     const fh_grid *grid = &mesh->as.grid;
     grid_chunk work;
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        work.unrounded[axis] =
+            batch->unrounded[0] != NULL ? batch->unrounded[axis] + chunk->start : NULL;
+    }
     find_grid_chunk_heights(grid, batch->normals != NULL, chunk, &work);
 
     /* 2. Write every answer as if it were a hit. */

@@ -25,7 +25,8 @@ static size_t answer_deferred_points(const fh_mesh *mesh, const fh_point_batch *
                                 sizeof(fh_vec3),
                                 heights,
                                 batch->normals != NULL ? normals : NULL,
-                                batch->materials != NULL ? materials : NULL};
+                                batch->materials != NULL ? materials : NULL,
+                                {NULL, NULL}};
     const size_t hits = FH_KERNEL(fh_soup_scattered_heights)(mesh, &own);
     for (size_t i = 0; i < own.count; i++) {
         fh_write_in_batch(batch, deferred->indices[i], heights[i],
@@ -78,7 +79,8 @@ static fh_point_batch part_of_batch(const fh_point_batch *batch, size_t start, s
                             batch->stride,
                             batch->heights != NULL ? batch->heights + start : NULL,
                             batch->normals != NULL ? batch->normals + start : NULL,
-                            batch->materials != NULL ? batch->materials + start : NULL};
+                            batch->materials != NULL ? batch->materials + start : NULL,
+                            {NULL, NULL}};
 }
 
 size_t FH_KERNEL(fh_soup_heights)(const fh_mesh *mesh, const fh_point_batch *batch) {
