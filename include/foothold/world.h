@@ -100,8 +100,9 @@ FH_API bool fh_world_reserve(fh_world *world, size_t count, fh_error *error);
 /* Moves the origin: adds offset, in floats, to the position of every pose, disabled colliders' too.
  * It is no motion: no velocity changes, and moves that are under way go on. Follow it with
  * fh_character_shift for each character. It costs about as much as adding every collider again, and
- * never allocates. False, with nothing changed, if offset is not finite or would take a collider
- * past FH_MAX_COORDINATE. */
+ * never allocates. Shapes stay in their colliders' frames, so give fh_world_set_capsule no world
+ * coordinates after it; fh_character_update_body allows for the shift. False, with nothing changed,
+ * if offset is not finite or would take a collider past FH_MAX_COORDINATE. */
 FH_API bool fh_world_shift(fh_world *world, fh_vec3 offset, fh_error *error);
 
 /* The three functions that add a collider return its handle, or 0 with the cause in error and the

@@ -4,6 +4,8 @@
 
 /* A character in the air counts as over a floor that is within so many of its heights. */
 #define OVER_WITHIN_HEIGHTS 8.0
+/* A jump from one part of a vehicle to the next is no longer than this. */
+#define WIDEST_GAP_IN_HEIGHTS 3
 
 static const fh_dvec no_velocity = {0.0, 0.0, 0.0};
 
@@ -55,8 +57,9 @@ fh_dvec fh_relative_velocity(const fh_step_config *config, const fh_step_state *
     fh_timeline *timeline = config->timeline;
     const fh_travel *travel = fh_travel_of(timeline, collider);
     if (travel->seconds == 0.0) {
-        /* When no time passes, nothing shows what is under way, so all is taken to keep up. */
-        return timeline->is_timeless ? no_velocity : fh_negate(state->frame_velocity);
+        /* When no time passes, what may be under way is taken to keep up with the frame. */
+        return fh_may_be_under_way(timeline, collider) ? no_velocity
+                                                       : fh_negate(state->frame_velocity);
     }
     const fh_surface_velocity own = fh_travel_velocity(travel, timeline->time, point);
     const fh_dvec relative = fh_sub(own.velocity, state->frame_velocity);
@@ -103,11 +106,13 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
         return;
     }
 
-    /* A rider whose ground has gone keeps the speed that it had. */
-    frame->follows_carrier = carrier != NULL;
+    /* A rider whose ground has gone keeps the speed that it had. One that had none, as after a load
+     * without its carrier, takes on that of the ground that it finds, as a walker does. */
+    frame->follows_carrier = true;
     if (carrier == NULL) {
         state->frame_velocity = fh_widen(frame->is_anchored ? character->internal.frame_velocity
                                                             : character->ground_velocity);
+        frame->follows_carrier = fh_magnitude(state->frame_velocity) == 0.0;
         return;
     }
 
@@ -147,6 +152,26 @@ bool fh_was_teleported_with(const fh_step_config *config, const fh_step_state *s
     return fh_length(apart) <= 0.5 * state->radius;
 }
 
+/* Is a position over what was teleported with the carrier, or over a gap between two such things?
+ */
+static bool is_over_vehicle(const fh_step_config *config, const fh_step_state *state,
+                            const fh_collider_data *carrier, fh_dvec position) {
+    const fh_aabb box = fh_bounds_to_aabb(fh_collider_bounds(carrier));
+    const fh_dvec nearest = fh_min3(fh_max3(position, fh_widen(box.min)), fh_widen(box.max));
+    const fh_dvec middle = fh_scale(fh_add(fh_widen(box.min), fh_widen(box.max)), 0.5);
+    const fh_dvec away =
+        fh_unit_or(fh_horizontal(config, fh_sub(position, nearest)),
+                   fh_unit_or(fh_horizontal(config, fh_sub(position, middle)), no_velocity));
+    for (uint32_t i = 0; i <= WIDEST_GAP_IN_HEIGHTS; i++) {
+        const fh_collider_data *floor = collider_below(
+            config, state, fh_advance(position, away, i * (double)config->def->height));
+        if (floor != NULL && fh_was_teleported_with(config, state, carrier, floor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void let_go_of_carrier(const fh_step_config *config, double dt, fh_frame *frame) {
     take_carrier(config, NULL, frame);
     frame->follows_carrier = false;
@@ -171,13 +196,10 @@ void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, doub
     const fh_dvec displacement = displacement_between_poses(former, start, state->centre);
     const bool is_under_way = frame->travel.from > (uint32_t)frame->travel.from;
     if (!was_attached(config) && !is_under_way &&
-        !(carrier->last_teleport.was_move && frame->follows_carrier)) {
-        const fh_collider_data *floor =
-            collider_below(config, state, fh_add(state->centre, displacement));
-        if (floor == NULL || !fh_was_teleported_with(config, state, carrier, floor)) {
-            let_go_of_carrier(config, dt, frame);
-            return;
-        }
+        !(carrier->last_teleport.was_move && frame->follows_carrier) &&
+        !is_over_vehicle(config, state, carrier, fh_add(state->centre, displacement))) {
+        let_go_of_carrier(config, dt, frame);
+        return;
     }
     fh_carry_through_teleport(config, state, carrier, displacement);
     if (was_attached(config) && frame->travel.turns) {

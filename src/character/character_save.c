@@ -137,7 +137,11 @@ static void restore_flags(fh_character *character, const fh_world *world, uint32
     if ((flags & SAVED_HAS_CARRIER) == 0) {
         internal->carrier = 0;
     } else if (internal->carrier == 0) {
+        /* A rider is to stay where it was saved. */
         internal->carrier = LOST_CARRIER;
+        if (character->grounded || internal->anchored) {
+            character->ground_velocity = internal->frame_velocity = (fh_vec3){0.0f, 0.0f, 0.0f};
+        }
     }
     if ((flags & SAVED_HAS_STEPPED) != 0 && world != NULL) {
         internal->clock.world = world->identity;

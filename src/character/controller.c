@@ -258,8 +258,11 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     move_through_slices(&step, fh_horizontal(config, whole), fh_scale(config->up, vertical),
                         state->grounded, 0.0);
 
-    /* Ground with no move left to meet is at rest. */
-    if (state->grounded && step.frame.travel.seconds == 0.0) {
+    /* Ground with no move left to meet is at rest, unless a step in this tick has met it. */
+    const bool follows_step = step.timeline.before.latest.longest_step < FLT_MAX &&
+                              step.frame.carrier != NULL &&
+                              step.frame.carrier->handle == character->internal.carrier;
+    if (state->grounded && step.frame.travel.seconds == 0.0 && !follows_step) {
         state->frame_velocity = (fh_dvec){0.0, 0.0, 0.0};
     }
     fh_store_step(&step, character->velocity, character, report);

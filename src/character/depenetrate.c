@@ -210,16 +210,21 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
     }
 
     /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
-     * ceiling: one that has been pressing on the character, or that is above its head's centre and
-     * is not its own floor come up. */
-    const bool was_pressing = depenetration->stuck || depenetration->crushed || config->up_turned;
+     * ceiling: one that has been pressing on the character, or that is above its head's centre.
+     * There it is terrain only if it is a grid, or takes the place of the character's ground. */
+    const bool was_pressing = depenetration->stuck || depenetration->crushed;
     const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
                                          : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
     const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
     fh_obstacle_hit floor;
-    if ((was_pressing || height > head) && fh_sweep_vertically(config, &feet, -depth, &floor) &&
-        (was_pressing || !is_carrier || floor.obstacle.collider == collider)) {
-        return false;
+    if ((was_pressing || height > head) && fh_sweep_vertically(config, &feet, -depth, &floor)) {
+        const fh_collider former = character->internal.carrier;
+        const bool replaces_ground =
+            is_carrier ? floor.obstacle.collider != collider
+                       : former != 0 && fh_lookup_collider(config->world, former) == NULL;
+        if (was_pressing || config->up_turned || !(collider->is_grid || replaces_ground)) {
+            return false;
+        }
     }
     state->centre = fh_advance(state->centre, config->up, height + state->radius);
     return true;

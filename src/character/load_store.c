@@ -62,14 +62,15 @@ static void load_config(fh_step_config *config, const fh_character *character,
     fh_reset_cache(cache, centre);
 }
 
-/* The character's carrier, unless that has gone, or is hidden from it, or has become a body. */
+/* The character's carrier, unless that has gone, or has become a body, or is a ground that is now
+ * hidden from it. In the air it is only a frame, and may be a sensor that was an anchor. */
 static const fh_collider_data *find_carrier(const fh_character *character, const fh_world *world) {
     const fh_collider_data *carrier = fh_lookup_collider(world, character->internal.carrier);
     if (carrier == NULL || carrier->follows_character) {
         return NULL;
     }
-    return character->internal.anchored || fh_filter_sees(&character->def.filter, carrier) ? carrier
-                                                                                           : NULL;
+    const bool stands_on_it = character->grounded && !character->internal.anchored;
+    return !stands_on_it || fh_filter_sees(&character->def.filter, carrier) ? carrier : NULL;
 }
 
 /* One who holds on to another's body is carried by what carries that. */

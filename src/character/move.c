@@ -63,6 +63,7 @@ static ground_try walk_and_snap(const fh_step_config *config, fh_step_state *sta
             share_to_retry(config, asked, walked, covered, cuts >= MAX_SHORTENINGS);
         const bool slid_on = cuts == MAX_SHORTENINGS && fh_dot(covered, walked) > 0.0;
         if (share == 1.0 || share < LEAST_SHARE || slid_on || cuts > MAX_SHORTENINGS) {
+            state->hit_wall |= cuts > MAX_SHORTENINGS; /* a bank has turned back every try */
             return (ground_try){share == 1.0, climbed};
         }
         *state = *start;

@@ -22,7 +22,10 @@ static bool batch_holds(const fh_move_batch *batch, uint64_t serial) {
 }
 
 static void use_batch(fh_move_batch *batch, float seconds) {
-    batch->used = (float)fh_min((double)batch->used + (double)seconds, FLT_MAX);
+    /* Meeting every move takes no time, so a step in the same tick still begins within them. */
+    if (seconds < FLT_MAX) {
+        batch->used = (float)fh_min((double)batch->used + (double)seconds, FLT_MAX);
+    }
     batch->longest_step = (float)fh_max(batch->longest_step, seconds);
 }
 
@@ -96,6 +99,7 @@ void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_mo
     timeline->former_distance = 0.0;
     timeline->travel_mover = timeline->posed_collider = NULL;
     timeline->is_timeless = seconds == 0.0f || seconds == FLT_MAX;
+    timeline->is_ahead = false;
     timeline->is_first = clock->world != identity || clock->latest.last > serial;
     if (timeline->is_first) {
         timeline->before =
@@ -114,13 +118,23 @@ void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_mo
         after->carrier = batch_to_keep(after, carrier);
         after->latest = (fh_move_batch){after->latest.last, serial, 0.0f, 0.0f};
     } else if (timeline->has_moves && is_ahead_by(after, carrier, seconds)) {
-        timeline->is_timeless = true;
+        timeline->is_timeless = timeline->is_ahead = true;
     }
     after->latest.last = serial; /* a teleport ends no move but its own collider's */
     if (timeline->has_moves) {
         use_batch(&after->latest, seconds);
         use_batch(&after->carrier, seconds);
     }
+}
+
+bool fh_may_be_under_way(const fh_timeline *timeline, const fh_collider_data *collider) {
+    if (!timeline->is_ahead) {
+        return timeline->is_timeless;
+    }
+    const fh_collider_data *mover = fh_mover_of(timeline->world, collider);
+    return mover != NULL && mover->has_moves &&
+           batch_holds(&timeline->after.latest,
+                       mover->history->moves[mover->history->count - 1].serial);
 }
 
 /* ---- Travels --------------------------------------------------------------------------------- */

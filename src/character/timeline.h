@@ -25,8 +25,8 @@ typedef struct fh_timeline {
     fh_move_clock before, after;
     bool is_first;    /* the character is new to this world, and meets none of its moves */
     bool has_moves;   /* some move may be met, or left for a later step */
-    bool is_timeless; /* no time passes for the colliders, so one that does not travel may yet be
-                         under way */
+    bool is_timeless; /* no time passes for the colliders */
+    bool is_ahead;    /* since the character has already met its carrier's moves for this step */
     double time;      /* at which the obstacles are seen */
     double former_distance; /* the character's; fh_character_shift gives the reason */
 
@@ -45,6 +45,9 @@ void fh_start_timeline(fh_timeline *timeline, const fh_world *world, const fh_mo
 FH_INLINE uint64_t fh_met_serial(const fh_move_clock *clock) {
     return clock->carrier.last != 0 ? clock->carrier.after : clock->latest.after;
 }
+
+/* Might a collider that has no travel in this step have a velocity all the same? */
+bool fh_may_be_under_way(const fh_timeline *timeline, const fh_collider_data *collider);
 
 void fh_find_travel(fh_timeline *timeline, const fh_collider_data *collider);
 
