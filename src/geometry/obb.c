@@ -32,18 +32,6 @@ double fh_obb_slop(const fh_obb_sweep *sweep) {
            FH_SLOP_OF_RADIUS * fh_min(fh_min(half.x, half.y), half.z);
 }
 
-/* The very last distance that rounds to max_distance: halfway to the next float if that rounds down
- * to even, and otherwise just short of it. Boxes along the axes often stop exactly halfway, which
- * fh_rounding_limit leaves out. */
-static double obb_distance_limit(float max_distance) {
-    if (max_distance == 0.0f || max_distance >= FLT_MAX) {
-        return fh_rounding_limit(max_distance);
-    }
-    const uint32_t bits = fh_float_bits(max_distance);
-    const double halfway = 0.5 * ((double)max_distance + (double)fh_float_from_bits(bits + 1));
-    return fh_double_from_bits(fh_double_bits(halfway) - (bits & 1u));
-}
-
 bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb_sweep *sweep) {
     const double length = fh_length(fh_widen(direction));
     if (!(length > 0.0 && length <= DBL_MAX) || !(max_distance >= 0.0f) ||
@@ -52,7 +40,7 @@ bool fh_make_obb_sweep(fh_obb box, fh_vec3 direction, float max_distance, fh_obb
     }
     sweep->direction =
         fh_scale(fh_direction_to_local(&sweep->frame, fh_widen(direction)), 1.0 / length);
-    sweep->max_distance = obb_distance_limit(max_distance);
+    sweep->max_distance = fh_rounding_limit(max_distance);
     sweep->slop = fh_obb_slop(sweep);
     sweep->any = sweep->is_overlap = false;
     return true;

@@ -89,14 +89,15 @@ FH_INLINE bool fh_is_touching(const fh_closest *closest, double radius) {
 /* ---- Rays ---- */
 
 /* The largest distance that rounds to at most max_distance. With this as its limit, a query that is
- * asked again with its own hit's distance finds the hit again. */
+ * asked again with its own hit's distance finds the hit again. It is halfway to the next float if
+ * that rounds down to even, and otherwise just short of it. */
 FH_INLINE double fh_rounding_limit(float max_distance) {
-    if (max_distance >= FLT_MAX) {
-        return FLT_MAX;
+    if (max_distance == 0.0f || max_distance >= FLT_MAX) {
+        return max_distance == 0.0f ? 0.0 : (double)FLT_MAX;
     }
-    const uint32_t bits = fh_float_bits(fabsf(max_distance));
-    const float next = fh_float_from_bits(bits == 0 ? 0 : bits + 1);
-    return (double)max_distance + ((double)next - (double)max_distance) * (0.5 - 0x1p-20);
+    const uint32_t bits = fh_float_bits(max_distance);
+    const double halfway = 0.5 * ((double)max_distance + (double)fh_float_from_bits(bits + 1));
+    return fh_double_from_bits(fh_double_bits(halfway) - (bits & 1u));
 }
 
 /* A ray that starts this near to a surface, as a fraction of the shapes' size, starts on it. The

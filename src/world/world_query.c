@@ -292,6 +292,7 @@ bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 direction
 typedef struct world_sweep_search {
     filtered_world view;
     fh_sweep sweep;
+    fh_vec3 direction; /* as the caller gave it */
     fh_hit_list hits;
 } world_sweep_search;
 
@@ -303,12 +304,15 @@ static bool lone_collider_touches(const void *collider, const fh_dcapsule *capsu
     return fh_collider_overlap(collider, capsule, NULL);
 }
 
+/* The first hit may be far from this collider, so the sweep may need more legs. */
 static bool list_sweep_hit_of_proxy(void *context, uint32_t proxy) {
     world_sweep_search *search = context;
     const fh_collider_data *collider = visible_collider(&search->view, proxy);
-    const fh_sweep_scene scene = {collider, lone_collider_cast, lone_collider_touches};
+    fh_sweep_scene scene = {collider, lone_collider_cast, lone_collider_touches};
+    fh_sweep sweep = search->sweep;
     fh_dhit hit;
-    if (collider != NULL && fh_sweep_over_seams(&scene, &search->sweep, &hit)) {
+    if (collider != NULL &&
+        fh_cast_any_sweep(&sweep, search->direction, fh_sweep_through_scene, &scene, &hit)) {
         fh_hit_list_add(&search->hits, &hit, collider->handle);
     }
     return true;
@@ -318,6 +322,7 @@ size_t fh_world_sweep_all(const fh_world *world, fh_capsule capsule, fh_vec3 dir
                           float max_distance, const fh_filter *filter, fh_hit *hits,
                           size_t capacity) {
     world_sweep_search search = {.view = {world, filter},
+                                 .direction = direction,
                                  .hits = fh_hit_list_in(hits, capacity, fh_world_order(world))};
     if (world == NULL || !fh_make_sweep(capsule, direction, max_distance, &search.sweep) ||
         !trim_sweep_to_world(search.view, &search.sweep)) {

@@ -1,7 +1,9 @@
 #include "fuzz/reader.h"
 
+#include "support/baked.h"
 #include "support/check.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 uint8_t read_byte(reader *in) {
@@ -140,15 +142,28 @@ query_input read_query(reader *in) {
     return query;
 }
 
+enum { FUZZED_ASSET_COUNT = ASSET_COUNT + HULL_ASSET_COUNT };
+
+static void replace_by_loaded_mesh(asset *source) {
+    const baked save = bake_mesh(source->mesh);
+    fh_mesh_destroy(source->mesh);
+    source->mesh = baked_load(save);
+    free(save.bytes);
+}
+
 /* Made once, since they are the same for every input of a setting. */
 static const asset *assets_for(setting where) {
-    static asset assets[FUZZED_SETTING_COUNT][ASSET_COUNT];
+    static asset assets[FUZZED_SETTING_COUNT][FUZZED_ASSET_COUNT];
     size_t i = 0;
     while (fuzzed_setting(i).unit != where.unit) {
         i++;
     }
     if (assets[i][0].mesh == NULL) {
         make_assets(&(rng){1}, where.unit, assets[i]);
+        make_hull_assets(&(rng){1}, where.unit, &assets[i][ASSET_COUNT]);
+        for (size_t k = i % 2; k < FUZZED_ASSET_COUNT; k += 2) {
+            replace_by_loaded_mesh(&assets[i][k]);
+        }
     }
     return assets[i];
 }
@@ -181,7 +196,7 @@ static fh_vec3 read_axis_scale(reader *in, bool even) {
 entry read_entry(reader *in) {
     entry item = {.kind = (piece_kind)read_below(in, 3)};
     if (item.kind == PIECE_TRIANGLE) {
-        item.source = &assets_for(in->where)[read_below(in, ASSET_COUNT)];
+        item.source = &assets_for(in->where)[read_below(in, FUZZED_ASSET_COUNT)];
     } else if (item.kind == PIECE_BOX) {
         item.box = read_box(in);
     } else {
@@ -200,7 +215,7 @@ entry read_entry(reader *in) {
 }
 
 void read_change(reader *in, model *mirror) {
-    const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 16);
+    const uint32_t kind = mirror->count == 0 ? 0 : read_below(in, 17);
     const size_t index = kind < 4 ? 0 : read_below(in, mirror->count);
     if (kind < 4) {
         entry item = read_entry(in);
@@ -220,11 +235,13 @@ void read_change(reader *in, model *mirror) {
     } else if (kind == 9) {
         model_set_enabled(mirror, index, read_byte(in) & 1);
     } else if (kind == 10) {
-        model_set_mesh(mirror, index, &assets_for(in->where)[read_below(in, ASSET_COUNT)]);
+        model_set_mesh(mirror, index, &assets_for(in->where)[read_below(in, FUZZED_ASSET_COUNT)]);
     } else if (kind == 11) {
         model_set_box(mirror, index, read_box(in));
     } else if (kind == 12) {
         model_set_surface_velocity(mirror, index, read_vector(in));
+    } else if (kind == 16) {
+        assert_that(model_shift(mirror, read_vector(in)) || in->wild);
     } else {
         const fh_pose pose = read_pose(in);
         assert_that(model_move(mirror, index, pose, read_tick(in)) ||

@@ -41,7 +41,7 @@ fh_capsule read_local_capsule(reader *in);
 query_input read_query(reader *in);
 entry read_entry(reader *in);
 
-/* Adds a collider to the model, or changes or removes one. */
+/* Adds a collider to the model, changes or removes one, or shifts them all. */
 void read_change(reader *in, model *mirror);
 
 #endif

@@ -127,6 +127,16 @@ double ground_barycentric_error(const piece *shape, fh_up up);
 /* What that does to the height, before it is rounded. Nothing for a level triangle. */
 double ground_height_error(const piece *shape, fh_up up);
 
+/* The triangle that a hit on a piece names, or NULL. A hull names one unless the hit started
+ * inside. */
+static inline const dtriangle *face_of_hit(const piece *shape, const fh_hit *hit) {
+    if (shape->kind != PIECE_HULL) {
+        return shape->kind == PIECE_TRIANGLE ? &shape->triangle : NULL;
+    }
+    assert_that(hit->started_inside == (hit->triangle == FH_NO_TRIANGLE));
+    return hit->started_inside ? NULL : &shape->hull.faces[hit->triangle];
+}
+
 /* Fails unless there is such a piece, with that material. */
 const piece *judge_name(const reference *scene, fh_collider collider, uint32_t index,
                         uint16_t material);

@@ -9,7 +9,7 @@ const piece *judge_name(const reference *scene, fh_collider collider, uint32_t i
 
 double ground_barycentric_error(const piece *shape, fh_up up) {
     if (shape->kind != PIECE_TRIANGLE) {
-        return 0;
+        return shape->kind == PIECE_HULL ? ulps(16, 32) : 0;
     }
     double longest = 0;
     for (int i = 0; i < 3; i++) {
@@ -28,7 +28,7 @@ double ground_height_error(const piece *shape, fh_up up) {
 
 static void judge_face(const piece *shape, const fh_hit *hit, double tolerance,
                        double barycentric_error) {
-    const dtriangle *face = &shape->triangle;
+    const dtriangle *face = face_of_hit(shape, hit);
     const dvec normal = dunit(oracle_normal(*face));
     const double side = ddot(normal, widen(hit->face_normal)) < 0 ? -1 : 1;
     assert_vec_near(hit->face_normal, dscale(normal, side), ulps(2, 1) + barycentric_error);
@@ -64,7 +64,7 @@ static void judge_surface(const piece *shape, const fh_hit *hit, dsegment start,
     assert_unit(hit->face_normal);
     assert_at_least(ddot(widen(hit->normal), widen(hit->face_normal)), -ulps(4, 1));
     assert_at_most(piece_distance(shape, point_segment(point)), tolerance);
-    if (shape->kind == PIECE_TRIANGLE) {
+    if (face_of_hit(shape, hit) != NULL) {
         judge_face(shape, hit, tolerance, barycentric_error);
     } else {
         assert_that(hit->u == 0 && hit->v == 0);

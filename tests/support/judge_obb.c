@@ -104,6 +104,10 @@ static pairing pair_up(fh_obb box, const piece *shape) {
     }
     if (shape->kind == PIECE_TRIANGLE) {
         add_divides_of_triangle(&pair, shape->triangle);
+    } else if (shape->kind == PIECE_HULL) {
+        for (size_t i = 0; i < shape->hull.count; i++) {
+            add_divides_of_triangle(&pair, shape->hull.faces[i]);
+        }
     } else if (shape->kind == PIECE_CAPSULE) {
         add_divides_of_edge(&pair, dsub(shape->axis.b, shape->axis.a), dv(0, 0, 0));
     } else {
@@ -162,10 +166,12 @@ static void judge_obb_face(const piece *shape, const fh_hit *hit, double toleran
     if (shape->kind != PIECE_TRIANGLE) {
         assert_near(piece_extent_along(shape, widen(hit->point), widen(hit->face_normal)), 0,
                     tolerance + ulps(4, piece_size(shape)));
+    }
+    const dtriangle *face = face_of_hit(shape, hit);
+    if (face == NULL) {
         assert_that(hit->u == 0 && hit->v == 0);
         return;
     }
-    const dtriangle *face = &shape->triangle;
     assert_near(fabs(ddot(dunit(oracle_normal(*face)), widen(hit->face_normal))), 1, ulps(4, 1));
     const dvec interpolated =
         dmove(dmove(face->a, dsub(face->b, face->a), hit->u), dsub(face->c, face->a), hit->v);

@@ -32,6 +32,23 @@ void make_assets(rng *random, double unit, asset assets[ASSET_COUNT]) {
     }
 }
 
+void make_hull_assets(rng *random, double unit, asset assets[HULL_ASSET_COUNT]) {
+    static const cloud_kind kinds[HULL_ASSET_COUNT] = {CLOUD_LATTICE, CLOUD_CUBE, CLOUD_CYLINDER,
+                                                       CLOUD_CONES};
+    enum { POINTS = 12 };
+    for (int i = 0; i < HULL_ASSET_COUNT; i++) {
+        fh_vec3 *points = cloud_create(random, kinds[i], POINTS);
+        for (int k = 0; k < POINTS; k++) {
+            points[k] = narrow(dscale(widen(points[k]), 2 * unit));
+        }
+        const fh_mesh_def def = {
+            .positions = points, .vertex_count = POINTS, .up = i % 2 ? FH_UP_Z : FH_UP_Y};
+        assets[i] = (asset){.mesh = fh_mesh_create_hull(&def, NULL)};
+        assert_non_null(assets[i].mesh);
+        free(points);
+    }
+}
+
 void assets_free(asset assets[ASSET_COUNT]) {
     for (int i = 0; i < ASSET_COUNT; i++) {
         fh_mesh_destroy(assets[i].mesh);
@@ -100,6 +117,16 @@ bool model_move(model *mirror, size_t index, fh_pose pose, float dt) {
     const bool done = fh_world_move(mirror->world, item->handle, pose, dt);
     assert_that(!done || (!item->removed && isfinite(dt) && dt >= 0));
     item->def.pose = done ? pose : item->def.pose;
+    return done;
+}
+
+bool model_shift(model *mirror, fh_vec3 offset) {
+    const bool done = fh_world_shift(mirror->world, offset, NULL);
+    for (size_t i = 0; done && i < mirror->count; i++) {
+        fh_vec3 *position = &mirror->entries[i].def.pose.position;
+        *position =
+            (fh_vec3){position->x + offset.x, position->y + offset.y, position->z + offset.z};
+    }
     return done;
 }
 
@@ -188,7 +215,9 @@ reference model_reference(const model *mirror, const fh_filter *filter) {
         if (!is_seen(item, filter != NULL ? *filter : (fh_filter){0})) {
             continue;
         }
-        if (item->kind == PIECE_TRIANGLE) {
+        if (item->kind == PIECE_TRIANGLE && fh_mesh_describe(item->source->mesh).solid) {
+            reference_add_hull(&scene, item->source->mesh, &item->def, item->handle);
+        } else if (item->kind == PIECE_TRIANGLE) {
             reference_add_mesh(&scene, &item->source->list, item->source->materials, &item->def,
                                item->handle);
         } else if (item->kind == PIECE_BOX) {

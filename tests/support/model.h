@@ -17,6 +17,10 @@ enum { ASSET_COUNT = 6 };
 void make_assets(rng *random, double unit, asset assets[ASSET_COUNT]);
 void assets_free(asset assets[ASSET_COUNT]);
 
+enum { HULL_ASSET_COUNT = 4 };
+/* A cube, a rock, a drum and a spinning top. Each is only a mesh, with no list. */
+void make_hull_assets(rng *random, double unit, asset assets[HULL_ASSET_COUNT]);
+
 typedef struct entry {
     piece_kind kind;
     const asset *source; /* of triangles */
@@ -45,6 +49,7 @@ bool model_add(model *mirror, entry item);
 bool model_remove(model *mirror, size_t index);
 bool model_set_pose(model *mirror, size_t index, fh_pose pose);
 bool model_move(model *mirror, size_t index, fh_pose pose, float dt);
+bool model_shift(model *mirror, fh_vec3 offset);
 bool model_set_mesh(model *mirror, size_t index, const asset *source);
 bool model_set_box(model *mirror, size_t index, fh_aabb box);
 bool model_set_surface_velocity(model *mirror, size_t index, fh_vec3 velocity);

@@ -20,8 +20,9 @@ int piece_corners(const piece *shape, dvec corners[8]) {
         return 2;
     }
     const int count = shape->kind == PIECE_BOX ? 8 : 3;
+    const dtriangle *face = shape->kind == PIECE_HULL ? shape->hull.faces : &shape->triangle;
     for (int i = 0; i < count; i++) {
-        corners[i] = count == 8 ? box_corner(&shape->box, i) : edge_of(shape->triangle, i).a;
+        corners[i] = count == 8 ? box_corner(&shape->box, i) : edge_of(*face, i).a;
     }
     return count;
 }
@@ -33,11 +34,18 @@ dbox piece_bounds(const piece *shape) {
     for (int i = 1; i < count; i++) {
         bounds = (dbox){dlower(bounds.low, corners[i]), dupper(bounds.high, corners[i])};
     }
+    for (size_t i = 0; shape->kind == PIECE_HULL && i < 3 * shape->hull.count; i++) {
+        const dvec corner = edge_of(shape->hull.faces[i / 3], (int)(i % 3)).a;
+        bounds = (dbox){dlower(bounds.low, corner), dupper(bounds.high, corner)};
+    }
     const dvec pad = dv(shape->radius, shape->radius, shape->radius);
     return (dbox){dsub(bounds.low, pad), dadd(bounds.high, pad)};
 }
 
 double piece_extent_along(const piece *shape, dvec from, dvec direction) {
+    if (shape->kind == PIECE_HULL) {
+        return polyhedron_extent(&shape->hull, direction) - ddot(from, direction);
+    }
     dvec corners[8];
     const int count = piece_corners(shape, corners);
     double extent = -INFINITY;
@@ -47,7 +55,18 @@ double piece_extent_along(const piece *shape, dvec from, dvec direction) {
     return extent + shape->radius;
 }
 
+/* Whether a segment meets a hull whose faces have each moved in by margin. */
+static bool enters_hull(const polyhedron *hull, dsegment segment, double margin) {
+    double enter = 0, leave = 0;
+    return polyhedron_clip(hull, segment.a, dsub(segment.b, segment.a), -margin, &enter, &leave) &&
+           enter <= 1 && leave >= 0;
+}
+
 double piece_distance(const piece *shape, dsegment segment) {
+    if (shape->kind == PIECE_HULL) {
+        return enters_hull(&shape->hull, segment, 0) ? 0
+                                                     : polyhedron_distance(&shape->hull, segment);
+    }
     if (shape->kind == PIECE_TRIANGLE) {
         return oracle_segment_triangle(segment, shape->triangle);
     }
@@ -73,6 +92,9 @@ static double swept_box_distance(const piece *shape, dsegment segment, dvec move
 }
 
 double piece_swept_distance(const piece *shape, dsegment segment, dvec move) {
+    if (shape->kind == PIECE_HULL) {
+        return polyhedron_swept_distance(&shape->hull, segment, move);
+    }
     if (shape->kind == PIECE_BOX) {
         return swept_box_distance(shape, segment, move);
     }
@@ -108,6 +130,9 @@ bool piece_certainly_blocks(const piece *shape, dsegment segment, double margin)
     if (shape->kind == PIECE_BOX) {
         return certainly_enters(&shape->box, segment, margin);
     }
+    if (shape->kind == PIECE_HULL) {
+        return enters_hull(&shape->hull, segment, margin);
+    }
     return piece_distance(shape, segment) < -margin;
 }
 
@@ -136,6 +161,9 @@ static dvec edge_direction(const piece *shape, int edge) {
 double piece_minimum_translation(const piece *shape, dsegment segment) {
     if (shape->kind == PIECE_CAPSULE) {
         return -piece_distance(shape, segment);
+    }
+    if (shape->kind == PIECE_HULL) {
+        return -polyhedron_distance(&shape->hull, segment);
     }
     double least = INFINITY;
     for (int i = 0; i < 3; i++) {

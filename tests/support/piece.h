@@ -2,9 +2,9 @@
 #ifndef TESTS_SUPPORT_PIECE_H
 #define TESTS_SUPPORT_PIECE_H
 
-#include "support/oracle.h"
+#include "support/polyhedron.h"
 
-typedef enum piece_kind { PIECE_TRIANGLE, PIECE_BOX, PIECE_CAPSULE } piece_kind;
+typedef enum piece_kind { PIECE_TRIANGLE, PIECE_BOX, PIECE_CAPSULE, PIECE_HULL } piece_kind;
 
 typedef struct transformed_box {
     dbox local; /* after any axis_scale */
@@ -18,6 +18,7 @@ typedef struct piece {
         dtriangle triangle;
         transformed_box box;
         dsegment axis;
+        polyhedron hull;
     };
     double radius; /* of a capsule */
     double pivot;  /* how far out its collider's position is, which rounding also follows */
@@ -27,13 +28,14 @@ typedef struct piece {
     uint16_t material;
 } piece;
 
-/* Writes the corners of a triangle or box, or the ends of a capsule's axis. Returns how many. */
+/* Writes the corners of a triangle, a box or a hull's first face, or the ends of a capsule's axis.
+ * Returns how many. */
 int piece_corners(const piece *shape, dvec corners[8]);
 dbox piece_bounds(const piece *shape);
 /* The greatest dot(point - from, direction) of any of its points. direction is unit. */
 double piece_extent_along(const piece *shape, dvec from, dvec direction);
 
-/* Negative within a capsule, and 0 within a box. */
+/* Negative within a capsule, and 0 within a box or a hull. */
 double piece_distance(const piece *shape, dsegment segment);
 /* The least of that during a straight move that starts outside. */
 double piece_swept_distance(const piece *shape, dsegment segment, dvec move);

@@ -49,6 +49,16 @@ void reference_add_mesh(reference *scene, const builder *list, const uint16_t *m
     }
 }
 
+void reference_add_hull(reference *scene, const fh_mesh *hull, const fh_collider_def *def,
+                        fh_collider collider) {
+    add(scene, def,
+        (piece){.kind = PIECE_HULL,
+                .hull = polyhedron_of(hull, def),
+                .collider = collider,
+                .index = FH_NO_TRIANGLE,
+                .material = def->material});
+}
+
 void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,
                        fh_collider collider) {
     const dvec first = scale_axes(def, box.min), second = scale_axes(def, box.max);
@@ -78,6 +88,11 @@ reference reference_of_mesh(const builder *list, const uint16_t *materials, fh_u
 }
 
 void reference_free(reference *scene) {
+    for (size_t i = 0; i < scene->count; i++) {
+        if (scene->pieces[i].kind == PIECE_HULL) {
+            polyhedron_free(&scene->pieces[i].hull);
+        }
+    }
     free(scene->pieces);
     free(scene->bounds);
     *scene = (reference){0};
@@ -114,8 +129,10 @@ const piece *reference_find(const reference *scene, fh_collider collider, uint32
     /* In a single mesh it is at its own index, or a little before: so search backwards. */
     const size_t end = collider == 0 && index < scene->count ? (size_t)index + 1 : scene->count;
     for (size_t i = end; i-- > 0;) {
-        if (scene->pieces[i].collider == collider && scene->pieces[i].index == index) {
-            return &scene->pieces[i];
+        const piece *shape = &scene->pieces[i];
+        if (shape->collider == collider &&
+            (shape->index == index || (shape->kind == PIECE_HULL && index < shape->hull.count))) {
+            return shape;
         }
     }
     return NULL;

@@ -25,6 +25,8 @@ dvec axis_scale_of(const fh_collider_def *def);
 
 void reference_add_mesh(reference *scene, const builder *list, const uint16_t *materials,
                         const fh_collider_def *def, fh_collider collider);
+void reference_add_hull(reference *scene, const fh_mesh *hull, const fh_collider_def *def,
+                        fh_collider collider);
 void reference_add_box(reference *scene, fh_aabb box, const fh_collider_def *def,
                        fh_collider collider);
 void reference_add_capsule(reference *scene, fh_capsule capsule, const fh_collider_def *def,
@@ -41,7 +43,7 @@ region region_around(dsegment axis, double radius);
 /* The next piece that may be in the region, starting from NULL and ending with it. */
 const piece *reference_next(const reference *scene, const region *area, const piece *last);
 
-/* The piece that a result names, or NULL. */
+/* The piece that a result names, or NULL. Any of its triangles names a hull. */
 const piece *reference_find(const reference *scene, fh_collider collider, uint32_t index);
 
 /* A distance from the point that is certain to be past every piece. */
