@@ -284,7 +284,10 @@ static bool leave_scenery(const fh_step_config *scenery, fh_step_state *state,
         return true;
     }
     const bool fits = is_within_skin(scenery, state, &overlap);
-    state->radius -= fits ? overlap.depth : 0.0;
+    if (fits) {
+        /* The tolerance of a very thick skin can exceed the radius itself. */
+        state->radius = fh_max(state->radius - overlap.depth, 0.5 * (double)scenery->def->radius);
+    }
     return fits;
 }
 

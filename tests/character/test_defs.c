@@ -175,6 +175,21 @@ TEST(enormous_input_stays_finite) {
 
 #define AT(field) offsetof(fh_character, field)
 
+/* Thinning the skin by the whole overlap would leave less than no radius. */
+TEST(a_buried_character_with_an_enormous_skin_stays_finite) {
+    fh_world *world = fh_world_create(NULL, NULL);
+    fh_world_add_box(world, (fh_aabb){{-1e9f, -1e9f, -1e9f}, {1e9f, 4, 1e9f}}, NULL, NULL);
+    fh_world_add_box(world, (fh_aabb){{-1e9f, 4, -1e9f}, {1e9f, 1e9f, 1e9f}}, NULL, NULL);
+    fh_character character = new_character();
+    character.def.skin = 1e7f;
+    assert_true(fh_character_teleport(&character, v3(0, -1e7, 0)));
+    for (int i = 0; i < 4; i++) {
+        assert_true(fh_character_move(&character, world, v3(1, 0, 0), NULL));
+        assert_at_most(dlength(widen(character.position)), DBL_MAX);
+    }
+    fh_world_destroy(world);
+}
+
 TEST(hash_sees_every_field) {
     const size_t offsets[] = {AT(def.radius),
                               AT(def.height),
@@ -209,8 +224,8 @@ TEST(hash_sees_every_field) {
                               AT(crouched),
                               AT(stuck),
                               AT(internal.remainder.y),
-AT(internal.carrier_pose.rotation.w),
-AT(internal.frame_velocity.x)};
+                              AT(internal.carrier_pose.rotation.w),
+                              AT(internal.frame_velocity.x)};
     const fh_character original = new_character();
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         fh_character changed = original;
@@ -241,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_def_spoiled_between_steps_is_refused),
         cmocka_unit_test(input_that_is_not_finite_changes_nothing),
         cmocka_unit_test(enormous_input_stays_finite),
+        cmocka_unit_test(a_buried_character_with_an_enormous_skin_stays_finite),
         cmocka_unit_test(hash_sees_every_field),
         cmocka_unit_test(hash_ignores_padding),
     };
