@@ -8,7 +8,9 @@
  * two bounds agree. A polyhedron has finitely many corners, so this ends at the answer itself.
  *
  * A sweep advances whenever the lower bound shows room to, and so makes one search serve all of its
- * Newton steps (van den Bergen, Ray Casting against General Convex Objects, 2004). */
+ * Newton steps (van den Bergen, Ray Casting against General Convex Objects, 2004). Any direction
+ * gives a lower bound, and the contact's own normal gives the whole way at once. So the sweep
+ * predicts that normal from the simplex where it can. */
 #include "mesh/hull/hull_query.h"
 
 /* A search takes about log n steps. */
@@ -20,8 +22,8 @@
 
 /* ---- Supports ---- */
 
-/* Bounds the error of the difference between two heights in floats, for a direction whose largest
- * component is from 1 to 2. */
+/* Bounds the error of the difference between two heights in floats, as a part of the direction's
+ * largest component. */
 #define SUPPORT_HEIGHT_ERROR (64.0f * FLT_EPSILON)
 
 /* Of the vertices in a mask, and the best so far, the first that lies furthest in a direction. */
@@ -39,8 +41,12 @@ static uint32_t support_among_candidates(const fh_hull *hull, fh_dvec direction,
 
 /* Floats find the vertices that may lie furthest, and doubles decide if there are several. */
 FH_INLINE uint32_t support_among_groups(const fh_hull *hull, fh_dvec direction) {
-    const uint64_t exponent = fh_double_bits(fh_magnitude(direction)) >> 52;
-    const fh_dvec scaled = fh_scale(direction, fh_double_from_bits((2046 - exponent) << 52));
+    double size = fh_magnitude(direction);
+    fh_dvec scaled = direction;
+    if (FH_UNLIKELY(size < 0x1p-40 || size > 0x1p40)) { /* too near the limits of floats */
+        scaled = fh_scale(direction, 1.0 / fh_max(size, DBL_MIN));
+        size = 1.0;
+    }
     const fh_f8x3 along = {fh_f8_splat((float)scaled.x), fh_f8_splat((float)scaled.y),
                            fh_f8_splat((float)scaled.z)};
     float heights[FH_FEW_HULL_VERTICES];
@@ -53,11 +59,9 @@ FH_INLINE uint32_t support_among_groups(const fh_hull *hull, fh_dvec direction) 
         fh_f8_store(&heights[first], height);
         highest = fh_f8_max(highest, height);
     }
-    highest = fh_f8_max(highest, fh_f8_opposite(highest));
-    float lanes[8];
-    fh_f8_store(lanes, fh_f8_max(highest, fh_f8_swap(highest)));
-    const fh_f8 least = fh_f8_sub(fh_f8_max(fh_f8_splat(lanes[0]), fh_f8_splat(lanes[4])),
-                                  fh_f8_splat(SUPPORT_HEIGHT_ERROR));
+    uint32_t lanes = 0;
+    const float greatest = fh_f8_greatest_odd(fh_f8_max(highest, fh_f8_swap(highest)), &lanes);
+    const fh_f8 least = fh_f8_splat(greatest - SUPPORT_HEIGHT_ERROR * (float)size);
 
     uint32_t best = UINT32_MAX;
     for (uint32_t first = 0; first < hull->vertex_count; first += 32) {
@@ -180,13 +184,18 @@ typedef struct simplex_search {
     double touching; /* a distance this small counts as none */
 } simplex_search;
 
+/* The point from start to start + segment that is nearest the origin. */
+FH_INLINE fh_dvec nearest_on_segment(fh_dvec start, fh_dvec segment) {
+    const double along = -fh_dot(start, segment) / fh_max(fh_dot(segment, segment), 0x1p-500);
+    return fh_advance(start, segment, fh_clamp(along, 0.0, 1.0));
+}
+
 FH_INLINE void start_simplex_search(simplex_search *search, const fh_scaled_hull *shape,
                                     const fh_dvec *a, const fh_dvec *b) {
     const fh_hull *hull = &shape->mesh->as.hull;
     const fh_dvec segment = fh_sub(*b, *a);
     const fh_dvec offset = fh_sub(*a, fh_times_hull_scale(shape, hull->center));
-    const double along = -fh_dot(offset, segment) / fh_max(fh_dot(segment, segment), 0x1p-500);
-    const fh_dvec guess = fh_advance(offset, segment, fh_clamp(along, 0.0, 1.0));
+    const fh_dvec guess = nearest_on_segment(offset, segment);
     search->shape = shape;
     search->ends[0] = fh_copy(a);
     search->ends[1] = fh_copy(b);
@@ -197,10 +206,22 @@ FH_INLINE void start_simplex_search(simplex_search *search, const fh_scaled_hull
     search->distance = fh_length(search->nearest);
 }
 
+/* A direction in which to look for a support. It is at right angles to the simplex. */
+typedef struct search_axis {
+    fh_dvec direction;
+    double length;
+    double height; /* the dot product of the direction and any point of the simplex */
+} search_axis;
+
+FH_INLINE search_axis axis_to_nearest(const simplex_search *search) {
+    return (search_axis){fh_copy(&search->nearest), search->distance,
+                         search->distance * search->distance};
+}
+
 /* Puts the support after the simplex's corners, and returns the lower bound that it gives. That is
- * multiplied by the present distance, since each step would otherwise wait for a division. */
-FH_INLINE double find_simplex_support(simplex_search *search) {
-    const fh_dvec direction = search->nearest;
+ * multiplied by the axis's length, since each step would otherwise wait for a division. */
+FH_INLINE double find_simplex_support(simplex_search *search, const search_axis *axis) {
+    const fh_dvec direction = axis->direction;
     simplex_corner *support = &search->corners[search->count];
     support->vertex = support_of_hull(search->shape, direction);
     support->end = fh_dot(direction, fh_sub(search->ends[1], search->ends[0])) < 0.0;
@@ -210,7 +231,8 @@ FH_INLINE double find_simplex_support(simplex_search *search) {
 }
 
 /* Is the support a new corner, and nearer than the simplex by more than rounding? */
-FH_INLINE bool support_helps_simplex(const simplex_search *search, double lower_bound) {
+FH_INLINE bool support_helps_simplex(const simplex_search *search, const search_axis *axis,
+                                     double lower_bound) {
     const simplex_corner *support = &search->corners[search->count];
     bool is_new = true;
     for (uint32_t i = 0; i < search->count; i++) {
@@ -218,8 +240,7 @@ FH_INLINE bool support_helps_simplex(const simplex_search *search, double lower_
                   (search->corners[i].end != support->end);
     }
     const double rounding = 16.0 * DBL_EPSILON * fh_magnitude(support->at);
-    return search->count == 0 ||
-           (is_new && (search->distance - rounding) * search->distance > lower_bound);
+    return search->count == 0 || (is_new && axis->height - rounding * axis->length > lower_bound);
 }
 
 /* Finds the simplex's nearest point, and keeps the corners that it lies between. Returns false,
@@ -274,7 +295,7 @@ static fh_closest closest_of_simplex(const simplex_search *search) {
         point =
             fh_advance(point, fh_sub(fh_hull_vertex(search->shape, corners[1].vertex), first), u);
     }
-    const fh_dvec nearest = search->nearest;
+    const fh_dvec nearest = fh_copy(&search->nearest);
     const double distance = search->distance;
     return (fh_closest){
         point, {nearest.x / distance, nearest.y / distance, nearest.z / distance}, distance};
@@ -287,8 +308,9 @@ bool FH_KERNEL(fh_hull_separation)(const fh_scaled_hull *shape, const fh_dvec *a
     double least = DBL_MAX;
     uint32_t stalls = 0;
     for (uint32_t step = 0; step < MAX_SIMPLEX_STEPS && stalls < MAX_SIMPLEX_STALLS; step++) {
-        const double lower_bound = find_simplex_support(&search);
-        if (!support_helps_simplex(&search, lower_bound)) {
+        const search_axis axis = axis_to_nearest(&search);
+        const double lower_bound = find_simplex_support(&search, &axis);
+        if (!support_helps_simplex(&search, &axis, lower_bound)) {
             break;
         }
         search.count++;
@@ -341,6 +363,50 @@ FH_INLINE void advance_simplex(simplex_search *search, const fh_sweep *sweep, do
     }
 }
 
+/* Finds the normal that the contact will have if it is on the simplex, a corner or an edge. False
+ * if the capsule is not about to touch that. */
+FH_INLINE bool aim_at_impact(const simplex_search *search, const fh_sweep *sweep,
+                             search_axis *axis) {
+    const double radius = sweep->capsule.radius;
+    const fh_dvec nearest = fh_copy(&search->nearest);
+    const double excess = fh_dot(nearest, nearest) - radius * radius;
+    if (search->count > 2) {
+        return false;
+    }
+    fh_dvec across = sweep->direction;
+    if (search->count == 2) {
+        const fh_dvec edge = fh_sub(search->corners[1].at, search->corners[0].at);
+        across = fh_advance(across, edge, -fh_dot(across, edge) / fh_dot(edge, edge));
+    }
+    const double closing = -fh_dot(across, nearest);
+    const double discriminant = closing * closing - fh_dot(across, across) * excess;
+    if (!(excess > 0.0 && closing > 0.0 && discriminant > 0.0)) {
+        return false;
+    }
+    const double weight = closing + sqrt(discriminant);
+    axis->direction = fh_advance(fh_scale(nearest, weight), across, excess);
+    axis->length = fh_length(axis->direction);
+    axis->height = fh_dot(axis->direction, nearest);
+    return true;
+}
+
+/* Most long sweeps that miss are parted from the hull by the plane along their way that faces its
+ * centre. */
+FH_INLINE bool passes_beside_hull(const fh_scaled_hull *shape, const fh_sweep *sweep) {
+    const fh_dvec way = sweep->direction;
+    const fh_dvec start = sweep->capsule.a;
+    const fh_dvec segment = fh_sub(sweep->capsule.b, start);
+    const fh_dvec offset = fh_sub(start, fh_times_hull_scale(shape, shape->mesh->as.hull.center));
+    const fh_dvec aside =
+        fh_cross(nearest_on_segment(fh_cross(way, offset), fh_cross(way, segment)), way);
+    const fh_dvec from_support =
+        fh_sub(start, fh_hull_vertex(shape, support_of_hull(shape, aside)));
+    const double gap = fh_dot(aside, from_support) + fh_min(fh_dot(aside, segment), 0.0);
+    const double rounding = (double)FLT_EPSILON * (fh_magnitude(offset) + fh_magnitude(segment) +
+                                                   fh_hull_magnitude(shape));
+    return gap > (sweep->capsule.radius + sweep->slop + rounding) * fh_length(aside);
+}
+
 /* A capsule that starts touching or inside, slides over seams or has no radius needs the rules of
  * geometry/sweep.c. */
 static FH_NOINLINE bool sweep_hull_by_distances(const fh_scaled_hull *shape, const fh_sweep *sweep,
@@ -360,17 +426,25 @@ static FH_NOINLINE bool sweep_hull_by_distances(const fh_scaled_hull *shape, con
 bool FH_KERNEL(fh_hull_cast_capsule)(const fh_scaled_hull *shape, const fh_sweep *sweep,
                                      fh_dhit *hit) {
     const double radius = sweep->capsule.radius;
+    if (sweep->max_distance > radius && passes_beside_hull(shape, sweep)) {
+        return false;
+    }
     simplex_search search;
     start_simplex_search(&search, shape, &sweep->capsule.a, &sweep->capsule.b);
     double travelled = 0.0;
     double tolerance = sweep->slop; /* until it has advanced, and so did not start touching */
     bool converged = false;
+    bool advanced = false;
     for (uint32_t step = 0; step < MAX_SIMPLEX_STEPS && !converged; step++) {
-        const double lower_bound = find_simplex_support(&search);
-        const bool helps = support_helps_simplex(&search, lower_bound);
-        const double clearance = lower_bound - radius * search.distance;
-        if (clearance > tolerance * search.distance) {
-            const double closing = -fh_dot(sweep->direction, search.nearest);
+        /* A prediction that gained nothing would only be made again. */
+        search_axis axis = axis_to_nearest(&search);
+        const bool is_aimed = (advanced || step == 1) && aim_at_impact(&search, sweep, &axis);
+        const double lower_bound = find_simplex_support(&search, &axis);
+        const bool helps = support_helps_simplex(&search, &axis, lower_bound);
+        const double clearance = lower_bound - radius * axis.length;
+        advanced = clearance > tolerance * axis.length;
+        if (advanced) {
+            const double closing = -fh_dot(sweep->direction, axis.direction);
             if (!(closing > 0.0) || clearance > closing * (sweep->max_distance - travelled)) {
                 return false;
             }
@@ -378,14 +452,18 @@ bool FH_KERNEL(fh_hull_cast_capsule)(const fh_scaled_hull *shape, const fh_sweep
             tolerance = fh_sweep_tolerance(sweep, travelled);
             advance_simplex(&search, sweep, travelled);
         } else if (!helps) {
-            converged = true;
+            converged = !is_aimed;
             continue;
         }
         search.count += helps;
+        const uint32_t count = search.count;
         if (!reduce_simplex(&search) ||
             (travelled == 0.0 && search.distance <= radius + tolerance)) {
             break;
         }
+        /* The axis has become the simplex's normal, so its support need not be found again. */
+        converged = !helps && (is_aimed || count == 3) && search.count == count &&
+                    search.distance <= radius + tolerance;
     }
     if (!converged || travelled == 0.0 || sweep->sliding || radius <= sweep->slop) {
         return sweep_hull_by_distances(shape, sweep, hit);
