@@ -17,9 +17,11 @@
 #include "mesh/mesh.h"
 #include "mesh/traverse.h"
 
-/* The shear lengthens a distance across the ray by less than this. The filter counts a crack's
- * width as error, and so leaves every near miss to the exact test. */
-#define SHEAR_OF_CRACK 1.5
+/* The filter counts a crack's width as error, and so leaves every near miss to the exact test. The
+ * shear lengthens the width by at most the direction's length over its depth. An edge function is
+ * that distance times an edge, which is at most sqrt(8) times the largest sheared coordinate. The
+ * filter allows 4 times that coordinate for each unit of error, so this part is enough. */
+#define ERROR_OF_CRACK 0.72f
 
 /* A copy of a triangle, since a grid's quads do not last. */
 typedef struct ray_candidate {
@@ -57,10 +59,13 @@ typedef struct ray_query {
 /* The error of a sheared corner is that of two axes. Along each it grows with the distance from the
  * origin to the far side of the mesh, and with the rounding of the origin itself. */
 FH_INLINE float bound_corner_error(const fh_bounds *bounds, fh_f4 origin) {
-    float ends[6];
-    memcpy(ends, bounds, sizeof ends);
-    const fh_f4 min = fh_f4_load_picked(ends, 0xa4u); /* x, y, z, and z again as in the origin */
-    const fh_f4 max = fh_f4_load_picked(ends + 2, 0xf9u);
+    /* Two copies, since loads that overlap in one copy would wait for all earlier work. */
+    float first[4];
+    float last[4];
+    memcpy(first, bounds, sizeof first);
+    memcpy(last, (const char *)(bounds + 1) - sizeof last, sizeof last);
+    const fh_f4 min = fh_f4_load_picked(first, 0xa4u); /* x, y, z, and z again as in the origin */
+    const fh_f4 max = fh_f4_load_picked(last, 0xf9u);
     const fh_f4 extent = fh_f4_max(fh_f4_sub(max, origin), fh_f4_sub(origin, min));
     const float with_rounding = 1.0f + 0x1p-16f;
     fh_f4 error = fh_f4_add(fh_f4_mul(extent, fh_f4_splat(with_rounding * FH_CULL_ERROR)),
@@ -89,8 +94,10 @@ FH_INLINE void start_ray_query(ray_query *query, const fh_mesh *mesh, const fh_r
     const fh_d4 depth = fh_d4_splat(query->direction[query->axes[2]]);
     fh_d4_store_floats(query->per_depth, fh_d4_div(direction, depth));
     query->min_distance = (float)fh_min(ray->min_distance, FLT_MAX);
+    const float sheared_width =
+        (float)fh_min(crack_width, 0.5 * (double)FLT_MAX) * fabsf(query->per_depth[3]);
     query->corner_error = bound_corner_error(&mesh->bounds, fh_f4_load(query->rounded_origin)) +
-                          (float)fh_min(SHEAR_OF_CRACK * crack_width, FLT_MAX);
+                          ERROR_OF_CRACK * sheared_width;
     query->past_near_miss = DBL_MAX;
     query->hit_is_certain = query->has_pending = query->has_best = false;
 }

@@ -145,8 +145,7 @@ size_t fh_mesh_raycast_all(const fh_mesh *mesh, fh_vec3 origin, fh_vec3 directio
     }
     fh_hit_list list = fh_hit_list_in(hits, capacity, (fh_collider_order){NULL, NULL});
     fh_dhit hit;
-    if (fh_starts_far(ray.origin, ray.max_distance) &&
-        !fh_mesh_cast_far_ray(mesh, &ray, &hit, &list.skipped)) {
+    if (fh_ray_needs_legs(&ray) && !fh_mesh_cast_far_ray(mesh, &ray, &hit, &list.skipped)) {
         return 0;
     }
     bool has_near_miss = false;

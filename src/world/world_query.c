@@ -129,12 +129,10 @@ static FH_NOINLINE void cast_ray_at_world_cracks(world_ray_cast *cast) {
     }
 }
 
-/* An fh_ray_function whose context is a world_ray_cast with its view set. */
-static inline bool find_first_world_hit(void *context, const fh_ray *ray, fh_dhit *hit) {
-    world_ray_cast *cast = context;
+/* The cast has its view and its ray set. */
+FH_INLINE bool find_first_world_hit(world_ray_cast *cast, fh_dhit *hit) {
     bool has_near_miss = false;
     cast->best = (world_best_hit){hit, NULL};
-    cast->ray = *ray;
     cast->ray.has_near_miss = &has_near_miss;
     cast_ray_through_world(&cast->view, &cast->ray, cast_ray_at_proxy, cast);
     cast->ray.has_near_miss = NULL;
@@ -144,18 +142,33 @@ static inline bool find_first_world_hit(void *context, const fh_ray *ray, fh_dhi
     return cast->best.collider != NULL;
 }
 
+/* An fh_ray_function whose context is a world_ray_cast with its view set. */
+static bool cast_leg_of_world_ray(void *context, const fh_ray *ray, fh_dhit *hit) {
+    world_ray_cast *cast = context;
+    cast->ray = *ray;
+    return find_first_world_hit(cast, hit);
+}
+
+static FH_NOINLINE bool find_first_world_hit_from_afar(world_ray_cast *cast, fh_dhit *hit) {
+    fh_ray whole = cast->ray;
+    double skipped = 0.0;
+    return fh_cast_far_ray(&whole, cast_leg_of_world_ray, cast, hit, &skipped);
+}
+
 bool fh_world_raycast(const fh_world *world, fh_vec3 origin, fh_vec3 direction, float max_distance,
                       const fh_filter *filter, fh_hit *hit) {
-    fh_ray ray;
-    if (world == NULL || !fh_make_ray(origin, direction, max_distance, &ray)) {
+    /* The ray is made in place, since a copy of it would wait for all earlier work. */
+    world_ray_cast cast;
+    if (world == NULL || !fh_make_ray(origin, direction, max_distance, &cast.ray)) {
         return false;
     }
-    ray.any = hit == NULL;
-    world_ray_cast cast;
+    cast.ray.any = hit == NULL;
     cast.view = (filtered_world){world, filter};
     fh_dhit found;
-    return fh_cast_any_ray(&ray, find_first_world_hit, &cast, &found) &&
-           fh_report_hit(&found, cast.best.collider->handle, hit);
+    const bool hits = FH_UNLIKELY(fh_ray_needs_legs(&cast.ray))
+                          ? find_first_world_hit_from_afar(&cast, &found)
+                          : find_first_world_hit(&cast, &found);
+    return hits && fh_report_hit(&found, cast.best.collider->handle, hit);
 }
 
 typedef struct world_surface_search {
@@ -192,8 +205,8 @@ size_t fh_world_raycast_all(const fh_world *world, fh_vec3 origin, fh_vec3 direc
     }
     fh_ray *ray = &search.ray;
     fh_dhit hit;
-    if (fh_starts_far(ray->origin, ray->max_distance) &&
-        !fh_cast_far_ray(ray, find_first_world_hit, &(world_ray_cast){.view = search.view}, &hit,
+    if (fh_ray_needs_legs(ray) &&
+        !fh_cast_far_ray(ray, cast_leg_of_world_ray, &(world_ray_cast){.view = search.view}, &hit,
                          &search.hits.skipped)) {
         return 0;
     }
