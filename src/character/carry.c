@@ -33,9 +33,9 @@ static bool is_displacement_of(const fh_travel *travel, fh_dvec point, fh_dvec d
 }
 
 /* The part of a collider's surface velocity that runs along the face that the character is on. */
-static fh_dvec conveyor_velocity(const fh_step_config *config, const fh_step_state *state,
-                                 const fh_collider_data *ground) {
-    if (ground == NULL || fh_magnitude(fh_widen(ground->surface_velocity)) == 0.0) {
+FH_INLINE fh_dvec conveyor_velocity(const fh_step_config *config, const fh_step_state *state,
+                                    const fh_collider_data *ground) {
+    if (ground == NULL || fh_is_zero3(ground->surface_velocity)) {
         return no_velocity;
     }
     const fh_dvec velocity = fh_collider_surface_velocity(fh_posed(config->timeline, ground));
@@ -73,10 +73,18 @@ static bool was_attached(const fh_step_config *config) {
     return config->character->grounded || config->character->internal.anchored;
 }
 
-static void take_carrier(const fh_step_config *config, const fh_collider_data *carrier,
-                         fh_frame *frame) {
+FH_INLINE void take_carrier(const fh_step_config *config, const fh_collider_data *carrier,
+                            fh_frame *frame) {
     frame->carrier = carrier;
-    frame->travel = carrier != NULL ? *fh_travel_of(config->timeline, carrier) : (fh_travel){0};
+    static const fh_travel none = {.mover = NULL};
+    frame->travel = *(carrier != NULL ? fh_travel_of(config->timeline, carrier) : &none);
+}
+
+/* Does the carrier stand, throughout the step, as the character left it? Most ground does. */
+FH_INLINE bool is_unmoved(const fh_step_config *config, const fh_frame *frame) {
+    const fh_pose *former = &config->character->internal.carrier_pose;
+    return frame->travel.mover == NULL &&
+           memcmp(former, &frame->carrier->pose, sizeof *former) == 0;
 }
 
 static double seconds_of_frame(const fh_step_config *config, const fh_frame *frame, double dt) {
@@ -124,9 +132,12 @@ void fh_enter_frame(const fh_step_config *config, fh_step_state *state,
     } else if (!config->timeline->is_timeless) {
         state->frame_velocity = no_velocity;
     }
+    if (config->timeline->is_first || is_unmoved(config, frame)) {
+        return;
+    }
     const fh_quat former = character->internal.carrier_pose.rotation;
     const fh_quat rotation = fh_pose_at(travel, carrier, 1.0).rotation;
-    if (!config->timeline->is_first && memcmp(&former, &rotation, sizeof former) != 0) {
+    if (memcmp(&former, &rotation, sizeof former) != 0) {
         frame->turned = fh_rotation_between(former, rotation);
     }
 }
@@ -181,7 +192,7 @@ static void let_go_of_carrier(const fh_step_config *config, double dt, fh_frame 
 void fh_follow_teleport(const fh_step_config *config, fh_step_state *state, double dt,
                         fh_frame *frame) {
     const fh_collider_data *carrier = frame->carrier;
-    if (carrier == NULL || config->timeline->is_first) {
+    if (carrier == NULL || config->timeline->is_first || is_unmoved(config, frame)) {
         return;
     }
     const fh_pose former = config->character->internal.carrier_pose;

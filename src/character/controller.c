@@ -125,8 +125,8 @@ FH_INLINE void move_in_slice(fh_step_data *step, fh_motion *motion) {
 
 /* Phases 4 to 8, for each slice of time. Where nothing moves nearby, the step is one slice. The
  * displacements are those of the whole step. */
-static void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_momentum,
-                                bool may_snap, double dt) {
+FH_INLINE void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_momentum,
+                                   bool may_snap, double dt) {
     const fh_step_config *config = &step->config;
     fh_step_state *state = &step->state;
     const bool anything_moves =
@@ -149,10 +149,12 @@ static void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_mom
                                    &slice);
             motion.walk = fh_scale(walk, slice.to - time);
             motion.by_momentum = fh_scale(drift, slice.to - time);
-            fh_discount_push(config, state, slice.pushed, &motion);
             step->depenetration.crushed |= slice.crushed > 0.0;
-            if (fh_length(fh_horizontal(config, slice.pushed)) > config->slop) {
-                step->depenetration.pressure = 1;
+            if (fh_magnitude(slice.pushed) > 0.0) {
+                fh_discount_push(config, state, slice.pushed, &motion);
+                if (fh_length(fh_horizontal(config, slice.pushed)) > config->slop) {
+                    step->depenetration.pressure = 1;
+                }
             }
             state->sliding = false;
             FH_ASSERT(is_sound(state));
@@ -168,7 +170,9 @@ static void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_mom
          * carrier, or it would ride off on the inside of what has crushed it. */
         if (!step->depenetration.stuck || !was_grounded || !state->grounded) {
             const fh_dvec gained = fh_change_frame(config, state, was_grounded, &step->frame);
-            by_momentum = fh_limit_to_world(fh_advance(by_momentum, gained, dt));
+            if (time < 1.0) {
+                by_momentum = fh_limit_to_world(fh_advance(by_momentum, gained, dt));
+            }
         }
     }
     /* What is thin and fast may have gone right through, and what is hollow right over, and left no
@@ -228,7 +232,7 @@ bool fh_character_step(fh_character *character, const fh_world *world,
     const fh_vec3 velocity =
         dt > 0.0f ? fh_narrow_velocity(fh_scale(fh_sub(state->centre, start), 1.0 / (double)dt))
                   : character->velocity;
-    fh_store_step(&step, velocity, character, report);
+    fh_store_step(&step, &velocity, character, report);
     return true;
 }
 
@@ -265,6 +269,6 @@ bool fh_character_move(fh_character *character, const fh_world *world, fh_vec3 d
     if (state->grounded && step.frame.travel.seconds == 0.0 && !follows_step) {
         state->frame_velocity = (fh_dvec){0.0, 0.0, 0.0};
     }
-    fh_store_step(&step, character->velocity, character, report);
+    fh_store_step(&step, &character->velocity, character, report);
     return true;
 }

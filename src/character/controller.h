@@ -117,6 +117,13 @@ FH_INLINE bool fh_is_obstacle(const fh_step_config *config, const fh_collider_da
            collider != config->enclosing && !(collider->one_way && config->drops_through);
 }
 
+/* From now on the colliders are seen as they are at a time in the step. The position is a hint. */
+FH_INLINE void fh_see_obstacles_at(const fh_step_config *config, double time, fh_dvec position) {
+    config->timeline->time = time;
+    config->cache->first_sweep.unused = false;
+    fh_reset_cache(config->cache, position);
+}
+
 /* ---- Directions and shapes ------------------------------------------------------------------- */
 
 FH_INLINE double fh_vertical(const fh_step_config *config, fh_dvec v) {
@@ -125,6 +132,10 @@ FH_INLINE double fh_vertical(const fh_step_config *config, fh_dvec v) {
 
 FH_INLINE fh_dvec fh_horizontal(const fh_step_config *config, fh_dvec v) {
     return fh_advance(v, config->up, -fh_vertical(config, v));
+}
+
+FH_INLINE bool fh_is_zero3(fh_vec3 v) {
+    return v.x == 0.0f && v.y == 0.0f && v.z == 0.0f;
 }
 
 /* A unit vector that depends on nothing but up. */
@@ -239,10 +250,10 @@ bool fh_check_character_def(const fh_character_def *def, fh_error *error);
 /* The unit up that a def asks for, or the former one if it asks for none. */
 FH_INLINE fh_dvec fh_up_of(const fh_character_def *def, fh_vec3 former) {
     fh_dvec up = fh_widen(def->up);
-    if (fh_magnitude(up) == 0.0) {
-        up = fh_sub(up, fh_widen(def->gravity));
+    if (fh_is_zero3(def->up)) {
+        up = fh_is_zero3(def->gravity) ? fh_widen(former) : fh_sub(up, fh_widen(def->gravity));
     }
-    return fh_unit_or(fh_magnitude(up) == 0.0 ? fh_widen(former) : up, (fh_dvec){0.0, 1.0, 0.0});
+    return fh_unit_or(up, (fh_dvec){0.0, 1.0, 0.0});
 }
 
 FH_INLINE fh_dvec fh_exact_position(const fh_character *character) {
@@ -267,9 +278,13 @@ FH_INLINE fh_dvec fh_limit_to_world(fh_dvec displacement) {
     return size > width ? fh_scale(displacement, width / size) : displacement;
 }
 
-/* Rounds, within the range of a float. */
+/* As fh_narrow, but within the range of a float. */
+FH_INLINE float fh_narrow_speed(double speed) {
+    return fabs(speed) < (double)FLT_MIN ? 0.0f : (float)fh_clamp(speed, -FLT_MAX, FLT_MAX);
+}
+
 FH_INLINE fh_vec3 fh_narrow_velocity(fh_dvec v) {
-    return fh_narrow3(fh_clamp_parts(v, FLT_MAX));
+    return (fh_vec3){fh_narrow_speed(v.x), fh_narrow_speed(v.y), fh_narrow_speed(v.z)};
 }
 
 /* ---- plane_solver.c -------------------------------------------------------------------------- */

@@ -13,13 +13,17 @@ typedef struct ground_approach {
     bool stalled; /* a wall has stopped that walk dead */
 } ground_approach;
 
-fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit) {
+FH_INLINE fh_dvec face_of_hit(const fh_step_config *config, const fh_obstacle_hit *hit) {
     if (fh_collider_is_convex(hit->obstacle.collider)) {
         return fh_collider_top_face(fh_posed(config->timeline, hit->obstacle.collider), hit->normal,
                                     config->up);
     }
     const fh_dvec face = fh_unit_or(fh_area_normal(&hit->obstacle.face.corners), hit->normal);
     return fh_dot(face, hit->normal) < 0.0 ? fh_negate(face) : face;
+}
+
+fh_dvec fh_hit_face(const fh_step_config *config, const fh_obstacle_hit *hit) {
+    return face_of_hit(config, hit);
 }
 
 bool fh_hit_is_edge(const fh_step_config *config, const fh_obstacle_hit *hit) {
@@ -29,7 +33,7 @@ bool fh_hit_is_edge(const fh_step_config *config, const fh_obstacle_hit *hit) {
 /* Makes state->ground the character's ground contact. */
 FH_INLINE void accept_ground(const fh_step_config *config, fh_step_state *state, fh_dvec support,
                              bool wedged) {
-    state->contact.face = fh_hit_face(config, &state->ground);
+    state->contact.face = face_of_hit(config, &state->ground);
     state->contact.support = support;
     state->contact.wedged = wedged;
     state->contact.is_new = true;

@@ -194,7 +194,17 @@ static fh_dvec final_frame_velocity(const fh_step_data *step) {
     return step->state.frame_velocity;
 }
 
-void fh_store_step(const fh_step_data *step, fh_vec3 velocity, fh_character *character,
+static void store_carrier_pose(const fh_frame *frame, fh_pose *pose) {
+    if (frame->carrier == NULL) {
+        *pose = (fh_pose){0};
+    } else if (frame->travel.mover == NULL) {
+        *pose = frame->carrier->pose;
+    } else {
+        *pose = fh_travel_pose(&frame->travel, 1.0);
+    }
+}
+
+void fh_store_step(const fh_step_data *step, const fh_vec3 *velocity, fh_character *character,
                    fh_move_report *report) {
     const fh_step_config *config = &step->config;
     const fh_step_state *state = &step->state;
@@ -207,7 +217,6 @@ void fh_store_step(const fh_step_data *step, fh_vec3 velocity, fh_character *cha
     character->position = fh_narrow3(exact);
     internal->remainder = fh_narrow3(fh_sub(exact, fh_widen(character->position)));
     internal->axis_length = fh_narrow(fh_vertical(config, state->axis));
-    character->velocity = velocity;
     if (config->up_turned) {
         character->up = fh_narrow_unit(config->up);
     }
@@ -217,8 +226,7 @@ void fh_store_step(const fh_step_data *step, fh_vec3 velocity, fh_character *cha
     internal->clock = step->timeline.after;
     internal->frame_velocity = frame_velocity;
     internal->carrier = frame->carrier != NULL ? frame->carrier->handle : 0;
-    internal->carrier_pose =
-        frame->carrier != NULL ? fh_pose_at(&frame->travel, frame->carrier, 1.0) : (fh_pose){0};
+    store_carrier_pose(frame, &internal->carrier_pose);
     internal->anchored = frame->is_anchored;
     const fh_dvec none = {0.0, 0.0, 0.0};
     const bool is_attached = state->grounded || frame->is_anchored;
@@ -242,6 +250,7 @@ void fh_store_step(const fh_step_data *step, fh_vec3 velocity, fh_character *cha
     internal->just_spawned = step->depenetration.just_spawned;
     internal->failed_searches = internal->just_spawned ? step->depenetration.failed_searches : 0;
     internal->pressure = step->depenetration.pressure;
+    character->velocity = *velocity;
     if (report != NULL) {
         report->contact_count = state->contact_count;
         report->stepped = fh_narrow(state->stepped);

@@ -25,7 +25,7 @@ void fh_load_step(fh_step_data *step, const fh_character *character, const fh_wo
                   fh_move_report *report);
 
 /* The only function of a step that writes the character, which the config points to. */
-void fh_store_step(const fh_step_data *step, fh_vec3 velocity, fh_character *character,
+void fh_store_step(const fh_step_data *step, const fh_vec3 *velocity, fh_character *character,
                    fh_move_report *report);
 
 #endif

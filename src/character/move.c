@@ -246,8 +246,7 @@ FH_INLINE void expect_substep(const fh_step_config *config, const fh_step_state 
         fh_advance(fh_add(state->centre, state->axis), config->up, slope + above),
         state->radius + probe + 2.0 * config->tolerance};
     const fh_dbox box = fh_swept_box(&grown, displacement);
-    config->cache->neighbours.middle = fh_advance(state->centre, state->axis, 0.5);
-    fh_expect_queries_in(config->cache, &box);
+    fh_expect_queries_in(config->cache, &box, fh_advance(state->centre, state->axis, 0.5));
 }
 
 void fh_divide_motion(const fh_step_config *config, const fh_step_state *state, fh_motion *motion) {
@@ -276,7 +275,7 @@ fh_sweep_status fh_sweep_ahead(const fh_step_config *config, const fh_step_state
     const fh_obstacle_query body = fh_capsule_query(state, state->centre);
     const fh_dvec displacement = first_displacement(config, state, motion);
     expect_substep(config, state, displacement);
-    return fh_make_first_sweep(config, &body.capsule, displacement);
+    return fh_make_first_sweep(config, &body.capsule, &displacement);
 }
 
 /* Returns false if it went nowhere. The rest would then ask the same questions, which are dear in
@@ -304,7 +303,7 @@ void fh_move_substeps(const fh_step_config *config, fh_step_state *state, const 
     /* Most steps are one substep that meets nothing, and ends on the face where it began. */
     if (state->grounded && motion->substeps == 1 && first_sweep == FH_SWEEP_FREE) {
         const fh_dvec start = state->centre;
-        state->centre = fh_add(start, first_displacement(config, state, motion));
+        state->centre = fh_add(start, config->cache->first_sweep.displacement);
         if (fh_keep_ground(config, state)) {
             return;
         }

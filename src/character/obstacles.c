@@ -29,32 +29,13 @@ typedef struct obstacle_search {
 
 /* ---- Keeping the cache up with the questions ------------------------------------------------- */
 
-FH_INLINE bool cache_covers(const fh_obstacle_cache *cache, const fh_dbox *box) {
-    const fh_dvec margin =
-        fh_min3(fh_sub(box->min, cache->bounds.min), fh_sub(cache->bounds.max, box->max));
-    return fh_min(fh_min(margin.x, margin.y), margin.z) >= 0.0;
-}
-
-void fh_see_obstacles_at(const fh_step_config *config, double time, fh_dvec position) {
-    config->timeline->time = time;
-    config->cache->first_sweep.unused = false;
-    fh_reset_cache(config->cache, position);
-}
-
-void fh_expect_queries_in(fh_obstacle_cache *cache, const fh_dbox *box) {
-    if (cache->status != FH_CACHE_COMPLETE || !cache_covers(cache, box)) {
-        cache->bounds = *box;
-        cache->status = FH_CACHE_STALE;
-    }
-}
-
 /* Calls scan until it has seen every obstacle in a box: once, unless they overflow the cache. */
 FH_INLINE void scan_obstacles_in(const fh_step_config *config, const fh_dbox *box,
                                  fh_cache_scan *scan, void *question) {
     fh_obstacle_cache *cache = config->cache;
     if (cache->status == FH_CACHE_OVERFLOWED) {
         cache->bounds = *box; /* nothing will be kept, so gather no more than is needed */
-    } else if (!cache_covers(cache, box)) {
+    } else if (!fh_cache_covers(cache, box)) {
         /* A question that strays from the bounds is seldom the last, so they grow with a margin. */
         const double spare = 0.5 * (double)config->def->radius;
         const fh_dvec margin = {spare, spare, spare};
@@ -285,14 +266,15 @@ FH_INLINE obstacle_search search_along(const fh_step_config *config, const fh_ob
 }
 
 fh_sweep_status fh_make_first_sweep(const fh_step_config *config, const fh_dcapsule *capsule,
-                                    fh_dvec displacement) {
+                                    const fh_dvec *displacement) {
     fh_obstacle_cache *cache = config->cache;
-    const fh_obstacle_query query = {.capsule = *capsule};
+    const fh_obstacle_query query = {
+        .capsule = {fh_copy(&capsule->a), fh_copy(&capsule->b), capsule->radius}};
     const obstacle_search search =
-        search_along(config, &query, displacement, &cache->first_sweep.hit);
+        search_along(config, &query, fh_copy(displacement), &cache->first_sweep.hit);
     cache->first_sweep.unused = !search.starts_in_overlap;
     cache->first_sweep.capsule = *capsule;
-    cache->first_sweep.displacement = displacement;
+    cache->first_sweep.displacement = *displacement;
     cache->first_sweep.blocked = search.found;
     if (search.starts_in_overlap) {
         return FH_SWEEP_STARTS_IN_OVERLAP;

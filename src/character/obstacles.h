@@ -70,12 +70,20 @@ typedef enum fh_cache_status {
     FH_CACHE_OVERFLOWED /* they are too many, so each question gathers them again, in pieces */
 } fh_cache_status;
 
+typedef struct fh_neighbour {
+    const fh_collider_data *collider;
+    double squared_distance;
+} fh_neighbour;
+
 /* The characters nearest to this one. The others are left out of the cache. */
 typedef struct fh_neighbours {
     fh_dvec middle; /* of the character's axis */
+    /* While the cache's bounds only grow, those who were in the searched ones have had their turn.
+     */
+    fh_bounds searched;
+    bool are_current;
     uint32_t count;
-    const fh_collider_data *colliders[FH_MAX_NEIGHBOURS]; /* the nearest first */
-    double squared_distances[FH_MAX_NEIGHBOURS];
+    fh_neighbour nearest[FH_MAX_NEIGHBOURS]; /* the nearest first */
     /* Of all, kept or not: how many stand just where it does, and were added before its body. */
     uint32_t on_same_spot, earlier_on_same_spot;
 } fh_neighbours;
@@ -88,6 +96,7 @@ typedef struct fh_obstacle_cache {
     bool saw_capsule;     /* at any time in this step */
     bool any_transformed; /* some mesh in the list is not in world space */
     fh_vec3 origin;       /* of the packets */
+    float origin_error; /* what a corner near it loses by being a float, or by being flushed to 0 */
     float per_radius;
 
     /* The step's first sweep is made before the move that needs it, and waits here. */
@@ -125,14 +134,26 @@ FH_INLINE fh_dbox fh_swept_box(const fh_dcapsule *capsule, fh_dvec displacement)
 /* A hint that the coming questions are about somewhere new, so that the old need not be kept. */
 FH_INLINE void fh_reset_cache(fh_obstacle_cache *cache, fh_dvec position) {
     cache->bounds = (fh_dbox){position, position};
+    cache->neighbours.are_current = false;
     cache->status = FH_CACHE_STALE;
 }
 
-/* From now on the colliders are seen as they are at a time in the step. The position is a hint. */
-void fh_see_obstacles_at(const fh_step_config *config, double time, fh_dvec position);
+FH_INLINE bool fh_cache_covers(const fh_obstacle_cache *cache, const fh_dbox *box) {
+    const fh_dvec margin =
+        fh_min3(fh_sub(box->min, cache->bounds.min), fh_sub(cache->bounds.max, box->max));
+    return fh_min(fh_min(margin.x, margin.y), margin.z) >= 0.0;
+}
 
-/* A hint that the coming questions keep within a box, so that one gathering serves them all. */
-void fh_expect_queries_in(fh_obstacle_cache *cache, const fh_dbox *box);
+/* A hint that the coming questions keep within a box, so that one gathering serves them all. From
+ * now on, neighbours are measured from the given middle. */
+FH_INLINE void fh_expect_queries_in(fh_obstacle_cache *cache, const fh_dbox *box, fh_dvec middle) {
+    cache->neighbours.middle = middle;
+    cache->neighbours.are_current = false;
+    if (cache->status != FH_CACHE_COMPLETE || !fh_cache_covers(cache, box)) {
+        cache->bounds = *box;
+        cache->status = FH_CACHE_STALE;
+    }
+}
 
 /* ---- obstacles_simd.c ------------------------------------------------------------------------ */
 
@@ -169,7 +190,7 @@ bool fh_sweep_collider(const fh_step_config *config, const fh_collider_data *col
 /* The same sweep of the character's own capsule, which also tells whether it starts in overlap. If
  * it does not, and the next sweep is this one again, that costs nothing. */
 fh_sweep_status fh_make_first_sweep(const fh_step_config *config, const fh_dcapsule *capsule,
-                                    fh_dvec displacement);
+                                    const fh_dvec *displacement);
 
 /* Of the obstacles that push a capsule, the one that it overlaps most. */
 bool fh_deepest_overlap(const fh_step_config *config, const fh_obstacle_query *query,

@@ -17,9 +17,9 @@
 
 /* ---- Filling --------------------------------------------------------------------------------- */
 
-/* Loads eight triangles, by corner and axis, whose quads are in world space already. A triangle has
- * corners 0 and 2 of its quad, and either 1 or 3. */
-FH_INLINE void load_untransformed(const fh_quad_list *list, uint32_t first, fh_f8 corners[3][3]) {
+/* Loads eight triangles, by corner and axis, each in its own mesh's space. A triangle has corners 0
+ * and 2 of its quad, and either 1 or 3. */
+FH_INLINE void load_local_corners(const fh_quad_list *list, uint32_t first, fh_f8 corners[3][3]) {
     const uint16_t *entries = &list->triangles[first];
     const fh_f8 numbers = fh_f8_load_shorts(entries, entries + 4);
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -37,26 +37,76 @@ FH_INLINE void load_untransformed(const fh_quad_list *list, uint32_t first, fh_f
     }
 }
 
-/* The same for any quads. They are transformed in doubles, so that a corner is rounded once. */
-FH_INLINE void load_transformed(const fh_obstacle_cache *cache, fh_timeline *timeline,
-                                uint32_t first, fh_f8 corners[3][3]) {
-    const fh_quad_list *list = &cache->list;
-    float rounded[3][3][FH_PACKET_SIZE] = {0};
-    for (uint32_t lane = 0; lane < FH_PACKET_SIZE && first + lane < list->triangle_count; lane++) {
-        const fh_dtriangle exact =
-            fh_cached_obstacle(cache, timeline, list->triangles[first + lane]).face.corners;
-        const fh_dvec points[3] = {exact.a, exact.b, exact.c};
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            rounded[corner][0][lane] = (float)points[corner].x;
-            rounded[corner][1][lane] = (float)points[corner].y;
-            rounded[corner][2][lane] = (float)points[corner].z;
-        }
+/* fh_point_to_world for four points, with its very arithmetic. */
+FH_INLINE fh_d4x3 points_to_world(const fh_transform *transform, fh_d4x3 local) {
+    if (FH_UNLIKELY(transform->is_stretched)) {
+        const fh_d4x3 by = fh_d4x3_splat(fh_widen(transform->stretch));
+        local =
+            (fh_d4x3){fh_d4_mul(local.x, by.x), fh_d4_mul(local.y, by.y), fh_d4_mul(local.z, by.z)};
     }
+    const fh_dvec *axes = transform->axes;
+    const fh_d4x3 turned = fh_d4x3_add(fh_d4x3_add(fh_d4x3_scale(fh_d4x3_splat(axes[0]), local.x),
+                                                   fh_d4x3_scale(fh_d4x3_splat(axes[1]), local.y)),
+                                       fh_d4x3_scale(fh_d4x3_splat(axes[2]), local.z));
+    return fh_d4x3_add(fh_d4x3_splat(transform->position),
+                       fh_d4x3_scale(turned, fh_d4_splat(transform->scale)));
+}
+
+FH_INLINE fh_d4x3 widen_points(const fh_f8 points[3], uint32_t half) {
+    return (fh_d4x3){fh_d4_widen(points[0], half), fh_d4_widen(points[1], half),
+                     fh_d4_widen(points[2], half)};
+}
+
+/* Takes the lanes from begin up to end into world space. That is done in doubles, so that a corner
+ * is rounded once. The other lanes sit it out as zeros, since they might overflow. */
+FH_INLINE void transform_lanes(const fh_transform *transform, uint32_t begin, uint32_t end,
+                               fh_f8 corners[3][3]) {
+    static const float twice_the_middles[FH_PACKET_SIZE] = {1, 3, 5, 7, 9, 11, 13, 15};
+    const fh_f8 off_centre =
+        fh_f8_abs(fh_f8_sub(fh_f8_load(twice_the_middles), fh_f8_splat((float)(begin + end))));
+    const fh_f8 width = fh_f8_splat((float)(end - begin));
     for (uint32_t corner = 0; corner < 3; corner++) {
+        fh_f8 *points = corners[corner];
+        fh_f8 local[3];
         for (uint32_t axis = 0; axis < 3; axis++) {
-            corners[corner][axis] = fh_f8_load(rounded[corner][axis]);
+            local[axis] = fh_f8_if_less(off_centre, width, points[axis], fh_f8_splat(0.0f));
+        }
+        const fh_d4x3 low = points_to_world(transform, widen_points(local, 0));
+        const fh_d4x3 high = points_to_world(transform, widen_points(local, 1));
+        points[0] = fh_f8_if_less(off_centre, width, fh_f8_narrow(low.x, high.x), points[0]);
+        points[1] = fh_f8_if_less(off_centre, width, fh_f8_narrow(low.y, high.y), points[1]);
+        points[2] = fh_f8_if_less(off_centre, width, fh_f8_narrow(low.z, high.z), points[2]);
+    }
+}
+
+FH_INLINE const fh_collider_data *owner_of_triangle(const fh_quad_list *list, uint32_t index) {
+    return list->owners[list->triangles[index] % FH_SECOND_TRIANGLE];
+}
+
+/* Takes a packet into world space, one collider's run of triangles at a time. */
+FH_INLINE void transform_corners(const fh_quad_list *list, fh_timeline *timeline, uint32_t first,
+                                 fh_f8 corners[3][3]) {
+    const uint32_t left = list->triangle_count - first;
+    const uint32_t count = left < FH_PACKET_SIZE ? left : FH_PACKET_SIZE;
+    for (uint32_t begin = 0, end = 0; begin < count; begin = end) {
+        const fh_collider_data *owner = owner_of_triangle(list, first + begin);
+        end = count;
+        while (owner_of_triangle(list, first + end - 1) != owner) {
+            end--;
+        }
+        if (!fh_collider_is_convex(owner)) {
+            transform_lanes(&fh_posed(timeline, owner)->transform, begin, end, corners);
         }
     }
+}
+
+/* Puts the packets' origin in the middle of the cache's bounds. */
+FH_INLINE void place_packets(fh_obstacle_cache *cache) {
+    const fh_vec3 origin = fh_narrow3(fh_scale(fh_add(cache->bounds.min, cache->bounds.max), 0.5));
+    const double remoteness = (double)fabsf(origin.x) + fabsf(origin.y) + fabsf(origin.z);
+    cache->origin = origin;
+    cache->origin_error =
+        (float)fh_min((remoteness * FLT_EPSILON + 8.0 * FLT_MIN) * cache->per_radius, NEVER_CULLED);
 }
 
 /* Copies the list's triangles into the packets. One with a corner out of range, such as the
@@ -66,21 +116,16 @@ static void fill_packets(fh_obstacle_cache *cache, fh_timeline *timeline) {
     const float origin[3] = {cache->origin.x, cache->origin.y, cache->origin.z};
     const fh_f8 range = fh_f8_splat(PACKET_RANGE);
     const fh_f8 per_radius = fh_f8_splat(cache->per_radius);
-
-    /* What a corner near the origin loses by being a float, or by being flushed to zero. */
-    const double remoteness = (double)fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]);
-    const fh_f8 origin_error = fh_f8_splat((float)fh_min(
-        (remoteness * FLT_EPSILON + 8.0 * FLT_MIN) * cache->per_radius, NEVER_CULLED));
+    const fh_f8 origin_error = fh_f8_splat(cache->origin_error);
 
     /* The spare lanes of the last packet take the first quad. */
     FH_ASSERT(list->triangle_count <= FH_MAX_OBSTACLES);
     memset(&list->triangles[list->triangle_count], 0, FH_PACKET_SIZE * sizeof *list->triangles);
     for (uint32_t first = 0; first < list->triangle_count; first += FH_PACKET_SIZE) {
         fh_f8 corners[3][3];
+        load_local_corners(list, first, corners);
         if (cache->any_transformed) {
-            load_transformed(cache, timeline, first, corners);
-        } else {
-            load_untransformed(list, first, corners);
+            transform_corners(list, timeline, first, corners);
         }
         fh_obstacle_packet *packet = &cache->packets[first / FH_PACKET_SIZE];
         fh_f8 size = fh_f8_splat(0.0f);
@@ -104,6 +149,7 @@ typedef struct cache_filling {
     fh_bounds bounds;
     fh_cache_scan *scan;
     void *question;
+    const fh_collider_data *own_body; /* NULL until it is needed, or if there is none */
 } cache_filling;
 
 /* A full list is scanned before it is emptied, so no obstacle is ever missed. */
@@ -114,98 +160,146 @@ static void scan_full_cache(void *context) {
     filling->config->cache->status = FH_CACHE_OVERFLOWED;
 }
 
-/* Takes a capsule that may be another character as one of the neighbours, or drops it for being too
- * far among them. False for any other: one that is no body and has not its middle inside the
- * character. There may be hundreds, so this looks only at the bounds. */
-static bool offer_neighbour(const fh_step_config *config, const fh_collider_data *collider,
-                            const fh_bounds *bounds) {
-    fh_neighbours *neighbours = &config->cache->neighbours;
-    const fh_aabb box = fh_bounds_to_aabb(*bounds);
-    const fh_dvec offset =
-        fh_sub(fh_scale(fh_add(fh_widen(box.min), fh_widen(box.max)), 0.5), neighbours->middle);
-    const double squared = fh_dot(offset, offset);
-    const double radius = config->def->radius;
-    if (!collider->is_body && (config->def->body == 0 || squared > radius * radius)) {
-        return false;
+/* The broad phase may or may not hold a body where it was before its last kept move, so that is
+ * ruled out here, or the answer would depend on the broad phase's past. */
+FH_INLINE bool is_posed_in(const fh_step_config *config, const fh_collider_data *collider,
+                           const fh_collider_data *posed, const fh_bounds *bounds) {
+    return fh_collider_touches_bounds(posed, bounds) &&
+           (posed == collider || fh_travel_touches(config->timeline, collider, bounds));
+}
+
+FH_INLINE bool is_nearer_neighbour(const fh_neighbour *a, const fh_neighbour *b) {
+    return a->squared_distance != b->squared_distance
+               ? a->squared_distance < b->squared_distance
+               : fh_collider_precedes(a->collider, b->collider);
+}
+
+/* Of those that tie, the broad phase tends to give the latest first, so the search for a newcomer's
+ * place starts from the nearest. */
+FH_INLINE void keep_if_near(fh_neighbours *neighbours, fh_neighbour offered) {
+    fh_neighbour *nearest = neighbours->nearest;
+    if (neighbours->count < FH_MAX_NEIGHBOURS) {
+        neighbours->count++;
+    } else if (!is_nearer_neighbour(&offered, &nearest[FH_MAX_NEIGHBOURS - 1])) {
+        return;
     }
-    const double vertical = fh_vertical(config, offset);
+    const uint32_t last = neighbours->count - 1;
+    uint32_t index = 0;
+    while (index < last && is_nearer_neighbour(&nearest[index], &offered)) {
+        index++;
+    }
+    memmove(&nearest[index + 1], &nearest[index], (last - index) * sizeof *nearest);
+    nearest[index] = offered;
+}
+
+FH_INLINE void offer_neighbour(cache_filling *filling, const fh_collider_data *collider,
+                               double squared, double vertical) {
+    const fh_step_config *config = filling->config;
+    fh_neighbours *neighbours = &config->cache->neighbours;
     const double same =
         config->tolerance + 4.0 * (double)FLT_EPSILON * fh_magnitude(neighbours->middle);
     if (squared - vertical * vertical <= same * same &&
         fabs(vertical) < 0.5 * (double)config->def->height) {
-        const fh_collider_data *own = fh_lookup_collider(config->world, config->def->body);
+        if (filling->own_body == NULL) {
+            filling->own_body = fh_lookup_collider(config->world, config->def->body);
+        }
         neighbours->on_same_spot++;
-        neighbours->earlier_on_same_spot += own != NULL && fh_collider_precedes(collider, own);
+        neighbours->earlier_on_same_spot +=
+            filling->own_body != NULL && fh_collider_precedes(collider, filling->own_body);
     }
+    keep_if_near(neighbours, (fh_neighbour){collider, squared});
+}
 
-    uint32_t index = neighbours->count;
-    neighbours->count += neighbours->count < FH_MAX_NEIGHBOURS;
-    for (; index > 0; index--) {
-        const fh_collider_data *other = neighbours->colliders[index - 1];
-        const double other_squared = neighbours->squared_distances[index - 1];
-        if (other_squared < squared ||
-            (other_squared == squared && fh_collider_precedes(other, collider))) {
-            break;
-        }
-        if (index < FH_MAX_NEIGHBOURS) {
-            neighbours->colliders[index] = other;
-            neighbours->squared_distances[index] = other_squared;
-        }
+/* There may be hundreds of capsules, so this looks only at the bounds. */
+FH_INLINE fh_dvec offset_from_middle(const fh_neighbours *neighbours,
+                                     const fh_collider_data *posed) {
+    const fh_aabb box = fh_bounds_to_aabb(posed->bounds);
+    return fh_sub(fh_scale(fh_add(fh_widen(box.min), fh_widen(box.max)), 0.5), neighbours->middle);
+}
+
+/* A capsule may be another character if it is a body, or has its middle inside this one. */
+FH_INLINE bool may_be_neighbour(const fh_step_config *config, const fh_collider_data *capsule,
+                                fh_dvec offset) {
+    const double radius = config->def->radius;
+    return capsule->is_body ||
+           (config->def->body != 0 && fh_dot(offset, offset) <= radius * radius);
+}
+
+/* Takes a capsule that may be another character as one of the neighbours, or drops it for being too
+ * far among them. False for any other. */
+FH_INLINE bool take_as_neighbour(cache_filling *filling, const fh_collider_data *collider,
+                                 const fh_collider_data *posed) {
+    const fh_step_config *config = filling->config;
+    const fh_neighbours *neighbours = &config->cache->neighbours;
+    const fh_dvec offset = offset_from_middle(neighbours, posed);
+    if (!may_be_neighbour(config, collider, offset)) {
+        return false;
     }
-    if (index < FH_MAX_NEIGHBOURS) {
-        neighbours->colliders[index] = collider;
-        neighbours->squared_distances[index] = squared;
+    if (!(neighbours->are_current && is_posed_in(config, collider, posed, &neighbours->searched)) &&
+        is_posed_in(config, collider, posed, &filling->bounds)) {
+        config->cache->saw_capsule = true;
+        offer_neighbour(filling, collider, fh_dot(offset, offset), fh_vertical(config, offset));
     }
     return true;
 }
 
-static bool cache_collider(void *context, const fh_collider_data *collider) {
-    const cache_filling *filling = context;
+static FH_NOINLINE bool cache_collider(void *context, const fh_collider_data *collider) {
+    cache_filling *filling = context;
     const fh_step_config *config = filling->config;
     fh_obstacle_cache *cache = config->cache;
     if (!fh_is_obstacle(config, collider)) {
         return true;
     }
-    /* The broad phase may or may not hold a body where it was before its last kept move, so that
-     * is ruled out here, or the answer would depend on the broad phase's past. */
     const fh_collider_data *posed = fh_posed(config->timeline, collider);
-    if (!fh_collider_touches_bounds(posed, &filling->bounds) ||
-        (posed != collider && !fh_travel_touches(config->timeline, collider, &filling->bounds))) {
+    const bool is_capsule = fh_collider_is_capsule(collider);
+    if ((is_capsule && take_as_neighbour(filling, collider, posed)) ||
+        !is_posed_in(config, collider, posed, &filling->bounds)) {
         return true;
     }
-    if (fh_collider_is_capsule(collider)) {
-        cache->saw_capsule = true;
-        if (offer_neighbour(config, collider, &posed->bounds)) {
-            return true;
-        }
-    }
+    cache->saw_capsule |= is_capsule;
     cache->any_transformed |= !fh_collider_is_convex(posed) && !posed->is_identity;
     fh_collider_gather(posed, &filling->bounds, collider, &cache->list);
     return true;
 }
 
+/* The same once the bounds have grown. In a pile of characters nearly all have had their turn, and
+ * for one that does not travel that is soon seen. */
+static bool cache_further_collider(void *context, const fh_collider_data *collider) {
+    const fh_step_config *config = ((const cache_filling *)context)->config;
+    const fh_neighbours *neighbours = &config->cache->neighbours;
+    return (fh_collider_is_capsule(collider) && !collider->has_moves &&
+            fh_bounds_overlap(&collider->bounds, &neighbours->searched) &&
+            may_be_neighbour(config, collider, offset_from_middle(neighbours, collider))) ||
+           cache_collider(context, collider);
+}
+
 void FH_KERNEL(fh_fill_cache)(const fh_step_config *config, fh_cache_scan *scan, void *question) {
     fh_obstacle_cache *cache = config->cache;
     cache_filling filling = {config, fh_bounds_around(cache->bounds.min, cache->bounds.max, 0.0),
-                             scan, question};
-    cache->origin = fh_narrow3(fh_scale(fh_add(cache->bounds.min, cache->bounds.max), 0.5));
+                             scan, question, NULL};
+    place_packets(cache);
     cache->list.quad_count = cache->list.triangle_count = 0;
     cache->list.drain = scan_full_cache;
     cache->list.context = &filling;
     cache->any_transformed = false;
-    cache->neighbours.count = cache->neighbours.on_same_spot = 0;
-    cache->neighbours.earlier_on_same_spot = 0;
+    fh_neighbours *neighbours = &cache->neighbours;
+    if (!neighbours->are_current) {
+        neighbours->count = neighbours->on_same_spot = neighbours->earlier_on_same_spot = 0;
+    }
     cache->status = FH_CACHE_COMPLETE;
     if (cache->only != NULL) {
         cache_collider(&filling, cache->only);
     } else {
         fh_world_search_proxies(config->world, &filling.bounds, &config->def->filter,
-                                cache_collider, &filling);
+                                neighbours->are_current ? cache_further_collider : cache_collider,
+                                &filling);
     }
-    for (uint32_t i = 0; i < cache->neighbours.count; i++) {
-        const fh_collider_data *neighbour = cache->neighbours.colliders[i];
+    for (uint32_t i = 0; i < neighbours->count; i++) {
+        const fh_collider_data *neighbour = neighbours->nearest[i].collider;
         fh_collider_gather(neighbour, &filling.bounds, neighbour, &cache->list);
     }
+    neighbours->are_current = cache->status == FH_CACHE_COMPLETE;
+    neighbours->searched = filling.bounds;
     cache->list.context = NULL;
     fill_packets(cache, config->timeline);
 }

@@ -104,7 +104,8 @@ static bool choose_slice(const fh_step_config *config, const fh_step_state *stat
 
     /* The range is the frame's path, widened by the capsule, its own move, a step and a snap. */
     fh_dbox path = {state->centre, state->centre};
-    for (double time = slice->from; time < survey.to;) {
+    const bool frame_moves = follows_travel || !frame->follows_carrier;
+    for (double time = slice->from; frame_moves && time < survey.to;) {
         time = follows_travel ? end_of_steady_travel(state, &frame->travel, time) : 1.0;
         const fh_dvec end =
             fh_add(state->centre, fh_frame_displacement(state, frame, slice->from, time));
@@ -322,12 +323,18 @@ static void feel_pushers(const fh_step_config *config, fh_step_state *state,
 
 /* ---- Entry points ---------------------------------------------------------------------------- */
 
-static void end_slice_at(const fh_step_state *state, const fh_frame *frame, double to,
-                         uint32_t slices_left, fh_slice *slice) {
+FH_INLINE void end_slice_at(const fh_step_state *state, const fh_frame *frame, double to,
+                            uint32_t slices_left, fh_slice *slice) {
     FH_ASSERT(slices_left > 0);
     to = fh_max(to, slice->from + (1.0 - slice->from) / slices_left);
     slice->to = to > 1.0 - LEAST_SLICE ? 1.0 : to;
     slice->carried = fh_frame_displacement(state, frame, slice->from, slice->to);
+}
+
+FH_INLINE void move_to_slice_end(const fh_step_config *config, fh_step_state *state,
+                                 const fh_slice *slice, const fh_dvec *displacement) {
+    state->centre = fh_add(state->centre, *displacement);
+    fh_see_obstacles_at(config, slice->to, state->centre);
 }
 
 void fh_carry_through_slice(const fh_step_config *config, fh_step_state *state,
@@ -336,11 +343,14 @@ void fh_carry_through_slice(const fh_step_config *config, fh_step_state *state,
     /* 1. Choose the slice, and sweep the frame's displacement if anything may be in its way. */
     const bool may_be_pushed = choose_slice(config, state, frame, own, slice);
     end_slice_at(state, frame, slice->to, slices_left, slice);
+    if (!may_be_pushed) {
+        move_to_slice_end(config, state, slice, &slice->carried);
+        return;
+    }
     push_problem problem = {config, state, slice, .weakest = PUSHER_BODY};
     config->timeline->time = slice->from;
-    if (!may_be_pushed || !find_pusher(&problem, slice->carried)) {
-        state->centre = fh_add(state->centre, slice->carried);
-        fh_see_obstacles_at(config, slice->to, state->centre);
+    if (!find_pusher(&problem, slice->carried)) {
+        move_to_slice_end(config, state, slice, &slice->carried);
         return;
     }
 
@@ -358,8 +368,7 @@ void fh_carry_through_slice(const fh_step_config *config, fh_step_state *state,
     push_solution solution;
     slice->crushed = solve_or_yield(&problem, state, &solution);
     slice->pushed = fh_sub(solution.displacement, slice->carried);
-    state->centre = fh_add(state->centre, solution.displacement);
-    fh_see_obstacles_at(config, slice->to, state->centre);
+    move_to_slice_end(config, state, slice, &solution.displacement);
     feel_pushers(config, state, &solution, fh_scale(own, slice->to - slice->from));
 }
 
