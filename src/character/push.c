@@ -29,7 +29,9 @@ typedef enum pusher_kind {
 static double greatest_turn(const fh_step_state *state, const fh_travel *travel) {
     const double arm = fh_length(fh_sub(state->centre, fh_widen(travel->mover->pose.position)));
     const double by_tilt = 0.5 * state->radius / (fh_length(state->axis) + state->radius);
-    return fh_min(by_tilt, sqrt(2.0 * state->radius / fh_max(arm, state->radius)));
+    const double by_arc = sqrt(2.0 * state->radius / fh_max(arm, state->radius));
+    /* A needle of a character would otherwise follow one turn in a billion pieces. */
+    return fh_max(fh_min(by_tilt, by_arc), 0x1p-10);
 }
 
 static double end_of_steady_travel(const fh_step_state *state, const fh_travel *travel,

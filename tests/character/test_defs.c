@@ -190,6 +190,25 @@ TEST(a_buried_character_with_an_enormous_skin_stays_finite) {
     fh_world_destroy(world);
 }
 
+/* A turn is followed in pieces that shrink with the radius, but not without end. */
+TEST(a_needle_rides_the_pivot_of_a_turntable) {
+    fh_world *world = fh_world_create(NULL, NULL);
+    const fh_collider table =
+        fh_world_add_box(world, (fh_aabb){{-1, -1, -1}, {1, 0, 1}}, NULL, NULL);
+    fh_world_add_box(world, (fh_aabb){{-1, -1, -1}, {1, -0.1f, 1}}, NULL, NULL);
+    fh_character_def def = fh_character_default_def();
+    def.radius = def.skin = 1e-9f;
+    fh_character character;
+    assert_true(fh_character_init(&character, &def, v3(0, 0, 0), NULL));
+    for (int i = 0; i < 4; i++) {
+        const fh_pose pose = {.rotation = quat_about(dv(0, 1, 0), i)};
+        assert_true(fh_world_move(world, table, pose, 0.02f));
+        assert_true(fh_character_step(&character, world, &(fh_character_input){0}, 0.02f, NULL));
+    }
+    assert_vec_near(character.position, dv(0, 0, 0), 1e-4);
+    fh_world_destroy(world);
+}
+
 TEST(hash_sees_every_field) {
     const size_t offsets[] = {AT(def.radius),
                               AT(def.height),
@@ -257,6 +276,7 @@ int main(void) {
         cmocka_unit_test(input_that_is_not_finite_changes_nothing),
         cmocka_unit_test(enormous_input_stays_finite),
         cmocka_unit_test(a_buried_character_with_an_enormous_skin_stays_finite),
+        cmocka_unit_test(a_needle_rides_the_pivot_of_a_turntable),
         cmocka_unit_test(hash_sees_every_field),
         cmocka_unit_test(hash_ignores_padding),
     };
