@@ -195,6 +195,11 @@ bool fh_give_way_to_crowd(const fh_step_config *scenery, fh_step_state *state,
 
     /* Report the overlaps, and see whether any is left beyond the other's own share. */
     const fh_dvec moved = fh_sub(state->centre, start);
+    if (shares_spot) {
+        /* The pile that it has left need not be gathered again. */
+        fh_reset_cache(scenery->cache, state->centre);
+        scenery->cache->neighbours.middle = fh_advance(state->centre, state->axis, 0.5);
+    }
     bool has_room = true;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const fh_obstacle_hit *overlap = &crowd->overlaps[i];

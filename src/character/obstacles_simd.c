@@ -168,14 +168,14 @@ FH_INLINE bool is_posed_in(const fh_step_config *config, const fh_collider_data 
            (posed == collider || fh_travel_touches(config->timeline, collider, bounds));
 }
 
+/* A tie goes to the latest, which the broad phase tends to give first, so that the rest of a pile
+ * is dropped at once. */
 FH_INLINE bool is_nearer_neighbour(const fh_neighbour *a, const fh_neighbour *b) {
     return a->squared_distance != b->squared_distance
                ? a->squared_distance < b->squared_distance
-               : fh_collider_precedes(a->collider, b->collider);
+               : fh_collider_precedes(b->collider, a->collider);
 }
 
-/* Of those that tie, the broad phase tends to give the latest first, so the search for a newcomer's
- * place starts from the nearest. */
 FH_INLINE void keep_if_near(fh_neighbours *neighbours, fh_neighbour offered) {
     fh_neighbour *nearest = neighbours->nearest;
     if (neighbours->count < FH_MAX_NEIGHBOURS) {

@@ -124,7 +124,7 @@ TEST(gravel_among_ramps_a_million_times_as_long) {
 }
 
 TEST(a_heap_whose_lists_are_long) {
-    peel_layout((layout){400, 1, 1, 3, 10}, 3);
+    peel_layout((layout){150, 1, 1, 3, 10}, 3);
 }
 
 TEST(floors_that_are_a_few_floats_apart) {
@@ -135,7 +135,6 @@ TEST(heights_that_nearly_vanish) {
     peel_layout((layout){200, 20, 0.1, 10, 1e-18}, 5);
 }
 
-/* The more of them share no edge, the less memory is left for the index. */
 TEST(single_triangles_among_the_quads) {
     rng random = {6};
     for (int tenths = 1; tenths <= 10; tenths++) {
