@@ -133,7 +133,8 @@ void *save(const void *mesh, size_t *size) {
         std::fputs("foothold_bench: out of memory\n", stderr);
         std::exit(EXIT_FAILURE);
     }
-    return std::memcpy(copy, saved.data(), saved.size());
+    saved.copy(static_cast<char *>(copy), saved.size());
+    return copy;
 }
 
 // Reads straight from memory, sparing Jolt the copy that a string stream would make.

@@ -48,7 +48,7 @@ void scene_free(scene *old) {
  */
 static fh_mesh *rebuild_y_up(fh_mesh *z_up, fh_error *error) {
     const fh_mesh_info info = fh_mesh_describe(z_up);
-    fh_vec3 *corners = calloc(info.triangle_count + 1, sizeof(fh_triangle));
+    fh_vec3 *corners = calloc(3 * (size_t)info.triangle_count + 1, sizeof *corners);
     fh_mesh *turned = NULL;
     if (corners) {
         fh_mesh_def def = {.positions = corners};

@@ -380,6 +380,7 @@ bool fh_overlaps_collider(const fh_step_config *config, const fh_collider_data *
 
 void fh_visit_overlaps(const fh_step_config *config, const fh_obstacle_query *query,
                        fh_overlap_visitor *visit, void *context) {
+    FH_ASSERT(visit != NULL);
     obstacle_search search = {.query = query, .visit = visit, .context = context};
     run_obstacle_search(config, &search, scan_for_overlaps);
 }

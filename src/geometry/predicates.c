@@ -58,8 +58,7 @@ static void add_triple_product(expansion *sum, fh_dvec a, fh_dvec b, fh_dvec c) 
 }
 
 static FH_NOINLINE double exact_volume(fh_dvec a, fh_dvec b, fh_dvec c, fh_dvec point) {
-    expansion sum;
-    sum.count = 0;
+    expansion sum = {.count = 0};
     add_triple_product(&sum, a, b, point);
     add_triple_product(&sum, b, c, point);
     add_triple_product(&sum, c, a, point);
@@ -84,8 +83,7 @@ int32_t fh_side_of_plane(fh_vec3 a, fh_vec3 b, fh_vec3 c, fh_vec3 point) {
 static double exact_projected_area(const fh_dvec corners[3], uint32_t axis) {
     const uint32_t first = (axis + 1) % 3;
     const uint32_t second = (axis + 2) % 3;
-    expansion sum;
-    sum.count = 0;
+    expansion sum = {.count = 0};
     for (uint32_t i = 0; i < 3; i++) {
         const fh_dvec from = corners[i];
         const fh_dvec to = corners[(i + 1) % 3];
@@ -102,8 +100,7 @@ fh_dvec fh_exact_area_normal(fh_vec3 a, fh_vec3 b, fh_vec3 c) {
 }
 
 double fh_exact_rise(fh_dvec direction, fh_vec3 from, fh_vec3 to) {
-    expansion sum;
-    sum.count = 0;
+    expansion sum = {.count = 0};
     for (uint32_t axis = 0; axis < 3; axis++) {
         const double along = fh_component(direction, axis);
         add_exact_product(&sum, along, fh_component(fh_widen(to), axis));

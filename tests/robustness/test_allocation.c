@@ -104,7 +104,7 @@ static void fill_world(model *mirror, const ledger *account, const asset *assets
                       .box = {{0, 0, 0}, {1, 1, 1}},
                       .capsule.radius = 1};
         item.def.pose.position = narrow(random_near(&random, dv(0, 0, 0), 20));
-        item.def.id = (uint64_t)(i % 2 * i);
+        item.def.id = i % 2 != 0 ? (uint64_t)i : 0;
         const size_t refusals = account->refusals;
         if (!model_add(mirror, item)) {
             assert_that(account->refusals > refusals);

@@ -43,6 +43,7 @@ static bool find_saved_triangles(fh_reader *geometry, fh_saved_triangles *triang
 
 static fh_mesh *rebuild_saved_soup(const fh_saved_mesh *saved, const fh_saved_triangles *triangles,
                                    fh_error *error) {
+    FH_ASSERT(triangles->vertices != NULL);
     const size_t count = triangles->count;
     const size_t material_count = triangles->materials != NULL ? count : 0;
     fh_heap heap = {saved->allocator, 0};

@@ -54,7 +54,7 @@ void playback_start(playback *play, const scene *script) {
                        .world = fh_world_create(NULL, NULL),
                        .time = START_TIME,
                        .beat = -1,
-                       .moves = {script, START_TIME, START_TIME, 1, {START_TIME}},
+                       .moves = {script, START_TIME, START_TIME, 1, .times = {START_TIME}},
                        .shared_time = START_TIME,
                        .is_traced = getenv("FOOTHOLD_TRACE") != NULL};
     if (script->has_other_handles)
