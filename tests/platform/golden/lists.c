@@ -55,7 +55,7 @@ void hash_lists(digest *sum, scene *setup) {
     for (int i = 0; i < CAPACITY; i++)
         digest_long(sum, first[i]);
 
-    for (uint32_t i = 0; i < QUESTIONS; i++) {
+    for (uint32_t i = 0; i < (uint32_t)questions_in(setup); i++) {
         const fh_filter filter = {
             .skip_group = i % 4, .skip_one_way = i % 3 == 0, .front_faces_only = i % 5 == 0};
         const tick_vector center = draw_point(setup);

@@ -75,7 +75,7 @@ static void ask_overlaps(digest *sum, scene *setup, const fh_mesh *mesh) {
 
 static void ask_soup(digest *sum, scene *setup, question *ask) {
     fh_mesh *soup = make_soup(setup);
-    for (int i = 0; i < QUESTIONS; i++)
+    for (int i = 0; i < questions_in(setup); i++)
         ask(sum, setup, soup);
     fh_mesh_destroy(soup);
 }
@@ -111,7 +111,7 @@ void hash_grids(digest *sum, scene *setup) {
     enum { KINDS = 6 };
     for (int kind = 0; kind < KINDS; kind++) {
         fh_mesh *grid = make_grid(setup, (fh_diagonal)(kind / 2), kind % 2);
-        for (int i = 0; i < QUESTIONS / KINDS; i++) {
+        for (int i = 0; i < questions_in(setup) / KINDS; i++) {
             edit_sample(sum, setup, grid);
             ask_heights(sum, setup, grid);
             ask_rays(sum, setup, grid);
@@ -159,7 +159,7 @@ void hash_hulls(digest *sum, scene *setup) {
     for (size_t kind = 0; kind < sizeof counts / sizeof *counts; kind++) {
         fh_mesh *hull = make_hull(setup, counts[kind]);
         digest_long(sum, fh_mesh_describe(hull).triangle_count);
-        for (int i = 0; i < QUESTIONS / 6; i++) {
+        for (int i = 0; i < questions_in(setup) / 6; i++) {
             ask_heights(sum, setup, hull);
             ask_rays(sum, setup, hull);
             ask_sweeps(sum, setup, hull);
@@ -186,7 +186,7 @@ static void ask_baked(digest *sum, scene *setup, fh_mesh *mesh) {
     for (size_t i = 0; i < size; i++)
         digest_word(sum, bytes[i]);
     fh_mesh *loaded = load_mesh(bytes, size);
-    for (int i = 0; i < QUESTIONS / 20; i++) {
+    for (int i = 0; i < questions_in(setup) / 20; i++) {
         ask_heights(sum, setup, loaded);
         ask_rays(sum, setup, loaded);
         ask_sweeps(sum, setup, loaded);

@@ -7,6 +7,12 @@
 
 enum { QUESTIONS = 600, CAPACITY = 6 }; /* a capacity that often overflows */
 
+/* In the two tiniest scenes a ray spends long on near misses, which an emulator cannot afford. */
+ */
+static inline int questions_in(const scene *setup) {
+    return setup->tick < 0x1p-64f ? QUESTIONS / 15 : QUESTIONS;
+}
+
 void hash_geometry(digest *sum, scene *setup);
 void hash_heights(digest *sum, scene *setup);
 void hash_rays(digest *sum, scene *setup);

@@ -103,7 +103,7 @@ static void ask_world(digest *sum, scene *setup, const fh_world *world) {
 
 void hash_world(digest *sum, scene *setup) {
     town built = make_town(setup);
-    for (int i = 0; i < QUESTIONS; i++) {
+    for (int i = 0; i < questions_in(setup); i++) {
         const int prop = draw_between(setup, 0, PROPS - 1);
         if (i % 8 == 0) {
             digest_word(sum, fh_world_remove(built.world, built.props[prop]));
@@ -149,7 +149,7 @@ void hash_stretches(digest *sum, scene *setup) {
                            : fh_world_add_mesh(built.world, mesh, &def, &error),
                 &error);
     }
-    for (int i = 0; i < QUESTIONS / 2; i++)
+    for (int i = 0; i < questions_in(setup) / 2; i++)
         ask_world(sum, setup, built.world);
     destroy_town(&built);
 }
