@@ -132,6 +132,7 @@ FH_INLINE void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_
     const bool anything_moves =
         step->timeline.has_moves || fh_magnitude(state->frame_velocity) > 0.0;
     bool was_run_over = false;
+    double crushed = 0.0;
     double time = 0.0;
     for (uint32_t slices_left = FH_MAX_SLICES; time < 1.0; slices_left--) {
         const bool was_grounded = state->grounded;
@@ -164,7 +165,9 @@ FH_INLINE void move_through_slices(fh_step_data *step, fh_dvec walk, fh_dvec by_
 
         look_for_enclosing_mesh(step, time);
         move_in_slice(step, &motion);
-        was_run_over |= slice.crushed > (step->depenetration.stuck ? 0.0 : state->radius);
+        crushed += slice.crushed;
+        was_run_over |=
+            crushed > state->radius || (slice.crushed > 0.0 && step->depenetration.stuck);
 
         /* 8. Change to the frame of a new ground, or leave the old one. One who is stuck keeps its
          * carrier, or it would ride off on the inside of what has crushed it. */

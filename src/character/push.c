@@ -146,6 +146,10 @@ typedef struct push_problem {
     const fh_collider_data *teleported; /* the carrier, if the slice is its teleport */
     pusher_kind weakest;                /* that is still taken into account */
 
+    /* Colliders that move, and are left out for having no room to push. */
+    uint32_t yielded_count;
+    const fh_collider_data *yielded[FH_MAX_PASSES];
+
     /* One search for the first hit along a displacement. */
     fh_dvec displacement;
     fh_bounds bounds;
@@ -153,12 +157,21 @@ typedef struct push_problem {
     pusher first;
 } push_problem;
 
+static bool has_yielded(const push_problem *problem, const fh_collider_data *collider) {
+    for (uint32_t i = 0; i < problem->yielded_count; i++) {
+        if (problem->yielded[i] == collider) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool sweep_against_collider(void *context, const fh_collider_data *collider) {
     push_problem *problem = context;
     const fh_step_config *config = problem->config;
     const fh_step_state *state = problem->state;
     const fh_slice *slice = problem->slice;
-    if (!fh_is_obstacle(config, collider) ||
+    if (!fh_is_obstacle(config, collider) || has_yielded(problem, collider) ||
         !fh_travel_touches(config->timeline, collider, &problem->bounds) ||
         (problem->teleported != NULL &&
          fh_was_teleported_with(config, state, problem->teleported, collider))) {
@@ -267,7 +280,22 @@ static bool solve_push(push_problem *problem, push_solution *solution) {
     return true;
 }
 
-/* Solves with ever fewer kinds of collider. Returns how far the character is left in the way of
+/* Leaves out the pushers of one kind. Of moving scenery that is only those that have closed on the
+ * character, so that a graze by a roof does not let a wall through it. */
+static void leave_out(push_problem *problem, const push_solution *solution, pusher_kind kind) {
+    if (kind != PUSHER_MOVING || problem->yielded_count + solution->count > FH_MAX_PASSES) {
+        problem->weakest = (pusher_kind)(kind - 1);
+        return;
+    }
+    for (uint32_t i = 0; i < solution->count; i++) {
+        if (solution->pushers[i].kind == kind) {
+            FH_ASSERT(problem->yielded_count < FH_MAX_PASSES);
+            problem->yielded[problem->yielded_count++] = solution->pushers[i].hit.obstacle.collider;
+        }
+    }
+}
+
+/* Solves with ever fewer colliders. Returns how far the character is left in the way of
  * the scenery that was left out. What has closed on it goes into the state's report. */
 static double solve_or_yield(push_problem *problem, fh_step_state *state, push_solution *solution) {
     double crushed = 0.0;
@@ -290,7 +318,7 @@ static double solve_or_yield(push_problem *problem, fh_step_state *state, push_s
                 crushed = fh_max(crushed, fh_max(solution->pushers[i].shortfall, DBL_MIN));
             }
         }
-        problem->weakest = (pusher_kind)(weakest - 1);
+        leave_out(problem, solution, weakest);
         find_pusher(problem, problem->slice->carried);
     }
     return crushed;

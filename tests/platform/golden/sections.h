@@ -8,7 +8,6 @@
 enum { QUESTIONS = 600, CAPACITY = 6 }; /* a capacity that often overflows */
 
 /* In the two tiniest scenes a ray spends long on near misses, which an emulator cannot afford. */
- */
 static inline int questions_in(const scene *setup) {
     return setup->tick < 0x1p-64f ? QUESTIONS / 15 : QUESTIONS;
 }
