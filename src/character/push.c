@@ -280,6 +280,21 @@ static bool solve_push(push_problem *problem, push_solution *solution) {
     return true;
 }
 
+/* The weakest kind among pushers that leave no room. A one-way floor is among the causes only if
+ * something overhangs the character. */
+static pusher_kind kind_to_yield(const fh_step_config *config, const push_solution *solution) {
+    bool overhung = false;
+    for (uint32_t i = 0; i < solution->count; i++) {
+        overhung |= fh_vertical(config, solution->pushers[i].hit.normal) < -FH_FLOAT_ROUNDING;
+    }
+    pusher_kind weakest = PUSHER_STILL;
+    for (uint32_t i = 0; i < solution->count; i++) {
+        const pusher_kind kind = solution->pushers[i].kind;
+        weakest = kind > weakest && (overhung || kind != PUSHER_ONE_WAY) ? kind : weakest;
+    }
+    return weakest;
+}
+
 /* Leaves out the pushers of one kind. Of moving scenery that is only those that have closed on the
  * character, so that a graze by a roof does not let a wall through it. */
 static void leave_out(push_problem *problem, const push_solution *solution, pusher_kind kind) {
@@ -300,10 +315,7 @@ static void leave_out(push_problem *problem, const push_solution *solution, push
 static double solve_or_yield(push_problem *problem, fh_step_state *state, push_solution *solution) {
     double crushed = 0.0;
     while (!solve_push(problem, solution)) {
-        pusher_kind weakest = PUSHER_STILL;
-        for (uint32_t i = 0; i < solution->count; i++) {
-            weakest = solution->pushers[i].kind > weakest ? solution->pushers[i].kind : weakest;
-        }
+        const pusher_kind weakest = kind_to_yield(problem->config, solution);
         if (weakest == PUSHER_STILL) {
             /* Going only as far as the first hit is always free of still scenery. */
             problem->weakest = PUSHER_STILL;

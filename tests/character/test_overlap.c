@@ -102,6 +102,18 @@ static void crusher_closes_and_opens(stage *s) {
     }
 }
 
+static void wall_pushes_under_a_grazing_roof(stage *s) {
+    add_floor(s, 20);
+    const fh_collider roof = add_prop(s, dv(-9, 1.821, -9), dv(9, 3, 9), (fh_collider_def){0});
+    const fh_collider wall = add_prop(s, dv(-0.37, 0, -9), dv(-0.35, 1.5, 9), (fh_collider_def){0});
+    stand(s, dv(0, 0.01, 0));
+    s->overlapping = true;
+    move_prop(s, roof, (transform){.position = {0, -0.015, 0}});
+    move_prop(s, wall, (transform){.position = {1, 0, 0}});
+    tick(s, (action){0});
+    expect_above(s, s->feet.x, 0.65 + 0.29);
+}
+
 static void press(stage *s) {
     FOR_EACH(speed, 0.25, 1, 4) {
         begin(s, "%g m/s", speed);
@@ -300,6 +312,7 @@ int main(int argc, char **argv) {
         SCENE(pushed_up_a_slope, ALL_FORMS),
         SCENE(crushed, ALL_FORMS),
         SCENE(crusher_closes_and_opens, SOLIDS),
+        SCENE(wall_pushes_under_a_grazing_roof, SOLIDS),
         SCENE(press, ALL_FORMS),
         SCENE(crouching_escapes_a_press, ALL_FORMS),
         SCENE(lift_into_a_ceiling, SOLIDS),

@@ -163,6 +163,13 @@ static bool fell_through(const judged_step *step, int index) {
            is_over(box, from, margin) && is_over(box, to, margin);
 }
 
+static bool met_overhang(const actor *who) {
+    for (uint32_t i = 0; i < who->report.contact_count; i++)
+        if (who->report.contacts[i].normal.y < 0)
+            return true;
+    return who->after.hit_ceiling;
+}
+
 static verdict judge_solidity(const judged_step *step) {
     const actor *who = step->who;
     const scene *script = step->moves->script;
@@ -177,8 +184,8 @@ static verdict judge_solidity(const judged_step *step) {
     if (step->carrier >= 0 && step->play->just_teleported[step->carrier])
         return (verdict){0};
     for (int i = 0; i < script->prop_count; i++) {
-        /* A one-way floor crushes nobody: under a ceiling it passes the feet. */
-        if (script->props[i].one_way && is_near(step, i) && !who->after.hit_ceiling &&
+        /* A one-way floor crushes nobody: under an overhang it passes the feet. */
+        if (script->props[i].one_way && is_near(step, i) && !met_overhang(who) &&
             fell_through(step, i))
             return breach_of(BREACH_THROUGH, script->props[i].name, i, 0);
         if (is_near(step, i) && !script->props[i].one_way &&
