@@ -209,10 +209,15 @@ static bool rise_onto_terrain(const fh_step_config *config, fh_step_state *state
         return false;
     }
 
+    /* One who is being crushed against a ceiling would rise through that. */
+    const bool was_pressing = depenetration->stuck || depenetration->crushed;
+    if (was_pressing && character->hit_ceiling && !collider->is_grid) {
+        return false;
+    }
+
     /* With nothing left to stand on, up is the only way. Otherwise the surface may as well be a
      * ceiling: one that has been pressing on the character, or that is above its head's centre.
      * There it is terrain only if it is a grid, or takes the place of the character's ground. */
-    const bool was_pressing = depenetration->stuck || depenetration->crushed;
     const double depth = state->grounded ? (double)config->def->snap_distance + state->radius
                                          : FLOOR_WITHIN_HEIGHTS * capsule_height(config, state);
     const fh_obstacle_query feet = fh_sphere_query(state->centre, config->def->radius);
