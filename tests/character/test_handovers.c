@@ -63,11 +63,25 @@ static void tile_swapped_up_to_the_head_over_a_floor(stage *s) {
     expect_on_floor(s, 1.6);
 }
 
+/* The deck has no id, so the save cannot name it. */
+static void rider_loaded_without_its_carrier_stays(stage *s) {
+    vehicle deck = add_deck(s, 20);
+    board(s, dv(0, 0.01, 0));
+    deck.velocity = dv(10, 0, 0);
+    travel_for(s, &deck, idle, 0.5);
+    unsigned char bytes[256];
+    const size_t size = fh_character_save(&s->character, s->world, bytes, sizeof bytes);
+    expect(s, fh_character_load(&s->character, s->world, bytes, size, NULL));
+    idle_for(s, 1);
+    expect_close(s, feet_aboard(s, &deck), dv(0, 0.01, 0), 0.01);
+}
+
 int main(int argc, char **argv) {
     const scene scenes[] = {
         SCENE(move_and_step_in_one_tick, BOXES),
         SCENE(letting_go_of_a_sensor_keeps_the_vehicle, BOXES),
         SCENE(teleport_in_a_jump_between_cars, SOLIDS),
+        SCENE(rider_loaded_without_its_carrier_stays, BOXES),
         SCENE(tile_swapped_up_to_the_head_over_a_floor, MESHES),
     };
     return run_scenes(scenes, COUNT_OF(scenes), argc, argv);
